@@ -1,0 +1,63 @@
+// Package cli is gcbench's command line: flags, help and exit codes, with a
+// file for each command. A program that registers collectors of its own calls
+// [Main] and is then a whole gcbench.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gcbench/gcbench/internal/escape"
+	"github.com/gcbench/gcbench/internal/fault"
+)
+
+// Main runs the command in os.Args and exits. Call it first thing in main:
+// gcbench starts its own executable again for each fork.
+func Main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// After the first signal, a second one ends the process at once.
+	context.AfterFunc(ctx, stop)
+	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := rootCommand()
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	// An error from before a command's body starts is one of usage.
+	started := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && !started {
+		err = fault.Inputf("%w\nSee '%s --help'", err, cmd.CommandPath())
+	}
+	if err != nil {
+		fmt.Fprintln(stderr, "gcbench:", escape.Terminal(err.Error()))
+	}
+	return fault.ExitCode(err)
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "gcbench",
+		Short: "What garbage collection costs a workload, and how sure that figure is",
+		Long: `gcbench measures what garbage collection costs a workload in CPU, memory and
+latency, with a confidence interval for each figure.
+
+Exit codes: 0 done, 1 a gate failed, 2 bad input, 3 the work could not be done,
+130 interrupted.`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand()
+	return root
+}
