@@ -20,6 +20,11 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
+  exclusions:
+    rules:
+      # A deferred Close is of a file that was only read, or one already closed and checked.
+      - linters: [errcheck]
+        source: 'defer .*\.Close\(\)'
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -1,0 +1,74 @@
+package units
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+)
+
+// Digits rounds n to that many significant digits, without an exponent.
+func Digits(n float64, digits int) string {
+	if n == 0 {
+		return "0"
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(n, 'e', digits-1, 64), 64)
+	return strconv.FormatFloat(rounded, 'f', max(0, digits-1-int(math.Floor(math.Log10(math.Abs(rounded))))), 64)
+}
+
+func short(n float64) string {
+	text := Digits(n, 3)
+	if strings.Contains(text, ".") {
+		text = strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
+	}
+	return text
+}
+
+// Bytes writes a size to three digits, in binary units.
+func Bytes[N int | int64 | uint64 | float64](bytes N) string {
+	n := float64(bytes)
+	for _, unit := range []string{"B", "KiB", "MiB", "GiB"} {
+		if math.Abs(n) < KiB {
+			if math.Abs(n) >= 1000 {
+				return strconv.FormatFloat(n, 'f', 0, 64) + " " + unit
+			}
+			return short(n) + " " + unit
+		}
+		n /= KiB
+	}
+	return short(n) + " TiB"
+}
+
+// TimeUnit picks the unit in which a time of that many seconds reads best.
+func TimeUnit(seconds float64) (name string, perSecond float64) {
+	switch size := math.Abs(seconds); {
+	case size == 0 || size >= 1:
+		return "s", 1
+	case size >= 1e-3:
+		return "ms", 1e3
+	case size >= 1e-6:
+		return "µs", 1e6
+	}
+	return "ns", 1e9
+}
+
+// Seconds writes a time to three digits.
+func Seconds(seconds float64) string {
+	switch {
+	case seconds >= 2*3600:
+		return short(seconds/3600) + " h"
+	case seconds >= 120:
+		return Digits(seconds/60, 2) + " min"
+	}
+	name, perSecond := TimeUnit(seconds)
+	return short(seconds*perSecond) + " " + name
+}
+
+// Count writes a number of things: "1 fork", "2,000 forks".
+func Count[N int | int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return humanize.Comma(int64(n)) + " " + noun
+}
