@@ -1,0 +1,20 @@
+package workloads
+
+import (
+	"github.com/gcbench/gcbench/internal/yamldoc"
+	builtin "github.com/gcbench/gcbench/workloads"
+)
+
+// BuiltIn finds a workload by its built-in name or its path.
+var BuiltIn = yamldoc.Shelf{Kind: "workload", Files: builtin.Files}
+
+// Load reads and checks a workload, given a built-in name or a path.
+func Load(name string) (*Workload, error) {
+	root, err := BuiltIn.Find(name, ".")
+	if err != nil {
+		return nil, err
+	}
+	var d yamldoc.Decoder
+	w := Decode(&d, root)
+	return w, d.Err()
+}
