@@ -1,0 +1,191 @@
+package record
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/textfile"
+)
+
+// storage is the part of a file that a journal needs.
+type storage interface {
+	io.WriterAt
+	io.Closer
+	Sync() error
+	Truncate(size int64) error
+}
+
+// Journal appends forks to a run folder's journal.
+type Journal struct {
+	path      string
+	file      storage
+	sizeBytes int64
+}
+
+// OpenJournal opens or creates the journal, and mends a last line that a crash left torn.
+func OpenJournal(dir string) (*Journal, error) {
+	path := filepath.Join(dir, JournalFile)
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
+	if err != nil {
+		return nil, textfile.Explain(path, err)
+	}
+	j := &Journal{path: path, file: file}
+	if err := j.mendEnd(file); err != nil {
+		return nil, cmp.Or(textfile.Explain(path, err), file.Close())
+	}
+	return j, nil
+}
+
+func (j *Journal) mendEnd(file io.Reader) error {
+	lines := bufio.NewReader(file)
+	for {
+		line, err := lines.ReadBytes('\n')
+		switch {
+		case err == nil:
+			j.sizeBytes += int64(len(line))
+		case !errors.Is(err, io.EOF):
+			return err
+		case json.Valid(line):
+			// Only the newline is missing, and readers count this fork.
+			j.sizeBytes += int64(len(line))
+			return j.write([]byte{'\n'})
+		default:
+			return j.file.Truncate(j.sizeBytes)
+		}
+	}
+}
+
+// Append stores a fork durably. If it fails, the journal is as it was.
+func (j *Journal) Append(fork *Fork) error {
+	fork.FormatVersion = FormatVersion
+	line, err := json.Marshal(fork)
+	if err == nil {
+		err = j.write(append(line, '\n'))
+	}
+	if err != nil {
+		return textfile.Explain(j.path, err)
+	}
+	return nil
+}
+
+func (j *Journal) write(data []byte) error {
+	_, err := j.file.WriteAt(data, j.sizeBytes)
+	if err == nil {
+		err = j.file.Sync()
+	}
+	if err != nil {
+		return cmp.Or(err, j.file.Truncate(j.sizeBytes))
+	}
+	j.sizeBytes += int64(len(data))
+	return nil
+}
+
+// Close closes the journal.
+func (j *Journal) Close() error { return j.file.Close() }
+
+// Open reads a run folder, or a bare iterations.csv.
+func Open(path string) (*Run, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, fault.Inputf("%w; give a run folder or an %s", textfile.Explain(path, err), IterationsFile)
+	}
+	if !info.IsDir() {
+		return readIterationsFile(path)
+	}
+	exists := func(name string) bool {
+		_, err := os.Stat(filepath.Join(path, name))
+		return !errors.Is(err, fs.ErrNotExist)
+	}
+	switch {
+	case !exists(JournalFile) && exists(IterationsFile):
+		return readIterationsFile(filepath.Join(path, IterationsFile))
+	case !exists(ManifestFile) && !exists(JournalFile):
+		return nil, fault.Inputf("%s: not a run folder, as it has no %s; give the folder that 'gcbench run' wrote", path, ManifestFile)
+	}
+	return OpenFolder(path)
+}
+
+// OpenFolder reads a run folder from its manifest and journal.
+func OpenFolder(dir string) (*Run, error) {
+	manifest, err := ReadManifest(dir)
+	if err != nil {
+		return nil, err
+	}
+	run := &Run{Manifest: manifest, VaryKeys: manifest.Sweep.VaryKeys}
+	path := filepath.Join(dir, JournalFile)
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return run, nil
+	}
+	if err != nil {
+		return nil, fault.Input(textfile.Explain(path, err))
+	}
+	defer file.Close()
+	if err := run.readJournal(path, textfile.Decode(file)); err != nil {
+		return nil, err
+	}
+	run.sortByPlan()
+	return run, nil
+}
+
+type forkID struct {
+	cell string
+	fork int
+}
+
+func (r *Run) readJournal(path string, journal io.Reader) error {
+	seen := map[forkID]int{}
+	lines := bufio.NewReader(journal)
+	for number := 1; ; number++ {
+		line, readErr := lines.ReadBytes('\n')
+		if readErr != nil && !errors.Is(readErr, io.EOF) {
+			return textfile.Explain(path, readErr)
+		}
+		where := fmt.Sprintf("%s:%d", path, number)
+		fork := new(Fork)
+		err := json.Unmarshal(line, fork)
+		if err := checkVersion(where, fork.FormatVersion); err != nil {
+			return err
+		}
+		id := forkID{fork.Key(), fork.Fork}
+		switch {
+		case len(bytes.TrimSpace(line)) == 0:
+		case err != nil && readErr != nil:
+			r.Damage = append(r.Damage, where+": the last line is torn, so its fork is left out; run --resume repeats it")
+		case err != nil || fork.FormatVersion < 1 || !slices.Contains(Statuses, fork.Status):
+			r.Damage = append(r.Damage, where+": the line is damaged, so its fork is left out; run --resume repeats it")
+		case seen[id] > 0:
+			r.Damage = append(r.Damage, fmt.Sprintf("%s: the line repeats the fork on line %d, and is left out", where, seen[id]))
+		default:
+			seen[id] = number
+			r.Forks = append(r.Forks, fork)
+		}
+		if readErr != nil {
+			return nil
+		}
+	}
+}
+
+// sortByPlan undoes the random order of the rounds.
+func (r *Run) sortByPlan() {
+	// Counting down to 0 leaves a cell that the plan lacks at the end.
+	planned := map[string]int{}
+	for i, cell := range r.Manifest.Cells {
+		planned[cell.Key()] = i - len(r.Manifest.Cells)
+	}
+	place := make(map[*Fork]int, len(r.Forks))
+	for _, fork := range r.Forks {
+		place[fork] = planned[fork.Key()]
+	}
+	slices.SortStableFunc(r.Forks, func(a, b *Fork) int { return cmp.Or(place[a]-place[b], a.Fork-b.Fork) })
+}

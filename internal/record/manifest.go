@@ -1,0 +1,144 @@
+package record
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/textfile"
+)
+
+// Host is the machine that a run was made on.
+type Host struct {
+	Name        string `json:"name,omitempty"`
+	OS          string `json:"os"`
+	Arch        string `json:"arch"`
+	Kernel      string `json:"kernel,omitempty"`
+	CPUModel    string `json:"cpu_model,omitempty"`
+	CPUs        int    `json:"cpus"`
+	AllowedCPUs string `json:"allowed_cpus,omitempty"`
+	// QuotaCPUs is 0 where there is no CPU quota.
+	QuotaCPUs   float64 `json:"quota_cpus,omitempty"`
+	MemoryBytes int64   `json:"memory_bytes,omitempty"`
+	Virtual     bool    `json:"virtual,omitempty"`
+}
+
+// Like reports whether forks from the two hosts may be pooled.
+func (h Host) Like(other Host) bool {
+	return h.OS == other.OS && h.Arch == other.Arch && h.CPUModel == other.CPUModel &&
+		h.CPUs == other.CPUs && h.QuotaCPUs == other.QuotaCPUs
+}
+
+// Settings are the keys of a sweep that apply to every cell.
+type Settings struct {
+	Name       string `json:"name"`
+	Forks      int    `json:"forks"`
+	ModelForks int    `json:"model_forks"`
+	Iterations int    `json:"iterations"`
+	// Warmup is "auto" or a count.
+	Warmup         string   `json:"warmup"`
+	Seed           int64    `json:"seed"`
+	TimeoutSeconds float64  `json:"timeout_s"`
+	HeapBasis      string   `json:"heap_basis"`
+	Pin            string   `json:"pin,omitempty"`
+	Profile        bool     `json:"profile"`
+	Timeline       bool     `json:"timeline"`
+	VaryKeys       []string `json:"vary_keys,omitempty"`
+}
+
+// Collector is a collector as a run used it.
+type Collector struct {
+	Name  string `json:"name"`
+	Use   string `json:"use"`
+	Basis Basis  `json:"basis"`
+	// Options holds those that differ from their defaults.
+	Options map[string]string `json:"options,omitempty"`
+	// Runtime names the runtime's version, or the model's unit costs.
+	Runtime string `json:"runtime"`
+}
+
+// PlannedCell is a cell and the forks that it is due.
+type PlannedCell struct {
+	Resolved
+	Forks int `json:"forks"`
+	// WorkloadIndex and CollectorIndex point into the manifest's lists, which
+	// have an item for each value of a varied key.
+	WorkloadIndex  int `json:"workload_index"`
+	CollectorIndex int `json:"collector_index"`
+	// BasisBytes is what a heap of 1x is.
+	BasisBytes int64 `json:"basis_bytes,omitempty"`
+}
+
+// Manifest says what a run set out to do, and where.
+type Manifest struct {
+	FormatVersion int       `json:"format_version"`
+	Created       time.Time `json:"created"`
+	Gcbench       string    `json:"gcbench_version"`
+	Host          Host      `json:"host"`
+	Sweep         Settings  `json:"sweep"`
+	// Workloads are the workload files with their defaults filled in.
+	Workloads  []json.RawMessage `json:"workloads"`
+	Collectors []Collector       `json:"collectors"`
+	Cells      []PlannedCell     `json:"cells"`
+	Warnings   []string          `json:"warnings,omitempty"`
+}
+
+// Write stores the manifest in a run folder.
+func (m *Manifest) Write(dir string) error {
+	return WriteFile(filepath.Join(dir, ManifestFile), func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(m)
+	})
+}
+
+// ReadManifest reads a run folder's manifest.
+func ReadManifest(dir string) (*Manifest, error) {
+	const maxBytes = 1 << 28 // many times that of the largest sweep
+	path := filepath.Join(dir, ManifestFile)
+	text, err := textfile.Read(path, maxBytes)
+	if err != nil {
+		return nil, fault.Input(err)
+	}
+	var m Manifest
+	err = json.Unmarshal([]byte(text), &m)
+	if err := checkVersion(path, m.FormatVersion); err != nil {
+		return nil, err
+	}
+	if err == nil && m.FormatVersion < 1 {
+		err = errors.New("it has no format_version")
+	}
+	if err != nil {
+		return nil, fault.Inputf("%s: not a gcbench manifest: %w; restore it, or give the folder's %s instead", path, err, IterationsFile)
+	}
+	return &m, nil
+}
+
+// WriteFile replaces a file whole or not at all, so that a crash or a full
+// disk leaves the old one.
+func WriteFile(path string, write func(io.Writer) error) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	partial := path + ".partial"
+	file, err := os.Create(partial)
+	if err != nil {
+		return textfile.Explain(path, err)
+	}
+	buffered := bufio.NewWriter(file)
+	err = cmp.Or(write(buffered), buffered.Flush(), file.Sync(), file.Close())
+	if err == nil {
+		err = os.Rename(partial, path)
+	}
+	if err != nil {
+		_ = os.Remove(partial) // the first error is the one that explains
+		return textfile.Explain(path, err)
+	}
+	return nil
+}

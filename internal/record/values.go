@@ -1,0 +1,125 @@
+package record
+
+import (
+	"encoding/json"
+	"iter"
+	"math"
+	"math/bits"
+	"slices"
+	"strconv"
+
+	"github.com/gcbench/gcbench/internal/histogram"
+)
+
+// Values holds the metrics that are known for one iteration. It stores only
+// those, since a run may have a million iterations. The zero Values is empty.
+type Values struct {
+	known  [2]uint64
+	values []float64
+}
+
+func (v *Values) find(m Metric) (index int, known bool) {
+	word, bit := v.known[m/64], uint64(1)<<(m%64)
+	index = bits.OnesCount64(word & (bit - 1))
+	if m >= 64 {
+		index += bits.OnesCount64(v.known[0])
+	}
+	return index, word&bit != 0
+}
+
+// Get returns a metric, or NaN if it is unknown.
+func (v *Values) Get(m Metric) float64 {
+	if i, known := v.find(m); known {
+		return v.values[i]
+	}
+	return math.NaN()
+}
+
+// Has reports whether a metric is known.
+func (v *Values) Has(m Metric) bool {
+	_, known := v.find(m)
+	return known
+}
+
+// Set records a metric. A value that is not finite is unknown, and changes nothing.
+func (v *Values) Set(m Metric, value float64) {
+	if math.IsNaN(value) || math.IsInf(value, 0) {
+		return
+	}
+	i, known := v.find(m)
+	if known {
+		v.values[i] = value
+		return
+	}
+	v.known[m/64] |= 1 << (m % 64)
+	v.values = slices.Insert(v.values, i, value)
+}
+
+// All yields the known metrics in order.
+func (v *Values) All() iter.Seq2[Metric, float64] {
+	return func(yield func(Metric, float64) bool) {
+		for i := range definitions {
+			if m := Metric(i); v.Has(m) && !yield(m, v.Get(m)) {
+				return
+			}
+		}
+	}
+}
+
+// Derive fills in the ratios from their terms, and the quantiles from the iteration's latencies.
+func (v *Values) Derive(latency histogram.Sparse) {
+	for i, d := range definitions {
+		switch d.Pooling {
+		case ByRatio:
+			v.Set(Metric(i), v.Get(d.Over)/v.Get(d.Under))
+		case ByQuantile:
+			v.Set(Metric(i), latency.QuantileSeconds(d.Quantile))
+		}
+	}
+}
+
+// MarshalJSON writes an object with a key for each known metric.
+func (v Values) MarshalJSON() ([]byte, error) {
+	out := []byte{'{'}
+	for m, value := range v.All() {
+		if len(out) > 1 {
+			out = append(out, ',')
+		}
+		out = append(strconv.AppendQuote(out, m.String()), ':')
+		out = appendNumber(out, value)
+	}
+	return append(out, '}'), nil
+}
+
+// UnmarshalJSON skips keys that it does not know: a new column is not a new format.
+func (v *Values) UnmarshalJSON(data []byte) error {
+	var named map[string]float64
+	if err := json.Unmarshal(data, &named); err != nil {
+		return err
+	}
+	*v = Values{values: make([]float64, 0, len(named))}
+	for i, d := range definitions {
+		if value, found := named[d.Name]; found {
+			v.Set(Metric(i), value)
+		}
+	}
+	return nil
+}
+
+// significantDigits keeps nanoseconds in minutes, and drops floating-point dust.
+const significantDigits = 12
+
+func appendNumber(out []byte, value float64) []byte {
+	if value == math.Trunc(value) && math.Abs(value) < 1<<53 {
+		return strconv.AppendInt(out, int64(value), 10)
+	}
+	return strconv.AppendFloat(out, value, 'g', significantDigits, 64)
+}
+
+// FormatNumber writes a value as result files hold it: empty if it is unknown.
+func FormatNumber(value float64) string {
+	if math.IsNaN(value) || math.IsInf(value, 0) {
+		return ""
+	}
+	return string(appendNumber(nil, value))
+}

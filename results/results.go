@@ -1,0 +1,73 @@
+// Package results reads what gcbench stored: a run folder, or a bare iterations.csv.
+package results
+
+import (
+	"iter"
+
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+// Run is the results of one run.
+type Run struct{ run *record.Run }
+
+// Open reads a run folder or an iterations.csv of this release or any earlier one.
+func Open(path string) (*Run, error) {
+	run, err := record.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return &Run{run}, nil
+}
+
+// Damage describes each part of the files that was left out, such as a torn line of the journal.
+func (r *Run) Damage() []string { return r.run.Damage }
+
+// Row is one iteration, as in a row of iterations.csv.
+type Row struct {
+	Workload, Collector, Heap string
+	CPUs                      int
+	// Vary holds the varied keys that apply to the cell.
+	Vary map[string]string
+	// HeapBytes is 0 for a heap with no limit.
+	HeapBytes int64
+	// Basis is "measured" or "modelled".
+	Basis           string
+	Fork, Iteration int
+	Warmup          bool
+	// Status is that of the whole fork: ok, over_limit, oom, timeout or crashed.
+	Status   string
+	Checksum string
+
+	values *record.Values
+}
+
+// Metric returns the figure in a column such as "gc_cpu_s", and whether it is known.
+func (r Row) Metric(column string) (float64, bool) {
+	m, found := record.MetricNamed(column)
+	if !found || r.values == nil || !r.values.Has(m) {
+		return 0, false
+	}
+	return r.values.Get(m), true
+}
+
+// Rows yields every iteration, warm-up and failed forks included.
+func (r *Run) Rows() iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		for _, fork := range r.run.Forks {
+			vary := map[string]string{}
+			for _, s := range fork.Vary {
+				vary[s.Key] = s.Value
+			}
+			for i := range fork.Iterations {
+				it := &fork.Iterations[i]
+				if !yield(Row{
+					Workload: fork.Workload, Collector: fork.Collector, Heap: fork.Heap, CPUs: fork.CPUs, Vary: vary,
+					HeapBytes: fork.HeapBytes, Basis: string(fork.Basis), Fork: fork.Fork, Iteration: it.Index,
+					Warmup: it.Warmup, Status: string(fork.Status), Checksum: it.Checksum, values: &it.Values,
+				}) {
+					return
+				}
+			}
+		}
+	}
+}
