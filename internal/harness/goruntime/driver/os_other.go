@@ -1,0 +1,19 @@
+//go:build !linux
+
+package driver
+
+import "time"
+
+func allowedCPUs() string { return "" }
+
+// rssMeter knows nothing here: only Linux can reset the peak for each iteration.
+type rssMeter struct{}
+
+func openRSSMeter() rssMeter       { return rssMeter{} }
+func (*rssMeter) reset()           {}
+func (*rssMeter) peakBytes() int64 { return -1 }
+
+type alarm struct{}
+
+func newAlarm() (alarm, error) { return alarm{}, nil }
+func (*alarm) sleep(ns int64)  { time.Sleep(time.Duration(ns)) }

@@ -1,0 +1,79 @@
+package driver
+
+import (
+	"strconv"
+
+	"github.com/gcbench/gcbench/internal/histogram"
+)
+
+// Report is the raw account of one iteration. A count is −1 where it is unknown.
+type Report struct {
+	WallNs, ProcessCPUNs int64
+	// The runtime's classes of time on a P. They move only when a cycle ends,
+	// so they cover the cycles that ended in this iteration.
+	DedicatedNs, IdleMarkNs, AssistNs, PauseCPUNs, UserNs, ScavengeNs int64
+
+	Cycles, PauseCount, PauseTotalNs, PauseMaxNs int64
+	AllocBytes, AllocObjects                     int64
+	// LiveBytes and HeapGoalBytes are means over the iteration, and PeakHeapBytes the most that was seen.
+	LiveBytes, LastLiveBytes, HeapGoalBytes, PeakHeapBytes int64
+	PeakRSSBytes, MemoryLimitBytes                         int64
+	// LimiterOn is 1 if the runtime's cap on GC CPU acted.
+	LimiterOn int64
+	// CyclesMet and MaxCyclesMet count the cycles that ended during the first RequestsLogged requests.
+	RequestsLogged, CyclesMet, MaxCyclesMet int64
+
+	Checksum uint64
+	Latency  histogram.Sparse
+	// CyclePauses holds, for each cycle, when it ended and the sum of its two pauses, in nanoseconds.
+	CyclePauses [][2]int64
+}
+
+// CPUSeconds returns the process's CPU time.
+func (r Report) CPUSeconds() float64 { return float64(r.ProcessCPUNs) / 1e9 }
+
+// Static buffers stay out of the measured heap, and cost no memory until they are used.
+var (
+	latencyBuffer [histogram.Buckets][2]int64
+	lineBuffer    [1 << 22]byte
+)
+
+// appendMessage writes the report as encoding/json would, which cannot do so without allocating.
+func (r *Report) appendMessage(out []byte) []byte {
+	out = strconv.AppendUint(append(out, `{"iteration":{"Checksum":`...), r.Checksum, 10)
+	for _, field := range [...]struct {
+		name  string
+		value int64
+	}{
+		{"WallNs", r.WallNs}, {"ProcessCPUNs", r.ProcessCPUNs},
+		{"DedicatedNs", r.DedicatedNs}, {"IdleMarkNs", r.IdleMarkNs}, {"AssistNs", r.AssistNs},
+		{"PauseCPUNs", r.PauseCPUNs}, {"UserNs", r.UserNs}, {"ScavengeNs", r.ScavengeNs},
+		{"Cycles", r.Cycles}, {"PauseCount", r.PauseCount}, {"PauseTotalNs", r.PauseTotalNs}, {"PauseMaxNs", r.PauseMaxNs},
+		{"AllocBytes", r.AllocBytes}, {"AllocObjects", r.AllocObjects},
+		{"LiveBytes", r.LiveBytes}, {"LastLiveBytes", r.LastLiveBytes}, {"HeapGoalBytes", r.HeapGoalBytes},
+		{"PeakHeapBytes", r.PeakHeapBytes}, {"PeakRSSBytes", r.PeakRSSBytes}, {"MemoryLimitBytes", r.MemoryLimitBytes},
+		{"LimiterOn", r.LimiterOn},
+		{"RequestsLogged", r.RequestsLogged}, {"CyclesMet", r.CyclesMet}, {"MaxCyclesMet", r.MaxCyclesMet},
+	} {
+		out = strconv.AppendInt(appendKey(out, field.name), field.value, 10)
+	}
+	out = appendPairs(appendKey(out, "Latency"), r.Latency)
+	out = appendPairs(appendKey(out, "CyclePauses"), r.CyclePauses)
+	return append(out, "}}\n"...)
+}
+
+func appendKey(out []byte, name string) []byte {
+	return append(append(append(out, `,"`...), name...), `":`...)
+}
+
+func appendPairs(out []byte, pairs [][2]int64) []byte {
+	out = append(out, '[')
+	for i, pair := range pairs {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = strconv.AppendInt(append(out, '['), pair[0], 10)
+		out = append(strconv.AppendInt(append(out, ','), pair[1], 10), ']')
+	}
+	return append(out, ']')
+}

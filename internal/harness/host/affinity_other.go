@@ -1,0 +1,15 @@
+//go:build !linux
+
+package host
+
+import "os"
+
+// CanPin says whether this system can hold a process to chosen CPUs.
+const CanPin = false
+
+func allowedCPUs() []int { return firstCPUs() }
+
+// MoveTo does nothing on this system.
+func MoveTo([]int) {}
+
+func involuntarySwitches(*os.ProcessState) *int64 { return nil }

@@ -1,0 +1,75 @@
+// Package target is what the runner asks of any collector, real or modelled.
+// Each kind of collector implements it in a package of its own.
+package target
+
+import (
+	"context"
+	"time"
+
+	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/yamldoc"
+)
+
+// Kind is a collector that a sweep can name.
+type Kind struct {
+	Name    string
+	Summary string
+	Basis   record.Basis
+	Options []Option
+	// TakesGOGC says that a heap may be written gogc=200.
+	TakesGOGC bool
+	// Configure reads a variant's options from a map, which may be nil, and notes problems in d.
+	Configure func(d *yamldoc.Decoder, options *yamldoc.Node) Collector
+	// Available returns why the collector cannot run on this machine. Nil means that it always can.
+	Available func() error
+}
+
+// Option is a key that a variant of a collector may set.
+type Option struct{ Name, Default, Help string }
+
+// Collector is a kind of collector with its options set.
+type Collector interface {
+	// Prepare does what must not be timed, such as building a driver, and names
+	// the runtime's version. peers are all the sweep's collectors.
+	Prepare(ctx context.Context, peers []Collector) (runtime string, err error)
+	// Format is how the collector's heap lays objects out.
+	Format(heapBytes int64) program.Format
+	// Run runs one fork. A fork that fails is an outcome; an error stops the sweep.
+	Run(ctx context.Context, fork Fork) (record.Outcome, error)
+}
+
+// Heap is the memory that a fork is given. The zero Heap is the runtime's default.
+type Heap struct {
+	LimitBytes int64 `json:"limit_bytes,omitempty"`
+	GOGC       int   `json:"gogc,omitempty"`
+}
+
+// AutoWarmup as a Schedule's Warmup means until the iterations' cost settles.
+const AutoWarmup = -1
+
+// Schedule is how many iterations a fork runs.
+type Schedule struct{ Warmup, Measured int }
+
+// Fork is the order for one process.
+type Fork struct {
+	Program  *program.Program
+	Seed     int64
+	Index    int
+	Heap     Heap
+	CPUs     int
+	Schedule Schedule
+	Timeout  time.Duration
+	// Pin lists the real CPUs that the process may use.
+	Pin []int
+	// Dir is the run folder, or "" to keep no files. Stem names this fork's files in it.
+	Dir, Stem         string
+	Profile, Timeline bool
+}
+
+// MinCycles is the fewest collections that a cost can be read from. With Go's
+// counters, the error of an iteration's share passes 3 points below it.
+const MinCycles = 5
+
+// FewCycles is the code of the warning for fewer than MinCycles.
+const FewCycles = "few_cycles"
