@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/gcbench/gcbench/internal/escape"
+	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/harness/gclog"
+	"github.com/gcbench/gcbench/internal/reports/logreport"
+	"github.com/gcbench/gcbench/internal/units"
+)
+
+type logFlags struct {
+	format, since, until, target string
+}
+
+func logCommand() *cobra.Command {
+	var flags logFlags
+	cmd := &cobra.Command{
+		Use:   "log FILE...",
+		Short: "Say what a GC or safepoint log shows, and what it hides",
+		Long: `Reads Go's gctrace and the GC and safepoint logs of JDK 7 and later, and reports
+pauses, all stopped time, stalls, concurrent work, GC's CPU time, the allocation
+rate, the live size and minimum mutator utilisation.
+
+The files are one log: a rotated set in any order, or a GC log with its safepoint
+log. They may be gzipped, and may hold the application's output and the prefixes
+of Docker, Kubernetes or journald. "-", or no file, reads standard input.
+
+To write a log, run the program with:
+  JDK 9 and later:   -Xlog:gc*,safepoint:file=gc.log:time,uptime,level,tags
+  JDK 8 and earlier: -Xloggc:gc.log -XX:+PrintGCDetails -XX:+PrintGCDateStamps -XX:+PrintGCApplicationStoppedTime
+  Go:                GODEBUG=gctrace=1, and keep its standard error`,
+		Example: `  gcbench log gc.log*
+  gcbench log gc.log --since 2024-03-01T10:20 --until 2024-03-01T10:25 --target 50ms
+  gcbench log gc.log --format html > gc.html
+  kubectl logs my-pod | gcbench log --format json`,
+		RunE: func(cmd *cobra.Command, args []string) error { return runLog(cmd, args, flags) },
+	}
+	cmd.Flags().StringVar(&flags.format, "format", "text", "text, json, html, or csv for a row per event")
+	cmd.Flags().StringVar(&flags.since, "since", "", "leave out what ended before this `time`: an uptime (90s), or a date (2024-03-01T10:20)")
+	cmd.Flags().StringVar(&flags.until, "until", "", "leave out what began after this `time`")
+	cmd.Flags().StringVar(&flags.target, "target", "", "list the stops longer than this `duration`, such as 50ms")
+	return cmd
+}
+
+func runLog(cmd *cobra.Command, args []string, flags logFlags) error {
+	options, err := flags.options()
+	if err != nil {
+		return fault.Input(err)
+	}
+	inputs, err := logInputs(args, cmd.InOrStdin())
+	if err != nil {
+		return fault.Input(err)
+	}
+	var write func(*logreport.Report, io.Writer) error
+	warnApart := true
+	switch strings.ToLower(flags.format) {
+	case "text":
+		write, warnApart = (*logreport.Report).WriteText, false
+	case "json":
+		write = (*logreport.Report).WriteJSON
+	case "html":
+		write = (*logreport.Report).WriteHTML
+	case "csv":
+		options.Events = logreport.NewCSV(cmd.OutOrStdout())
+		write = func(*logreport.Report, io.Writer) error { return options.Events.Close() }
+	default:
+		return fault.Inputf("--format %q is not one of text, json, csv and html", flags.format)
+	}
+	report, err := logreport.Analyse(cmd.Context(), inputs, options)
+	if err != nil {
+		return err
+	}
+	if warnApart {
+		for _, warning := range report.Warnings {
+			fmt.Fprintln(cmd.ErrOrStderr(), "warning:", escape.Terminal(warning))
+		}
+	}
+	return write(report, cmd.OutOrStdout())
+}
+
+func (f logFlags) options() (options logreport.Options, err error) {
+	if f.since != "" {
+		if options.Since, err = logreport.ParseMoment(f.since); err != nil {
+			return options, fmt.Errorf("--since: %w", err)
+		}
+	}
+	if f.until != "" {
+		if options.Until, err = logreport.ParseMoment(f.until); err != nil {
+			return options, fmt.Errorf("--until: %w", err)
+		}
+	}
+	if f.target != "" {
+		if options.Target, err = units.ParseDuration(f.target); err != nil {
+			return options, fmt.Errorf("--target: %w", err)
+		}
+		if options.Target <= 0 {
+			return options, fmt.Errorf("--target: %s is not above zero; give a length such as 50ms", f.target)
+		}
+	}
+	return options, nil
+}
+
+func logInputs(args []string, stdin io.Reader) ([]gclog.Input, error) {
+	if len(args) == 0 {
+		if file, ok := stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+			return nil, errors.New("name a log file, or pipe one in\nSee 'gcbench log --help'")
+		}
+		args = []string{"-"}
+	}
+	var inputs []gclog.Input
+	if slices.Contains(args, "-") {
+		inputs = append(inputs, gclog.Input{Name: "standard input", Reader: stdin})
+	}
+	for _, arg := range args {
+		if arg == "-" {
+			continue
+		}
+		paths := []string{arg}
+		// The shells of Windows leave patterns to the program.
+		if _, err := os.Stat(arg); err != nil {
+			if matches, _ := filepath.Glob(arg); len(matches) > 0 {
+				paths = matches
+			}
+		}
+		for _, path := range paths {
+			inputs = append(inputs, gclog.Input{Name: path})
+		}
+	}
+	return inputs, nil
+}

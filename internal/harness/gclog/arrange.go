@@ -1,0 +1,197 @@
+package gclog
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/gcbench/gcbench/internal/textfile"
+)
+
+const (
+	// probeBytes of a file's beginning place it among the others.
+	probeBytes = 1 * miB
+	// probeEvents are enough to show what kinds of event a file has.
+	probeEvents = 1000
+	// copyEvents equal events show that one file is a copy of another.
+	copyEvents = 8
+)
+
+// A source is an input with what its beginning shows.
+type source struct {
+	name string
+	open func() (io.ReadCloser, error)
+
+	first                                 Stamp
+	firstID                               Maybe[int64]
+	fromStart                             bool
+	hasCollections, hasSafepoints, hasAny bool
+	opening                               []fingerprint
+}
+
+type fingerprint struct {
+	at       Stamp
+	duration time.Duration
+}
+
+// arrange puts the inputs in order of time. The companion holds those that log
+// nothing but safepoints, where the others lack them.
+func arrange(ctx context.Context, inputs []Input, summary *Summary) (main, companion []source, err error) {
+	sources, err := probeAll(ctx, inputs)
+	if err != nil || len(sources) == 1 {
+		return sources, nil, err
+	}
+	if err := refuseCopies(sources); err != nil {
+		return nil, nil, err
+	}
+	anyCollections := slices.ContainsFunc(sources, func(s source) bool { return s.hasCollections })
+	together := slices.ContainsFunc(sources, func(s source) bool { return s.hasCollections && s.hasSafepoints })
+	for _, s := range sources {
+		if !s.hasAny && slices.ContainsFunc(sources, func(s source) bool { return s.hasAny }) {
+			summary.Warnings = append(summary.Warnings, s.name+" has no GC events at its beginning, so its place among the files is a guess.")
+		}
+		if s.hasAny && anyCollections && !s.hasCollections && (!s.hasSafepoints || !together) {
+			companion = append(companion, s)
+		} else {
+			main = append(main, s)
+		}
+	}
+	sortByTime(main)
+	sortByTime(companion)
+	for _, s := range companion {
+		first := main[slices.IndexFunc(main, func(s source) bool { return s.hasCollections })]
+		if _, ok := s.first.Sub(first.first); !ok && s.hasSafepoints {
+			return nil, nil, fmt.Errorf("%s and %s have no clock in common, so pauses cannot be matched with their safepoints; "+
+				"read them one at a time, or log both with the uptime", first.name, s.name)
+		}
+	}
+	return main, companion, nil
+}
+
+func probeAll(ctx context.Context, inputs []Input) ([]source, error) {
+	var sources []source
+	var seen []os.FileInfo
+	for _, input := range inputs {
+		s := source{name: input.Name, open: func() (io.ReadCloser, error) { return io.NopCloser(input.Reader), nil }}
+		reopens := false
+		if input.Reader == nil {
+			info, err := os.Stat(input.Name)
+			if err == nil && info.IsDir() {
+				err = errors.New("it is a folder; name the log files in it")
+			}
+			if err != nil {
+				return nil, textfile.Explain(input.Name, err)
+			}
+			// Two patterns on a command line can match one file.
+			if slices.ContainsFunc(seen, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
+				continue
+			}
+			seen, reopens = append(seen, info), info.Mode().IsRegular()
+			s.open = func() (io.ReadCloser, error) { return os.Open(input.Name) }
+		}
+		if len(inputs) > 1 {
+			if err := s.probe(ctx, reopens); err != nil {
+				return nil, textfile.Explain(s.name, err)
+			}
+		}
+		sources = append(sources, s)
+	}
+	return sources, nil
+}
+
+// probe reads the beginning of a source. Of a pipe, it keeps what it has read.
+func (s *source) probe(ctx context.Context, reopens bool) error {
+	content, err := s.open()
+	if err != nil {
+		return err
+	}
+	head, err := io.ReadAll(io.LimitReader(content, probeBytes))
+	if reopens || err != nil {
+		_ = content.Close() // it was only read
+	} else {
+		s.open = func() (io.ReadCloser, error) {
+			return struct {
+				io.Reader
+				io.Closer
+			}{io.MultiReader(bytes.NewReader(head), content), content}, nil
+		}
+	}
+	if err != nil {
+		return err
+	}
+	// A fault in the content comes again, with its line, in the real reading.
+	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(head)), nil }
+	t := newTrack(ctx, []source{{name: s.name, open: open}}, &Summary{})
+	for range probeEvents {
+		e := t.next()
+		if e == nil {
+			break
+		}
+		if e.Kind == Begin && !s.hasAny {
+			s.fromStart = t.fromStart
+		}
+		s.note(e)
+	}
+	return nil
+}
+
+func (s *source) note(e *Event) {
+	if e.Kind == Unread {
+		return
+	}
+	s.hasAny = true
+	if !s.first.Known() {
+		s.first = e.At
+	}
+	if !s.firstID.Known {
+		s.firstID = e.ID
+	}
+	switch e.Kind {
+	case Begin, End, Timeout:
+		return
+	case Safepoint:
+		s.hasSafepoints = true
+	case Pause, Concurrent, Cycle:
+		s.hasCollections = true
+	}
+	if len(s.opening) < copyEvents {
+		s.opening = append(s.opening, fingerprint{e.At, e.Duration.Value})
+	}
+}
+
+func refuseCopies(sources []source) error {
+	for i, a := range sources {
+		for _, b := range sources[:i] {
+			if n := min(len(a.opening), len(b.opening)); n > 0 && slices.Equal(a.opening[:n], b.opening[:n]) {
+				return fmt.Errorf("%s and %s begin with the same events, which would count twice; leave one of them out", b.name, a.name)
+			}
+		}
+	}
+	return nil
+}
+
+// sortByTime orders files by the best key that all of them have.
+func sortByTime(sources []source) {
+	keys := []func(source) (int64, bool){
+		func(s source) (int64, bool) { return int64(s.first.Wall), s.first.HasWall },
+		func(s source) (int64, bool) { return int64(s.first.Uptime), s.first.HasUptime },
+		func(s source) (int64, bool) { return s.firstID.Value, s.firstID.Known },
+	}
+	for _, key := range keys {
+		if slices.ContainsFunc(sources, func(s source) bool { _, ok := key(s); return s.hasAny && !ok }) {
+			continue
+		}
+		slices.SortFunc(sources, func(a, b source) int {
+			keyA, _ := key(a)
+			keyB, _ := key(b)
+			return cmp.Or(cmp.Compare(keyA, keyB), cmp.Compare(a.name, b.name))
+		})
+		return
+	}
+}

@@ -1,0 +1,234 @@
+package gclog
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// A parser turns lines into events. This file holds what the formats share: the
+// choice of reader, the queue of events and the boundaries between processes.
+type parser struct {
+	queue    []Event
+	summary  *Summary
+	envelope envelope
+	calendar calendar
+
+	file string
+	line int64
+	text string
+	// arrival is a log shipper's stamp on the line.
+	arrival Stamp
+	// decorated says that the log has had unified logging's decorators.
+	decorated bool
+	// rotated says that JDK 8 has just opened a new file, and so repeats its banner.
+	rotated bool
+
+	process
+}
+
+// process is the state that ends with the process that wrote the log.
+type process struct {
+	begun, fromStart bool
+	// switched says that only the clock has shown this to be a new process.
+	switched     bool
+	first, last Stamp
+	// lastRow equals last while only rows of statistics have moved the clock.
+	lastRow   Stamp
+	highestID Maybe[int64]
+	collector string
+
+	// held is a pause that waits for its CPU and heap lines, or for a pause around it.
+	held    Event
+	holding bool
+
+	unified    unifiedState
+	legacy     legacyState
+	safepoints safepointState
+	totals     *CPUTotals
+}
+
+func (p *parser) readLine(raw string) {
+	line, arrival := p.envelope.open(raw)
+	line = trimRightSpaces(trimLeftSpaces(line))
+	if line == "" {
+		return
+	}
+	p.text, p.arrival = line, arrival
+	if line[0] == 'g' && p.readGo(line) || line[0] == '[' && p.readDecorated(line) {
+		return
+	}
+	if p.readMessage(line, &decorators{at: arrival}) || p.readLegacy(line) {
+		return
+	}
+	p.readEmbedded(line)
+}
+
+// readEmbedded looks for an event behind an unknown prefix, or behind output
+// that the application did not end with a newline.
+func (p *parser) readEmbedded(line string) {
+	if i := findDecorators(line, &p.calendar); i > 0 && p.readDecorated(line[i:]) {
+		return
+	}
+	for rest := line; ; rest = rest[1:] {
+		i := strings.Index(rest, "gc ")
+		if i < 0 {
+			break
+		}
+		if rest = rest[i:]; p.readGo(rest) {
+			return
+		}
+	}
+	for _, opening := range [...]string{"GC(", `Safepoint "`, "Allocation Stall (", timeoutPrefix} {
+		i := strings.Index(line, opening)
+		if i <= 0 {
+			continue
+		}
+		// Among decorated lines this one is a quotation, or damaged.
+		if p.decorated && opening != timeoutPrefix {
+			if opening != "GC(" || strings.Contains(line[i:], ") Pause ") {
+				p.unread("it lacks the decorators of the other lines")
+			}
+			return
+		}
+		if p.readMessage(line[i:], &decorators{at: p.arrival}) {
+			return
+		}
+	}
+	if strings.Contains(line, " ms clock, ") || strings.Contains(line, " MB goal, ") {
+		p.unread("it is a piece of a gctrace line")
+	}
+}
+
+// begin marks the start of a process's events, if that is still to do.
+func (p *parser) begin() {
+	if p.begun {
+		return
+	}
+	p.begun = true
+	at := p.first
+	if p.fromStart && at.HasUptime {
+		at = at.Add(-at.Uptime)
+	}
+	p.queue = append(p.queue, Event{Kind: Begin, At: at, Collector: p.collector, File: p.file, Line: p.line})
+}
+
+// emit queues an event for the caller to fill in, before it queues another.
+func (p *parser) emit(kind Kind, at Stamp) *Event {
+	if kind != Unread {
+		p.begin()
+	}
+	p.queue = append(p.queue, Event{})
+	e := &p.queue[len(p.queue)-1]
+	e.Kind, e.At, e.Collector, e.File, e.Line = kind, at, p.collector, p.file, p.line
+	return e
+}
+
+// emitEnded queues an event whose line was written as it ended.
+func (p *parser) emitEnded(kind Kind, end Stamp, d time.Duration) *Event {
+	e := p.emit(kind, end.Add(-d))
+	e.Duration = known(d)
+	return e
+}
+
+// hold starts a pause that later lines add to.
+func (p *parser) hold(start Stamp, d time.Duration) *Event {
+	p.release()
+	p.begin()
+	p.held = Event{Kind: Pause, At: start, Duration: known(d), File: p.file, Line: p.line}
+	p.holding = true
+	return &p.held
+}
+
+func (p *parser) release() {
+	if p.holding {
+		p.held.Collector = p.collector
+		p.queue = append(p.queue, p.held)
+		p.holding = false
+	}
+}
+
+func (p *parser) unread(why string) {
+	e := p.emit(Unread, Stamp{})
+	e.Name, e.Cause = p.text, why
+}
+
+// finish ends the current process.
+func (p *parser) finish() {
+	p.abandonFrames()
+	p.release()
+	p.finishTimeout()
+	p.finishTotals()
+	if p.begun {
+		p.emit(End, p.last)
+	}
+	if p.switched && !p.fromStart {
+		p.summary.Switches++
+	}
+	p.process = process{}
+}
+
+// start handles a line that only a starting process writes.
+func (p *parser) start() {
+	if p.begun {
+		p.finish()
+	}
+	p.fromStart = true
+}
+
+// observe follows the clock. One that goes back belongs to another process.
+func (p *parser) observe(at Stamp) {
+	if !at.Known() {
+		return
+	}
+	// Threads take their stamps before they queue for the log, so lines can be
+	// a little out of order. Early in a process less than that is telling.
+	const slack, earlySlack = time.Second, 50 * time.Millisecond
+	ahead, ok := at.Sub(p.last)
+	if ok && ahead < 0 {
+		if ahead > -slack && (!at.HasUptime || ahead > -earlySlack || at.Uptime > -ahead) {
+			return
+		}
+		switched := p.begun
+		p.finish()
+		p.switched = switched
+	}
+	if !p.first.Known() {
+		p.first = at
+	}
+	p.last = at
+}
+
+// number follows the collections' numbers, to notice missing parts of the log.
+func (p *parser) number(id, firstID int64) {
+	// The JVM numbers a few collections that it then does not run or log.
+	const maxSilentIDs = 4
+	if !p.highestID.Known && id == firstID && !p.begun {
+		p.fromStart = true
+	}
+	expected := p.highestID.Value + 1
+	if !p.highestID.Known {
+		expected = firstID
+	}
+	if skipped := id - expected; (p.highestID.Known || p.fromStart) && skipped > 0 && (skipped > maxSilentIDs || p.collector == Go) {
+		p.summary.MissingCycles += skipped
+	}
+	p.highestID = known(max(id, p.highestID.Value))
+}
+
+func (p *parser) setCollector(name string) {
+	if p.collector != name {
+		p.collector = name
+		p.summary.Collectors = appendNew(p.summary.Collectors, name)
+	}
+}
+
+// appendNew adds a name to a short list of distinct ones.
+func appendNew(names []string, name string) []string {
+	const maxNames, maxNameBytes = 32, 256 // no real log comes near; they bound memory
+	name = name[:min(len(name), maxNameBytes)]
+	if len(names) >= maxNames || slices.Contains(names, name) {
+		return names
+	}
+	return append(names, strings.Clone(name))
+}

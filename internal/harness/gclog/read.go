@@ -1,0 +1,212 @@
+package gclog
+
+import (
+	"compress/flate"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/gcbench/gcbench/internal/textfile"
+)
+
+// stampRounding is the most by which a stamp in milliseconds is off.
+const stampRounding = time.Millisecond / 2
+
+// An Input is one file of a log, as text or gzip.
+type Input struct {
+	Name string
+	// Reader holds the content. If it is nil, Name is a path to open.
+	Reader io.Reader
+}
+
+// Read calls emit for each event of one log, about in the order in which they
+// ended. The event is valid until emit returns.
+//
+// The inputs may be a rotated set in any order, and may hold one JVM's
+// safepoints apart from its collections. A log without events is no error.
+func Read(ctx context.Context, inputs []Input, emit func(*Event)) (Summary, error) {
+	var summary Summary
+	main, companion, err := arrange(ctx, inputs, &summary)
+	if err != nil {
+		return summary, err
+	}
+	a := newTrack(ctx, main, &summary)
+	b := newTrack(ctx, companion, &summary)
+	defer a.close()
+	defer b.close()
+	merge(a, b, emit)
+	return summary, errors.Join(a.err, b.err)
+}
+
+// A track reads files that follow one another in time.
+type track struct {
+	parser
+	ctx     context.Context
+	waiting []source
+	lines   *lineReader
+	closer  io.Closer
+	taken   int
+	done    bool
+	// coveredBefore is how much of the process's time came before the current file.
+	coveredBefore time.Duration
+	err           error
+}
+
+func newTrack(ctx context.Context, sources []source, summary *Summary) *track {
+	return &track{parser: parser{summary: summary}, ctx: ctx, waiting: sources}
+}
+
+// next returns an event that is valid until the next call, or nil at the end.
+func (t *track) next() *Event {
+	for t.taken == len(t.queue) {
+		if t.done {
+			return nil
+		}
+		t.queue, t.taken = t.queue[:0], 0
+		t.advance()
+	}
+	t.taken++
+	return &t.queue[t.taken-1]
+}
+
+func (t *track) advance() {
+	if t.lines != nil {
+		if line, ok := t.lines.next(); ok {
+			t.line = t.lines.number
+			t.readLine(line)
+			return
+		}
+		t.err = t.endFile()
+	}
+	if t.err == nil && len(t.waiting) > 0 {
+		t.err = t.beginFile()
+		return
+	}
+	t.finish()
+	t.done = true
+}
+
+func (t *track) beginFile() error {
+	next := t.waiting[0]
+	t.waiting, t.file = t.waiting[1:], next.name
+	t.summary.Files = append(t.summary.Files, next.name)
+	t.warnOfGap(next)
+	content, err := next.open()
+	if err == nil {
+		t.closer = content
+		t.lines, err = newLineReader(interruptible{t.ctx, content})
+	}
+	if err != nil {
+		return textfile.Explain(next.name, err)
+	}
+	return nil
+}
+
+// warnOfGap notices a missing file in a rotated set whose events have no numbers.
+func (t *track) warnOfGap(next source) {
+	// In a shorter file, one lull in the application would pass for a gap.
+	const minLinesForGap = 50
+	gap, ok := next.first.Sub(t.last)
+	covered, _ := t.last.Sub(t.first)
+	// Files of a set have like sizes, so a missing one is about as long as the last.
+	if length := covered - t.coveredBefore; ok && !t.highestID.Known && !next.fromStart && length > 0 && gap > length/2 && t.line > minLinesForGap {
+		t.summary.Warnings = append(t.summary.Warnings, fmt.Sprintf(
+			"%s begins %v after the file before it ends. If a file of the set is missing, shares and rates are too low: add it.",
+			next.name, gap.Round(time.Millisecond)))
+	}
+	t.coveredBefore = max(0, covered+gap)
+}
+
+func (t *track) endFile() error {
+	err := t.lines.failure()
+	t.summary.Lines += t.lines.number
+	t.summary.LongLines += t.lines.longLines
+	t.close()
+	_, corrupt := errors.AsType[flate.CorruptInputError](err)
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		t.summary.Warnings = append(t.summary.Warnings, fmt.Sprintf(
+			"%s:%d: the gzip stream ends early, so later events are missing. Copy the file again.", t.file, t.line))
+	case corrupt, errors.Is(err, gzip.ErrChecksum), errors.Is(err, gzip.ErrHeader):
+		return fmt.Errorf("%s:%d: the gzip stream is damaged (%w); copy the file again", t.file, t.line, err)
+	case err != nil:
+		return textfile.Explain(t.file, err)
+	}
+	return nil
+}
+
+func (t *track) close() {
+	if t.closer != nil {
+		_ = t.closer.Close() // it was only read
+	}
+	t.lines, t.closer = nil, nil
+}
+
+// interruptible ends a read of an endless input when its context does.
+type interruptible struct {
+	ctx context.Context
+	io.Reader
+}
+
+func (r interruptible) Read(buffer []byte) (int, error) {
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return r.Reader.Read(buffer)
+}
+
+// merge interleaves a log with one of the same JVM's safepoints.
+func merge(main, companion *track, emit func(*Event)) {
+	var mainProcess, companionProcess int
+	nextCompanion := func() *Event {
+		for {
+			e := companion.next()
+			if e == nil || e.Kind != Begin && e.Kind != End {
+				return e
+			}
+			if e.Kind == Begin {
+				companionProcess++
+			}
+		}
+	}
+	other := nextCompanion()
+	for e := main.next(); e != nil; e = main.next() {
+		if e.Kind == Begin {
+			mainProcess++
+		}
+		for other != nil && (mainProcess > 1 || e.Kind != Begin) && mainProcess > 0 && endsBefore(other, e, companionProcess-mainProcess) {
+			emit(other)
+			other = nextCompanion()
+		}
+		emit(e)
+	}
+	for ; other != nil; other = nextCompanion() {
+		emit(other)
+	}
+}
+
+// endsBefore reports whether an event of the companion, which is processesAhead
+// of the main track, goes before e.
+func endsBefore(other, e *Event, processesAhead int) bool {
+	if !other.At.Known() {
+		return true
+	}
+	if e.Kind != Pause && e.Kind != Begin && e.Kind != End && e.Kind != Cycle {
+		return false // the other kinds can overtake a pause that is still being read
+	}
+	a, b := other.At.Add(other.Duration.Value), e.At.Add(e.Duration.Value)
+	if e.Kind == Pause {
+		// A safepoint must follow its pauses, whose ends rounding can put after its own.
+		b = e.At.Add(e.Duration.Value / 2).Add(-stampRounding)
+	}
+	switch {
+	case a.HasWall && b.HasWall:
+		return a.Wall < b.Wall
+	case processesAhead != 0:
+		return processesAhead < 0
+	}
+	return a.HasUptime && b.HasUptime && a.Uptime < b.Uptime
+}

@@ -1,0 +1,318 @@
+package gclog
+
+import (
+	"strings"
+	"time"
+)
+
+// unifiedState is what one line of unified logging leaves for later ones.
+type unifiedState struct {
+	// inRemark says that CMS has logged the start of a remark, and not its end.
+	inRemark bool
+	// afterCMSPhase says that the next CPU line is that of a concurrent phase.
+	afterCMSPhase bool
+	phaseID       int64
+	failure       string
+	z             zState
+}
+
+// readDecorated reads a line of unified logging (JDK 9 and later).
+func (p *parser) readDecorated(line string) bool {
+	d, message := readDecorators(line, &p.calendar)
+	if len(message) == len(line) {
+		return false
+	}
+	d.at = d.at.withWall(p.arrival)
+	// Where files were joined, a last line without its newline runs into a first.
+	next := ""
+	if i := findDecorators(message, &p.calendar); i > 0 {
+		message, next = message[:i], message[i:]
+	}
+	ours := p.readMessage(message, &d)
+	if !ours && d.tags != "" {
+		p.observe(d.at)
+		ours = true
+	}
+	p.decorated = p.decorated || ours
+	if next != "" {
+		d, message = readDecorators(next, &p.calendar)
+		ours = p.readMessage(message, &d) || ours
+	}
+	return ours
+}
+
+// readMessage reads what follows the decorators, and reports whether it is the JVM's.
+func (p *parser) readMessage(message string, d *decorators) bool {
+	if message == "" {
+		return false
+	}
+	c := cursor{rest: message}
+	switch {
+	case c.accept("GC("):
+		id := c.integer()
+		if !c.accept(")") {
+			return false
+		}
+		c.accept(" ")
+		p.observe(d.at)
+		p.readCollection(id, c.rest, d)
+		return true
+	case p.totals != nil && p.readTotalsRow(message):
+	case p.readSafepointMessage(message, d), p.readStall(message, d):
+		return true
+	case c.accept("=== CPU time Statistics"):
+		p.observe(d.at)
+		p.beginTotals()
+	case !p.readBanner(message, d):
+		return false
+	}
+	p.observe(d.at)
+	return true
+}
+
+// readBanner reads the lines that the JVM writes as it starts.
+func (p *parser) readBanner(message string, d *decorators) bool {
+	c := cursor{rest: message}
+	collector, version := "", ""
+	switch {
+	case c.accept("Using "):
+		if collector = collectorNamed(c.rest); collector == "" {
+			return false
+		}
+	case c.accept("Version: "):
+		// An application may well write this too.
+		number, _, _ := strings.Cut(c.rest, " ")
+		if d.tags != "gc,init" && !strings.HasSuffix(message, " (release)") {
+			return false
+		}
+		version = number
+	case c.accept("CardTable entry size: "), c.accept("Heap region size: "), c.accept("Initializing The Z Garbage Collector"):
+	default:
+		return false
+	}
+	p.observeStart(d.at)
+	if collector != "" {
+		p.setCollector(collector)
+	}
+	if version != "" {
+		p.summary.Versions = appendNew(p.summary.Versions, version)
+	}
+	return true
+}
+
+func (p *parser) observeStart(at Stamp) {
+	p.start()
+	p.observe(at)
+	p.fromStart = true // observe may have cleared it
+}
+
+func collectorNamed(name string) string {
+	switch name {
+	case Serial, Parallel, G1, Shenandoah, Epsilon:
+		return name
+	case "Concurrent Mark Sweep":
+		return CMS
+	case "The Z Garbage Collector":
+		return ZGC
+	}
+	return ""
+}
+
+// readCollection reads what follows "GC(n) ".
+func (p *parser) readCollection(id int64, text string, d *decorators) {
+	if p.highestID.Known && !d.at.HasUptime && id+2 < p.highestID.Value && strings.HasPrefix(text, "Pause Young") {
+		p.finish() // without an uptime, only the numbers show a new process
+		p.switched = true
+		p.observe(d.at)
+	}
+	p.number(id, 0)
+	if len(text) < len("y: ") {
+		return
+	}
+	generation := ""
+	if text[1] == ':' && text[2] == ' ' {
+		switch text[0] {
+		case 'y', 'Y':
+			generation = "young"
+		case 'O':
+			generation = "old"
+		}
+		text = text[3:]
+	}
+	if generation != "" {
+		p.setCollector(ZGC)
+	}
+	c := cursor{rest: text}
+	switch {
+	case c.accept("Pause "):
+		p.readPause(id, c.rest, generation, d)
+	case c.accept("Concurrent mode failure"), c.accept("Promotion failed"), c.accept("To-space exhausted"):
+		p.unified.failure = strings.ToLower(text[:len(text)-len(c.rest)])
+	case c.accept("Concurrent "):
+		p.readPhase(id, c.rest, generation, d)
+	case c.accept("User="):
+		p.readPauseCPU(id, text, d)
+	default:
+		p.readZ(id, text, d)
+	}
+}
+
+// A title is the text of an event, such as
+// "Young (Normal) (G1 Evacuation Pause) 15M->4M(40M) 3.479ms".
+type title struct {
+	name     string
+	groups   cursor // at the parenthesised remarks
+	heap     Heap
+	duration Maybe[time.Duration]
+}
+
+func readTitle(text string) title {
+	var t title
+	text, t.duration = cutDuration(text)
+	if heap, start := findHeap(text); start >= 0 {
+		t.heap, text = heap, text[:start]
+	}
+	end := strings.IndexByte(text, '(')
+	if end < 0 {
+		end = len(text)
+	}
+	t.name, t.groups = strings.TrimRight(text[:end], " ,"), cursor{rest: text[end:]}
+	return t
+}
+
+// isDetail picks out the parts of ZGC's pauses, in a log that hides their level.
+func isDetail(name string) bool {
+	return strings.HasPrefix(name, "Roots") || strings.HasPrefix(name, "Weak Roots") ||
+		strings.HasSuffix(name, " TLABS") || strings.HasPrefix(name, "Mark Try")
+}
+
+func (p *parser) readPause(id int64, text, generation string, d *decorators) {
+	t := readTitle(text)
+	if d.detail || isDetail(t.name) {
+		return
+	}
+	if !t.duration.Known {
+		switch {
+		case d.tags != "" && !strings.HasSuffix(d.tags, "start"), strings.ContainsAny(t.name, "0123456789"),
+			strings.Contains(text, "->"), strings.Count(text, "(") != strings.Count(text, ")"), startsWithDigit(text[strings.LastIndexByte(text, ' ')+1:]):
+			p.unread("the pause has no duration")
+		case t.name == "Remark" && p.collector == CMS:
+			p.release()
+			p.unified.inRemark = true
+		}
+		return
+	}
+	start := d.at.Add(-t.duration.Value)
+	inner, nested := Event{}, p.holding && p.encloses(id, t.name, start)
+	if nested {
+		inner, p.holding = p.held, false
+	}
+	e := p.hold(start, t.duration.Value)
+	e.ID, e.Generation, e.Heap, e.Failure = known(id), generation, t.heap, p.unified.failure
+	p.describePause(e, t.name, &t.groups)
+	if nested && inner.Full {
+		e.Name, e.Full = inner.Name, true
+	}
+	if e.Failure == "" {
+		e.Failure = inner.Failure
+	}
+	p.unified.inRemark = p.unified.inRemark && t.name == "Young"
+	p.unified.failure, p.unified.afterCMSPhase = "", false
+}
+
+// encloses reports whether the held pause took place inside the one now ending.
+func (p *parser) encloses(id int64, name string, start Stamp) bool {
+	inner := &p.held
+	switch {
+	case inner.ID.Value <= id:
+		return false
+	case name == "Young":
+		return inner.Full && inner.ID.Value == id+1
+	case name != "Remark" || p.collector != CMS || inner.Name != "Young":
+		return false
+	case p.unified.inRemark:
+		return true
+	}
+	// With no start line, the middle of the scavenge tells best, as stamps are rounded.
+	into, ok := inner.At.Add(inner.Duration.Value / 2).Sub(start)
+	return ok && into > 0
+}
+
+// describePause sorts a pause's remarks into its name, cause and failure.
+func (p *parser) describePause(e *Event, name string, groups *cursor) {
+	e.Name, e.Full = name, name == "Full"
+	for {
+		group, ok := groups.group()
+		if !ok {
+			break
+		}
+		switch group {
+		case "Normal", "young", "unload classes", "process weakrefs", "process refs", "update refs", "Major":
+		case "Mixed", "mixed", "partial":
+			e.Name = "Mixed"
+		case "Concurrent Start", "Concurrent End":
+			e.Name = "Young (Concurrent Start)"
+		case "Prepare Mixed":
+			e.Name = "Young (Prepare Mixed)"
+		case "initial-mark":
+			e.Name = "Initial Mark"
+		case "Young", "Old", "Global":
+			e.Generation = strings.ToLower(group)
+		case "to-space exhausted", "to-space overflow":
+			e.Failure = group
+		default:
+			if strings.HasPrefix(group, "Evacuation Failure") {
+				e.Failure = "evacuation failure"
+			} else if e.Cause == "" && !startsWithDigit(group) {
+				e.Cause = group
+			}
+		}
+	}
+	switch {
+	case strings.HasPrefix(e.Cause, "G1 "), name == "Cleanup":
+		p.setCollector(G1)
+	case name == "Initial Mark" && e.Cause == "":
+		p.setCollector(CMS)
+	case name == "Mark Start", name == "Mark End", name == "Relocate Start":
+		p.setCollector(ZGC)
+	case name == "Init Mark", name == "Final Mark", name == "Degenerated GC":
+		p.setCollector(Shenandoah)
+	}
+}
+
+func (p *parser) readPhase(id int64, text, generation string, d *decorators) {
+	t := readTitle(text)
+	cycle := strings.HasSuffix(t.name, "Cycle")
+	if cycle || d.tags == "gc,marking" && p.collector == "" {
+		p.setCollector(G1)
+	}
+	if !t.duration.Known || d.detail || strings.Contains(t.name, ":") || p.collector == ZGC && !isZPhase(&t) {
+		return
+	}
+	if t.heap.AfterBytes.Known {
+		p.release() // readings of the heap stay in order
+	}
+	e := p.emitEnded(Concurrent, d.at, t.duration.Value)
+	e.Name, e.ID, e.Generation, e.Heap = t.name, known(id), generation, t.heap
+	e.Nested = p.collector == G1 && !cycle
+	p.unified.afterCMSPhase, p.unified.phaseID = p.collector != G1, id
+}
+
+// readPauseCPU reads "User=0.02s Sys=0.00s Real=0.01s".
+func (p *parser) readPauseCPU(id int64, text string, d *decorators) {
+	user, sys := durationAfter(text, "User="), durationAfter(text, "Sys=")
+	if !user.Known || !sys.Known {
+		p.unread("its CPU times are cut off")
+		return
+	}
+	e := &p.held
+	switch {
+	case p.unified.afterCMSPhase && id == p.unified.phaseID:
+		p.unified.afterCMSPhase = false // these times hold the application's too
+		return
+	case !p.holding || e.User.Known:
+		e = p.emit(PauseCPU, d.at)
+		e.ID = known(id)
+	}
+	e.User, e.Sys = user, sys
+}

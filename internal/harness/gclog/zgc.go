@@ -1,0 +1,129 @@
+package gclog
+
+import "strings"
+
+// zState gathers the lines of ZGC's cycles, of which a young and an old one can
+// be running at once.
+type zState struct {
+	minor, major zCycle
+}
+
+type zCycle struct {
+	id              Maybe[int64]
+	start           Stamp
+	live, allocated Maybe[int64]
+}
+
+// isZPhase tells ZGC's phases from their parts, in a log that hides their level.
+func isZPhase(t *title) bool {
+	if t.groups.rest != "" { // a part names its thread
+		return false
+	}
+	for _, part := range [...]string{"Roots", "Weak Roots", "References", "Classes", "Mark Root", "Mark Follow", "Mark Try", "Mark Idle", "Remap Remembered", "Relocate Rem"} {
+		if strings.HasPrefix(t.name, part) {
+			return false
+		}
+	}
+	return true
+}
+
+// readZ reads the lines of a ZGC cycle that are neither pauses nor phases.
+func (p *parser) readZ(id int64, text string, d *decorators) {
+	z := &p.unified.z
+	c := cursor{rest: trimLeftSpaces(text)}
+	if c.rest == "" {
+		return
+	}
+	// Only a major cycle's tables are kept out: each covers one generation of it.
+	cycle := &z.minor
+	switch c.rest[0] {
+	case 'G', 'M':
+		if c.accept("Major Collection (") {
+			p.readZCycle(id, text, &z.major, d)
+		} else if c.accept("Minor Collection (") || c.accept("Garbage Collection (") {
+			p.readZCycle(id, text, cycle, d)
+		}
+	case 'L':
+		if c.accept("Live:") && cycle.id == known(id) {
+			cycle.live = lastSize(c)
+		}
+	case 'A', 'R':
+		switch {
+		case c.accept("Allocated:") && cycle.id == known(id):
+			cycle.allocated = lastSize(c)
+		case c.accept("Allocation Stalls:"):
+			tallied := strings.ContainsAny(c.rest, "123456789")
+			p.summary.StallsTallied = p.summary.StallsTallied || tallied
+			p.summary.StallsLogged = true
+		default:
+			p.readStall(text, d)
+		}
+	}
+}
+
+// lastSize reads the last figure of a table's row, which is that of the cycle's end.
+func lastSize(c cursor) (size Maybe[int64]) {
+	for {
+		c.rest = strings.TrimLeft(c.rest, " -")
+		value := c.size()
+		if c.bad {
+			return size
+		}
+		size = known(value)
+		c.group()
+	}
+}
+
+// readZCycle reads the first or last line of a cycle:
+//
+//	Minor Collection (Allocation Rate) 24M(60%)->36M(90%) 0.012s
+func (p *parser) readZCycle(id int64, text string, cycle *zCycle, d *decorators) {
+	p.setCollector(ZGC)
+	t := readTitle(text)
+	if !t.heap.AfterBytes.Known {
+		if strings.HasSuffix(text, ")") {
+			*cycle = zCycle{id: known(id), start: d.at}
+		}
+		return
+	}
+	// Stalls have the same tag and level as this line.
+	p.summary.StallsLogged = true
+	if cycle.id != known(id) {
+		*cycle = zCycle{}
+	}
+	if elapsed, ok := d.at.Sub(cycle.start); ok && !t.duration.Known && elapsed >= 0 {
+		t.duration = known(elapsed)
+	}
+	p.release()
+	e := p.emit(Cycle, d.at.Add(-t.duration.Value))
+	e.Name, e.ID, e.Duration, e.Heap = t.name, known(id), t.duration, t.heap
+	e.Cause, _ = t.groups.group()
+	e.Heap.AllocatedBytes = cycle.allocated
+	if t.name == "Minor Collection" {
+		e.Generation = "young"
+	} else {
+		e.Heap.LiveBytes = cycle.live
+	}
+}
+
+// readStall reads "Allocation Stall (main) 0.727ms".
+func (p *parser) readStall(message string, d *decorators) bool {
+	kind := Stall
+	c := cursor{rest: message}
+	if c.accept("Relocation Stall (") {
+		kind = RelocationStall
+	} else if !c.accept("Allocation Stall (") {
+		return false
+	}
+	p.observe(d.at)
+	text, duration := cutDuration(c.rest)
+	thread, whole := strings.CutSuffix(text, ")")
+	switch {
+	case whole && duration.Known:
+		p.setCollector(ZGC)
+		p.emitEnded(kind, d.at, duration.Value).Name = thread
+	case !whole: // with a parenthesis and no duration, it marks the start
+		p.unread("the stall has no duration")
+	}
+	return true
+}

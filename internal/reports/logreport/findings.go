@@ -1,0 +1,240 @@
+package logreport
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/gcbench/gcbench/internal/harness/gclog"
+	"github.com/gcbench/gcbench/internal/units"
+)
+
+// noticeable is about the least delay that a service's callers can see.
+const noticeable = Millis(10 * time.Millisecond)
+
+// findings draws the conclusions, the weightiest first.
+func (a *analysis) findings(r *Report) []Finding {
+	all := []Finding{}
+	for _, f := range []Finding{
+		{"hidden_stops", hiddenStops(r)},
+		{"statistics_exceed_log", statisticsExceedLog(r)},
+		{"stopped", stoppedTime(r)},
+		{"target", missedTarget(r)},
+		{"slow_safepoint", slowSafepoint(r)},
+		{"late_threads", lateThreads(r)},
+		{"stalls", stalls(r)},
+		{"full_collections", fullCollections(r, a.fullCauses.sorted())},
+		{"collector_failures", failures(a.failures.sorted())},
+		{"chained_stops", chainedStops(r)},
+		{"starved_pauses", starvedPauses(a.cpu.starved)},
+		{"hidden_cpu", hiddenCPU(r)},
+		{"assists", assists(a.cpu.trace)},
+		{"live_growth", liveGrowth(r.Live)},
+		{"no_safepoints", noSafepoints(r)},
+	} {
+		if f.Text != "" {
+			all = append(all, f)
+		}
+	}
+	return all
+}
+
+func hiddenStops(r *Report) string {
+	if r.Safepoints == nil || r.Pauses == nil {
+		return ""
+	}
+	// Under a quarter, the pauses tell the story well enough.
+	s := r.Stopped
+	if hidden := r.Safepoints.Total - r.Pauses.Total; hidden < noticeable || 4*hidden < r.Safepoints.Total {
+		return ""
+	}
+	text := fmt.Sprintf("Safepoints stopped this JVM for %s, and its GC pauses explain %s.", length(r.Safepoints.Total), length(r.Pauses.Total))
+	switch overhead := s.GC - r.Pauses.Total; {
+	case s.ToSafepoint != nil && *s.ToSafepoint >= max(*s.Other, overhead):
+		return text + fmt.Sprintf(" Waiting for threads to reach a safepoint took %s.", length(*s.ToSafepoint))
+	case *s.Other < overhead || len(s.OtherByName) == 0:
+		return text + fmt.Sprintf(" Another %s passed in GC's own safepoints but outside its timers, as when writing the log blocks.", length(overhead))
+	case s.OtherByName[0].Name == unnamed:
+		return text + fmt.Sprintf(" Other VM operations took %s; to name them add -XX:+PrintSafepointStatistics -XX:PrintSafepointStatisticsCount=1.", length(*s.Other))
+	}
+	return text + fmt.Sprintf(" Other VM operations took %s, led by %s with %s.", length(*s.Other), s.OtherByName[0].Name, length(s.OtherByName[0].Total))
+}
+
+func statisticsExceedLog(r *Report) string {
+	if r.Statistics == nil || r.Statistics.Max < r.Safepoints.Max+max(noticeable, r.Safepoints.Max/10) {
+		return ""
+	}
+	return fmt.Sprintf("The safepoint statistics have a stop of %s, while the longest in the GC log is %s. Stopped time follows the GC log, so it is too low.",
+		length(r.Statistics.Max), length(r.Safepoints.Max))
+}
+
+func stoppedTime(r *Report) string {
+	s := r.Stopped
+	switch {
+	case s == nil:
+		return ""
+	case s.Count == 0:
+		return "The log has no stop in the chosen time."
+	}
+	text := fmt.Sprintf("The application was stopped for %s in %s", length(s.Total), count(s.Count, "stop"))
+	if !s.Complete {
+		text = fmt.Sprintf("GC paused the application for %s in %s", length(s.Total), count(s.Count, "pause"))
+	}
+	if s.Share != nil {
+		text += fmt.Sprintf(", %s of %s", percent(*s.Share), length(*r.Span))
+	}
+	return text + fmt.Sprintf(". The longest took %s: %s.", length(s.Max), strings.TrimPrefix(r.LongestStops[0].Cause, "GC pause: "))
+}
+
+func missedTarget(r *Report) string {
+	t := r.Target
+	if t == nil {
+		return ""
+	}
+	text := "The log has no pauses or safepoints to hold against the target."
+	if r.Stopped != nil {
+		text = fmt.Sprintf("%s of %s took longer than the target of %s.", number(t.Count), count(r.Stopped.Count, "stop"), length(t.Target))
+	}
+	if t.StallCount != nil && *t.StallCount > 0 {
+		text += fmt.Sprintf(" Single threads waited longer than that in %s.", count(*t.StallCount, "allocation stall"))
+	}
+	return text
+}
+
+func slowSafepoint(r *Report) string {
+	var longest Millis
+	for _, s := range []*Safepoints{r.Safepoints, r.Statistics} {
+		if s != nil && s.ToSafepoint != nil {
+			longest = max(longest, s.ToSafepoint.Max)
+		}
+	}
+	if longest < noticeable {
+		return ""
+	}
+	text := fmt.Sprintf("Reaching one safepoint took %s, which no GC pause counts. The usual causes are a long counted loop, "+
+		"a large array copy, and a thread that gets no CPU or waits for a page.", length(longest))
+	if len(r.LateThreads) == 0 {
+		text += fmt.Sprintf(" To name the late threads add -XX:+SafepointTimeout -XX:SafepointTimeoutDelay=%d.", time.Duration(longest/2).Milliseconds())
+	}
+	return text
+}
+
+func lateThreads(r *Report) string {
+	if len(r.LateThreads) == 0 {
+		return ""
+	}
+	var threads []Group
+	for _, thread := range r.LateThreads {
+		threads = append(threads, Group{`"` + thread.Name + `"`, Totals{Count: thread.Count}})
+	}
+	return "Threads that held up a safepoint past its timeout: " + listCounts(threads) + "."
+}
+
+func stalls(r *Report) string {
+	if r.Stalls == nil || r.Stalls.Count == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Threads waited %s for memory in %s, the longest for %s. No pause counts that time. Give ZGC a larger heap or more CPU.",
+		length(r.Stalls.Total), count(r.Stalls.Count, "allocation stall"), length(r.Stalls.Max))
+}
+
+func fullCollections(r *Report, causes []Group) string {
+	if len(causes) == 0 {
+		return ""
+	}
+	total := sum(causes)
+	text := fmt.Sprintf("%s took %s", count(total.Count, "full collection"), length(total.Total))
+	if len(causes) > 1 || causes[0].Name != unnamed {
+		text += ": " + listCounts(causes)
+	}
+	text += "."
+	for _, cause := range causes {
+		switch cause.Name {
+		case "System.gc()", "System":
+			if !r.has(gclog.Serial) && !r.has(gclog.Parallel) {
+				text += " -XX:+ExplicitGCInvokesConcurrent makes System.gc() concurrent."
+			}
+		case "Metadata GC Threshold":
+			text += " A larger -XX:MetaspaceSize avoids those for metadata."
+		}
+	}
+	return text
+}
+
+func failures(kinds []Group) string {
+	if len(kinds) == 0 {
+		return ""
+	}
+	total := sum(kinds)
+	return fmt.Sprintf("The collector ran out of room or was interrupted in %s, which took %s: %s. Try a larger heap.",
+		count(total.Count, "pause"), length(total.Total), listCounts(kinds))
+}
+
+// chainedStops finds the longest window that was mostly stopped, though no one stop comes near that.
+func chainedStops(r *Report) string {
+	text := ""
+	for _, point := range r.MMU {
+		stopped := Millis((1 - point.Utilisation) * float64(point.Window))
+		if point.Utilisation < 0.5 && stopped > max(2*r.Stopped.Max, noticeable) {
+			text = fmt.Sprintf("Stops come in chains: in the worst %s the application ran %s of the time, though no stop exceeds %s.",
+				length(point.Window), percent(point.Utilisation), length(r.Stopped.Max))
+		}
+	}
+	return text
+}
+
+func starvedPauses(starved Totals) string {
+	if starved.Count == 0 {
+		return ""
+	}
+	return fmt.Sprintf("In %s, which took %s, the JVM got under half of one CPU. Look for a CPU quota, swapping or a blocked log file.",
+		count(starved.Count, "long pause"), length(starved.Total))
+}
+
+func hiddenCPU(r *Report) string {
+	paused := ""
+	if r.Pauses != nil {
+		paused = ", while its pauses add up to " + length(r.Pauses.Total)
+	}
+	switch {
+	case r.CPU != nil && r.CPU.ProcessShare != nil:
+		return fmt.Sprintf("GC used %s of CPU, %s of the process's%s.", length(*r.GCCPU), percent(*r.CPU.ProcessShare), paused)
+	case r.CPU != nil && r.CPU.Source == fromTrace:
+		return fmt.Sprintf("GC held Ps for %s (wall time on a P, not CPU time)%s.", length(*r.GCCPU), paused)
+	case r.Concurrent != nil && r.Concurrent.Count > 0 && (r.Pauses == nil || r.Concurrent.Total > r.Pauses.Total):
+		return fmt.Sprintf("GC ran beside the application for %s%s. The log has no CPU figure for that work; -Xlog:cpu (JDK 26) gives one.",
+			length(r.Concurrent.Total), paused)
+	case r.CPU != nil && r.Pauses != nil && Millis(*r.GCCPU) > max(2*r.Pauses.Total, 10*noticeable):
+		return fmt.Sprintf("GC used %s of CPU on several cores%s.", length(*r.GCCPU), paused)
+	}
+	return ""
+}
+
+func assists(trace gclog.Trace) string {
+	// The pacer aims for no assists at all, so a quarter means that it is behind.
+	if 4*trace.Assist <= trace.Total() {
+		return ""
+	}
+	return fmt.Sprintf("Goroutines were made to assist for %s, %s of GC's time on Ps. That delays them, and no pause counts it. A higher GOGC makes it rarer.",
+		length(trace.Assist), percent(float64(trace.Assist)/float64(trace.Total())))
+}
+
+func liveGrowth(live *Live) string {
+	// Fewer readings, a shorter time or a looser fit would flag every start-up.
+	const minSamples, minSpan, minRSquared, minGrowth = 10, time.Minute, 0.7, 0.2
+	if live == nil || live.RSquared == nil || live.Source == liveSourceName(afterAny) || live.Samples < minSamples || time.Duration(*live.Over) < minSpan {
+		return ""
+	}
+	if *live.RSquared < minRSquared || *live.BytesPerSecond*time.Duration(*live.Over).Seconds() < minGrowth*float64(live.MaxBytes) {
+		return ""
+	}
+	return fmt.Sprintf("The live size grew steadily, from %s to %s in %s (%s, estimated). That is a leak, or a cache still filling.",
+		units.Bytes(live.FirstBytes), units.Bytes(live.LastBytes), length(*live.Over), describeSlope(*live.BytesPerSecond, *live.Over))
+}
+
+func noSafepoints(r *Report) string {
+	if r.Safepoints != nil || r.has(gclog.Go) {
+		return ""
+	}
+	return "The log has no safepoints, so the JVM was stopped for longer than it shows. Add " + safepointFlags + "."
+}

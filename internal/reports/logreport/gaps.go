@@ -1,0 +1,108 @@
+package logreport
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gcbench/gcbench/internal/harness/gclog"
+)
+
+const (
+	safepointFlags = "-Xlog:safepoint (JDK 9 and later) or -XX:+PrintGCApplicationStoppedTime"
+	detailFlags    = "-Xlog:gc* (JDK 9 and later) or -XX:+PrintGCDetails"
+	stampFlags     = "the uptime decorator of -Xlog, or -XX:+PrintGCTimeStamps"
+)
+
+// explainGaps says why each missing figure is missing.
+func explainGaps(r *Report, shared bool) map[string]string {
+	why := map[string]string{}
+	note := func(key string, missing bool, jvm, goRuntime string) {
+		if missing && r.has(gclog.Go) {
+			why[key] = goRuntime
+		} else if missing {
+			why[key] = jvm
+		}
+	}
+	both := func(key string, missing bool, reason string) { note(key, missing, reason, reason) }
+
+	both("pauses", r.Pauses == nil, "the log has no pause lines; add "+detailFlags)
+	both("stopped", r.Stopped == nil, "the log has no pause or safepoint lines; add -Xlog:gc*,safepoint")
+	note("safepoints", r.Safepoints == nil, "the log has no safepoint lines; add "+safepointFlags,
+		"gctrace leaves out stops that are not GC's; the metric /sched/pauses/total/other:seconds has them")
+	stalls := "only ZGC logs allocation stalls"
+	if r.has(gclog.ZGC) {
+		stalls = "the log lacks the lines with the bare tag gc; add -Xlog:gc"
+	}
+	note("stalls", r.Stalls == nil, stalls, "Go makes a goroutine assist instead: see GC's CPU time")
+	concurrent := "the log has no finished concurrent phase or cycle; " + detailFlags + " logs them"
+	if r.has(gclog.Serial) || r.has(gclog.Parallel) {
+		concurrent = "this collector does all its work in pauses"
+	}
+	note("concurrent", r.Concurrent == nil, concurrent, "Go 1.4 and earlier did all the work in pauses")
+
+	cpu := "add -Xlog:cpu (JDK 26) for all of it, or -Xlog:gc+cpu or -XX:+PrintGCDetails for that of the pauses"
+	if r.has(gclog.ZGC) || r.has(gclog.Shenandoah) {
+		cpu = "add -Xlog:cpu (JDK 26); earlier JDKs log no CPU time for this collector"
+	}
+	if r.Since != nil || r.Until != nil {
+		cpu = "no pause in the chosen time has CPU figures, which -Xlog:gc+cpu or -XX:+PrintGCDetails adds; -Xlog:cpu serves only a whole process"
+	}
+	note("gc_cpu_s", r.GCCPU == nil, cpu, "no line has CPU figures, which came with Go 1.5")
+
+	noTime := ""
+	if shared {
+		noTime = "several processes share the log"
+	} else if r.Span == nil {
+		noTime = "the log has no time stamps; add " + stampFlags
+	}
+	or := func(reason string) string {
+		if noTime != "" {
+			return noTime
+		}
+		return reason
+	}
+	both("allocation", r.Allocation == nil, or("it takes two successive readings of the heap; "+detailFlags+" logs them"))
+	live := "no collection gives the heap's size; " + detailFlags + " logs it"
+	if shared {
+		live = noTime
+	}
+	note("live", r.Live == nil, live, or("no line has the live size, which came with Go 1.5"))
+	both("mmu", len(r.MMU) == 0, or("the log has no stops, or covers under a millisecond"))
+	return why
+}
+
+// warnings are the reasons to doubt the figures.
+func (a *analysis) warnings(r *Report, summary gclog.Summary, shared bool) []string {
+	all := append([]string{}, summary.Warnings...)
+	warn := func(when bool, format string, args ...any) {
+		if when {
+			all = append(all, fmt.Sprintf(format, args...))
+		}
+	}
+	if r.Unread.Count > 0 {
+		first := r.Unread.Examples[0]
+		warn(true, "Not understood: %s that may be GC events, so the totals may be too low. The first is %s:%d: %s.",
+			count(r.Unread.Count, "line"), first.File, first.Line, first.Reason)
+	}
+	warn(shared, "Several processes seem to share this log: it changes between them %d times. Totals are for them all, and "+
+		"whatever needs a clock is left out. Split the log by process.", summary.Switches)
+	warn(!shared && r.Processes > 1, "The log holds %d processes. Totals are for them all; the live size is that of the one with the most collections.", r.Processes)
+	warn(!shared && r.Processes > 1 && (a.Since.clock == uptimeClock || a.Until.clock == uptimeClock),
+		"An uptime picks that part of each process. Give a date to pick one incident.")
+	warn(r.has(gclog.Go) && slices.ContainsFunc(r.Collectors, func(c string) bool { return c != gclog.Go }),
+		"The log mixes Go and the JVM, and GC's CPU time is that of one of them. Split the log by process.")
+	warn(!shared && summary.MissingCycles > 0, "The log's numbering skips %s. Totals hold only what is here, so shares and rates are too low. "+
+		"Give every file of a rotated set, unfiltered.", count(summary.MissingCycles, "collection"))
+	warn(summary.LongLines > 0, "Too long to read whole: %s. Only the end of such a line is searched for an event.", count(summary.LongLines, "line"))
+	warn(a.placed < a.events, "Left out for lack of a time stamp: %s.", count(a.events-a.placed, "event"))
+	warn(summary.StallsTallied && r.Stalls == nil, "ZGC's tables count stalled threads, but the stalls' own lines are missing. Add -Xlog:gc.")
+	if uncovered := a.stops.uncovered; a.safepoints.logged && 100*uncovered.Total > a.pauses.Total {
+		warn(true, "No safepoint line covers %s (%s). Stopped time holds those too, but not what else stopped the JVM around them.",
+			count(uncovered.Count, "pause"), length(uncovered.Total))
+	}
+	warn(r.Safepoints != nil && r.Safepoints == r.Statistics, "The safepoints come from statistics, which JDK 12 and earlier cut down to whole "+
+		"milliseconds, and may print for slow ones only. For exact times add %s.", safepointFlags)
+	warn(r.Allocation != nil && r.Span != nil && Seconds(2*r.Allocation.Over) < *r.Span && summary.MissingCycles == 0,
+		"The allocation rate rests on under half of the log's time.")
+	return all
+}

@@ -1,0 +1,313 @@
+package logreport
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gcbench/gcbench/internal/harness/gclog"
+	"github.com/gcbench/gcbench/internal/mmu"
+)
+
+const (
+	// maxWaiting is more than the pauses that one safepoint can hold: a young
+	// collection, then full ones with and without soft references.
+	maxWaiting = 8
+	// maxStampDelay is how late a busy host may stamp a safepoint's line.
+	maxStampDelay = time.Second
+	// rowTolerance covers the rounding of two stamps.
+	rowTolerance = 2 * time.Millisecond
+	// rowShortfall is what a row can lose, as each of its three times is cut to milliseconds.
+	rowShortfall = 3 * time.Millisecond
+	// maxListed bounds the memory of a target that every stop misses.
+	maxListed    = 1000
+	longestShown = 5
+)
+
+// A stop is a time in which no application thread ran.
+type stop struct {
+	at          gclog.Stamp
+	duration    time.Duration
+	toSafepoint gclog.Maybe[time.Duration]
+	operation   string
+	threads     []string
+	file        string
+	line        int64
+}
+
+// A pause waits for the safepoint that holds it.
+type pause struct {
+	at                   gclog.Stamp
+	duration             time.Duration
+	name, cause, failure string
+	file                 string
+	line                 int64
+	inside               bool
+}
+
+// A stopTracker joins pauses, safepoints and rows of statistics, which describe
+// the same stops, so that each stop counts once.
+type stopTracker struct {
+	*analysis
+	waiting, claimed []pause
+	row              stop
+	hasRow           bool
+	// linesSeen says that this process logs safepoint lines, which make its rows redundant.
+	linesSeen bool
+
+	all             tally
+	gc, toSafepoint time.Duration
+	other           groups
+	otherTotal      time.Duration
+	// uncovered are the pauses that lay in no safepoint.
+	uncovered Totals
+
+	utilisation *mmu.Tracker
+	worst       []Utilisation
+	longest     ranking
+	over        ranking
+	stallsOver  ranking
+}
+
+func (t *stopTracker) init(a *analysis) {
+	t.analysis, t.utilisation = a, mmu.NewTracker(mmuWindows())
+	t.longest.limit, t.over.limit, t.stallsOver.limit = longestShown, maxListed, maxListed
+}
+
+func (t *stopTracker) add(e *gclog.Event, inside bool) {
+	d := e.Duration.Value
+	switch e.Kind {
+	case gclog.Pause:
+		t.all.logged = true
+		t.waiting = append(t.waiting, pause{e.At, d, e.Name, e.Cause, e.Failure, e.File, e.Line, inside})
+		if e.Collector == gclog.Go {
+			t.releasePauses(len(t.waiting))
+		} else if len(t.waiting) > maxWaiting {
+			t.settleRow()
+			t.releasePauses(max(0, len(t.waiting)-maxWaiting))
+		}
+	case gclog.SafepointRow:
+		t.all.logged = true
+		t.settleRow()
+		t.row, t.hasRow = stopOf(e), true
+		t.longest.name(&t.row, t.processes)
+		t.over.name(&t.row, t.processes)
+	case gclog.Safepoint:
+		t.all.logged, t.linesSeen = true, true
+		s := stopOf(e)
+		if t.hasRow && (sameStop(t.row.at, s.at, d) || !s.at.HasUptime && t.row.duration <= d) {
+			s.operation = cmp.Or(s.operation, t.row.operation)
+			if s.threads == nil {
+				s.threads = t.row.threads
+			}
+			t.hasRow = false
+		}
+		t.claimPauses(&s, 0)
+		if inside {
+			t.record(&s, t.claimed)
+		}
+	case gclog.Stall:
+		if inside && t.Target > 0 && d > t.Target && t.stallsOver.wants(d) {
+			s := stopOf(e)
+			s.operation = ""
+			t.stallsOver.add(t.describe(&s, "allocation stall of "+keep(e.Name)))
+		}
+	}
+}
+
+func stopOf(e *gclog.Event) stop {
+	return stop{e.At, e.Duration.Value, e.ToSafepoint, e.Name, e.Threads, e.File, e.Line}
+}
+
+// sameStop reports whether a row of statistics began with a stop. The stop's own
+// stamp can be late, but not by the length of a long stop.
+func sameStop(row, start gclog.Stamp, d time.Duration) bool {
+	late, ok := start.Sub(row)
+	return ok && late > -rowTolerance && late < rowTolerance+d/2
+}
+
+// settleRow counts the last row as a stop, in a log that has no safepoint lines.
+func (t *stopTracker) settleRow() {
+	if !t.hasRow || t.linesSeen {
+		return
+	}
+	t.hasRow = false
+	t.claimPauses(&t.row, rowShortfall)
+	var paused time.Duration
+	for _, p := range t.claimed {
+		paused += p.duration
+	}
+	t.row.duration = max(t.row.duration, t.row.toSafepoint.Value+paused)
+	inside, _ := t.overlaps(t.row.at, t.row.duration)
+	// A row of a batch comes after its pause has counted on its own.
+	if start, ok := t.clock.position(t.row.at); ok && t.clock.anyStop && start < t.clock.stopsTo-rowTolerance &&
+		len(t.claimed) == 0 && isCollection(t.row.operation) && t.uncovered.Count > 0 {
+		t.row.duration = t.row.toSafepoint.Value
+	}
+	if inside {
+		t.record(&t.row, t.claimed)
+	}
+}
+
+// claimPauses moves the waiting pauses that fit in a safepoint to claimed.
+func (t *stopTracker) claimPauses(s *stop, slack time.Duration) {
+	stale := 0
+	for _, p := range t.waiting {
+		limit := maxStampDelay
+		if slack > 0 { // a row is stamped as it begins, so never late
+			limit = rowTolerance
+		}
+		if before, ok := s.at.Sub(p.at); !ok || before-p.duration < limit {
+			break
+		}
+		stale++
+	}
+	t.releasePauses(stale)
+
+	// The two durations come from different timers.
+	room := s.duration + s.duration/100 + 10*time.Microsecond + slack
+	t.claimed = t.claimed[:0]
+	left := t.waiting[:0]
+	for _, p := range t.waiting {
+		after, ok := p.at.Sub(s.at)
+		if p.duration <= room && (!ok || after <= s.duration+slack+rowTolerance) {
+			room -= p.duration
+			t.claimed = append(t.claimed, p)
+		} else {
+			left = append(left, p)
+		}
+	}
+	t.waiting = left
+}
+
+// releasePauses counts the oldest waiting pauses as stops of their own.
+func (t *stopTracker) releasePauses(n int) {
+	for i := range n {
+		if p := &t.waiting[i]; p.inside {
+			t.uncovered.add(p.duration)
+			t.record(&stop{at: p.at, duration: p.duration, file: p.file, line: p.line}, t.waiting[i:i+1])
+		}
+	}
+	t.waiting = t.waiting[:copy(t.waiting, t.waiting[n:])]
+}
+
+// isCollection reports whether a VM operation is a collector's, by the names of JDK 7 to 25.
+func isCollection(operation string) bool {
+	for _, prefix := range [...]string{
+		"G1", "GenCollect", "Parallel", "Serial", "CMS_", "CGC_", "Shenandoah", "ZMark", "ZRelocate", "ZOperation",
+		"ZVerify", "XMark", "XRelocate", "XVerify", "CollectForMetadata", "CollectForCodeCache", "EpsilonCollect",
+	} {
+		if strings.HasPrefix(operation, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *stopTracker) record(s *stop, pauses []pause) {
+	work := s.duration - s.toSafepoint.Value
+	t.toSafepoint += s.toSafepoint.Value
+	name := "GC"
+	if isCollection(s.operation) || s.operation == "" && len(pauses) > 0 {
+		t.gc += work
+	} else {
+		// A heap dump collects first, and then does much else.
+		for _, p := range pauses {
+			share := min(p.duration, work)
+			t.gc, work = t.gc+share, work-share
+		}
+		name = s.operation
+		t.other.add(name, work)
+		t.otherTotal += work
+	}
+	t.all.add(name, s.duration)
+
+	if start, ok := t.clock.position(s.at); ok {
+		t.timeline.addStop(start, s.duration, name == "GC" && 2*s.toSafepoint.Value < s.duration)
+		// Stops cannot overlap. Where rounded stamps say that they do, the later one moves.
+		if t.clock.anyStop {
+			start = max(start, t.clock.stopsTo)
+		}
+		t.utilisation.Add(mmu.Stop{Start: start, End: start + s.duration})
+		t.clock.coverStop(start, start+s.duration)
+	}
+	if t.longest.wants(s.duration) {
+		t.longest.add(t.describe(s, causeOf(s, pauses)))
+	}
+	if t.Target > 0 && s.duration > t.Target && t.over.wants(s.duration) {
+		t.over.add(t.describe(s, causeOf(s, pauses)))
+	}
+}
+
+func (t *stopTracker) flush() {
+	t.settleRow()
+	t.releasePauses(len(t.waiting))
+}
+
+func (t *stopTracker) endProcess(span time.Duration) {
+	t.worst = lowest(t.worst, t.utilisation.Curve(span))
+	t.utilisation, t.hasRow, t.linesSeen = mmu.NewTracker(mmuWindows()), false, false
+}
+
+func (t *stopTracker) report(r *Report) {
+	r.LongestStops = t.longest.byLength()
+	if t.Target > 0 {
+		r.Target = &OverTarget{Target: Millis(t.Target), Count: t.over.count, Stops: t.over.byTime()}
+		if r.Stalls != nil {
+			r.Target.StallCount, r.Target.Stalls = &t.stallsOver.count, t.stallsOver.byTime()
+		}
+	}
+	if !t.all.logged {
+		return
+	}
+	s := &Stopped{Distribution: *t.all.distribution(), Complete: r.Safepoints != nil, GC: Millis(t.gc), OtherByName: t.other.sorted()}
+	if s.Complete {
+		s.Other = new(Millis(t.otherTotal))
+		if r.Safepoints.ToSafepoint != nil {
+			s.ToSafepoint = new(Millis(t.toSafepoint))
+		}
+	}
+	if r.Span != nil {
+		s.Share, r.MMU = new(float64(s.Total)/float64(*r.Span)), t.worst
+	}
+	r.Stopped = s
+}
+
+func causeOf(s *stop, pauses []pause) string {
+	var causes []string
+	for _, p := range pauses {
+		cause := p.name
+		if remarks := slices.DeleteFunc([]string{p.cause, p.failure}, func(s string) bool { return s == "" }); len(remarks) > 0 {
+			cause += " (" + strings.Join(remarks, "; ") + ")"
+		}
+		causes = append(causes, cause)
+	}
+	if len(causes) == 0 {
+		return cmp.Or(keep(s.operation), unnamed)
+	}
+	cause := "GC pause: " + strings.Join(causes, ", then ")
+	if s.operation != "" && !isCollection(s.operation) {
+		cause = s.operation + ", with " + cause
+	}
+	return keep(cause)
+}
+
+func (t *stopTracker) describe(s *stop, cause string) Stop {
+	described := Stop{
+		Process: t.processes, Duration: Millis(s.duration), Cause: cause, Threads: keepAll(s.threads), File: s.file, Line: s.line,
+	}
+	if s.at.HasUptime {
+		described.Uptime = new(Seconds(s.at.Uptime))
+	}
+	if s.at.HasWall {
+		described.Time = new(s.at.Time().Format(dateLayout))
+	}
+	if s.toSafepoint.Known {
+		described.ToSafepoint = new(Millis(s.toSafepoint.Value))
+	}
+	if s.operation != "" {
+		described.Operation = new(keep(s.operation))
+	}
+	return described
+}

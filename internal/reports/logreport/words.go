@@ -1,0 +1,86 @@
+package logreport
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/gcbench/gcbench/internal/harness/gclog"
+	"github.com/gcbench/gcbench/internal/units"
+)
+
+const dateLayout = "2006-01-02T15:04:05.000Z07:00"
+
+func length[D ~int64](d D) string { return units.Seconds(time.Duration(d).Seconds()) }
+
+func count(n int64, noun string) string { return units.Count(n, noun) }
+
+func number(n int64) string {
+	text, _, _ := strings.Cut(count(n, ""), " ")
+	return text
+}
+
+func percent(share float64) string {
+	// Rounding must not turn nearly all into all.
+	if share > 0.99 && share < 1 {
+		return fmt.Sprintf("%.2f%%", float64(int(share*1e4))/100)
+	}
+	if share >= 0.1 {
+		return units.Digits(100*share, 3) + "%"
+	}
+	return units.Digits(100*share, 2) + "%"
+}
+
+func nameFiles(files []string) string {
+	const maxNamed = 3
+	if len(files) > maxNamed {
+		return fmt.Sprintf("%s and %d more files", files[0], len(files)-1)
+	}
+	return strings.Join(files, ", ")
+}
+
+func describeStamp(at gclog.Stamp) string {
+	uptime := fmt.Sprintf("%.3fs", at.Uptime.Seconds())
+	switch {
+	case at.HasUptime && at.HasWall:
+		return uptime + " (" + at.Time().Format(dateLayout) + ")"
+	case at.HasWall:
+		return at.Time().Format(dateLayout)
+	}
+	return uptime
+}
+
+// listCounts writes "System.gc() ×2, Ergonomics ×1" for the first few groups.
+func listCounts(all []Group) string {
+	const maxNamed = 4
+	var parts []string
+	for _, g := range all[:min(len(all), maxNamed)] {
+		parts = append(parts, g.Name+" ×"+number(g.Count))
+	}
+	if len(all) > maxNamed {
+		parts = append(parts, "and others")
+	}
+	return strings.Join(parts, ", ")
+}
+
+func sum(all []Group) (total Totals) {
+	for _, g := range all {
+		total = Totals{total.Count + g.Count, total.Total + g.Total, max(total.Max, g.Max)}
+	}
+	return total
+}
+
+// describeSlope writes a trend in the unit of time that suits the span it was fitted over.
+func describeSlope(bytesPerSecond float64, over Seconds) string {
+	unit, name := time.Second, "second"
+	if time.Duration(over) >= 2*time.Hour {
+		unit, name = time.Hour, "hour"
+	} else if time.Duration(over) >= 2*time.Minute {
+		unit, name = time.Minute, "minute"
+	}
+	text := units.Bytes(bytesPerSecond*unit.Seconds()) + " per " + name
+	if bytesPerSecond > 0 {
+		return "+" + text
+	}
+	return text
+}
