@@ -58,6 +58,6 @@ Exit codes: 0 done, 1 a gate failed, 2 bad input, 3 the work could not be done,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand()
+	root.AddCommand(logCommand())
 	return root
 }

@@ -1,7 +1,7 @@
 package gclog
 
 import (
-"cmp"
+	"cmp"
 	"encoding/json"
 	"strconv"
 	"strings"

@@ -151,8 +151,8 @@ type Summary struct {
 	LongLines int64
 	// MissingCycles counts the collections that the log's numbering skips.
 	MissingCycles int64
-	// Switches counts the times that the clock went back with no sign of a new
-	// process. More than a few mean that processes share the log.
+	// Switches counts the times that the log went over to a process that was
+	// already running. More than a few mean that processes share the log.
 	Switches int64
 	// StallsLogged says that an allocation stall would have left a line.
 	StallsLogged bool

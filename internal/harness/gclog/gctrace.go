@@ -62,6 +62,7 @@ func (p *parser) readGo(line string) bool {
 }
 
 func (p *parser) nextGoCycle(id int64, at Stamp) {
+	p.followWriter()
 	if p.highestID.Known && id <= p.highestID.Value || p.begun && p.collector != Go {
 		p.finish()
 		p.switched = true

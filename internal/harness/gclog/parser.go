@@ -30,13 +30,14 @@ type parser struct {
 // process is the state that ends with the process that wrote the log.
 type process struct {
 	begun, fromStart bool
-	// switched says that only the clock has shown this to be a new process.
-	switched     bool
+	// switched says that this process replaced another with no line to announce it.
+	switched    bool
 	first, last Stamp
 	// lastRow equals last while only rows of statistics have moved the clock.
 	lastRow   Stamp
 	highestID Maybe[int64]
 	collector string
+	writer    string
 
 	// held is a pause that waits for its CPU and heap lines, or for a pause around it.
 	held    Event
@@ -107,7 +108,9 @@ func (p *parser) begin() {
 	}
 	p.begun = true
 	at := p.first
-	if p.fromStart && at.HasUptime {
+	// Someone who trims a log of JDK 8 often leaves its banner, which has no stamp.
+	const maxQuietStart = 10 * time.Minute
+	if p.fromStart && at.HasUptime && at.Uptime < maxQuietStart {
 		at = at.Add(-at.Uptime)
 	}
 	p.queue = append(p.queue, Event{Kind: Begin, At: at, Collector: p.collector, File: p.file, Line: p.line})
@@ -176,8 +179,22 @@ func (p *parser) start() {
 	p.fromStart = true
 }
 
+// followWriter ends the process when a shipper's prefix names another.
+func (p *parser) followWriter() {
+	writer := p.envelope.writer
+	if writer == p.writer || writer == "" {
+		return
+	}
+	if p.writer != "" && p.begun {
+		p.finish()
+		p.switched = true
+	}
+	p.writer = writer
+}
+
 // observe follows the clock. One that goes back belongs to another process.
 func (p *parser) observe(at Stamp) {
+	p.followWriter()
 	if !at.Known() {
 		return
 	}

@@ -20,7 +20,7 @@ const minStarvedPause = 100 * time.Millisecond
 
 // A cpuTracker sums each kind of CPU figure that a log has.
 type cpuTracker struct {
-	user, sys             time.Duration
+	user, sys  time.Duration
 	pauseLines int64
 	// starved are the pauses in which the process got under half of one CPU.
 	starved Totals
