@@ -5,42 +5,6 @@ import (
 	"time"
 )
 
-// JDK 8 and earlier write an event piece by piece, as nested brackets:
-//
-//	1.053: [GC (Allocation Failure) 1.053: [ParNew: 218K->25K(245K), 0.0145 secs] 218K->25K(791K), 0.0146 secs]
-//
-// Other flags and other threads write lines into the middle of that. So the
-// reader keeps a stack of the open brackets from line to line, and takes the
-// duration from the one that closes the outermost.
-
-type frameKind uint8
-
-const (
-	// A passing frame ends with its line at the latest. It may be the application's.
-	passing frameKind = iota
-	// A lasting frame is part of an event, and only a duration closes it.
-	lasting
-	pauseFrame
-	phaseFrame
-)
-
-// maxFrames is about twice HotSpot's deepest nesting.
-const maxFrames = 12
-
-type legacyState struct {
-	frames [maxFrames]frameKind
-	depth  int
-	// excess counts this line's open brackets beyond maxFrames.
-	excess int
-	// open is the event of the outermost frame, and openText its first line.
-	open     Event
-	openText string
-	// stampIsEnd says that Shenandoah logs starts apart, and stamps each end.
-	stampIsEnd bool
-	// skipTimes says that this line's next CPU times are not the held pause's.
-	skipTimes bool
-}
-
 // readLegacy reads a line of JDK 8 or earlier, and reports whether it held anything.
 func (p *parser) readLegacy(line string) bool {
 	s := &p.legacy
@@ -85,6 +49,13 @@ func (p *parser) readLegacyBanner(line string) bool {
 		p.rotated = false
 		p.summary.Versions = appendNew(p.summary.Versions, version)
 	case strings.HasPrefix(line, "CommandLine flags: "):
+		for _, flag := range [...][2]string{
+			{"Serial", Serial}, {"Parallel", Parallel}, {"ConcMarkSweep", CMS}, {"G1", G1}, {"Shenandoah", Shenandoah},
+		} {
+			if strings.Contains(line, "-XX:+Use"+flag[0]+"GC") {
+				p.setCollector(flag[1])
+			}
+		}
 	case len(line) > len(time.DateTime) && strings.HasPrefix(line[len(time.DateTime):], " GC log file created"):
 		p.rotated = true
 	default:
@@ -125,314 +96,10 @@ func (p *parser) stampBefore(text string) (Stamp, Maybe[int64]) {
 	return p.arrival, id
 }
 
-func indexBracket(text string) int {
-	for i := range len(text) {
-		// '[' and ']' are 0x5b and 0x5d.
-		if b := text[i]; (b-'[')&^2 == 0 {
-			return i
-		}
-	}
-	return -1
-}
-
-func (p *parser) readBrackets(line string) (found bool) {
-	s := &p.legacy
-	if s.depth == 0 && strings.IndexByte(line, ']') < 0 && strings.IndexByte(line, '[') < 0 {
-		return false
-	}
-	for position := 0; ; {
-		i := indexBracket(line[position:])
-		if i < 0 {
-			p.readSegment(line[position:])
-			break
-		}
-		i += position
-		p.readSegment(line[position:i])
-		if line[i] == ']' {
-			found = p.closeFrame(line[position:i]) || found
-			position = i + 1
-			continue
-		}
-		used, event := p.openFrame(line[:i], line[i+1:])
-		position, found = i+1+used, found || event
-	}
-	for s.depth > 0 && s.frames[s.depth-1] == passing {
-		s.depth--
-	}
-	s.excess, s.skipTimes = 0, false
-	return found
-}
-
-// readSegment reads text between two brackets.
-func (p *parser) readSegment(text string) {
-	s := &p.legacy
-	if s.depth == 0 {
-		return
-	}
-	if top := s.frames[s.depth-1]; top >= pauseFrame {
-		if heap, start := findHeap(text); start >= 0 && heap.CapacityBytes.Known {
-			s.open.Heap = heap
-		}
-	}
-	if strings.IndexByte(text, '(') < 0 {
-		return
-	}
-	for _, failure := range [...]string{"promotion failed", "concurrent mode failure", "concurrent mode interrupted", "to-space exhausted", "to-space overflow"} {
-		if len(text) > len(failure) && strings.Contains(text, failure) {
-			s.open.Failure = failure
-		}
-	}
-	if strings.Contains(text, "(initial-mark)") {
-		s.open.Name = "Initial Mark"
-	} else if strings.Contains(text, "(mixed)") {
-		s.open.Name = "Mixed"
-	}
-}
-
-// openFrame handles a '[' between before and text, and returns how much of text it used.
-func (p *parser) openFrame(before, text string) (used int, event bool) {
-	s := &p.legacy
-	inner, closed := text, false
-	if end := indexBracket(text); end >= 0 {
-		inner, closed = text[:end], text[end] == ']'
-	}
-	c := cursor{rest: inner}
-	switch {
-	case c.accept("Times: "):
-		p.readTimes(c.rest)
-	case c.accept("CMS-concurrent-"), c.accept("ASCMS-concurrent-"):
-		p.setCollector(CMS)
-		p.readLegacyPhase(before, c.rest, closed)
-		s.skipTimes = true // they hold the application's too
-	case c.accept("GC concurrent-"):
-		p.setCollector(G1)
-		p.readLegacyPhase(before, c.rest, closed)
-	case p.openEvent(before, inner, closed):
-		return 0, true
-	default:
-		if s.depth > 0 {
-			p.openPart(before, inner)
-		} else {
-			p.push(passing)
-		}
-		return 0, false
-	}
-	if closed {
-		return len(inner) + 1, true
-	}
-	return len(inner), true
-}
-
-func (p *parser) push(kind frameKind) {
-	if s := &p.legacy; s.depth < maxFrames {
-		s.frames[s.depth] = kind
-		s.depth++
-	} else {
-		s.excess++
-	}
-}
-
-// openEvent starts the pause or Shenandoah phase that a bracket opens, if it does.
-func (p *parser) openEvent(before, inner string, closed bool) bool {
-	s := &p.legacy
-	c := cursor{rest: inner}
-	kind, name, shenandoah := pauseFrame, "", false
-	switch {
-	case c.accept("Full GC"):
-		name = "Full"
-	case c.accept("GC"):
-		if name = legacyPauseName(&c); name == "" {
-			return false
-		}
-	case c.accept("Concurrent "):
-		kind = phaseFrame
-		fallthrough
-	case c.accept("Pause "):
-		end := strings.IndexAny(c.rest, "(,0123456789")
-		if end < 0 {
-			end = len(c.rest)
-		}
-		name, c.rest, shenandoah = trimRightSpaces(c.rest[:end]), c.rest[end:], true
-	default:
-		return false
-	}
-	if closed && !endsWithTime(inner) {
-		s.stampIsEnd = s.stampIsEnd || strings.HasSuffix(inner, ", start")
-		if strings.Contains(inner, "K->") {
-			p.unread("the pause has no duration")
-		}
-		return false
-	}
-	// CMS scavenges inside a remark. Before JDK 8 a plain remark has no name.
-	if s.depth == 1 && name == "Young" && (s.open.Name == "Remark" || s.open.Line == p.line && s.open.Cause == "" && s.open.Name == "Young") {
-		s.open.Name = "Remark"
-		p.push(pauseFrame)
-		return true
-	}
-	p.abandonFrames()
-	p.release()
-	at, id := p.stampBefore(before)
-	if id.Known {
-		p.number(id.Value, 0)
-	}
-	if shenandoah && closed {
-		p.setCollector(Shenandoah)
-	} else if strings.HasPrefix(inner, "GC pause") || strings.HasPrefix(inner, "GC remark") {
-		p.setCollector(G1)
-	}
-	s.open, s.openText = Event{At: at, ID: id, File: p.file, Line: p.line}, p.text
-	if kind == pauseFrame {
-		p.describePause(&s.open, name, &c)
-	} else {
-		s.open.Name = name
-	}
-	switch s.open.Cause {
-	case "CMS Initial Mark":
-		s.open.Name = "Initial Mark"
-		p.setCollector(CMS)
-	case "CMS Final Remark":
-		s.open.Name = "Remark"
-		p.setCollector(CMS)
-	}
-	if strings.HasPrefix(trimLeftSpaces(c.rest), "--") {
-		s.open.Failure = "promotion failed"
-	}
-	p.push(kind)
-	return true
-}
-
-// legacyPauseName reads what follows "[GC", and returns "" for what is no pause.
-func legacyPauseName(c *cursor) string {
-	switch {
-	case c.accept(" pause"):
-		return "Young"
-	case c.accept(" remark"):
-		return "Remark"
-	case c.accept(" cleanup"):
-		return "Cleanup"
-	case c.accept(" ref-proc"), c.accept(" Worker"), c.accept(" locker"):
-		return ""
-	}
-	return "Young"
-}
-
-// endsWithTime reports whether text ends as the inside of a timed bracket does.
-func endsWithTime(text string) bool {
-	return strings.HasSuffix(text, " secs") || strings.HasSuffix(text, " ms") || strings.HasSuffix(text, " sec")
-}
-
-// openPart handles a bracket inside an event. Its name can tell what the event is.
-func (p *parser) openPart(before, inner string) {
-	s := &p.legacy
-	c := cursor{rest: inner}
-	kind := lasting
-	switch {
-	case c.accept("ParNew"), c.accept("ASParNew"):
-	case c.accept("DefNew"):
-		if p.collector == "" {
-			p.setCollector(Serial)
-		}
-	case c.accept("PSYoungGen"):
-		p.setCollector(Parallel)
-		kind = passing
-	case c.accept("1 CMS-initial-mark"), c.accept("1 ASCMS-initial-mark"):
-		p.setCollector(CMS)
-		s.open.Name, kind = "Initial Mark", passing
-	case c.accept("YG occupancy"), c.accept("1 CMS-remark"), c.accept("1 ASCMS-remark"):
-		p.setCollector(CMS)
-		s.open.Name, kind = "Remark", passing
-	case c.accept("CMS Perm"):
-		kind = passing
-	case c.accept("CMS"), c.accept("ASCMS"):
-		p.setCollector(CMS)
-		fallthrough
-	case c.accept("Tenured"):
-		s.open.Name, s.open.Full = "Full", true
-	case c.accept("Class Histogram"), c.accept("Heap Dump"), c.accept("GC ref-proc"), c.accept("Rescan"),
-		c.accept("weak refs processing"), c.accept("Unloading"):
-	case c.accept("G1Ergonomics"):
-		kind = passing
-	default:
-		// A stamp shows that HotSpot is timing something.
-		if at, _ := p.calendar.before(before); !at.Known() {
-			kind = passing
-		}
-	}
-	p.push(kind)
-}
-
-// closeFrame handles a ']' after text, and reports whether it was part of an event.
-func (p *parser) closeFrame(text string) bool {
-	s := &p.legacy
-	switch {
-	case s.excess > 0:
-		s.excess--
-		return false
-	case s.depth == 0:
-		if _, d := cutDuration(text); d.Known && strings.HasSuffix(text, " secs") {
-			p.unread("it ends an event whose beginning is missing")
-			s.skipTimes = true
-			return true
-		}
-		return false
-	}
-	top := s.frames[s.depth-1]
-	// A part that closes on the line where it opened needs no duration.
-	if top != passing && !endsWithTime(text) && (top != lasting || len(text) == len(p.text) || !strings.Contains(p.text, "["+text)) {
-		return false
-	}
-	if s.depth--; s.depth > 0 || top == passing {
-		s.skipTimes = s.skipTimes || top == pauseFrame
-		return top != passing
-	}
-	_, d := cutDuration(text)
-	if !d.Known {
-		p.unread("its duration is not a number")
-		return true
-	}
-	p.finishEvent(top, d.Value, text)
-	return true
-}
-
-func (p *parser) finishEvent(kind frameKind, d time.Duration, closing string) {
-	s := &p.legacy
-	open := &s.open
-	if s.stampIsEnd || open.At == p.arrival {
-		open.At = open.At.Add(-d)
-	}
-	open.Duration = known(d)
-	if kind == phaseFrame {
-		open.Kind, open.Collector = Concurrent, p.collector
-		*p.emit(Concurrent, open.At) = *open
-		return
-	}
-	// Without details, JDK 7 shows CMS's two pauses only by their lack of an arrow.
-	if open.Name == "Young" && open.Cause == "" && !open.Heap.AfterBytes.Known && strings.HasPrefix(closing, "GC ") && strings.Contains(closing, "K(") {
-		open.Name = "Initial Mark or Remark"
-		p.setCollector(CMS)
-	}
-	if p.collector == G1 && open.Failure == "promotion failed" {
-		open.Failure = "to-space exhausted"
-	}
-	open.Kind = Pause
-	*p.hold(open.At, d) = *open
-	s.skipTimes = false
-}
-
-// abandonFrames gives up an event that never reached its duration.
-func (p *parser) abandonFrames() {
-	s := &p.legacy
-	if s.depth > 0 && s.frames[0] == pauseFrame {
-		e := p.emit(Unread, Stamp{})
-		e.Name, e.Cause, e.File, e.Line = s.openText, "the pause is cut off before its duration", s.open.File, s.open.Line
-	}
-	s.depth, s.excess = 0, 0
-}
-
 // readTimes reads "user=0.13 sys=0.00, real=0.01 secs".
 func (p *parser) readTimes(text string) {
 	s := &p.legacy
-	if s.skipTimes || s.depth > 0 || !p.holding || p.held.User.Known {
+	if s.skipTimes || s.depth > 0 {
 		s.skipTimes = false
 		return
 	}
@@ -446,7 +113,14 @@ func (p *parser) readTimes(text string) {
 		p.unread("its CPU times are cut off")
 		return
 	}
-	p.held.User, p.held.Sys = known(user), known(sys)
+	e := &p.held
+	if !p.holding || e.User.Known {
+		if p.collector == CMS { // they may be a concurrent phase's
+			return
+		}
+		e = p.emit(PauseCPU, p.last)
+	}
+	e.User, e.Sys = known(user), known(sys)
 }
 
 // readLegacyPhase reads CMS's "mark: 0.044/0.047 secs", whose second figure is
@@ -457,11 +131,15 @@ func (p *parser) readLegacyPhase(before, text string, closed bool) {
 	if end < 0 { // a start, or an abort
 		return
 	}
+	if strings.Contains(text, "-end, ") && isDigit(text[len(text)-1]) {
+		text += " secs" // JDK 6 and early 7 leave the unit out
+	}
 	_, d := cutDuration(text[strings.LastIndexByte(text, '/')+1:])
 	if !d.Known || !closed {
 		p.unread("the concurrent phase has no duration")
 		return
 	}
+	p.releaseIfWhole()
 	e := p.emitEnded(Concurrent, at, d.Value)
 	e.Name, e.ID = strings.TrimSuffix(text[:end], "-end"), id
 }

@@ -151,6 +151,13 @@ func (p *parser) release() {
 	}
 }
 
+// releaseIfWhole lets a held pause go ahead of a concurrent phase, unless lines of it are still to come.
+func (p *parser) releaseIfWhole() {
+	if !p.unified.inRemark && (p.held.User.Known || p.collector == CMS && p.held.Name == "Remark") {
+		p.release()
+	}
+}
+
 func (p *parser) unread(why string) {
 	e := p.emit(Unread, Stamp{})
 	e.Name, e.Cause = p.text, why

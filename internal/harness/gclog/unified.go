@@ -289,7 +289,7 @@ func (p *parser) readPhase(id int64, text, generation string, d *decorators) {
 	if !t.duration.Known || d.detail || strings.Contains(t.name, ":") || p.collector == ZGC && !isZPhase(&t) {
 		return
 	}
-	if t.heap.AfterBytes.Known {
+	if p.releaseIfWhole(); t.heap.AfterBytes.Known {
 		p.release() // readings of the heap stay in order
 	}
 	e := p.emitEnded(Concurrent, d.at, t.duration.Value)

@@ -28,12 +28,12 @@ func explainGaps(r *Report, shared bool) map[string]string {
 	both("pauses", r.Pauses == nil, "the log has no pause lines; add "+detailFlags)
 	both("stopped", r.Stopped == nil, "the log has no pause or safepoint lines; add -Xlog:gc*,safepoint")
 	note("safepoints", r.Safepoints == nil, "the log has no safepoint lines; add "+safepointFlags,
-		"gctrace leaves out stops that are not GC's; the metric /sched/pauses/total/other:seconds has them")
+		"the trace leaves out stops that are not GC's; the metric /sched/pauses/total/other:seconds has them")
 	stalls := "only ZGC logs allocation stalls"
 	if r.has(gclog.ZGC) {
 		stalls = "the log lacks the lines with the bare tag gc; add -Xlog:gc"
 	}
-	note("stalls", r.Stalls == nil, stalls, "Go makes a goroutine assist instead: see GC's CPU time")
+	note("stalls", r.Stalls == nil, stalls, "Go makes a goroutine assist instead; see GC's CPU time")
 	concurrent := "the log has no finished concurrent phase or cycle; " + detailFlags + " logs them"
 	if r.has(gclog.Serial) || r.has(gclog.Parallel) {
 		concurrent = "this collector does all its work in pauses"
@@ -96,13 +96,12 @@ func (a *analysis) warnings(r *Report, summary gclog.Summary, shared bool) []str
 	warn(summary.LongLines > 0, "Too long to read whole: %s. Only the end of such a line is searched for an event.", count(summary.LongLines, "line"))
 	warn(a.placed < a.events, "Left out for lack of a time stamp: %s.", count(a.events-a.placed, "event"))
 	warn(summary.StallsTallied && r.Stalls == nil, "ZGC's tables count stalled threads, but the stalls' own lines are missing. Add -Xlog:gc.")
-	if uncovered := a.stops.uncovered; a.safepoints.logged && 100*uncovered.Total > a.pauses.Total {
-		warn(true, "No safepoint line covers %s (%s). Stopped time holds those too, but not what else stopped the JVM around them.",
-			count(uncovered.Count, "pause"), length(uncovered.Total))
-	}
+	// A log that was cut can lose the line of its last safepoint, which holds up to two pauses.
+	uncovered := a.stops.uncovered
+	warn(a.safepoints.logged && uncovered.Count > 2,
+		"No safepoint line covers %s (%s). Stopped time holds those too, but not what else stopped the JVM around them.",
+		count(uncovered.Count, "pause"), length(uncovered.Total))
 	warn(r.Safepoints != nil && r.Safepoints == r.Statistics, "The safepoints come from statistics, which JDK 12 and earlier cut down to whole "+
 		"milliseconds, and may print for slow ones only. For exact times add %s.", safepointFlags)
-	warn(r.Allocation != nil && r.Span != nil && Seconds(2*r.Allocation.Over) < *r.Span && summary.MissingCycles == 0,
-		"The allocation rate rests on under half of the log's time.")
 	return all
 }

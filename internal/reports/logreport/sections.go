@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/harness/gclog"
 	"github.com/gcbench/gcbench/internal/units"
 )
 
@@ -132,7 +133,7 @@ func filled(all ...section) []section {
 // noteGap explains a missing figure.
 func (r *Report) noteGap(s *section, key, label string) {
 	if why, missing := r.Unavailable[key]; missing {
-		s.Notes = append(s.Notes, label+": unavailable: "+why+".")
+		s.Notes = append(s.Notes, label+": unavailable. "+strings.ToUpper(why[:1])+why[1:]+".")
 	}
 }
 
@@ -197,7 +198,7 @@ func (r *Report) stoppedSection() section {
 	if stopped.ToSafepoint != nil {
 		s.Table.add(1, append(part("Time to safepoint", *stopped.ToSafepoint), "", length(r.Safepoints.ToSafepoint.Max))...)
 	} else {
-		s.Notes = append(s.Notes, "Time to safepoint: unavailable: this JDK does not log it, so it lies within the other parts.")
+		s.Notes = append(s.Notes, "Time to safepoint: unavailable. This JDK does not log it, so it lies within the other parts.")
 	}
 	s.Table.add(1, part("Other VM operations", *stopped.Other)...)
 	s.Table.addGroups(2, stopped.OtherByName, counted)
@@ -218,7 +219,7 @@ func (r *Report) eventsSection() section {
 			cells = append(cells, optional(d.P50), optional(d.P90), optional(d.P99), optional(d.P999))
 		}
 		s.Table.add(0, cells...)
-		if len(d.ByName) != 1 || d.ByName[0].Name != unnamed {
+		if len(d.ByName) != 1 || d.ByName[0].Name != unnamed && d != r.Cycles {
 			s.Table.addGroups(1, d.ByName, totalsCells)
 		}
 	}
@@ -274,7 +275,11 @@ func (r *Report) cpuSection() section {
 func (r *Report) memorySection() section {
 	s := section{Title: "Memory (estimated)"}
 	if a := r.Allocation; a != nil {
-		s.Items = append(s.Items, fmt.Sprintf("Allocation: %s/s, from the heap's growth over %s.", units.Bytes(a.BytesPerSecond), length(a.Over)))
+		s.Items = append(s.Items, fmt.Sprintf("Allocation: %s/s, from the heap's growth in %s of the log's %s.",
+			units.Bytes(a.BytesPerSecond), length(a.Over), length(*r.Span)))
+	}
+	if r.Allocation != nil && r.has(gclog.Shenandoah) {
+		s.Items[0] += " The copies that Shenandoah makes count too, so it is too high."
 	}
 	r.noteGap(&s, "allocation", "Allocation rate")
 	if r.noteGap(&s, "live", "Live size"); r.Live == nil {
@@ -291,8 +296,7 @@ func (r *Report) memorySection() section {
 	default:
 		text += " A trend needs three readings with time stamps."
 	}
-	s.Items = append(s.Items, text)
-	s.Notes = append(s.Notes, map[string]string{
+	s.Items = append(s.Items, text+" "+map[string]string{
 		liveSourceName(afterMarking): "The readings are what marking found, or what a full collection left.",
 		liveSourceName(afterOld):     "The readings follow collections of the old generation. They hold some garbage, so they are too high.",
 		liveSourceName(afterAny):     "The readings follow young collections. They hold the old generation's garbage, so their growth shows no leak.",

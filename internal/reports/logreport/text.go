@@ -45,9 +45,8 @@ func writeWrapped(text *strings.Builder, lead, sentence string) {
 	for i, word := range strings.Fields(sentence) {
 		width := utf8.RuneCountInString(word)
 		if i > 0 && used+1+width > textWidth {
-			const hanging = "    "
-			text.WriteString("\n" + hanging)
-			used = len(hanging)
+			text.WriteString("\n" + strings.Repeat(" ", len(lead)))
+			used = len(lead)
 		} else if i > 0 {
 			text.WriteByte(' ')
 			used++
