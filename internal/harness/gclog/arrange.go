@@ -146,8 +146,9 @@ func (s *source) note(e *Event) {
 		return
 	}
 	s.hasAny = true
-	if !s.first.Known() {
-		s.first = e.At
+	// Lines are in the order of their events' ends.
+	if !s.first.Known() && e.Kind != Begin {
+		s.first = e.At.Add(e.Duration.Value)
 	}
 	if !s.firstID.Known {
 		s.firstID = e.ID

@@ -116,6 +116,8 @@ func (p *parser) openFrame(before, text string) (used int, event bool) {
 	switch {
 	case c.accept("Times: "):
 		p.readTimes(c.rest)
+	case s.depth == 0 && p.holding && p.collector == G1 && (c.accept("Eden: ") || c.accept(" ")):
+		p.readG1Heap(c.rest)
 	case c.accept("CMS-concurrent-"), c.accept("ASCMS-concurrent-"):
 		p.setCollector(CMS)
 		p.readLegacyPhase(before, c.rest, closed)
@@ -209,7 +211,7 @@ func (p *parser) openEvent(before, inner string, closed bool) bool {
 	case "CMS Initial Mark":
 		s.open.Name = "Initial Mark"
 		p.setCollector(CMS)
-	case "CMS Final Remark":
+	case remarkCause:
 		s.open.Name = "Remark"
 		p.setCollector(CMS)
 	}

@@ -11,7 +11,7 @@ func (p *parser) readLegacy(line string) bool {
 	if p.readLegacyBanner(line) {
 		return true
 	}
-	if line[0] == '[' && p.holding && s.depth == 0 && p.readG1Detail(line) || p.readRow(line, Stamp{}) {
+	if p.readRow(line, Stamp{}) {
 		return true
 	}
 	found := false
@@ -64,20 +64,15 @@ func (p *parser) readLegacyBanner(line string) bool {
 	return true
 }
 
-// readG1Detail reads a line of the block that follows a G1 pause.
-func (p *parser) readG1Detail(line string) bool {
-	if p.collector != G1 || strings.Contains(line, "sec") {
-		return false
+// readG1Heap reads the sizes in the block that follows a G1 pause: after Eden's,
+// or alone in JDK 6 and early 7.
+func (p *parser) readG1Heap(text string) {
+	if _, whole, found := strings.Cut(text, "Heap: "); found {
+		text = whole
 	}
-	if strings.HasPrefix(line, "[Eden: ") {
-		_, line, _ = strings.Cut(line, "Heap: ")
-	} else if !strings.HasPrefix(line, "[ ") { // the whole heap, in JDK 6 and early 7
-		return false
-	}
-	if heap, start := findHeap(line); start >= 0 {
+	if heap, start := findHeap(text); start >= 0 && heap.CapacityBytes.Known {
 		p.held.Heap = heap
 	}
-	return true
 }
 
 // stampBefore reads the stamp that text ends with. If another thread's stamp has

@@ -71,6 +71,9 @@ func (p *parser) readEmbedded(line string) {
 	if i := findDecorators(line, &p.calendar); i > 0 && p.readDecorated(line[i:]) {
 		return
 	}
+	if i := strings.Index(line, `# "`); p.safepoints.listing && i > 0 && p.readMessage(line[i:], &decorators{}) {
+		return
+	}
 	for rest := line; ; rest = rest[1:] {
 		i := strings.Index(rest, "gc ")
 		if i < 0 {
@@ -153,12 +156,16 @@ func (p *parser) release() {
 
 // releaseIfWhole lets a held pause go ahead of a concurrent phase, unless lines of it are still to come.
 func (p *parser) releaseIfWhole() {
-	if !p.unified.inRemark && (p.held.User.Known || p.collector == CMS && p.held.Name == "Remark") {
+	remark := p.collector == CMS && p.held.Name == "Remark"
+	if remark || p.held.User.Known && p.held.Cause != remarkCause {
 		p.release()
 	}
 }
 
 func (p *parser) unread(why string) {
+	if n := len(p.queue); n > 0 && p.queue[n-1].Kind == Unread && p.queue[n-1].Line == p.line {
+		return
+	}
 	e := p.emit(Unread, Stamp{})
 	e.Name, e.Cause = p.text, why
 }

@@ -1,14 +1,13 @@
 package gclog
 
 import (
+	"cmp"
 	"strings"
 	"time"
 )
 
 // unifiedState is what one line of unified logging leaves for later ones.
 type unifiedState struct {
-	// inRemark says that CMS has logged the start of a remark, and not its end.
-	inRemark bool
 	// afterCMSPhase says that the next CPU line is that of a concurrent phase.
 	afterCMSPhase bool
 	phaseID       int64
@@ -192,50 +191,42 @@ func (p *parser) readPause(id int64, text, generation string, d *decorators) {
 		return
 	}
 	if !t.duration.Known {
-		switch {
-		case d.tags != "" && !strings.HasSuffix(d.tags, "start"), strings.ContainsAny(t.name, "0123456789"),
-			strings.Contains(text, "->"), strings.Count(text, "(") != strings.Count(text, ")"), startsWithDigit(text[strings.LastIndexByte(text, ' ')+1:]):
+		if !marksStart(text, d.tags) {
 			p.unread("the pause has no duration")
-		case t.name == "Remark" && p.collector == CMS:
-			p.release()
-			p.unified.inRemark = true
 		}
 		return
 	}
-	start := d.at.Add(-t.duration.Value)
-	inner, nested := Event{}, p.holding && p.encloses(id, t.name, start)
-	if nested {
-		inner, p.holding = p.held, false
+	innerFull, failure := false, p.unified.failure
+	if p.holding && p.encloses(id, t.name) {
+		innerFull, failure, p.holding = p.held.Full, cmp.Or(failure, p.held.Failure), false
 	}
-	e := p.hold(start, t.duration.Value)
-	e.ID, e.Generation, e.Heap, e.Failure = known(id), generation, t.heap, p.unified.failure
+	e := p.hold(d.at.Add(-t.duration.Value), t.duration.Value)
+	e.ID, e.Generation, e.Heap, e.Failure = known(id), generation, t.heap, failure
 	p.describePause(e, t.name, &t.groups)
-	if nested && inner.Full {
-		e.Name, e.Full = inner.Name, true
+	if innerFull {
+		e.Name, e.Full = "Full", true
 	}
-	if e.Failure == "" {
-		e.Failure = inner.Failure
-	}
-	p.unified.inRemark = p.unified.inRemark && t.name == "Young"
 	p.unified.failure, p.unified.afterCMSPhase = "", false
 }
 
-// encloses reports whether the held pause took place inside the one now ending.
-func (p *parser) encloses(id int64, name string, start Stamp) bool {
-	inner := &p.held
-	switch {
-	case inner.ID.Value <= id:
-		return false
-	case name == "Young":
-		return inner.Full && inner.ID.Value == id+1
-	case name != "Remark" || p.collector != CMS || inner.Name != "Young":
-		return false
-	case p.unified.inRemark:
-		return true
+// marksStart reports whether a pause's line rightly has no duration.
+func marksStart(text, tags string) bool {
+	if tags != "" {
+		return strings.HasSuffix(tags, "start")
 	}
-	// With no start line, the middle of the scavenge tells best, as stamps are rounded.
-	into, ok := inner.At.Add(inner.Duration.Value / 2).Sub(start)
-	return ok && into > 0
+	// Without tags, a line that was cut shows by a number after the last remark.
+	return !strings.ContainsAny(text[strings.LastIndexByte(text, ')')+1:], "(0123456789") && !strings.Contains(text, "->")
+}
+
+// remarkCause is that of the scavenge of -XX:+CMSScavengeBeforeRemark.
+const remarkCause = "CMS Final Remark"
+
+// encloses reports whether the held pause took place inside the one now ending,
+// which began first and so has the lower number.
+func (p *parser) encloses(id int64, name string) bool {
+	inner := &p.held
+	return name == "Young" && inner.Full && inner.ID.Value == id+1 ||
+		name == "Remark" && inner.Cause == remarkCause && inner.ID.Value > id
 }
 
 // describePause sorts a pause's remarks into its name, cause and failure.
