@@ -35,7 +35,8 @@ func after(text, key string) cursor {
 
 // accept passes over literal if it comes next.
 func (c *cursor) accept(literal string) bool {
-	if c.bad || !strings.HasPrefix(c.rest, literal) {
+	// The first byte settles nearly every call, and faster than a comparison of strings.
+	if c.bad || len(c.rest) < len(literal) || c.rest[0] != literal[0] || len(literal) > 1 && c.rest[:len(literal)] != literal {
 		return false
 	}
 	c.rest = c.rest[len(literal):]
@@ -78,6 +79,9 @@ func (c *cursor) integer() int64 {
 // A decimal is an exact number, so that sums match the log's own digits.
 type decimal struct{ whole, billionths int64 }
 
+// places are the billionths that each digit after the mark stands for.
+var places = [...]int64{1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 100, 10, 1}
+
 // decimal reads a number whose mark is a point or, as in many locales, a comma.
 func (c *cursor) decimal() decimal {
 	d := decimal{whole: c.integer()}
@@ -85,7 +89,6 @@ func (c *cursor) decimal() decimal {
 	if len(text) < 2 || text[0] != '.' && text[0] != ',' || !isDigit(text[1]) {
 		return d
 	}
-	places := [...]int64{1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 100, 10, 1}
 	i := 1
 	for ; i < len(text) && isDigit(text[i]); i++ {
 		if i <= len(places) {

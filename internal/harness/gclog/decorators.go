@@ -83,7 +83,7 @@ func (d *decorators) addNumber(field string) {
 	const agreement = 10 * time.Millisecond
 	switch {
 	case unit == time.Millisecond && n.whole >= firstEpochMillis:
-		d.at = d.at.withWall(Stamp{Wall: value, HasWall: true})
+		d.at = d.at.withWall(wallStamp(value, 0))
 	case !d.at.HasUptime:
 		d.at.Uptime, d.at.HasUptime = value, true
 		d.onlyNanos = unit == time.Nanosecond

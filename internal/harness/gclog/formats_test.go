@@ -173,11 +173,11 @@ func TestSafepoints(t *testing.T) { checkCases(t, safepointCases) }
 func TestDecoratorsGiveTheRightClocks(t *testing.T) {
 	const wall = 1709288430123 * time.Millisecond // 2024-03-01T10:20:30.123Z
 	for text, want := range map[string]Stamp{
-		"[2024-03-01T12:20:30.123+0200][2024-03-01T10:20:30.123+0000]": {Wall: wall, ZoneSeconds: 7200, HasWall: true},
-		"[2024-03-01T04:50:30.123-0530][5,250s]":                       {5250 * time.Millisecond, wall, -19800, true, true},
-		"[1709288430123ms][5250ms][host-1][812][813][info ][gc   ]":    {5250 * time.Millisecond, wall, 0, true, true},
-		"[600512511412ns][5250000001ns]":                               {Uptime: 5250000001, HasUptime: true},
-		"[5.250s][600512511412ns]":                                     {Uptime: 5250000000, HasUptime: true},
+		"[2024-03-01T12:20:30.123+0200][2024-03-01T10:20:30.123+0000]": wallStamp(wall, 7200),
+		"[2024-03-01T04:50:30.123-0530][5,250s]":                       {5250 * time.Millisecond, wall, -19800, Clocks{true, true}},
+		"[1709288430123ms][5250ms][host-1][812][813][info ][gc   ]":    {5250 * time.Millisecond, wall, 0, Clocks{true, true}},
+		"[600512511412ns][5250000001ns]":                               uptimeStamp(5250000001),
+		"[5.250s][600512511412ns]":                                     uptimeStamp(5250000000),
 		"[host-1][812]":                                                {},
 	} {
 		events, _ := readText(t, text+" GC(7) Pause Remark 0ms")

@@ -90,18 +90,20 @@ func (p *parser) readSegment(text string) {
 			s.open.Heap = heap
 		}
 	}
-	if strings.IndexByte(text, '(') < 0 {
-		return
-	}
-	for _, failure := range [...]string{"promotion failed", "concurrent mode failure", "concurrent mode interrupted", "to-space exhausted", "to-space overflow"} {
-		if len(text) > len(failure) && strings.Contains(text, failure) {
-			s.open.Failure = failure
+	const maxRemarkBytes = 32 // keeps the time linear in a line of parentheses
+	// These remarks can come after other output, far from the event's name.
+	for c := after(text, "("); !c.bad; c = after(c.rest, "(") {
+		if c.rest == "" || !isLetter(c.rest[0]) {
+			continue
 		}
-	}
-	if strings.Contains(text, "(initial-mark)") {
-		s.open.Name = "Initial Mark"
-	} else if strings.Contains(text, "(mixed)") {
-		s.open.Name = "Mixed"
+		switch remark, _, _ := strings.Cut(c.rest[:min(len(c.rest), maxRemarkBytes)], ")"); remark {
+		case "promotion failed", "concurrent mode failure", "concurrent mode interrupted", "to-space exhausted", "to-space overflow":
+			s.open.Failure = remark
+		case "initial-mark":
+			s.open.Name = "Initial Mark"
+		case "mixed":
+			s.open.Name = "Mixed"
+		}
 	}
 }
 

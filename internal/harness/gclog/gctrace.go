@@ -19,7 +19,7 @@ func (p *parser) readGo(line string) bool {
 	if !c.accept(" @") {
 		return false
 	}
-	at := Stamp{Uptime: time.Duration(c.scale(c.decimal(), int64(time.Second))), HasUptime: true}
+	at := uptimeStamp(time.Duration(c.scale(c.decimal(), int64(time.Second))))
 	c.expect("s ")
 	c.integer()
 	c.expect("%")

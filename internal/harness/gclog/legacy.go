@@ -14,16 +14,11 @@ func (p *parser) readLegacy(line string) bool {
 	if p.readRow(line, Stamp{}) {
 		return true
 	}
-	found := false
-	stopped := -1
-	if strings.Contains(line, " seconds") || strings.Contains(line, "stopped") {
-		if stopped = strings.Index(line, stoppedPrefix); stopped < 0 {
-			if i := strings.Index(line, "Application time: "); i > 0 {
-				p.stampBefore(line[:i])
-			}
-		}
+	if strings.HasSuffix(line, " seconds") && p.readApplicationTime(line) {
+		return true
 	}
-	if stopped >= 0 {
+	found := false
+	if stopped := strings.Index(line, stoppedPrefix); stopped >= 0 {
 		p.readBrackets(line[:stopped])
 		if s.depth > 0 && s.frames[0] == pauseFrame {
 			p.abandonFrames()
@@ -33,6 +28,24 @@ func (p *parser) readLegacy(line string) bool {
 		p.readStopped(line, at)
 	}
 	return p.readBrackets(line) || found
+}
+
+// readApplicationTime takes the stamp of a line that holds nothing else of use.
+func (p *parser) readApplicationTime(line string) bool {
+	stamp, _, found := strings.Cut(line, "Application time: ")
+	if !found || indexBracket(line) >= 0 || strings.Contains(line, stoppedPrefix) {
+		return false
+	}
+	p.stampBefore(stamp)
+	return true
+}
+
+// isG1Timing picks out the lines that time the parts of a G1 pause, which are
+// most of such a log. Whatever another thread adds to one has seconds in it.
+func (p *parser) isG1Timing(line string) bool {
+	return p.holding && p.collector == G1 && p.legacy.depth == 0 && len(line) > 2 && line[0] == '[' && isLetter(line[1]) &&
+		line[len(line)-1] == ']' && strings.IndexByte(line, ':') >= 0 &&
+		strings.IndexByte(line, '>') < 0 && strings.IndexByte(line[1:], '[') < 0 && !strings.Contains(line, "sec")
 }
 
 func (p *parser) readLegacyBanner(line string) bool {

@@ -56,7 +56,7 @@ func (p *parser) readLine(raw string) {
 		return
 	}
 	p.text, p.arrival = line, arrival
-	if line[0] == 'g' && p.readGo(line) || line[0] == '[' && p.readDecorated(line) {
+	if p.isG1Timing(line) || line[0] == 'g' && p.readGo(line) || line[0] == '[' && p.readDecorated(line) {
 		return
 	}
 	if p.readMessage(line, &decorators{at: arrival}) || p.readLegacy(line) {
@@ -124,8 +124,9 @@ func (p *parser) emit(kind Kind, at Stamp) *Event {
 	if kind != Unread {
 		p.begin()
 	}
-	p.queue = append(p.queue, Event{})
+	p.queue = slices.Grow(p.queue, 1)[:len(p.queue)+1]
 	e := &p.queue[len(p.queue)-1]
+	*e = Event{}
 	e.Kind, e.At, e.Collector, e.File, e.Line = kind, at, p.collector, p.file, p.line
 	return e
 }
@@ -212,22 +213,32 @@ func (p *parser) observe(at Stamp) {
 	if !at.Known() {
 		return
 	}
-	// Threads take their stamps before they queue for the log, so lines can be
-	// a little out of order. Early in a process less than that is telling.
-	const slack, earlySlack = time.Second, 50 * time.Millisecond
-	ahead, ok := at.Sub(p.last)
-	if ok && ahead < 0 {
-		if ahead > -slack && (!at.HasUptime || ahead > -earlySlack || at.Uptime > -ahead) {
+	if ahead, ok := at.Sub(p.last); ok && ahead < 0 {
+		if p.isLate(at, -ahead) {
 			return
 		}
-		switched := p.begun
+		switched, pending := p.begun, p.safepoints
 		p.finish()
 		p.switched = switched
+		// A timeout with no stamp comes before the first line that has one.
+		if !pending.timeoutAt.Known() && !pending.lateInRow {
+			p.safepoints.late = pending.late
+		}
 	}
 	if !p.first.Known() {
 		p.first = at
 	}
 	p.last = at
+}
+
+// isLate tells a line that is out of order from one of a new process. Threads
+// take their stamps before they queue for the log.
+func (p *parser) isLate(at Stamp, behind time.Duration) bool {
+	const slack, earlySlack, early = time.Second, 10 * time.Millisecond, 10 * time.Second
+	if at.HasUptime && at.Uptime < early && 2*behind > p.last.Uptime-p.first.Uptime {
+		return behind < earlySlack // a short run has little to go back by
+	}
+	return behind < slack
 }
 
 // number follows the collections' numbers, to notice missing parts of the log.

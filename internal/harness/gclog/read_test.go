@@ -204,8 +204,9 @@ func TestEachStartIsAProcess(t *testing.T) {
 		once, _ := readText(t, log)
 		events, summary := readText(t, log+log+log)
 		begins := len(durations(events, Begin))
-		if begins != 3 || summary.MissingCycles != 0 || !slices.Equal(brief(events), slices.Repeat(brief(once), 3)) {
-			t.Errorf("%s three times: %d processes, %d missing cycles, or other events", name, begins, summary.MissingCycles)
+		diff := cmp.Diff(slices.Repeat(brief(once), 3), brief(events))
+		if begins != 3 || summary.MissingCycles != 0 || diff != "" {
+			t.Errorf("%s three times: %d processes, %d missing cycles, -want +got:\n%s", name, begins, summary.MissingCycles, diff)
 		}
 	}
 }

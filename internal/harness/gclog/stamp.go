@@ -12,8 +12,20 @@ type Stamp struct {
 	// Wall counts from the Unix epoch.
 	Wall time.Duration
 	// ZoneSeconds is the offset east of UTC in which the log wrote Wall.
-	ZoneSeconds        int32
-	HasUptime, HasWall bool
+	ZoneSeconds int32
+	Clocks
+}
+
+// Clocks says which parts of a stamp are known. As a struct of its own, it
+// leaves a Stamp few enough fields to stay in registers.
+type Clocks struct{ HasUptime, HasWall bool }
+
+func uptimeStamp(uptime time.Duration) Stamp {
+	return Stamp{Uptime: uptime, Clocks: Clocks{HasUptime: true}}
+}
+
+func wallStamp(wall time.Duration, zoneSeconds int32) Stamp {
+	return Stamp{Wall: wall, ZoneSeconds: zoneSeconds, Clocks: Clocks{HasWall: true}}
 }
 
 // Known reports whether either clock is.
@@ -96,7 +108,7 @@ func (k *calendar) read(text string) (at Stamp, rest string) {
 	if !ok {
 		return Stamp{}, text
 	}
-	return Stamp{Wall: k.start + seconds - time.Duration(zone)*time.Second, ZoneSeconds: zone, HasWall: true}, rest
+	return wallStamp(k.start+seconds-time.Duration(zone)*time.Second, zone), rest
 }
 
 // cutZone reads Z, +0200 or +02:00.
@@ -146,7 +158,7 @@ func (k *calendar) before(text string) (at Stamp, id Maybe[int64]) {
 		if c.bad || c.rest != "" || start > 0 && strings.IndexByte("+-:", text[start-1]) >= 0 {
 			return at, id
 		}
-		at = Stamp{Uptime: time.Duration(uptime), HasUptime: true}
+		at = uptimeStamp(time.Duration(uptime))
 		text = strings.TrimSuffix(text[:start], ": ")
 	}
 	if len(text) >= jvmDateBytes {

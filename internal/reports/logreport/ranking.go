@@ -47,7 +47,7 @@ func (r *ranking) name(row *stop, process int) {
 		if s.Operation != nil || s.Uptime == nil || s.Process != process || (time.Duration(s.Duration)-row.duration).Abs() > rowShortfall {
 			continue
 		}
-		if sameStop(row.at, gclog.Stamp{Uptime: time.Duration(*s.Uptime), HasUptime: true}, time.Duration(s.Duration)) {
+		if sameStop(row.at, gclog.Stamp{Uptime: time.Duration(*s.Uptime), Clocks: gclog.Clocks{HasUptime: true}}, time.Duration(s.Duration)) {
 			if s.Operation = new(keep(row.operation)); s.Cause == unnamed {
 				s.Cause = *s.Operation
 			}

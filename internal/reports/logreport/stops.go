@@ -209,7 +209,7 @@ func (t *stopTracker) record(s *stop, pauses []pause) {
 	work := s.duration - s.toSafepoint.Value
 	t.toSafepoint += s.toSafepoint.Value
 	name := "GC"
-	if isCollection(s.operation) || s.operation == "" && len(pauses) > 0 {
+	if s.operation == "" && len(pauses) > 0 || isCollection(s.operation) {
 		t.gc += work
 	} else {
 		// A heap dump collects first, and then does much else.
