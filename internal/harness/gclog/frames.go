@@ -158,7 +158,8 @@ func (p *parser) push(kind frameKind) {
 func (p *parser) openEvent(before, inner string, closed bool) bool {
 	s := &p.legacy
 	c := cursor{rest: inner}
-	kind, name, shenandoah := pauseFrame, "", false
+	var name string
+	kind, shenandoah := pauseFrame, false
 	switch {
 	case c.accept("Full GC"):
 		name = "Full"

@@ -24,7 +24,7 @@ type lineReader struct {
 	filled int
 	block  string
 	err    error
-	// nextCR and nextLF cache searches of block: -1 for none.
+	// nextCR and nextLF remember searches of block, until position passes them.
 	nextCR, nextLF int
 	position       int
 	afterCR        bool
@@ -98,6 +98,8 @@ func (r *lineReader) refill() bool {
 		end = r.filled
 	}
 	r.block, r.position, r.nextCR, r.nextLF = string(r.buffer[:end]), 0, -1, -1
+	// A log that was pasted from a ticket or a mail has no-break spaces.
+	r.block = strings.ReplaceAll(r.block, "\u00a0", " ")
 	r.filled = copy(r.buffer, r.buffer[end:r.filled])
 	r.overflowing = false
 	return end > 0

@@ -102,6 +102,7 @@ func TestLogsAsTheyComeReadLikeCleanOnes(t *testing.T) {
 	changes := map[string]func(string) string{
 		"CRLF":            strings.NewReplacer("\n", "\r\n").Replace,
 		"CR":              strings.NewReplacer("\n", "\r").Replace,
+		"no-break spaces": strings.NewReplacer(" ", "\u00a0").Replace,
 		"mark":            func(log string) string { return "\uFEFF" + log },
 		"UTF-16":          utf16(unicode.LittleEndian, unicode.UseBOM),
 		"unmarked UTF-16": utf16(unicode.BigEndian, unicode.IgnoreBOM),

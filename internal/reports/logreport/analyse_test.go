@@ -92,7 +92,7 @@ func TestASlowSafepointIsExplained(t *testing.T) {
 				t.Errorf("%s: line %d was held up by %q", name, stop.Line, stop.Threads)
 			}
 		}
-		if !slices.Contains(causes, "ThreadDump") || !slices.Contains(causes, "GC pause: Full (System.gc())") {
+		if !slices.Contains(causes, "ThreadDump") || !slices.Contains(causes, "Full pause (System.gc())") {
 			t.Errorf("%s: causes %q", name, causes)
 		}
 	}

@@ -2,6 +2,7 @@ package logreport
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -83,7 +84,7 @@ func stoppedTime(r *Report) string {
 	if s.Share != nil {
 		text += fmt.Sprintf(", %s of %s", percent(*s.Share), length(*r.Span))
 	}
-	return text + fmt.Sprintf(". The longest took %s: %s.", length(s.Max), strings.TrimPrefix(r.LongestStops[0].Cause, "GC pause: "))
+	return text + fmt.Sprintf(". The longest took %s: %s.", length(s.Max), r.LongestStops[0].Cause)
 }
 
 func missedTarget(r *Report) string {
@@ -148,15 +149,14 @@ func fullCollections(r *Report, causes []Group) string {
 		text += ": " + listCounts(causes)
 	}
 	text += "."
-	for _, cause := range causes {
-		switch cause.Name {
-		case "System.gc()", "System":
-			if !r.has(gclog.Serial) && !r.has(gclog.Parallel) {
-				text += " -XX:+ExplicitGCInvokesConcurrent makes System.gc() concurrent."
-			}
-		case "Metadata GC Threshold":
-			text += " A larger -XX:MetaspaceSize avoids those for metadata."
-		}
+	caused := func(name string) bool {
+		return slices.ContainsFunc(causes, func(g Group) bool { return strings.HasPrefix(g.Name, name) })
+	}
+	if caused("System") && (r.has(gclog.G1) || r.has(gclog.CMS)) {
+		text += " -XX:+ExplicitGCInvokesConcurrent makes System.gc() concurrent."
+	}
+	if caused("Metadata GC Threshold") {
+		text += " A larger -XX:MetaspaceSize avoids those for metadata."
 	}
 	return text
 }
@@ -202,7 +202,8 @@ func hiddenCPU(r *Report) string {
 	case r.CPU != nil && r.CPU.Source == fromTrace:
 		return fmt.Sprintf("GC held Ps for %s (wall time on a P, not CPU time)%s.", length(*r.GCCPU), paused)
 	case r.Concurrent != nil && r.Concurrent.Count > 0 && (r.Pauses == nil || r.Concurrent.Total > r.Pauses.Total):
-		return fmt.Sprintf("GC ran beside the application for %s%s. The log has no CPU figure for that work; -Xlog:cpu (JDK 26) gives one.",
+		return fmt.Sprintf("GC ran beside the application for %s%s. The log has no CPU figure for the concurrent work; "+
+			"-Xlog:cpu (JDK 26) gives one.",
 			length(r.Concurrent.Total), paused)
 	case r.CPU != nil && r.Pauses != nil && Millis(*r.GCCPU) > max(2*r.Pauses.Total, 10*noticeable):
 		return fmt.Sprintf("GC used %s of CPU on several cores%s.", length(*r.GCCPU), paused)

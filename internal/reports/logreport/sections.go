@@ -3,6 +3,7 @@ package logreport
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -50,17 +51,13 @@ func (t *table) add(depth int, cells ...string) {
 
 // dropEmptyColumns removes those that no row fills.
 func (t *table) dropEmptyColumns() {
-	for i := len(t.Columns) - 1; i >= 0; i-- {
-		filled := false
-		for _, r := range t.Rows {
-			filled = filled || r.Cells[i] != ""
-		}
-		if filled {
+	for i := range slices.Backward(t.Columns) {
+		if slices.ContainsFunc(t.Rows, func(r row) bool { return r.Cells[i] != "" }) {
 			continue
 		}
-		t.Columns = append(t.Columns[:i], t.Columns[i+1:]...)
+		t.Columns = slices.Delete(t.Columns, i, i+1)
 		for j, r := range t.Rows {
-			t.Rows[j].Cells = append(r.Cells[:i], r.Cells[i+1:]...)
+			t.Rows[j].Cells = slices.Delete(r.Cells, i, i+1)
 		}
 	}
 }

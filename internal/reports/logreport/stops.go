@@ -277,7 +277,7 @@ func (t *stopTracker) report(r *Report) {
 func causeOf(s *stop, pauses []pause) string {
 	var causes []string
 	for _, p := range pauses {
-		cause := p.name
+		cause := p.name + " pause"
 		if remarks := slices.DeleteFunc([]string{p.cause, p.failure}, func(s string) bool { return s == "" }); len(remarks) > 0 {
 			cause += " (" + strings.Join(remarks, "; ") + ")"
 		}
@@ -286,9 +286,9 @@ func causeOf(s *stop, pauses []pause) string {
 	if len(causes) == 0 {
 		return cmp.Or(keep(s.operation), unnamed)
 	}
-	cause := "GC pause: " + strings.Join(causes, ", then ")
+	cause := strings.Join(causes, ", then ")
 	if s.operation != "" && !isCollection(s.operation) {
-		cause = s.operation + ", with " + cause
+		cause = s.operation + ", with a " + cause
 	}
 	return keep(cause)
 }

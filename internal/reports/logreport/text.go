@@ -75,14 +75,14 @@ func writeTable(text *strings.Builder, t table) {
 		}
 	}
 	for _, cells := range lines {
-		line := ""
+		var line strings.Builder
 		for i, cell := range cells {
 			width := -widths[i]
 			if t.Columns[i].Numeric {
 				width = widths[i]
 			}
-			line += fmt.Sprintf("  %*s", width, strings.ReplaceAll(cell, "\n", " "))
+			fmt.Fprintf(&line, "  %*s", width, strings.ReplaceAll(cell, "\n", " "))
 		}
-		text.WriteString(strings.TrimRight(line, " ") + "\n")
+		text.WriteString(strings.TrimRight(line.String(), " ") + "\n")
 	}
 }
