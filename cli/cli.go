@@ -15,11 +15,13 @@ import (
 
 	"github.com/gcbench/gcbench/internal/escape"
 	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/harness/catalog"
 )
 
 // Main runs the command in os.Args and exits. Call it first thing in main:
 // gcbench starts its own executable again for each fork.
 func Main() {
+	catalog.ServeIfFork()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// After the first signal, a second one ends the process at once.
 	context.AfterFunc(ctx, stop)

@@ -10,7 +10,7 @@ import "embed"
 
 // Source lets the Go driver be rebuilt with another toolchain.
 //
-//go:embed program.go layout.go random.go
+//go:embed *.go
 var Source embed.FS
 
 // Program is a workload compiled for a number of threads. Thread t serves

@@ -4,6 +4,7 @@ package yamldoc
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -91,4 +92,12 @@ func (n *Node) WithItem(i int, value *Node) *Node {
 	changed.Items = slices.Clone(n.Items)
 	changed.Items[i] = value
 	return &changed
+}
+
+// Path reads a scalar as a path, relative to the file that it stands in.
+func (n *Node) Path() string {
+	if filepath.IsAbs(n.Text) {
+		return n.Text
+	}
+	return filepath.Join(filepath.Dir(n.File), n.Text)
 }

@@ -158,7 +158,9 @@ func Run[Job, Ready any, R Report](ctx context.Context, command Command, job Job
 	if pace.unsettled {
 		o.Warnf("no_steady_state", "the cost of an iteration was still drifting after %d of warm-up; set warmup to a larger count, or raise requests", maxAutoWarmup)
 	}
-	meter.Stop(cmd.ProcessState, o)
+	if fork.Basis == record.Measured {
+		meter.Stop(cmd.ProcessState, o)
+	}
 	return t, nil
 }
 

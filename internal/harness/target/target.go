@@ -19,6 +19,8 @@ type Kind struct {
 	Options []Option
 	// TakesGOGC says that a heap may be written gogc=200.
 	TakesGOGC bool
+	// NeedsLimit says that it cannot size its own heap, so the heap "default" must be given a size.
+	NeedsLimit bool
 	// Configure reads a variant's options from a map, which may be nil, and notes problems in d.
 	Configure func(d *yamldoc.Decoder, options *yamldoc.Node) Collector
 	// Available returns why the collector cannot run on this machine. Nil means that it always can.
@@ -45,6 +47,9 @@ type Heap struct {
 	GOGC       int   `json:"gogc,omitempty"`
 }
 
+// MaxGOGC bounds a heap written gogc=N.
+const MaxGOGC = 100_000
+
 // AutoWarmup as a Schedule's Warmup means until the iterations' cost settles.
 const AutoWarmup = -1
 
@@ -60,6 +65,8 @@ type Fork struct {
 	CPUs     int
 	Schedule Schedule
 	Timeout  time.Duration
+	// Basis says whether the host's noise can touch the figures.
+	Basis record.Basis
 	// Pin lists the real CPUs that the process may use.
 	Pin []int
 	// Dir is the run folder, or "" to keep no files. Stem names this fork's files in it.

@@ -1,0 +1,174 @@
+package collectors
+
+import (
+	"fmt"
+	"math"
+)
+
+// Ref names an object. It stays the same when the object moves, and means
+// nothing once the object is freed. Refs are reused, so a collector's choices
+// must not depend on their order.
+type Ref uint32
+
+// Nil is the reference to no object.
+const Nil Ref = 0
+
+// Header is the part of an object that belongs to the collector. It starts at zero.
+type Header struct {
+	// Addr is where the object lies. Live objects must not overlap.
+	Addr int64
+	// Word, Space and Age are the collector's to use as it likes.
+	Word       uint32
+	Space, Age uint8
+
+	// marks holds, for each Tracer, the last cycle that reached the object.
+	marks [maxTracers]uint8
+}
+
+type object struct {
+	Header
+	// bytes is 0 once the object is freed.
+	bytes uint32
+	// first and fields locate its references in Heap.fields.
+	first, fields uint32
+	value         uint32
+}
+
+// Heap holds the objects, in flat arrays with no Go pointers in them.
+type Heap struct {
+	objects []object
+	fields  []Ref
+	// tags holds a byte for each field, and colours likewise once a collector asks for them.
+	tags, colours []uint8
+	coloured      bool
+	// spare holds freed objects by their number of fields, which they keep for their next life.
+	spareSmall [smallFields][]Ref
+	spareLarge map[uint32][]Ref
+	// quarantine holds freed objects until the checker has seen that nothing reaches them.
+	quarantine   []Ref
+	quarantining bool
+	count        int
+	refBytes     int64
+	tracers      int
+	sets         int
+}
+
+const smallFields = 64
+
+func newHeap(refBytes int, quarantining bool) *Heap {
+	return &Heap{objects: make([]object, 1), spareLarge: map[uint32][]Ref{}, refBytes: int64(refBytes), quarantining: quarantining}
+}
+
+// Header returns the object's header. The pointer is good until the thread next polls or waits.
+func (h *Heap) Header(r Ref) *Header { return &h.objects[r].Header }
+
+// Bytes returns the object's size.
+func (h *Heap) Bytes(r Ref) int64 { return int64(h.objects[r].bytes) }
+
+// Fields returns the object's references, to read only. The slice is good until the thread next polls or waits.
+func (h *Heap) Fields(r Ref) []Ref {
+	o := &h.objects[r]
+	return h.fields[o.first : o.first+o.fields]
+}
+
+// Colours returns a byte for each of the object's fields, for a collector
+// that keeps state in its pointers. They start at zero.
+func (h *Heap) Colours(r Ref) []uint8 {
+	if !h.coloured {
+		h.coloured, h.colours = true, make([]uint8, len(h.fields))
+	}
+	o := &h.objects[r]
+	return h.colours[o.first : o.first+o.fields]
+}
+
+// Move gives an object a new address, and charges t for the copy.
+func (h *Heap) Move(t *Thread, r Ref, addr int64) {
+	t.Charge(CopyObject, 1)
+	if o := &h.objects[r]; o.Addr != addr {
+		t.Charge(CopyByte, int64(o.bytes))
+		o.Addr = addr
+	}
+}
+
+// Free ends an object's life. It costs nothing: charge whatever the real collector would do.
+func (h *Heap) Free(r Ref) {
+	o := &h.objects[r]
+	if o.bytes == 0 {
+		panic(broken("the collector freed " + h.describe(r) + " twice"))
+	}
+	o.bytes = 0
+	h.count--
+	if h.quarantining {
+		h.quarantine = append(h.quarantine, r)
+		return
+	}
+	h.recycle(r)
+}
+
+func (h *Heap) recycle(r Ref) {
+	if fields := h.objects[r].fields; fields < smallFields {
+		h.spareSmall[fields] = append(h.spareSmall[fields], r)
+	} else {
+		h.spareLarge[fields] = append(h.spareLarge[fields], r)
+	}
+}
+
+func (h *Heap) endQuarantine() {
+	for _, r := range h.quarantine {
+		h.recycle(r)
+	}
+	h.quarantine = h.quarantine[:0]
+}
+
+// create makes an object that has no address yet.
+func (h *Heap) create(bytes, fields uint32) Ref {
+	h.count++
+	var spare []Ref
+	if fields < smallFields {
+		spare = h.spareSmall[fields]
+	} else {
+		spare = h.spareLarge[fields]
+	}
+	if len(spare) == 0 {
+		return h.grow(bytes, fields)
+	}
+	r, spare := spare[len(spare)-1], spare[:len(spare)-1]
+	if fields < smallFields {
+		h.spareSmall[fields] = spare
+	} else {
+		h.spareLarge[fields] = spare
+	}
+	o := &h.objects[r]
+	o.Header, o.bytes = Header{}, bytes
+	for i := o.first; i < o.first+fields; i++ {
+		h.fields[i], h.tags[i] = Nil, 0
+		if h.coloured {
+			h.colours[i] = 0
+		}
+	}
+	return r
+}
+
+func (h *Heap) grow(bytes, fields uint32) Ref {
+	if uint64(len(h.objects)) >= math.MaxUint32 || uint64(len(h.fields))+uint64(fields) >= math.MaxUint32 {
+		panic(broken("the model is over its limit of 2³² objects or references; use a smaller heap"))
+	}
+	h.objects = append(h.objects, object{bytes: bytes, first: uint32(len(h.fields)), fields: fields})
+	h.fields = append(h.fields, make([]Ref, fields)...)
+	h.tags = append(h.tags, make([]uint8, fields)...)
+	if h.coloured {
+		h.colours = append(h.colours, make([]uint8, fields)...)
+	}
+	return Ref(len(h.objects) - 1)
+}
+
+// broken is the panic with which the model reports a collector's fault.
+type broken string
+
+func (h *Heap) describe(r Ref) string {
+	return fmt.Sprintf("object #%d (%d fields, at address %#x)", r, h.objects[r].fields, h.objects[r].Addr)
+}
+
+func (h *Heap) lost(r Ref, how string) broken {
+	return broken("the collector lost a live object: it freed " + h.describe(r) + ", " + how)
+}

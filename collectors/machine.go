@@ -1,0 +1,107 @@
+package collectors
+
+import (
+	"iter"
+	"time"
+
+	"github.com/gcbench/gcbench/internal/simulation"
+)
+
+// Machine is a heap, some virtual cores, and the threads that share them.
+type Machine struct {
+	job       *simulation.Job
+	heap      *Heap
+	collector Collector
+	// roots has a few slots for each application thread.
+	roots []Ref
+	// liveBytes is the size of all that the roots reach, which the program knows without tracing.
+	liveBytes int64
+	checker   checker
+	scheduler
+
+	ledger ledger
+	// report gathers the current iteration's counts.
+	report simulation.Report
+	// What earlier iterations used, for CPU.
+	earlierApplicationPs, earlierGCPs int64
+}
+
+// Heap returns the machine's heap.
+func (m *Machine) Heap() *Heap { return m.heap }
+
+// Cores returns the number of virtual cores.
+func (m *Machine) Cores() int { return len(m.cores) }
+
+// Threads returns the number of application threads.
+func (m *Machine) Threads() int { return m.job.Program.Threads }
+
+// LimitBytes returns the heap's size. It is 0, for no limit, only if the
+// collector has a SoftLimit or NeverFrees.
+func (m *Machine) LimitBytes() int64 { return m.job.LimitBytes }
+
+// GOGC returns the value in a heap written gogc=200, or 0.
+func (m *Machine) GOGC() int { return m.job.GOGC }
+
+// Roots yields each root that is not Nil, and charges t for scanning the threads' stacks.
+func (m *Machine) Roots(t *Thread) iter.Seq[Ref] {
+	return func(yield func(Ref) bool) {
+		t.Charge(scanThread, int64(m.Threads()))
+		for _, r := range m.roots {
+			if r != Nil && !yield(r) {
+				return
+			}
+		}
+	}
+}
+
+// CPU returns the CPU time that the application and the collector have used so
+// far. The collector's leaves out what it did on otherwise idle cores.
+func (m *Machine) CPU() (application, gc time.Duration) {
+	applicationPs, gcPs := m.cpuPs()
+	return duration(applicationPs), duration(gcPs)
+}
+
+func (m *Machine) cpuPs() (applicationPs, gcPs int64) {
+	ps := m.ledger.price()
+	return m.earlierApplicationPs + ps[simulation.Mutator] + ps[simulation.Barrier] + ps[simulation.Sweep] + ps[simulation.Cache],
+		m.earlierGCPs + ps[simulation.Pause] + ps[simulation.Concurrent] + ps[simulation.Assist]
+}
+
+// Cycle describes a collection that has ended.
+type Cycle struct {
+	// Full says that it traced the old generation, or the whole heap.
+	Full bool
+	// Failed says that the collector's usual way gave out, as in a promotion failure.
+	Failed bool
+	// PromotedBytes is what it moved to the old generation.
+	PromotedBytes int64
+}
+
+// EndCycle counts a collection, and lets the checker look at the heap.
+func (m *Machine) EndCycle(c Cycle) {
+	m.report.Cycles++
+	if c.Full {
+		m.report.FullCycles++
+	}
+	if c.Failed {
+		m.report.Failures++
+	}
+	m.report.PromotedBytes += c.PromotedBytes
+	m.checker.afterCycle(m)
+}
+
+// EndMarking records the floating garbage of a marking that ran beside the
+// application. keptBytes is all that the marking will not reclaim: what it
+// marked, and what was allocated meanwhile. What is dead of that floats.
+func (m *Machine) EndMarking(keptBytes int64) {
+	m.report.FloatingBytes.Add(max(0, keptBytes-m.liveBytes))
+	m.notePeak()
+}
+
+func (m *Machine) notePeak() {
+	m.report.PeakHeapBytes = max(m.report.PeakHeapBytes, m.collector.UsedBytes())
+}
+
+const psPerNs = 1000
+
+func duration(ps int64) time.Duration { return time.Duration(ps / psPerNs) }

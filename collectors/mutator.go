@@ -1,0 +1,188 @@
+package collectors
+
+import (
+	"fmt"
+
+	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/simulation"
+	"github.com/gcbench/gcbench/internal/units"
+)
+
+// maxReclaims ends an allocation whose collector never gives up and never makes room.
+const maxReclaims = 1000
+
+// mutator is an application thread: the operations that a program is made of,
+// with the collector's barriers on them.
+//
+// A reference in a Go variable is not a root. That is safe because a new object
+// is linked or rooted before the next poll, and no thread unlinks another's.
+type mutator struct {
+	*Thread
+	*model
+	id int
+	// held, kept and scratch are this thread's roots: a request's structures,
+	// its pools' tables and chains, and what it is in the middle of.
+	held, kept, scratch []Ref
+	heldBytes           []int64
+	turns               []int
+
+	rand program.Rand
+	hash uint64
+}
+
+// layout is an object's size and fields in this machine's format.
+type layout struct{ bytes, fields uint32 }
+
+func layoutOf(f program.Format, l program.Layout) layout {
+	return layout{uint32(f.Size(l)), uint32(l.Refs)}
+}
+
+func (u *mutator) allocate(a Allocation) {
+	m := u.machine
+	if !m.collector.Allocate(u.Thread, a) {
+		u.reclaim(a)
+	}
+	if u.stalledPs != 0 {
+		m.report.StallNs.Add(u.stalledPs / psPerNs)
+		u.stalledPs = 0
+	}
+	u.Charge(buildObject, int64(a.Count))
+	u.Charge(zeroByte, a.Bytes)
+}
+
+func (u *mutator) reclaim(a Allocation) {
+	m := u.machine
+	for attempt := 0; attempt < maxReclaims; attempt++ {
+		m.notePeak()
+		if !m.collector.Reclaim(u.Thread, a, attempt) {
+			break
+		}
+		if m.collector.Allocate(u.Thread, a) {
+			return
+		}
+	}
+	panic(fmt.Errorf("%w: no room for %s with %s live in a heap of %s",
+		simulation.ErrOutOfMemory, units.Bytes(a.Bytes), units.Bytes(m.liveBytes), units.Bytes(m.LimitBytes())))
+}
+
+// create returns a new object, which the caller must link or root before it polls.
+func (u *mutator) create(l layout, value uint32) Ref {
+	r := u.heap.create(l.bytes, l.fields)
+	u.allocate(Allocation{Object: r, Bytes: int64(l.bytes), Count: 1})
+	u.heap.objects[r].value = value
+	u.machine.liveBytes += int64(l.bytes)
+	return r
+}
+
+func (u *mutator) store(holder Ref, field int, r Ref) (old Ref) {
+	slot := &u.heap.fields[int(u.used(holder).first)+field]
+	old, *slot = *slot, r
+	u.Charge(storeRef, 1)
+	if u.storeBarrier != nil {
+		u.storeBarrier.Store(u.Thread, holder, field, old, r)
+	}
+	return old
+}
+
+func (u *mutator) load(holder Ref, field int) Ref {
+	r := u.heap.fields[int(u.used(holder).first)+field]
+	u.Charge(loadRef, 1)
+	if r != Nil {
+		u.used(r)
+	}
+	if u.loadBarrier != nil {
+		u.loadBarrier.Load(u.Thread, holder, field, r)
+	}
+	return r
+}
+
+// used returns an object that the program is using, which must not have been freed.
+func (u *mutator) used(r Ref) *object {
+	o := &u.heap.objects[r]
+	if o.bytes == 0 {
+		panic(u.heap.lost(r, "and the program then used it"))
+	}
+	return o
+}
+
+func (u *mutator) root(slot *Ref, r Ref) (old Ref) {
+	old, *slot = *slot, r
+	if u.rootBarrier != nil {
+		u.rootBarrier.StoreRoot(u.Thread, old, r)
+	}
+	return old
+}
+
+// dropped records that the program has let go of a structure of that size.
+func (u *mutator) dropped(r Ref, bytes int64) {
+	u.machine.liveBytes -= bytes
+	if u.deathWatcher != nil && r != Nil {
+		u.deathWatcher.Died(u.Thread, r)
+	}
+}
+
+func (u *mutator) fold(value uint32) { u.hash = program.Fold(u.hash, value) }
+
+func (u *mutator) serveAll(iteration int, startPs int64) {
+	m, p := u.machine, u.machine.job.Program
+	firstStop := 0
+	for request := u.id; request < p.Requests; request += p.Threads {
+		duePs := u.clockPs
+		if p.RatePerSecond > 0 {
+			if duePs = startPs + int64(float64(request)*1e12/p.RatePerSecond); duePs > u.clockPs {
+				u.block(nil, duePs, false)
+			}
+		}
+		u.serve(iteration, request)
+		u.latency.Record((u.clockPs - duePs) / psPerNs)
+
+		for firstStop < len(m.report.Stops) && m.report.Stops[firstStop].EndNs <= duePs/psPerNs {
+			firstStop++
+		}
+		var met int64
+		for _, stop := range m.report.Stops[firstStop:] {
+			if stop.GC {
+				met++
+			}
+		}
+		m.report.PausesMet.Add(met)
+		m.checker.whenDue(m)
+		u.Poll()
+	}
+}
+
+func (u *mutator) serve(iteration, request int) {
+	m, job := u.machine, u.machine.job
+	u.Charge(serveRequest, 1)
+	u.rand = program.Keyed(job.Seed, job.Fork, iteration, request)
+	u.hash = u.rand.Next()
+	for i := range u.groups {
+		g := &u.groups[i]
+		b := builder{mutator: u, structure: &g.kept, group: g.Group}
+		b.start = u.rand.Below(len(g.kept.Tape))
+		b.base = u.rand.Value()
+		b.build(&u.held[i])
+		b.discard(g.Temporaries)
+		u.heldBytes[i] = g.kept.bytesFrom(b.start)
+	}
+	if len(u.pools) > 0 && u.cache.lines > 0 {
+		u.cache.update(m)
+	}
+	for i := range u.pools {
+		u.replace(i)
+		u.storeInto(i)
+		u.loadFrom(i)
+	}
+	u.Spend(computeRound, int64(job.Program.ComputeRounds))
+	if rounds := job.Program.Unpolled.RoundsIn(request); rounds > 0 {
+		u.Charge(computeRound, int64(rounds))
+		u.Poll()
+	}
+	m.report.LiveBytes.Add(m.liveBytes)
+	m.notePeak()
+	for i := range u.groups {
+		u.readAll(&u.groups[i].kept, u.held[i])
+		u.dropped(u.root(&u.held[i], Nil), u.heldBytes[i])
+	}
+	m.report.Checksum += program.Mix(u.hash)
+}

@@ -1,0 +1,101 @@
+package collectors
+
+import (
+	"math"
+	"time"
+
+	"github.com/gcbench/gcbench/internal/simulation"
+)
+
+// pause is a stop of the world in progress.
+type pause struct {
+	name    string
+	sharing bool
+}
+
+// Pause stops every other thread, runs work on this one, and lets them go on.
+// It first waits for the slowest to reach a poll, and has a fixed cost of its
+// own. Nothing else runs between the call and work. A pause within a pause is
+// part of the outer one.
+func (t *Thread) Pause(name string, work func()) { t.stopWorld(name, simulation.Pause, work) }
+
+func (t *Thread) stopWorld(name string, account simulation.Account, work func()) {
+	if t.pause != nil {
+		work()
+		return
+	}
+	m := t.machine
+	m.notePeak()
+	t.settle()
+	requestedPs := t.clockPs
+	for i := range m.cores {
+		t.clockPs = max(t.clockPs, m.cores[i].accountedPs)
+	}
+	stoppedPs := t.clockPs
+	for i := range m.cores {
+		if c := &m.cores[i]; c.thread != nil {
+			m.leaveUnused(c, stoppedPs, simulation.Safepoint)
+		}
+	}
+
+	before := t.doing
+	t.do(account)
+	t.pause, t.pollAtPs = &pause{name: name}, math.MaxInt64
+	t.Charge(stopWorld, 1)
+	t.Charge(stopThread, int64(m.Threads()))
+	work()
+	m.use(t.core, t.clockPs, account, name)
+	for i := range m.cores {
+		m.leaveUnused(&m.cores[i], t.clockPs, simulation.Idle)
+	}
+	t.pause, t.pollAtPs, m.nowPs = nil, t.clockPs+quantumPs, t.clockPs
+	t.do(before)
+
+	m.report.Stops = append(m.report.Stops, simulation.Stop{
+		RequestedNs: requestedPs / psPerNs, StoppedNs: stoppedPs / psPerNs, EndNs: t.clockPs / psPerNs,
+		GC: account == simulation.Pause,
+	})
+}
+
+// Gang is the threads that share a pause's work.
+type Gang struct {
+	Workers int
+	// SerialShare is the part of the work that one thread does alone: Amdahl's law.
+	SerialShare float64
+	// Spin is how long a worker that has run out of work burns CPU before it sleeps.
+	Spin time.Duration
+}
+
+// Share runs work in a pause as if the gang did it. The CPU time stays what
+// work charges, plus the cost of the workers; the pause is shorter. Until it
+// returns, Now runs ahead as if one thread did it all.
+func (t *Thread) Share(g Gang, work func()) {
+	if t.pause == nil {
+		panic(broken("the collector called Share outside a pause"))
+	}
+	m := t.machine
+	lanes := int64(min(g.Workers, len(m.cores)))
+	if lanes <= 1 || t.pause.sharing {
+		work()
+		return
+	}
+	startPs := t.clockPs
+	t.pause.sharing = true
+	t.Charge(startWorker, int64(g.Workers))
+	work()
+	t.pause.sharing = false
+
+	totalPs := t.clockPs - startPs
+	sharedPs := int64(float64(totalPs)*(1-g.SerialShare)) / lanes
+	alonePs := totalPs - sharedPs*lanes
+	spinNs := min(g.Spin.Nanoseconds(), alonePs/psPerNs)
+	t.counts[nanosecond] += spinNs * (lanes - 1)
+	t.clockPs = startPs + sharedPs + alonePs
+	for i := 0; lanes > 1; i++ {
+		if c := &m.cores[i]; c != t.core {
+			m.leaveUnused(c, startPs, simulation.Idle)
+			m.use(c, startPs+sharedPs+spinNs*psPerNs, t.doing, t.pause.name)
+			lanes--
+		}
+	}
+}

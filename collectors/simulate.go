@@ -1,0 +1,169 @@
+package collectors
+
+import (
+	"time"
+
+	"github.com/gcbench/gcbench/internal/histogram"
+	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/simulation"
+)
+
+// model is a machine with a program on it.
+type model struct {
+	vm     *Machine
+	heap   *Heap
+	format program.Format
+	// Each is the collector, if it has that method.
+	storeBarrier StoreBarrier
+	loadBarrier  LoadBarrier
+	rootBarrier  RootBarrier
+	deathWatcher DeathWatcher
+
+	groups           []group
+	pools            []pool
+	head, leaf, link layout
+	mutators         []*mutator
+	cache            cache
+	latency          histogram.Dense
+}
+
+type group struct {
+	*program.Group
+	kept structure
+}
+
+// Simulate is for gcbench's own use, and its types are internal. It makes a
+// machine with the collector on it, fills the program's pools and collects once.
+func (d Definition) Simulate(job *simulation.Job) (simulation.Model, error) {
+	format := d.Properties.Layout.Format(job.LimitBytes)
+	m := &Machine{job: job, heap: newHeap(format.RefBytes(), job.Check != simulation.CheckOff), checker: checker{level: job.Check}}
+	m.start(job.Cores)
+	s := &model{
+		vm: m, heap: m.heap, format: format, cache: cache{lines: float64(job.CacheBytes / lineBytes)},
+		head: layoutOf(format, program.Head), leaf: layoutOf(format, program.Leaf), link: layoutOf(format, program.Link),
+	}
+	s.load(job.Program)
+	err := s.attach(d)
+	if err == nil {
+		err = s.runThreads(s.mutators, (*mutator).fillPools)
+	}
+	if err == nil {
+		_, _, err = s.Collect()
+	}
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	if job.StopEveryNs > 0 {
+		m.Spawn(Urgent, stopNowAndThen)
+	}
+	return s, nil
+}
+
+func (s *model) load(p *program.Program) {
+	for i := range p.Groups {
+		s.groups = append(s.groups, group{&p.Groups[i], newStructure(s.format, &p.Groups[i].Kept)})
+	}
+	for i := range p.Pools {
+		s.pools = append(s.pools, pool{&p.Pools[i], newStructure(s.format, &p.Pools[i].Entry)})
+	}
+	const scratchRoots = 2
+	held, kept := len(p.Groups), 2*len(p.Pools)
+	each := held + kept + scratchRoots
+	s.vm.roots = make([]Ref, each*p.Threads)
+	for id := range p.Threads {
+		roots := s.vm.roots[id*each : (id+1)*each]
+		s.mutators = append(s.mutators, &mutator{
+			model: s, id: id, held: roots[:held], kept: roots[held : held+kept], scratch: roots[held+kept:],
+			heldBytes: make([]int64, held), turns: make([]int, len(p.Pools)),
+		})
+	}
+}
+
+func (s *model) attach(d Definition) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = explainPanic(cause)
+		}
+	}()
+	c := d.New(s.vm)
+	s.vm.collector = c
+	s.storeBarrier, _ = c.(StoreBarrier)
+	s.loadBarrier, _ = c.(LoadBarrier)
+	s.rootBarrier, _ = c.(RootBarrier)
+	s.deathWatcher, _ = c.(DeathWatcher)
+	return nil
+}
+
+// stopNowAndThen is the runtime's housekeeping: safepoints that no GC log shows.
+func stopNowAndThen(t *Thread) {
+	for job := t.machine.job; ; {
+		t.Wait(nil, time.Duration(job.StopEveryNs))
+		t.stopWorld("VM operation", simulation.Operation, func() { t.Charge(nanosecond, job.StopForNs) })
+	}
+}
+
+// runThreads runs body on each of those application threads, to the end.
+func (s *model) runThreads(mutators []*mutator, body func(u *mutator)) (err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case error:
+			err = cause
+		default:
+			err = explainPanic(cause)
+		}
+	}()
+	m := s.vm
+	m.unfinished = len(mutators)
+	for _, u := range mutators {
+		u.Thread = &Thread{id: u.id, application: true, priority: Normal}
+		m.spawn(u.Thread, simulation.Mutator, m.nowPs, func(*Thread) { body(u) })
+	}
+	m.run()
+	m.checker.walk(m)
+	return nil
+}
+
+func (s *model) Collect() (usedBytes, liveBytes int64, err error) {
+	m := s.vm
+	if err := s.runThreads(s.mutators[:1], func(u *mutator) { m.collector.Collect(u.Thread) }); err != nil {
+		return 0, 0, err
+	}
+	return m.collector.UsedBytes(), m.liveBytes, nil
+}
+
+func (s *model) Iterate(iteration int, measured bool) (simulation.Report, error) {
+	m := s.vm
+	m.earlierApplicationPs, m.earlierGCPs = m.cpuPs()
+	s.cache.update(m)
+	m.ledger, m.unusedPs, m.report = ledger{}, [simulation.Accounts]int64{}, simulation.Report{}
+	s.latency, s.cache.touchedLines = histogram.Dense{}, 0
+	startPs := m.nowPs
+	if measured && m.job.Timeline {
+		m.timeline.start(len(m.cores), startPs)
+	}
+	if err := s.runThreads(s.mutators, func(u *mutator) { u.serveAll(iteration, startPs) }); err != nil {
+		return simulation.Report{}, err
+	}
+
+	r := m.report
+	r.WallPs, r.AccountPs, r.BarrierPs = m.nowPs-startPs, m.ledger.price(), m.ledger.barriers()
+	for account, ps := range m.unusedPs {
+		r.AccountPs[account] += ps
+	}
+	r.AllocBytes, r.AllocObjects = m.ledger.total(zeroByte), m.ledger.total(buildObject)
+	r.MarkedObjects, r.CopiedBytes = m.ledger.total(MarkObject), m.ledger.total(CopyByte)
+	r.Latency, r.Timeline = s.latency.AppendTo(nil), m.timeline.take()
+	for i := range r.Stops {
+		stop, startNs := &r.Stops[i], startPs/psPerNs
+		stop.RequestedNs, stop.StoppedNs, stop.EndNs = stop.RequestedNs-startNs, stop.StoppedNs-startNs, stop.EndNs-startNs
+	}
+	return r, nil
+}
+
+func (s *model) Close() {
+	for _, t := range s.vm.threads {
+		t.stop()
+	}
+}

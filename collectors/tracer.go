@@ -1,0 +1,151 @@
+package collectors
+
+// maxTracers lets a young collection run while an old one is marking.
+const maxTracers = 2
+
+// fieldsPerStep cuts a large array into pieces that a pause can come between.
+const fieldsPerStep = 1024
+
+// Tracer marks by the three colours: an object is white until Shade greys it,
+// and black once Step has scanned its fields.
+type Tracer struct {
+	// Within, if set, limits tracing to the objects for which it is true, such as the young.
+	Within func(r Ref) bool
+	// Marked, if set, is called as each object turns grey.
+	Marked func(t *Thread, r Ref)
+	// Scanned, if set, is called with each range of fields that has been scanned.
+	Scanned func(t *Thread, r Ref, from, to int)
+
+	heap        *Heap
+	lane        int
+	cycle       uint8
+	grey        []greyObject
+	markedBytes int64
+}
+
+type greyObject struct {
+	object    Ref
+	nextField uint32
+}
+
+// NewTracer returns a tracer with marks of its own. A heap has room for two.
+func (h *Heap) NewTracer() *Tracer {
+	if h.tracers++; h.tracers > maxTracers {
+		panic(broken("the collector asked for a third tracer"))
+	}
+	return &Tracer{heap: h, lane: h.tracers - 1, cycle: 1}
+}
+
+// Begin makes every object white.
+func (tr *Tracer) Begin() {
+	tr.grey, tr.markedBytes = tr.grey[:0], 0
+	if tr.cycle++; tr.cycle == 0 {
+		for i := range tr.heap.objects {
+			tr.heap.objects[i].marks[tr.lane] = 0
+		}
+		tr.cycle = 1
+	}
+}
+
+// IsMarked reports whether the object is grey or black.
+func (tr *Tracer) IsMarked(r Ref) bool { return tr.heap.objects[r].marks[tr.lane] == tr.cycle }
+
+// MarkedBytes returns the size of all that is grey or black.
+func (tr *Tracer) MarkedBytes() int64 { return tr.markedBytes }
+
+// Blacken marks an object without scanning it, as for one allocated during marking.
+func (tr *Tracer) Blacken(r Ref) {
+	if o := &tr.heap.objects[r]; o.marks[tr.lane] != tr.cycle {
+		o.marks[tr.lane] = tr.cycle
+		tr.markedBytes += int64(o.bytes)
+	}
+}
+
+// Shade greys an object if it is white, and charges t. It ignores Nil.
+func (tr *Tracer) Shade(t *Thread, r Ref) {
+	o := &tr.heap.objects[r]
+	if r == Nil || o.marks[tr.lane] == tr.cycle {
+		return
+	}
+	if o.bytes == 0 {
+		panic(tr.heap.lost(r, "and a later trace reached it"))
+	}
+	if tr.Within != nil && !tr.Within(r) {
+		return
+	}
+	o.marks[tr.lane] = tr.cycle
+	tr.markedBytes += int64(o.bytes)
+	t.Charge(MarkObject, 1)
+	if o.fields > 0 {
+		tr.grey = append(tr.grey, greyObject{object: r})
+	}
+	if tr.Marked != nil {
+		tr.Marked(t, r)
+	}
+}
+
+// ShadeRoots greys what the machine's roots hold.
+func (tr *Tracer) ShadeRoots(t *Thread) {
+	for r := range t.machine.Roots(t) {
+		tr.Shade(t, r)
+	}
+}
+
+// ShadeFields greys what an object points at, whatever its own colour.
+func (tr *Tracer) ShadeFields(t *Thread, holder Ref) { tr.shadeAll(t, tr.heap.Fields(holder)) }
+
+func (tr *Tracer) shadeAll(t *Thread, fields []Ref) {
+	t.Charge(ScanRef, int64(len(fields)))
+	for _, r := range fields {
+		if r != Nil {
+			tr.Shade(t, r)
+		}
+	}
+}
+
+// Step scans one grey object, or a piece of a large one. It returns false if there is none.
+func (tr *Tracer) Step(t *Thread) bool {
+	if len(tr.grey) == 0 {
+		return false
+	}
+	last := len(tr.grey) - 1
+	g := tr.grey[last]
+	fields := tr.heap.Fields(g.object)
+	from := int(g.nextField)
+	to := min(from+fieldsPerStep, len(fields))
+	if tr.grey[last].nextField = uint32(to); to == len(fields) {
+		tr.grey = tr.grey[:last]
+	}
+	tr.shadeAll(t, fields[from:to])
+	if tr.Scanned != nil {
+		tr.Scanned(t, g.object, from, to)
+	}
+	return true
+}
+
+// Drain scans until nothing is grey, polling as it goes.
+func (tr *Tracer) Drain(t *Thread) {
+	for tr.Step(t) {
+		t.Poll()
+	}
+}
+
+// Trace marks all that the roots reach, from scratch. It is for a pause.
+func (tr *Tracer) Trace(t *Thread) {
+	tr.Begin()
+	tr.ShadeRoots(t)
+	tr.Drain(t)
+}
+
+// Sweep frees the white objects in a list, and returns it with the others.
+func (tr *Tracer) Sweep(objects []Ref) []Ref {
+	kept := objects[:0]
+	for _, r := range objects {
+		if tr.IsMarked(r) {
+			kept = append(kept, r)
+		} else {
+			tr.heap.Free(r)
+		}
+	}
+	return kept
+}

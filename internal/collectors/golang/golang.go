@@ -1,0 +1,249 @@
+// Package golang models Go's collector: concurrent mark and lazy sweep over a
+// heap that never moves, paced by a goal, with assists and idle workers.
+package golang
+
+import (
+	"time"
+
+	"github.com/gcbench/gcbench/collectors"
+)
+
+var (
+	gogc = collectors.Option{
+		Name: "gogc", Unit: collectors.Count, Min: 1, Max: 100_000,
+		Help: "GOGC, beside the heap's limit; by default off under a limit, and 100 with none",
+	}
+	idleWorkers = collectors.Option{
+		Name: "idle_workers", Unit: collectors.Switch, Default: 1,
+		Help: "mark on cores that have nothing else to do",
+	}
+)
+
+// Definition is model/go.
+var Definition = collectors.Definition{
+	Name:       "go",
+	Summary:    "Concurrent, non-moving mark and sweep with Go's pacer, assists and idle workers",
+	Properties: collectors.Properties{Layout: collectors.SizeClasses, Concurrent: true, SoftLimit: true},
+	Options:    []collectors.Option{gogc, idleWorkers, collectors.BarrierOption},
+	New:        newCollector,
+}
+
+const (
+	defaultGOGC = 100
+	// A worker sees whether it should stop after this much work (drainCheckThreshold).
+	checkEveryWork = 100_000
+	// A fractional worker stops at this multiple of its share, and next gets
+	// its turn when the scheduler preempts the goroutine that followed it.
+	fractionalSlack = 1.2
+	preemptAfter    = 10 * time.Millisecond
+	// The limiter is asked this often at most (gcCPULimiterUpdatePeriod).
+	limiterPeriod = 10 * time.Millisecond
+)
+
+type collector struct {
+	machine *collectors.Machine
+	heap    *collectors.Heap
+	tracer  *collectors.Tracer
+	slabs   collectors.Slabs
+	objects []collectors.Ref
+	barrier bool
+	pacer
+
+	marking        bool
+	cycles         int
+	started, ended collectors.Signal
+	startedAt      time.Duration
+	// deadBytes died at once during this cycle. They were allocated black, so they outlive it.
+	deadBytes int64
+	// credit is background work that no assist has claimed, and owedBytes each thread's unpaid allocation.
+	credit               int64
+	owedBytes            []int64
+	assistTime, idleTime time.Duration
+
+	limiter      limiter
+	limited      bool
+	limiterAsked time.Duration
+
+	unsweptBytes int64
+	sweepPerByte float64
+}
+
+func newCollector(m *collectors.Machine) collectors.Collector {
+	c := &collector{
+		machine: m, heap: m.Heap(), tracer: m.Heap().NewTracer(), barrier: collectors.BarrierOption.Bool(m),
+		pacer:     pacer{limitBytes: m.LimitBytes(), gogc: m.GOGC()},
+		owedBytes: make([]int64, m.Threads()), limiter: limiter{capacity: time.Duration(m.Cores()) * time.Second},
+	}
+	if c.gogc == 0 {
+		c.gogc = gogc.Int(m)
+	}
+	if c.gogc == 0 && c.limitBytes == 0 {
+		c.gogc = defaultGOGC
+	}
+	c.plan()
+	c.tracer.Scanned = func(_ *collectors.Thread, _ collectors.Ref, from, to int) { c.work += 8 * int64(to-from+1) }
+
+	dedicated, fraction := workers(m.Cores())
+	for range dedicated {
+		m.Spawn(collectors.Urgent, func(t *collectors.Thread) { c.runWorker(t, 1, new(time.Duration)) })
+	}
+	if fraction > 0 {
+		m.Spawn(collectors.Urgent, func(t *collectors.Thread) { c.runWorker(t, fraction, new(time.Duration)) })
+	}
+	for i := dedicated; i < m.Cores() && idleWorkers.Bool(m); i++ {
+		m.Spawn(collectors.WhenIdle, func(t *collectors.Thread) { c.runWorker(t, 1, &c.idleTime) })
+	}
+	return c
+}
+
+func (c *collector) UsedBytes() int64 { return c.usedBytes }
+
+func (c *collector) Allocate(t *collectors.Thread, a collectors.Allocation) bool {
+	if !c.marking && c.usedBytes+a.Bytes >= c.triggerBytes {
+		c.start(t)
+	}
+	if c.marking {
+		if c.owedBytes[t.ID()] += a.Bytes; c.owedBytes[t.ID()] > 0 {
+			c.assist(t)
+		}
+	}
+	if c.unsweptBytes > 0 {
+		c.sweep(t, int64(float64(a.Bytes)*c.sweepPerByte)+1)
+	}
+	t.Charge(collectors.FreeListAllocate, int64(a.Count))
+	c.usedBytes += a.Bytes
+	if a.Object == collectors.Nil {
+		c.deadBytes += a.Bytes
+		return true
+	}
+	c.heap.Header(a.Object).Addr, _ = c.slabs.Take(a.Bytes, 0)
+	c.objects = append(c.objects, a.Object)
+	if c.marking {
+		c.tracer.Blacken(a.Object)
+	}
+	return true
+}
+
+// Reclaim is never called: the limit is soft, so Allocate never fails.
+func (*collector) Reclaim(*collectors.Thread, collectors.Allocation, int) bool { return false }
+
+// Store is the hybrid barrier, which shades both the pointer that goes and the one that comes.
+func (c *collector) Store(t *collectors.Thread, _ collectors.Ref, _ int, old, stored collectors.Ref) {
+	if !c.barrier {
+		return
+	}
+	t.Charge(collectors.MarkBarrierFast, 1)
+	if c.marking {
+		t.Charge(collectors.MarkBarrierSlow, 1)
+		c.tracer.Shade(t, old)
+		c.tracer.Shade(t, stored)
+	}
+}
+
+func (c *collector) Collect(t *collectors.Thread) {
+	for _, fresh := range []bool{false, true} {
+		if fresh {
+			c.start(t)
+		}
+		for c.marking {
+			t.Wait(&c.ended, 0)
+		}
+	}
+	c.sweep(t, c.unsweptBytes)
+}
+
+func (c *collector) sweep(t *collectors.Thread, bytes int64) {
+	bytes = min(bytes, c.unsweptBytes)
+	c.unsweptBytes -= bytes
+	t.Charge(collectors.SweepByte, bytes)
+}
+
+func (c *collector) start(t *collectors.Thread) {
+	c.sweep(t, c.unsweptBytes)
+	t.Pause("sweep termination", func() {
+		c.tracer.Begin()
+		c.tracer.ShadeRoots(t)
+	})
+	c.marking, c.startedAt, c.triggeredAtBytes = true, t.Now(), c.usedBytes
+	c.work, c.credit, c.deadBytes, c.assistTime, c.idleTime = 0, 0, 0, 0, 0
+	clear(c.owedBytes)
+	t.Wake(&c.started)
+}
+
+// mark does about that much work in the current cycle, and ends the cycle if
+// none is left. It returns the work done and the CPU time that it took.
+func (c *collector) mark(t *collectors.Thread, wanted int64) (done int64, spent time.Duration) {
+	for cycle := c.cycles; c.cycles == cycle && done < wanted; t.Poll() {
+		workBefore, timeBefore := c.work, t.Now()
+		if !c.tracer.Step(t) {
+			c.finish(t)
+			break
+		}
+		done, spent = done+c.work-workBefore, spent+t.Now()-timeBefore
+	}
+	return done, spent
+}
+
+// runWorker marks in the background for that share of each cycle, and adds its time to total.
+func (c *collector) runWorker(t *collectors.Thread, share float64, total *time.Duration) {
+	for {
+		for !c.marking {
+			t.Wait(&c.started, 0)
+		}
+		var busy time.Duration
+		for cycle := c.cycles; c.cycles == cycle; {
+			done, spent := c.mark(t, checkEveryWork)
+			if c.cycles != cycle {
+				break
+			}
+			c.credit, *total, busy = c.credit+done, *total+spent, busy+spent
+			if float64(busy) > fractionalSlack*share*float64(t.Now()-c.startedAt) {
+				t.Wait(&c.ended, preemptAfter)
+			}
+		}
+	}
+}
+
+func (c *collector) assist(t *collectors.Thread) {
+	if t.Now()-c.limiterAsked >= limiterPeriod {
+		c.limited, c.limiterAsked = c.limiter.limiting(c.machine.CPU()), t.Now()
+	}
+	if c.limited {
+		return
+	}
+	cycle, ratio := c.cycles, c.workPerByte()
+	wanted := max(int64(min(ratio*float64(c.owedBytes[t.ID()]), 1<<60)), overAssistWork)
+	paid := min(wanted, c.credit)
+	c.credit -= paid
+	if paid < wanted {
+		t.Assist(func() {
+			if done, spent := c.mark(t, wanted-paid); c.cycles == cycle {
+				paid, c.assistTime = paid+done, c.assistTime+spent
+			}
+		})
+	}
+	if c.cycles == cycle {
+		c.owedBytes[t.ID()] -= 1 + int64(min(float64(paid)/ratio, 1<<60))
+	}
+}
+
+func (c *collector) finish(t *collectors.Thread) {
+	capacity := float64(max(t.Now()-c.startedAt, 1)) * float64(c.machine.Cores())
+	t.Pause("mark termination", func() {
+		markedBytes := c.tracer.MarkedBytes() + c.deadBytes
+		c.machine.EndMarking(markedBytes)
+		// The objects go now; the application pays for the sweep as it allocates.
+		for _, r := range c.objects {
+			if !c.tracer.IsMarked(r) {
+				c.slabs.Give(c.heap.Header(r).Addr, c.heap.Bytes(r))
+			}
+		}
+		c.objects, c.unsweptBytes = c.tracer.Sweep(c.objects), c.usedBytes
+		c.endCycle(markedBytes, float64(c.assistTime)/capacity, float64(c.idleTime)/capacity)
+		c.sweepPerByte = float64(c.unsweptBytes) / float64(max(c.triggerBytes-c.markedBytes, 1))
+		c.marking = false
+		c.cycles++
+		c.machine.EndCycle(collectors.Cycle{Full: true})
+	})
+	t.Wake(&c.ended)
+}

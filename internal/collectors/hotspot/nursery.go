@@ -1,0 +1,219 @@
+package hotspot
+
+import (
+	"slices"
+
+	"github.com/gcbench/gcbench/collectors"
+)
+
+// The values of an object's Space.
+const (
+	Young uint8 = iota
+	Old
+)
+
+// The options of a nursery.
+var (
+	NewRatio = collectors.Option{
+		Name: "new_ratio", Unit: collectors.Number, Default: 2, Min: 0.1, Max: 100,
+		Help: "the old generation's size over the young one's",
+	}
+	SurvivorRatio = collectors.Option{
+		Name: "survivor_ratio", Unit: collectors.Number, Default: 8, Min: 1, Max: 100,
+		Help: "eden's size over one survivor space's",
+	}
+	MaxTenuring = collectors.Option{
+		Name: "max_tenuring", Unit: collectors.Count, Default: MaxAge, Max: MaxAge,
+		Help: "the most young collections that an object survives before it is promoted",
+	}
+	TargetSurvivor = collectors.Option{
+		Name: "target_survivor", Unit: collectors.Number, Default: 0.5, Min: 0.01, Max: 1,
+		Help: "how full the survivor space is meant to be",
+	}
+)
+
+// promotedPadding is HotSpot's PromotedPadding: the deviations allowed for in predicting a promotion.
+const promotedPadding = 3
+
+// Nursery is a copying young generation: eden between two survivor spaces, and
+// a card table over the old generation, which lies below it.
+type Nursery struct {
+	Eden, From, To collectors.Space
+	// Threshold is the age at which an object is promoted.
+	Threshold int
+	Cards     *collectors.RememberedSet
+	// OldBytes is the old generation's size. Its addresses start at 0.
+	OldBytes int64
+
+	machine *collectors.Machine
+	heap    *collectors.Heap
+	tracer  *collectors.Tracer
+	barrier bool
+	// promote moves an object to the old generation, if there is room.
+	promote   func(t *collectors.Thread, r collectors.Ref) bool
+	promoted  []collectors.Ref
+	promotion Average
+	last      Scavenge
+}
+
+// Scavenge is what a young collection did.
+type Scavenge struct {
+	Ages                         Ages
+	SurvivedBytes, PromotedBytes int64
+	// OverflowBytes is the part promoted only because the survivor space was full.
+	OverflowBytes int64
+	// Failed says that some object fitted nowhere, and stayed. A full collection must follow.
+	Failed bool
+}
+
+// NewNursery divides a machine's heap into generations.
+func NewNursery(m *collectors.Machine, promote func(t *collectors.Thread, r collectors.Ref) bool) *Nursery {
+	youngBytes := int64(float64(m.LimitBytes())/(NewRatio.Float(m)+1)) &^ 7
+	survivorBytes := int64(float64(youngBytes)/(SurvivorRatio.Float(m)+2)) &^ 7
+	start, end := m.LimitBytes()-youngBytes, m.LimitBytes()
+	n := &Nursery{
+		From:      collectors.Space{Start: start, End: start + survivorBytes},
+		Eden:      collectors.Space{Start: start + survivorBytes, End: end - survivorBytes},
+		To:        collectors.Space{Start: end - survivorBytes, End: end},
+		Threshold: MaxTenuring.Int(m), Cards: m.Heap().NewRememberedSet(), OldBytes: start,
+		machine: m, heap: m.Heap(), tracer: m.Heap().NewTracer(), barrier: collectors.BarrierOption.Bool(m), promote: promote,
+	}
+	n.tracer.Within, n.tracer.Marked = n.IsYoung, n.evacuate
+	return n
+}
+
+// IsYoung reports whether r is an object of the young generation.
+func (n *Nursery) IsYoung(r collectors.Ref) bool {
+	return r != collectors.Nil && n.heap.Header(r).Space == Young
+}
+
+// UsedBytes returns how much of the young generation is filled.
+func (n *Nursery) UsedBytes() int64 { return n.Eden.UsedBytes + n.From.UsedBytes + n.To.UsedBytes }
+
+// TooLarge reports whether an object should skip eden, as one of over half its size does.
+func (n *Nursery) TooLarge(a collectors.Allocation) bool {
+	return a.Bytes > (n.Eden.End-n.Eden.Start)/2
+}
+
+// Store is the card-marking barrier, which dirties a card whatever was stored.
+func (n *Nursery) Store(t *collectors.Thread, holder collectors.Ref, field int, _, _ collectors.Ref) {
+	if !n.barrier {
+		return
+	}
+	t.Charge(collectors.StoreBarrierFast, 1)
+	if n.heap.Header(holder).Space == Old {
+		n.Cards.Add(holder, field)
+	}
+}
+
+// Safe reports whether the old generation is likely to hold what a scavenge promotes.
+func (n *Nursery) Safe(oldFreeBytes int64) bool {
+	return n.To.UsedBytes == 0 && float64(oldFreeBytes) >= min(float64(n.UsedBytes()), n.promotion.Padded(promotedPadding))
+}
+
+// Scavenge copies the live young objects out of eden. Call it in a pause.
+func (n *Nursery) Scavenge(t *collectors.Thread, oldUsedBytes int64) Scavenge {
+	n.last, n.promoted = Scavenge{}, n.promoted[:0]
+	n.tracer.Begin()
+	n.tracer.ShadeRoots(t)
+	t.Charge(collectors.CheckCard, oldUsedBytes/collectors.CardBytes)
+	t.Charge(collectors.ScanCard, n.Cards.Cards())
+	n.Cards.Keep(func(_ collectors.Slot, target collectors.Ref) bool {
+		n.tracer.Shade(t, target)
+		return n.IsYoung(target)
+	})
+	n.tracer.Drain(t)
+	n.remember(n.promoted)
+
+	for _, space := range []*collectors.Space{&n.Eden, &n.From} {
+		space.Objects = slices.DeleteFunc(n.tracer.Sweep(space.Objects), func(r collectors.Ref) bool {
+			addr := n.heap.Header(r).Addr
+			return addr < space.Start || addr >= space.End
+		})
+		if !n.last.Failed {
+			space.Reset()
+		}
+	}
+	if !n.last.Failed {
+		n.From, n.To = n.To, n.From
+		n.promotion.Add(float64(n.last.PromotedBytes))
+	}
+	return n.last
+}
+
+func (n *Nursery) evacuate(t *collectors.Thread, r collectors.Ref) {
+	header, bytes := n.heap.Header(r), n.heap.Bytes(r)
+	staysYoung := int(header.Age) < n.Threshold
+	switch {
+	case staysYoung && n.To.Copy(t, r):
+		header.Age++
+		n.last.Ages[header.Age] += bytes
+		n.last.SurvivedBytes += bytes
+	case n.promote(t, r):
+		header.Space = Old
+		n.promoted = append(n.promoted, r)
+		n.last.PromotedBytes += bytes
+		if staysYoung {
+			n.last.OverflowBytes += bytes
+		}
+	default:
+		n.last.Failed = true
+	}
+}
+
+// remember dirties the cards of old objects that point at young ones.
+func (n *Nursery) remember(old []collectors.Ref) {
+	for _, holder := range old {
+		for field, target := range n.heap.Fields(holder) {
+			if n.IsYoung(target) {
+				n.Cards.Add(holder, field)
+			}
+		}
+	}
+}
+
+// AimSurvivors sets the threshold from the last scavenge's ages, as Serial and CMS do.
+func (n *Nursery) AimSurvivors() {
+	room := TargetSurvivor.Float(n.machine) * float64(n.To.End-n.To.Start)
+	n.Threshold = n.last.Ages.Threshold(int64(room), MaxTenuring.Int(n.machine))
+}
+
+// Compact is a full collection: it marks the whole heap and slides what lives
+// down into the old generation, and into the young one if that overflows. old
+// must list its objects by address. Call it in a pause.
+func (n *Nursery) Compact(t *collectors.Thread, tracer *collectors.Tracer, old *collectors.Space) {
+	n.Cards.Clear()
+	tracer.Trace(t)
+	spaces := []*collectors.Space{old, &n.Eden, &n.From, &n.To}
+	for i, source := range spaces {
+		t.Charge(collectors.SweepByte, source.UsedBytes)
+		live := tracer.Sweep(source.Objects)
+		source.Reset()
+		for _, r := range live {
+			t.Charge(collectors.UpdateRef, int64(len(n.heap.Fields(r))))
+			// At worst an object fits where it came from.
+			for _, destination := range spaces[:i+1] {
+				if destination.Copy(t, r) {
+					if destination == old {
+						n.heap.Header(r).Space = Old
+					}
+					break
+				}
+			}
+		}
+	}
+	if n.UsedBytes() > 0 {
+		n.remember(old.Objects)
+	}
+}
+
+// AllocateOld places an object straight in the old generation, if it fits.
+func (n *Nursery) AllocateOld(t *collectors.Thread, a collectors.Allocation, old *collectors.Space) bool {
+	if !old.Allocate(t, a) {
+		return false
+	}
+	if a.Object != collectors.Nil {
+		n.heap.Header(a.Object).Space = Old
+	}
+	return true
+}

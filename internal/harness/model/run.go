@@ -1,0 +1,146 @@
+package model
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/gcbench/gcbench/collectors"
+	"github.com/gcbench/gcbench/internal/harness/child"
+	"github.com/gcbench/gcbench/internal/harness/target"
+	"github.com/gcbench/gcbench/internal/histogram"
+	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/simulation"
+	"github.com/gcbench/gcbench/internal/units"
+)
+
+type collector struct {
+	definition collectors.Definition
+	// job has the options set, and nothing of a fork.
+	job     simulation.Job
+	command child.Command
+}
+
+func (c *collector) Format(heapBytes int64) program.Format {
+	return c.definition.Properties.Layout.Format(heapBytes)
+}
+
+func (c *collector) Prepare(context.Context, []target.Collector) (unitCosts string, err error) {
+	c.command, err = child.Self(Role)
+	return "uncalibrated unit costs", err
+}
+
+func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, error) {
+	job := c.job
+	job.Program, job.Seed, job.Fork, job.Cores = fork.Program, fork.Seed, fork.Index, fork.CPUs
+	job.LimitBytes, job.GOGC, job.Timeline = fork.Heap.LimitBytes, fork.Heap.GOGC, fork.Timeline && fork.Index == 0
+	t, err := child.Run[simulation.Job, ready, simulation.Report](ctx, c.command, job, fork)
+	if err != nil {
+		return record.Outcome{}, err
+	}
+	o := &t.Outcome
+	o.GCCPUSource = "model"
+	t.Fill(func(r simulation.Report, it *record.Iteration) histogram.Sparse {
+		convertCosts(r, &it.Values)
+		convertStops(r, it)
+		it.Checksum = record.FormatChecksum(r.Checksum)
+		return r.Latency
+	})
+	properties := c.definition.Properties
+	if properties.SoftLimit {
+		target.CheckSoftLimit(o, fork, c.Format(job.LimitBytes))
+	}
+	// Each iteration's cost is exact, but a cycle more or less must not swing the mean.
+	if cycles := o.Sum(record.GCCycles); o.Status.Completed() && !properties.NeverFrees && !properties.FreesAtOnce && cycles < target.MinCycles {
+		target.WarnFewCycles(o, fork, cycles, fmt.Sprintf(
+			"%s in all the measured iterations is too few for a steady figure", units.Count(int(cycles), "GC cycle")))
+	}
+	if job.Timeline {
+		err = saveTimeline(o, fork, t.Reports)
+	}
+	return *o, err
+}
+
+func convertCosts(r simulation.Report, v *record.Values) {
+	for metric, accounts := range map[record.Metric][]simulation.Account{
+		record.GCCPU:           {simulation.Pause, simulation.Concurrent, simulation.IdleMarking, simulation.Assist},
+		record.GCPauseCPU:      {simulation.Pause},
+		record.GCAssistCPU:     {simulation.Assist},
+		record.GCConcurrentCPU: {simulation.Concurrent, simulation.IdleMarking},
+		record.GCDedicatedCPU:  {simulation.Concurrent},
+		record.GCIdleCPU:       {simulation.IdleMarking},
+		record.ImplicitCPU:     {simulation.Barrier, simulation.Sweep, simulation.Refine},
+		record.BarrierCPU:      {simulation.Barrier},
+		record.SweepCPU:        {simulation.Sweep},
+		record.RefineCPU:       {simulation.Refine},
+		record.CacheCPU:        {simulation.Cache},
+		record.IdleCores:       {simulation.Idle, simulation.Stall, simulation.Safepoint},
+	} {
+		v.Set(metric, r.Seconds(accounts...))
+	}
+	b := r.BarrierPs
+	for metric, ps := range map[record.Metric]int64{
+		record.Wall: r.WallPs, record.CountBarrierCPU: b.Count,
+		record.LoadBarrierFastCPU: b.LoadFast, record.LoadBarrierSlowCPU: b.LoadSlow,
+		record.MarkBarrierFastCPU: b.MarkFast, record.MarkBarrierSlowCPU: b.MarkSlow,
+		record.StoreBarrierFastCPU: b.StoreFast, record.StoreBarrierSlowCPU: b.StoreSlow,
+	} {
+		v.Set(metric, float64(ps)/1e12)
+	}
+	for metric, n := range map[record.Metric]int64{
+		record.GCCycles: r.Cycles, record.GCFullCycles: r.FullCycles, record.GCFailures: r.Failures,
+		record.AllocBytes: r.AllocBytes, record.AllocObjects: r.AllocObjects, record.PeakHeap: r.PeakHeapBytes,
+		record.MarkedObjects: r.MarkedObjects, record.CopiedBytes: r.CopiedBytes, record.PromotedBytes: r.PromotedBytes,
+		record.LiveBytes: r.LiveBytes.Total / max(1, r.LiveBytes.Count),
+	} {
+		v.Set(metric, float64(n))
+	}
+	v.Set(record.ProcessCPU, r.CPUSeconds())
+	if r.FloatingBytes.Count > 0 {
+		v.Set(record.FloatingBytes, float64(r.FloatingBytes.Total/r.FloatingBytes.Count))
+	}
+}
+
+func convertStops(r simulation.Report, it *record.Iteration) {
+	var pauses, safepoints, reaching simulation.Tally
+	var stops []record.Pause
+	for _, stop := range r.Stops {
+		if stop.GC {
+			pauses.Add(stop.EndNs - stop.StoppedNs)
+		}
+		safepoints.Add(stop.EndNs - stop.RequestedNs)
+		reaching.Add(stop.StoppedNs - stop.RequestedNs)
+		stops = append(stops, record.Pause{stop.RequestedNs, stop.EndNs - stop.RequestedNs})
+	}
+	v := &it.Values
+	for metric, ns := range map[record.Metric]int64{
+		record.PauseTotal: pauses.Total, record.PauseMax: pauses.Max, record.SafepointTotal: safepoints.Total,
+		record.TimeToSafepoint: reaching.Total, record.TimeToSafepointMax: reaching.Max,
+		record.StallTotal: r.StallNs.Total, record.StallMax: r.StallNs.Max,
+	} {
+		v.Set(metric, float64(ns)/1e9)
+	}
+	v.Set(record.Pauses, float64(pauses.Count))
+	v.Set(record.Safepoints, float64(safepoints.Count))
+	v.Set(record.Stalls, float64(r.StallNs.Count))
+	v.Set(record.PausesPerRequest, float64(r.PausesMet.Total)/float64(r.PausesMet.Count))
+	v.Set(record.PausesPerRequestMax, float64(r.PausesMet.Max))
+	target.RecordStops(it, stops)
+}
+
+func saveTimeline(o *record.Outcome, fork target.Fork, reports []simulation.Report) error {
+	timeline := record.Timeline{Cores: fork.CPUs}
+	for _, r := range reports {
+		for _, s := range r.Timeline {
+			timeline.Spans = append(timeline.Spans, record.Span{
+				Core: s.Core, StartNs: s.StartNs, EndNs: s.EndNs, Activity: s.Account.String(), Name: s.Name,
+			})
+		}
+	}
+	if len(timeline.Spans) == 0 {
+		return nil
+	}
+	name := record.TimelineName(fork.Stem)
+	o.Files = append(o.Files, name)
+	return timeline.Write(fork.Dir, name)
+}

@@ -1,0 +1,37 @@
+package target
+
+import (
+	"fmt"
+
+	"github.com/montanaflynn/stats"
+
+	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/units"
+)
+
+// CheckSoftLimit marks a fork over_limit if it finished only because its
+// collector let the heap grow past the limit.
+func CheckSoftLimit(o *record.Outcome, fork Fork, format program.Format) {
+	limit := float64(fork.Heap.LimitBytes)
+	if limit == 0 || o.Status != record.OK {
+		return
+	}
+	// The median misses a peak between two cycles, and the end of a leak; the program knows both.
+	live, _ := stats.Median(o.Measured(record.LiveBytes))
+	if live = max(live, fork.Program.NeedBytes(format, len(o.Iterations))); live > limit {
+		o.Status = record.OverLimit
+		o.Reason = fmt.Sprintf("%s was live in a heap of %s; the limit is soft, so the fork ran on in more memory",
+			units.Bytes(live), units.Bytes(limit))
+	}
+}
+
+// WarnFewCycles warns that got cycles are too few, and says how many requests would give enough.
+func WarnFewCycles(o *record.Outcome, fork Fork, got float64, problem string) {
+	remedy := "raise requests, or use a smaller heap"
+	if got > 0 {
+		// Twice the least leaves room for iterations that fall short of the mean.
+		remedy = "raise requests to about " + units.Digits(float64(fork.Program.Requests)*max(2, 2*MinCycles/got), 2)
+	}
+	o.Warnf(FewCycles, "%s; %s", problem, remedy)
+}
