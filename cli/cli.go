@@ -4,11 +4,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -37,10 +40,17 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 
 	// An error from before a command's body starts is one of usage.
 	started := false
-	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := cmp.Or(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		started = err == nil
+		return err
+	}
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && !started {
 		err = fault.Inputf("%w\nSee '%s --help'", err, cmd.CommandPath())
+	}
+	if errors.Is(err, context.Canceled) && !errors.As(err, new(interrupted)) {
+		err = interrupted{"nothing was written"}
 	}
 	if err != nil {
 		fmt.Fprintln(stderr, "gcbench:", escape.Terminal(err.Error()))
@@ -57,9 +67,34 @@ latency, with a confidence interval for each figure.
 
 Exit codes: 0 done, 1 a gate failed, 2 bad input, 3 the work could not be done,
 130 interrupted.`,
+		Example:       "  gcbench run quick",
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(logCommand())
+	root.AddCommand(runCommand(), checkCommand(), listCommand(), doctorCommand(), minheapCommand(), reportCommand(), logCommand())
 	return root
+}
+
+// oneArgument wants exactly one, and says what it is.
+func oneArgument(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return fmt.Errorf("%s takes one argument, %s, and got %d", cmd.Name(), what, len(args))
+		}
+		return nil
+	}
+}
+
+// version is that of gcbench's module, whether it is the main one or a plug-in's dependency.
+func version() string {
+	const module, unknown = "github.com/gcbench/gcbench", "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, m := range append(info.Deps, &info.Main) {
+			if m.Path == module {
+				return cmp.Or(m.Version, unknown)
+			}
+		}
+	}
+	return unknown
 }

@@ -45,7 +45,7 @@ func readIterations(path string, file io.Reader) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &iterationsReader{sheet: s, forks: map[forkID]*Fork{}, lines: map[*Fork]map[int]int{}}
+	r := &iterationsReader{sheet: s, run: Run{Source: path}, forks: map[forkID]*Fork{}, lines: map[*Fork]map[int]int{}}
 	r.sortColumns()
 	if len(r.metrics) == 0 {
 		return nil, fmt.Errorf("%s:%d: no column is a metric; add one such as %s or %s", path, s.headerLine, ProcessCPU, GCCPU)

@@ -121,7 +121,7 @@ func OpenFolder(dir string) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	run := &Run{Manifest: manifest, VaryKeys: manifest.Sweep.VaryKeys}
+	run := &Run{Manifest: manifest, VaryKeys: manifest.Sweep.VaryKeys, Source: dir}
 	path := filepath.Join(dir, JournalFile)
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {

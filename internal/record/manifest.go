@@ -5,13 +5,16 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gcbench/gcbench/internal/fault"
 	"github.com/gcbench/gcbench/internal/textfile"
+	"github.com/gcbench/gcbench/internal/units"
 )
 
 // Host is the machine that a run was made on.
@@ -27,6 +30,18 @@ type Host struct {
 	QuotaCPUs   float64 `json:"quota_cpus,omitempty"`
 	MemoryBytes int64   `json:"memory_bytes,omitempty"`
 	Virtual     bool    `json:"virtual,omitempty"`
+}
+
+func (h Host) String() string {
+	text := fmt.Sprintf("%s, %s", cmp.Or(h.CPUModel, "unknown processor"), units.Count(h.CPUs, "CPU"))
+	if h.MemoryBytes > 0 {
+		text += ", " + units.Bytes(h.MemoryBytes)
+	}
+	text += strings.TrimRight(fmt.Sprintf(", %s/%s %s", h.OS, h.Arch, h.Kernel), " ")
+	if h.Virtual {
+		text += ", virtual"
+	}
+	return text
 }
 
 // Like reports whether forks from the two hosts may be pooled.
@@ -120,13 +135,16 @@ func ReadManifest(dir string) (*Manifest, error) {
 	return &m, nil
 }
 
+// PartialSuffix ends the name of a file that WriteFile has not finished.
+const PartialSuffix = ".partial"
+
 // WriteFile replaces a file whole or not at all, so that a crash or a full
 // disk leaves the old one.
 func WriteFile(path string, write func(io.Writer) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	partial := path + ".partial"
+	partial := path + PartialSuffix
 	file, err := os.Create(partial)
 	if err != nil {
 		return textfile.Explain(path, err)

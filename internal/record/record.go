@@ -5,6 +5,7 @@ package record
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -212,4 +213,13 @@ type Run struct {
 	VaryKeys []string
 	// Damage describes each part of the files that could not be used.
 	Damage []string
+	// Source is the folder or the CSV file that the run was read from.
+	Source string
+}
+
+// ReadFrom reports whether path is the file that the run was read from.
+func (r *Run) ReadFrom(path string) bool {
+	source, sourceErr := os.Stat(r.Source)
+	other, otherErr := os.Stat(path)
+	return sourceErr == nil && otherErr == nil && os.SameFile(source, other)
 }

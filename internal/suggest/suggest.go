@@ -24,10 +24,12 @@ func Unknown(kind, name string, valid []string) string {
 		return fmt.Sprintf("unknown %s %q; did you mean %q?", kind, name, valid[0])
 	}
 	return fmt.Sprintf("unknown %s %q; did you mean %q? (valid: %s)",
-		kind, name, nearest(strings.ToLower(name), valid), strings.Join(valid, ", "))
+		kind, name, Nearest(name, valid), strings.Join(valid, ", "))
 }
 
-func nearest(name string, valid []string) string {
+// Nearest returns the valid name that takes the fewest edits to reach.
+func Nearest(name string, valid []string) string {
+	name = strings.ToLower(name[:min(len(name), maxNameBytes)])
 	best, bestDistance := "", 0
 	for _, candidate := range valid {
 		lower := strings.ToLower(candidate)

@@ -17,7 +17,8 @@ func Digits(n float64, digits int) string {
 	return strconv.FormatFloat(rounded, 'f', max(0, digits-1-int(math.Floor(math.Log10(math.Abs(rounded))))), 64)
 }
 
-func short(n float64) string {
+// Short writes a number to three digits, less any trailing zeros.
+func Short(n float64) string {
 	text := Digits(n, 3)
 	if strings.Contains(text, ".") {
 		text = strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
@@ -33,11 +34,11 @@ func Bytes[N int | int64 | uint64 | float64](bytes N) string {
 			if math.Abs(n) >= 1000 {
 				return strconv.FormatFloat(n, 'f', 0, 64) + " " + unit
 			}
-			return short(n) + " " + unit
+			return Short(n) + " " + unit
 		}
 		n /= KiB
 	}
-	return short(n) + " TiB"
+	return Short(n) + " TiB"
 }
 
 // TimeUnit picks the unit in which a time of that many seconds reads best.
@@ -57,12 +58,12 @@ func TimeUnit(seconds float64) (name string, perSecond float64) {
 func Seconds(seconds float64) string {
 	switch {
 	case seconds >= 2*3600:
-		return short(seconds/3600) + " h"
+		return Short(seconds/3600) + " h"
 	case seconds >= 120:
 		return Digits(seconds/60, 2) + " min"
 	}
 	name, perSecond := TimeUnit(seconds)
-	return short(seconds*perSecond) + " " + name
+	return Short(seconds*perSecond) + " " + name
 }
 
 // Count writes a number of things: "1 fork", "2,000 forks".

@@ -64,7 +64,7 @@ func Decode(d *yamldoc.Decoder, root *yamldoc.Node) *Workload {
 		w.Description = strings.Join(strings.Fields(d.Text(description, "")), " ")
 	}
 	if threads := root.Get("threads"); !threads.Is("cpus") {
-		w.Threads = d.Int(threads, 0, 1, MaxThreads)
+		w.Threads = d.IntOr("cpus", threads, 0, 1, MaxThreads)
 	}
 	if n := root.Get("unpolled"); d.Map(n, unpolledKeys...) {
 		w.Unpolled.Rounds = d.Int(d.Need(n, "rounds", "1000000"), 0, 0, maxRounds)

@@ -169,6 +169,15 @@ func (d *Decoder) Int(n *Node, fallback, least, most int) int {
 	return int(bounded(d, n, int64(fallback), int64(least), int64(most), units.ParseCount, show))
 }
 
+// IntOr is Int for a key that may also be a word, which the caller has looked for.
+func (d *Decoder) IntOr(word string, n *Node, fallback, least, most int) int {
+	if n != nil && n.Kind == Scalar && !strings.ContainsFunc(n.Text, unicode.IsDigit) {
+		d.Failf(n, "%q is neither a count nor %q", n.Text, word)
+		return fallback
+	}
+	return d.Int(n, fallback, least, most)
+}
+
 func showFloat(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
 
 // Float reads a number from least to most. It may be written as a percentage.

@@ -4,10 +4,13 @@ package target
 
 import (
 	"context"
+	"errors"
+	"strings"
 	"time"
 
 	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/suggest"
 	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
@@ -25,6 +28,18 @@ type Kind struct {
 	Configure func(d *yamldoc.Decoder, options *yamldoc.Node) Collector
 	// Available returns why the collector cannot run on this machine. Nil means that it always can.
 	Available func() error
+}
+
+// Find returns the kind of that name, in any letter case.
+func Find(kinds []Kind, name string) (Kind, error) {
+	var names []string
+	for _, kind := range kinds {
+		if strings.EqualFold(kind.Name, name) {
+			return kind, nil
+		}
+		names = append(names, kind.Name)
+	}
+	return Kind{}, errors.New(suggest.Unknown("collector", name, names))
 }
 
 // Option is a key that a variant of a collector may set.

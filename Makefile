@@ -1,0 +1,26 @@
+GO ?= go
+SWEEP ?= configs/sweep.yaml
+
+.PHONY: build run quick accuracy test lint clean
+
+build:
+	CGO_ENABLED=0 $(GO) build -o bin/ ./cmd/gcbench
+
+run: build
+	bin/gcbench run $(SWEEP)
+
+quick: build
+	bin/gcbench run configs/quick.yaml
+
+accuracy: build
+	bin/gcbench doctor --accuracy
+
+test:
+	$(GO) test ./...
+
+lint:
+	$(GO) vet ./...
+	golangci-lint run
+
+clean:
+	rm -rf bin

@@ -1,0 +1,176 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gcbench/gcbench/internal/escape"
+	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/harness/catalog"
+	"github.com/gcbench/gcbench/internal/harness/host"
+	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/runner"
+	"github.com/gcbench/gcbench/internal/runner/plan"
+	"github.com/gcbench/gcbench/internal/suggest"
+	"github.com/gcbench/gcbench/internal/units"
+	"github.com/gcbench/gcbench/internal/workloads"
+	"github.com/gcbench/gcbench/internal/yamldoc"
+)
+
+func checkCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "check FILE",
+		Short: "Check a sweep or a workload, and print its plan",
+		Long: `Check a sweep or a workload, given as a file or by its built-in name, and run nothing.
+
+For a sweep it prints the cells, the live sizes and the expected time. For a
+workload it prints the real objects that it becomes on each runtime.`,
+		Example: `  gcbench check configs/sweep.yaml
+  gcbench check petclinic`,
+		Args: oneArgument("a sweep or a workload"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			root, err := findSweepOrWorkload(args[0])
+			if err != nil {
+				return err
+			}
+			out := newColumns(cmd.OutOrStdout())
+			check := checkSweep
+			if workloads.LooksLike(root) {
+				check = checkWorkload
+			}
+			warnings, err := check(cmd, out, root)
+			for _, warning := range warnings {
+				fmt.Fprintln(cmd.ErrOrStderr(), "warning:", escape.Terminal(warning))
+			}
+			return cmp.Or(err, out.Flush())
+		},
+	}
+}
+
+func findSweepOrWorkload(name string) (*yamldoc.Node, error) {
+	root, err := workloads.BuiltIn.Find(name, ".")
+	if errors.Is(err, yamldoc.ErrNotFound) {
+		root, err = plan.Ready.Find(name, ".")
+	}
+	if errors.Is(err, yamldoc.ErrNotFound) && !strings.ContainsAny(name, `./\`) {
+		err = fault.Inputf("%s", suggest.Unknown("sweep or workload", name, slices.Concat(plan.Ready.Names(), workloads.BuiltIn.Names())))
+	}
+	return root, err
+}
+
+func checkSweep(cmd *cobra.Command, out columns, root *yamldoc.Node) (warnings []string, err error) {
+	p, err := plan.Decode(root, catalog.Kinds(), host.Probe())
+	if err == nil {
+		err = p.Prepare(cmd.Context())
+	}
+	if err != nil {
+		return nil, err
+	}
+	forks := 0
+	for _, c := range p.Cells {
+		forks += c.Forks
+	}
+	out.linef("Sweep %s: %s, %s, each of %s after a warm-up of %s.",
+		p.Name, units.Count(len(p.Cells), "cell"), units.Count(forks, "fork"), units.Count(p.Iterations, "iteration"), p.Warmup)
+	out.linef("Expected time: about %s (a rough estimate).\n", units.Seconds(runner.ExpectedTime(p).Seconds()))
+
+	out.row(slices.Concat([]string{"workload", "collector", "cpus"}, p.VaryKeys, []string{"forks", "live size", "heaps"})...)
+	sameButHeap := func(a, b *plan.Cell) bool { return a.Program == b.Program && a.Collector == b.Collector }
+	var heaps []string
+	for i, c := range p.Cells {
+		if heaps = append(heaps, describeHeap(c)); i+1 < len(p.Cells) && sameButHeap(c, p.Cells[i+1]) {
+			continue
+		}
+		fields := []string{c.Workload, c.Collector.Name, strconv.Itoa(c.CPUs)}
+		for _, key := range p.VaryKeys {
+			fields = append(fields, cmp.Or(c.Varied(key), "-"))
+		}
+		live := c.Program.Footprint(c.Collector.Target.Format(c.HeapBytes)).Live.Bytes
+		out.row(append(fields, strconv.Itoa(c.Forks), units.Bytes(live), strings.Join(heaps, ", "))...)
+		heaps = nil
+	}
+	out.linef("\nLive sizes are computed for each collector's own objects. 'gcbench check WORKLOAD' shows them.")
+	return p.Warnings, nil
+}
+
+func describeHeap(c *plan.Cell) string {
+	switch _, err := units.ParseBytes(c.Heap); {
+	case c.NeedsBasis():
+		return c.Heap + " (measured at the start)"
+	case err == nil || c.HeapBytes == 0:
+		return c.Heap
+	}
+	return fmt.Sprintf("%s (%s)", c.Heap, units.Bytes(c.HeapBytes))
+}
+
+var checkFormats = []program.Format{program.Nominal, program.Go, program.JVMCompressed, program.JVMWide}
+
+func checkWorkload(_ *cobra.Command, out columns, root *yamldoc.Node) (warnings []string, err error) {
+	var d yamldoc.Decoder
+	w := workloads.Decode(&d, root)
+	if w == nil {
+		return nil, d.Err()
+	}
+	p, warnings := w.Compile(len(host.Probe().Allowed))
+	out.linef("Workload %s: %s in an iteration, on %s here.", w.Name, units.Count(p.Requests, "request"), units.Count(p.Threads, "thread"))
+	if p.Leaks() {
+		out.linef("It leaks, so a sweep must give it heaps as sizes, and a fixed warm-up.")
+	} else {
+		out.linef("A heap of 1x is %s.", units.Bytes(plan.LiveBasisBytes(p)))
+	}
+
+	out.linef("")
+	out.row("computed for", "nominal", "Go", "JVM", "JVM, wide refs")
+	figure := func(title string, text func(fp program.Footprint) string) {
+		fields := []string{title}
+		for _, format := range checkFormats {
+			fields = append(fields, text(p.Footprint(format)))
+		}
+		out.row(fields...)
+	}
+	whole := func(n float64) string { return strconv.FormatFloat(n, 'f', 0, 64) }
+	figure("live size", func(fp program.Footprint) string { return units.Bytes(fp.Live.Bytes) })
+	figure("live objects", func(fp program.Footprint) string { return whole(fp.Live.Objects) })
+	figure("held by a request", func(fp program.Footprint) string { return units.Bytes(fp.Held.Bytes) })
+	figure("bytes per request", func(fp program.Footprint) string { return whole(fp.Allocated.Bytes) })
+	figure("objects per request", func(fp program.Footprint) string { return units.Short(fp.Allocated.Objects) })
+	figure("allocated in an iteration", func(fp program.Footprint) string { return units.Bytes(fp.Allocated.Bytes * float64(p.Requests)) })
+	if p.Leaks() {
+		figure("leaked in an iteration", func(fp program.Footprint) string { return units.Bytes(fp.Leaked.Bytes * float64(p.Requests)) })
+	}
+
+	out.linef("")
+	out.row("part", "share", "real object", "nominal B", "Go", "JVM", "JVM, wide refs")
+	for i := range p.Groups {
+		printClasses(out, "objects."+cmp.Or(w.Objects[i].Name, strconv.Itoa(i)), &p.Groups[i].Kept)
+	}
+	for i := range p.Pools {
+		printClasses(out, "pools."+w.Pools[i].Name, &p.Pools[i].Entry)
+	}
+	return warnings, nil
+}
+
+func printClasses(out columns, part string, s *program.Structure) {
+	for i, share := range s.Shares() {
+		class := s.Classes[i]
+		object := map[program.Kind]string{
+			program.Node:      "node of " + units.Count(class.Holder.Refs, "ref"),
+			program.RefArray:  "array of " + units.Count(class.Holder.Refs, "ref"),
+			program.ByteArray: "byte array",
+		}[class.Holder.Kind]
+		if class.Payload != (program.Layout{}) {
+			object += " + byte array"
+		}
+		fields := []string{part, units.Short(100*share) + "%", object}
+		for _, format := range checkFormats {
+			fields = append(fields, strconv.Itoa(format.Size(class.Holder)+format.Size(class.Payload)))
+		}
+		out.row(fields...)
+	}
+}

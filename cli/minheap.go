@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gcbench/gcbench/internal/escape"
+	"github.com/gcbench/gcbench/internal/harness/catalog"
+	"github.com/gcbench/gcbench/internal/harness/host"
+	"github.com/gcbench/gcbench/internal/runner"
+	"github.com/gcbench/gcbench/internal/runner/plan"
+	"github.com/gcbench/gcbench/internal/units"
+	"github.com/gcbench/gcbench/internal/yamldoc"
+)
+
+func minheapCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "minheap WORKLOAD",
+		Short: "Find the smallest heap in which a workload completes",
+		Long: `Find, by bisection, the smallest heap in which a fork of the workload ends ok.
+
+A fork that times out has not completed. Go's limit is soft, so there a heap is
+too small when the live size exceeds it. The answer is good to 2%, or 256 KiB.`,
+		Example: `  gcbench minheap xalan
+  gcbench minheap ./shop.yaml --collector model/serial --cpus 32`,
+		Args: oneArgument("a workload file, or the name of a built-in one"),
+		RunE: findMinheap,
+	}
+	cmd.Flags().String("collector", "go", "the collector `C`")
+	cmd.Flags().String("cpus", "all", "the `number` of CPUs")
+	cmd.Flags().String("iterations", "2", "the `number` of iterations in a trial")
+	cmd.Flags().String("timeout", "1m", "the `time` limit of a trial")
+	return cmd
+}
+
+func findMinheap(cmd *cobra.Command, args []string) error {
+	// The flags are the keys of a sweep with one cell, and are checked as those are.
+	sweep := (&yamldoc.Node{}).
+		With("name", yamldoc.Word("", "minheap")).
+		With("workloads", yamldoc.Word("", args[0])).
+		With("heaps", yamldoc.Word("", "default")).
+		With("warmup", yamldoc.Word("", "0"))
+	for flag, key := range map[string]string{"collector": "collectors", "cpus": "cpus", "iterations": "iterations", "timeout": "timeout"} {
+		sweep = sweep.With(key, yamldoc.Word("--"+flag, cmd.Flag(flag).Value.String()))
+	}
+	p, err := plan.Decode(sweep, catalog.Kinds(), host.Probe())
+	if err == nil {
+		err = p.Prepare(cmd.Context())
+	}
+	if err != nil {
+		return err
+	}
+	c := p.Cells[0]
+	r := &runner.Runner{Plan: p, Observer: newProgress(cmd.ErrOrStderr())}
+	found, err := r.FindMinheap(cmd.Context(), c, p.Iterations)
+	if err != nil {
+		return fmt.Errorf("%s on %s: %w", c.Workload, c.Collector.Name, err)
+	}
+	text := fmt.Sprintf("%s on %s, %s, %s: %s (%d bytes, %s)", c.Workload, c.Collector.Name,
+		units.Count(c.Threads, "thread"), units.Count(p.Iterations, "iteration"), units.Bytes(found.Bytes), found.Bytes, c.Basis)
+	if found.FailedBytes > 0 {
+		text += fmt.Sprintf("; %s ends in %s", units.Bytes(found.FailedBytes), found.Failure)
+	}
+	fmt.Fprintln(cmd.OutOrStdout(), escape.Terminal(text))
+	return nil
+}

@@ -1,0 +1,26 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/gcbench/gcbench/internal/escape"
+)
+
+// columns prints lines, and lines up the fields of neighbouring rows.
+type columns struct{ *tabwriter.Writer }
+
+func newColumns(w io.Writer) columns { return columns{tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)} }
+
+func (c columns) linef(format string, args ...any) {
+	fmt.Fprintln(c, escape.Terminal(fmt.Sprintf(format, args...)))
+}
+
+func (c columns) row(fields ...string) {
+	for i := range fields {
+		fields[i] = escape.Terminal(fields[i])
+	}
+	fmt.Fprintln(c, "  "+strings.TrimRight(strings.Join(fields, "\t"), "\t"))
+}

@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gcbench/gcbench/internal/escape"
+	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/reports"
+)
+
+func reportCommand() *cobra.Command {
+	var out string
+	cmd := &cobra.Command{
+		Use:   "report RUN",
+		Short: "Write a run's reports again",
+		Long: `Write the reports of a run folder, or of a bare iterations.csv, and print its table.
+
+The journal, the manifest and the file that is read are never changed.`,
+		Example: `  gcbench report runs/first
+  gcbench report runs/first/iterations.csv --out paper`,
+		Args: oneArgument("a run folder or an iterations.csv"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			run, err := record.Open(args[0])
+			if err != nil {
+				return err
+			}
+			dir, err := reportDir(run, out)
+			if err != nil {
+				return err
+			}
+			return publish(cmd, run, dir)
+		},
+	}
+	cmd.Flags().StringVar(&out, "out", "", "write to `DIR` (default the run folder, or NAME-report beside NAME.csv)")
+	return cmd
+}
+
+// reportDir picks where a run's reports go, which must not be another run's folder.
+func reportDir(run *record.Run, out string) (string, error) {
+	switch {
+	case out == "" && run.Manifest != nil:
+		return run.Source, nil
+	case out == "":
+		out = strings.TrimSuffix(run.Source, filepath.Ext(run.Source)) + "-report"
+	}
+	if _, err := os.Stat(filepath.Join(out, record.JournalFile)); err == nil && !run.ReadFrom(out) {
+		return "", fault.Inputf("%s holds a run, whose own reports would be overwritten; give --out another folder", out)
+	}
+	return out, nil
+}
+
+// publish writes a run's reports into dir, and prints its table and its warnings.
+func publish(cmd *cobra.Command, run *record.Run, dir string) error {
+	report := reports.New(run)
+	if err := report.WriteTable(cmd.OutOrStdout()); err != nil {
+		return err
+	}
+	for _, warning := range report.Warnings() {
+		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", escape.Terminal(warning))
+	}
+	if err := report.Write(dir); err != nil {
+		return err
+	}
+	fmt.Fprintln(cmd.OutOrStdout(), "Report:", escape.Terminal(filepath.Join(dir, reports.MarkdownFile)))
+	return nil
+}

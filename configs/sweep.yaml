@@ -1,0 +1,8 @@
+# What memory buys: Go's collector and three models, from a tight heap to a roomy one.
+name: sweep
+workloads: [xalan, petclinic]
+collectors: [go, model/go, model/serial, model/parallel]
+heaps: [1.6x, 2x, 2.5x, 3x, 4x]
+forks: 6
+iterations: 3
+warmup: 1

@@ -1,0 +1,99 @@
+// Package accuracy holds Go's estimated GC share against a CPU profile, on a
+// quiet machine and on a busy one. It is built on the runner.
+package accuracy
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/gcbench/gcbench/internal/harness/child"
+	"github.com/gcbench/gcbench/internal/harness/host"
+	"github.com/gcbench/gcbench/internal/harness/target"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/runner"
+	"github.com/gcbench/gcbench/internal/runner/plan"
+	"github.com/gcbench/gcbench/internal/yamldoc"
+)
+
+// Tolerance is how far the estimate may be from the profile, as a share.
+const Tolerance = 0.05
+
+// sweep takes about a thousand samples in a cell, for a standard error near 1.5 points.
+const sweep = `
+name: accuracy
+workloads: [xalan, petclinic]
+heaps: [2x, 4x]
+cpus: %d
+forks: 1
+warmup: 1
+iterations: 10
+timeout: 10m
+profile: true
+`
+
+// Trial is GC's share of one fork's CPU, three ways.
+type Trial struct {
+	record.Cell
+	BusyLoops int
+	// Sampled is from the profile, Estimated is gc_share, and Raw is the runtime's GC CPU over the process's.
+	Sampled, Estimated, Raw float64
+}
+
+// Check runs the trials on two CPUs: alone, and then beside a busy loop for each.
+func Check(ctx context.Context, kinds []target.Kind, machine host.Machine, observer runner.Observer) ([]Trial, error) {
+	cpus := machine.Choose(2, machine.Allowed)
+	root, err := yamldoc.Parse("accuracy", fmt.Sprintf(sweep, len(cpus)))
+	if err != nil {
+		return nil, err
+	}
+	p, err := plan.Decode(root, kinds, machine)
+	if err != nil {
+		return nil, err
+	}
+	r := &runner.Runner{Plan: p, Observer: observer}
+	quiet, err := run(ctx, r, nil)
+	if err != nil {
+		return nil, err
+	}
+	busy, err := run(ctx, r, cpus)
+	return append(quiet, busy...), err
+}
+
+func run(ctx context.Context, r *runner.Runner, busyCPUs []int) ([]Trial, error) {
+	dir, err := os.MkdirTemp("", "gcbench-accuracy-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }() // nothing in it is the user's
+	folder, err := r.Open(ctx, dir, false, time.Now())
+	if err != nil {
+		return nil, err
+	}
+	stop, err := child.StartBusy(ctx, busyCPUs)
+	if err == nil {
+		err = r.Run(ctx, folder)
+		stop()
+	}
+	if err := cmp.Or(err, folder.Close()); err != nil {
+		return nil, err
+	}
+	results, err := record.OpenFolder(dir)
+	if err != nil {
+		return nil, err
+	}
+	var trials []Trial
+	for _, fork := range results.Forks {
+		if len(fork.Measured(record.SampledGCCPU)) == 0 {
+			return nil, fmt.Errorf("%s left no profile: %s %s", fork.Cell, fork.Status, fork.Reason)
+		}
+		cpu := fork.Sum(record.ProcessCPU)
+		trials = append(trials, Trial{
+			Cell: fork.Cell, BusyLoops: len(busyCPUs),
+			Sampled: fork.Sum(record.SampledGCCPU) / cpu, Estimated: fork.Sum(record.GCCPU) / cpu, Raw: fork.Sum(record.GCCPURuntime) / cpu,
+		})
+	}
+	return trials, nil
+}

@@ -1,0 +1,32 @@
+package summary
+
+import (
+	"encoding/csv"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/gcbench/gcbench/internal/escape"
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+// WriteCSV writes summary.csv.
+func WriteCSV(w io.Writer, cells []*Cell, varyKeys []string) error {
+	header := append(record.CellHeader(varyKeys), "status", "forks", "failed_forks")
+	for _, m := range record.Metrics() {
+		header = append(header, m.String(), m.String()+"_lo", m.String()+"_hi")
+	}
+	rows := [][]string{append(header, "warnings", "format_version")}
+	for _, c := range cells {
+		row := append(record.CellFields(c.Resolved, c.GCCPUSource, varyKeys), string(c.Status), strconv.Itoa(len(c.Forks)), strconv.Itoa(len(c.Failed)))
+		for _, e := range c.estimates {
+			row = append(row, record.FormatNumber(e.Value), record.FormatNumber(e.Lo), record.FormatNumber(e.Hi))
+		}
+		var codes []string
+		for _, warning := range c.Warnings {
+			codes = append(codes, warning.Code)
+		}
+		rows = append(rows, append(row, escape.CSV(strings.Join(codes, " ")), strconv.Itoa(record.FormatVersion)))
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}

@@ -1,0 +1,136 @@
+// Package summary pools a run's forks into one estimate for each cell and metric.
+package summary
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gcbench/gcbench/internal/histogram"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/stats"
+)
+
+// Cell is what a run says about one cell.
+type Cell struct {
+	record.Resolved
+	GCCPUSource string
+	// Status is the worst of its forks'.
+	Status record.Status
+	// Forks ran to the end, and the figures come from them. Failed did not.
+	Forks, Failed []*record.Fork
+	// Warnings has one for each code, so that no output can lose them.
+	Warnings  []record.Warning
+	estimates []stats.Interval
+}
+
+// Get returns a metric's estimate for one iteration.
+func (c *Cell) Get(m record.Metric) stats.Interval { return c.estimates[m] }
+
+// Of summarises each cell that has a fork, in the run's order.
+func Of(run *record.Run) []*Cell {
+	var cells []*Cell
+	byKey := map[string]*Cell{}
+	for _, fork := range run.Forks {
+		c := byKey[fork.Key()]
+		if c == nil {
+			c = &Cell{Resolved: fork.Resolved, Status: record.OK}
+			byKey[fork.Key()], cells = c, append(cells, c)
+		}
+		c.GCCPUSource = cmp.Or(c.GCCPUSource, fork.GCCPUSource)
+		if slices.Index(record.Statuses, fork.Status) > slices.Index(record.Statuses, c.Status) {
+			c.Status = fork.Status
+		}
+		if fork.Status.Completed() {
+			c.Forks = append(c.Forks, fork)
+		} else {
+			c.Failed = append(c.Failed, fork)
+		}
+	}
+	for _, c := range cells {
+		for _, m := range record.Metrics() {
+			c.estimates = append(c.estimates, estimate(c.Forks, m))
+		}
+		c.gatherWarnings()
+	}
+	warnOfChecksums(cells)
+	return cells
+}
+
+// ForkValue pools a fork's measured iterations into one value, or NaN.
+func ForkValue(fork *record.Fork, m record.Metric) float64 {
+	d := m.Definition()
+	if d.Pooling == record.ByQuantile {
+		return fork.Latency.QuantileSeconds(d.Quantile)
+	}
+	if d.Pooling == record.ByRatio {
+		over, under := forkTerms(fork, m)
+		return over / under
+	}
+	values := fork.Measured(m)
+	switch {
+	case len(values) == 0:
+		return math.NaN()
+	case d.Pooling == record.ByMax:
+		return slices.Max(values)
+	case d.Pooling == record.ByMin:
+		return slices.Min(values)
+	}
+	return fork.Sum(m) / float64(len(values))
+}
+
+// forkTerms returns the means of a ratio's terms over the measured iterations that have it.
+func forkTerms(fork *record.Fork, m record.Metric) (over, under float64) {
+	d, count := m.Definition(), 0.0
+	for i := range fork.Iterations {
+		if v := &fork.Iterations[i].Values; !fork.Iterations[i].Warmup && v.Has(m) {
+			// A bare CSV may hold the ratio without its terms. Each iteration then weighs the same.
+			weight := 1.0
+			if v.Has(d.Under) {
+				weight = v.Get(d.Under)
+			}
+			over, under, count = over+v.Get(m)*weight, under+weight, count+1
+		}
+	}
+	return over / count, under / count
+}
+
+// ForkValues returns the ForkValue of each fork that has one.
+func ForkValues(forks []*record.Fork, m record.Metric) []float64 {
+	var values []float64
+	for _, fork := range forks {
+		if value := ForkValue(fork, m); !math.IsNaN(value) {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+func estimate(forks []*record.Fork, m record.Metric) stats.Interval {
+	d := m.Definition()
+	var interval stats.Interval
+	switch d.Pooling {
+	case record.ByRatio:
+		var overs, unders []float64
+		for _, fork := range forks {
+			if over, under := forkTerms(fork, m); !math.IsNaN(over) {
+				overs, unders = append(overs, over), append(unders, under)
+			}
+		}
+		interval = stats.PairedRatio(overs, unders)
+	case record.ByQuantile:
+		// The value comes from all requests together, and the width from how the forks differ.
+		var all []histogram.Sparse
+		for _, fork := range forks {
+			all = append(all, fork.Latency)
+		}
+		pooled, spread := histogram.Merge(all...).QuantileSeconds(d.Quantile), stats.Mean(ForkValues(forks, m))
+		interval = stats.Interval{Value: pooled, Lo: pooled + spread.Lo - spread.Value, Hi: pooled + spread.Hi - spread.Value}
+	default:
+		interval = stats.Mean(ForkValues(forks, m))
+	}
+	if d.Unit == record.Share {
+		return interval.Within(0, 1)
+	}
+	return interval.Within(0, math.Inf(1))
+}

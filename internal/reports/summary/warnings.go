@@ -1,0 +1,117 @@
+package summary
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/stats"
+	"github.com/gcbench/gcbench/internal/units"
+)
+
+func (c *Cell) warnf(code, format string, args ...any) {
+	if !slices.ContainsFunc(c.Warnings, func(w record.Warning) bool { return w.Code == code }) {
+		c.Warnings = append(c.Warnings, record.Warning{Code: code, Message: fmt.Sprintf(format, args...)})
+	}
+}
+
+func (c *Cell) gatherWarnings() {
+	all := slices.Concat(c.Failed, c.Forks)
+	// ofForks says how many forks a warning is about, unless it is all of them.
+	ofForks := func(has func(*record.Fork) bool) string {
+		if count := len(all) - len(slices.DeleteFunc(slices.Clone(all), has)); count < len(all) {
+			return fmt.Sprintf("in %d of %d forks, ", count, len(all))
+		}
+		return ""
+	}
+	for _, fork := range all {
+		if fork.Status != record.OK {
+			reason, _, _ := strings.Cut(cmp.Or(fork.Reason, "the status was "+string(fork.Status)), "\n")
+			c.warnf(string(fork.Status), "%s%s", ofForks(func(f *record.Fork) bool { return f.Status == fork.Status }), reason)
+		}
+	}
+	if len(c.Failed) > 0 && len(c.Forks) > 0 {
+		c.warnf("survivors", "the figures come from the %s that finished, which are a biased sample", units.Count(len(c.Forks), "fork"))
+	}
+	for _, fork := range c.Forks {
+		for _, w := range fork.Warnings {
+			c.warnf(w.Code, "%s%s", ofForks(func(f *record.Fork) bool {
+				return slices.ContainsFunc(f.Warnings, func(other record.Warning) bool { return other.Code == w.Code })
+			}), w.Message)
+		}
+	}
+	// A bare CSV has the codes without their messages.
+	for _, fork := range c.Forks {
+		for i := range fork.Iterations {
+			for _, code := range fork.Iterations[i].Warnings {
+				if !fork.Iterations[i].Warmup {
+					c.warnf(code, "some iterations carry this warning; the run folder's report has its cause")
+				}
+			}
+		}
+	}
+	if len(c.Forks) == 1 && c.Basis != record.Modelled {
+		c.warnf("one_fork", "one fork gives no interval; set forks to 6 or more")
+	}
+	if cpu := ForkValues(c.Forks, record.ProcessCPU); len(cpu) == len(c.Forks) {
+		for _, i := range stats.Outliers(cpu) {
+			c.warnf("outlier", "fork %d used %s of CPU against a mean of %s; it is kept, and widens the interval",
+				c.Forks[i].Fork, units.Seconds(cpu[i]), units.Seconds(c.Get(record.ProcessCPU).Value))
+		}
+	}
+}
+
+// warnOfChecksums flags cells that ran the same program and read back different values.
+func warnOfChecksums(cells []*Cell) {
+	type work struct {
+		program         string
+		fork, iteration int
+	}
+	type witness struct {
+		cell     *Cell
+		checksum string
+	}
+	first := map[work]witness{}
+	for _, c := range cells {
+		for _, fork := range slices.Concat(c.Forks, c.Failed) {
+			for i := range fork.Iterations {
+				it := &fork.Iterations[i]
+				key := work{c.ProgramHash, fork.Fork, it.Index}
+				switch other, seen := first[key]; {
+				case it.Checksum == "" || c.ProgramHash == "":
+				case !seen:
+					first[key] = witness{c, it.Checksum}
+				case other.checksum != it.Checksum:
+					const message = "fork %d, iteration %d has another checksum than on %s, so they did not do the same work; trust neither"
+					c.warnf("checksum", message, fork.Fork, it.Index, other.cell.Cell)
+					other.cell.warnf("checksum", message, fork.Fork, it.Index, c.Cell)
+				}
+			}
+		}
+	}
+}
+
+// Concern is one kind of warning, and the cells that carry it.
+type Concern struct {
+	Code  string
+	Cells []*Cell
+	// Messages holds each cell's own.
+	Messages []string
+}
+
+// Concerns groups the cells' warnings by their code.
+func Concerns(cells []*Cell) []*Concern {
+	var concerns []*Concern
+	for _, c := range cells {
+		for _, w := range c.Warnings {
+			i := slices.IndexFunc(concerns, func(other *Concern) bool { return other.Code == w.Code })
+			if i < 0 {
+				i, concerns = len(concerns), append(concerns, &Concern{Code: w.Code})
+			}
+			concerns[i].Cells, concerns[i].Messages = append(concerns[i].Cells, c), append(concerns[i].Messages, w.Message)
+		}
+	}
+	return concerns
+}

@@ -1,0 +1,119 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/gcbench/gcbench/internal/harness/target"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/runner/plan"
+	"github.com/gcbench/gcbench/internal/units"
+	"github.com/gcbench/gcbench/internal/workloads"
+)
+
+const (
+	// The search ends within a fiftieth of the answer, on a multiple of this.
+	searchStepBytes = 256 * units.KiB
+	searchParts     = 50
+	// basisIterations is the length of a trial for heap_basis: the second starts in a used heap.
+	basisIterations = 2
+)
+
+var errNeverFits = errors.New("it completes in no heap")
+
+// Minheap is the result of a search.
+type Minheap struct {
+	// Bytes is the smallest heap that completed, and FailedBytes the largest that did not, or 0.
+	Bytes, FailedBytes int64
+	// Failure is how that one ended.
+	Failure record.Status
+}
+
+// FindMinheap searches for the smallest heap in which a cell's fork ends ok.
+// The plan must be prepared.
+func (r *Runner) FindMinheap(ctx context.Context, c *plan.Cell, iterations int) (Minheap, error) {
+	ceiling := int64(workloads.MaxHeapBytes)
+	if memory := r.Plan.Machine.MemoryBytes; memory > 0 && c.Basis == record.Measured {
+		ceiling = memory
+	}
+	need := int64(c.Program.NeedBytes(c.Collector.Target.Format(0), iterations))
+	return bisect(max(need, units.MiB), ceiling, func(bytes int64) (record.Status, error) {
+		order := r.Plan.Fork(c, 0)
+		order.Heap, order.Schedule = target.Heap{LimitBytes: bytes}, target.Schedule{Measured: iterations}
+		fork, err := r.runFork(ctx, c, order)
+		if err != nil {
+			return "", err
+		}
+		r.notef("%s on %s in %s: %s", c.Workload, c.Collector.Name, units.Bytes(bytes), fork.Status)
+		if fork.Status == record.Crashed && bytes > 2*need+64*units.MiB {
+			// A runtime may crash in a heap too small to start in, but not in this much.
+			return "", fmt.Errorf("%s on %s crashed: %s", c.Workload, c.Collector.Name, fork.Reason)
+		}
+		return fork.Status, nil
+	})
+}
+
+// bisect doubles the heap from the guess until a trial is ok, and then halves the gap.
+func bisect(guessBytes, ceilingBytes int64, try func(bytes int64) (record.Status, error)) (Minheap, error) {
+	// More memory does not cure a workload that is too long for the timeout.
+	const maxTimeouts = 4
+	var found Minheap
+	timeouts := 0
+	for bytes := guessBytes / searchStepBytes * searchStepBytes; ; {
+		status, err := try(bytes)
+		switch {
+		case err != nil:
+			return Minheap{}, err
+		case status == record.OK:
+			found.Bytes = bytes
+		default:
+			found.FailedBytes, found.Failure = bytes, status
+		}
+		if status == record.Timeout {
+			timeouts++
+		}
+		switch gap := found.Bytes - found.FailedBytes; {
+		case found.Bytes == 0 && (bytes >= ceilingBytes || timeouts >= maxTimeouts):
+			return Minheap{}, fmt.Errorf("%w up to %s, where it ends in %s; lower its requests, or raise the timeout", errNeverFits, units.Bytes(bytes), status)
+		case found.Bytes == 0:
+			bytes = min(2*bytes, ceilingBytes)
+		case gap < 2*searchStepBytes || gap <= found.Bytes/searchParts || found.Bytes <= units.MiB:
+			return found, nil
+		default:
+			bytes = max(units.MiB, (found.FailedBytes+gap/2)/searchStepBytes*searchStepBytes)
+		}
+	}
+}
+
+// measureBases finds what 1x is under heap_basis: minheap, for each program
+// whose workload does not state it: the least over the sweep's collectors.
+func (r *Runner) measureBases(ctx context.Context) error {
+	type search struct {
+		program   string
+		collector *plan.Collector
+	}
+	searched, least := map[search]bool{}, map[string]int64{}
+	for _, c := range r.Plan.Cells {
+		if key := (search{c.ProgramHash, c.Collector}); c.NeedsBasis() && !searched[key] {
+			searched[key] = true
+			found, err := r.FindMinheap(ctx, c, basisIterations)
+			if err != nil && !errors.Is(err, errNeverFits) {
+				return err
+			}
+			if err == nil && (least[c.ProgramHash] == 0 || found.Bytes < least[c.ProgramHash]) {
+				least[c.ProgramHash] = found.Bytes
+			}
+		}
+	}
+	for _, c := range r.Plan.Cells {
+		if !c.NeedsBasis() {
+			continue
+		}
+		if least[c.ProgramHash] == 0 {
+			return fmt.Errorf("%s completed in no heap on any collector, so it has no minimum; state minheap in its file, or raise timeout", c.Workload)
+		}
+		c.SetBasis(least[c.ProgramHash])
+	}
+	return nil
+}

@@ -1,0 +1,228 @@
+package plan
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/gcbench/gcbench/internal/harness/host"
+	"github.com/gcbench/gcbench/internal/harness/target"
+	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/units"
+	"github.com/gcbench/gcbench/internal/workloads"
+)
+
+// configured is a variant with one choice of its varied options.
+type configured struct {
+	variant
+	index    int
+	settings []record.Setting
+}
+
+// compiled is one choice of a workload, on a number of CPUs.
+type compiled struct {
+	source
+	workload *workloads.Workload
+	index    int
+	settings []record.Setting
+	program  *program.Program
+	hash     string
+}
+
+func (s *sweep) tooManyCells() {
+	s.Failf(s.root, "the sweep is over the limit of %s; shorten its lists, or split it", units.Count(maxCells, "cell"))
+}
+
+// expand makes a cell of every combination.
+func (s *sweep) expand() {
+	p := s.plan
+	collectors := s.configure()
+	choices := make([][]choice, len(s.sources))
+	cells := 0
+	for i, src := range s.sources {
+		choices[i] = s.workloadChoices(src)
+		for _, c := range collectors {
+			cells += len(choices[i]) * len(c.cpus) * len(c.heaps)
+		}
+		if cells > maxCells {
+			s.tooManyCells()
+			return
+		}
+	}
+	seen := map[string]bool{}
+	for i, src := range s.sources {
+		for _, choice := range choices[i] {
+			if w := workloads.Decode(&s.Decoder, choice.root); w != nil {
+				p.Workloads = append(p.Workloads, w)
+				s.addCells(compiled{source: src, workload: w, index: len(p.Workloads) - 1, settings: choice.settings}, collectors, seen)
+			}
+		}
+	}
+	if s.Failures() == 0 {
+		s.checkWhole()
+	}
+}
+
+func (s *sweep) configure() []configured {
+	var all []configured
+	for _, v := range s.variants {
+		for _, choice := range s.optionChoices(v) {
+			if len(all) >= maxCells {
+				s.tooManyCells()
+				return nil
+			}
+			c := &Collector{
+				Collector: record.Collector{Name: v.name, Use: v.kind.Name, Basis: v.kind.Basis},
+				Kind:      v.kind, Target: v.kind.Configure(&s.Decoder, choice.root),
+			}
+			for i, key := range choice.root.Keys {
+				if c.Options == nil {
+					c.Options = map[string]string{}
+				}
+				c.Options[key.Text] = label(choice.root.Items[i])
+			}
+			s.plan.Collectors = append(s.plan.Collectors, c)
+			all = append(all, configured{v, len(all), choice.settings})
+		}
+	}
+	return all
+}
+
+func (s *sweep) addCells(w compiled, collectors []configured, seen map[string]bool) {
+	byCPUs := map[int]compiled{}
+	for _, c := range collectors {
+		for _, cpus := range c.cpus {
+			if _, done := byCPUs[cpus.count]; !done {
+				var warnings []string
+				w.program, warnings = w.workload.Compile(cpus.count)
+				w.hash = w.program.Hash()
+				byCPUs[cpus.count] = w
+				for _, warning := range warnings {
+					s.plan.warnf("%s", warning)
+				}
+			}
+			for _, h := range c.heaps {
+				if h.gogc > 0 && !c.kind.TakesGOGC {
+					s.plan.warnf("%s has no GOGC, so it has no cell at %s", c.name, h.label)
+					continue
+				}
+				// Varied threads may come to the same count twice, as 2 and as cpus.
+				if cell := s.newCell(byCPUs[cpus.count], c, cpus, h); !seen[cell.Key()] {
+					seen[cell.Key()] = true
+					s.checkCell(cell, byCPUs[cpus.count], cpus, h)
+					s.plan.Cells = append(s.plan.Cells, cell)
+				}
+			}
+		}
+	}
+}
+
+// LiveBasisBytes returns what a heap of 1x is under heap_basis: live.
+func LiveBasisBytes(p *program.Program) int64 {
+	return max(MinBasisBytes, int64(min(p.Footprint(program.Nominal).Live.Bytes, 1<<48)))
+}
+
+func (s *sweep) newCell(w compiled, c configured, cpus cpuCount, h heap) *Cell {
+	p := s.plan
+	cell := &Cell{Program: w.program, Collector: p.Collectors[c.index], multiple: h.multiple}
+	cell.PlannedCell = record.PlannedCell{
+		Resolved: record.Resolved{
+			Cell:      record.Cell{Workload: w.workload.Name, Collector: c.name, Heap: h.label, CPUs: cpus.count},
+			HeapBytes: h.bytes, Threads: w.program.Threads, ProgramHash: w.hash, Basis: c.kind.Basis,
+		},
+		Forks: p.Forks, WorkloadIndex: w.index, CollectorIndex: c.index,
+	}
+	if cell.Basis == record.Modelled {
+		cell.Forks = p.ModelForks
+	}
+	for _, key := range p.VaryKeys {
+		for _, setting := range slices.Concat(w.settings, c.settings) {
+			if setting.Key == key && key == "threads" {
+				setting.Value = strconv.Itoa(cell.Threads)
+			}
+			if setting.Key == key {
+				cell.Vary = append(cell.Vary, setting)
+			}
+		}
+	}
+	if h.label == "default" && c.kind.NeedsLimit {
+		// HotSpot's default maximum heap.
+		cell.HeapBytes = max(minHeapBytes, p.Machine.MemoryBytes/4&^(units.MiB-1))
+	}
+	cell.Memory = target.Heap{LimitBytes: cell.HeapBytes, GOGC: h.gogc}
+	switch {
+	case h.multiple == 0:
+	case p.HeapBasis == "live":
+		cell.SetBasis(LiveBasisBytes(w.program))
+	case w.workload.MinheapBytes > 0:
+		cell.SetBasis(w.workload.MinheapBytes)
+	}
+	return cell
+}
+
+// The model's own memory for an object, with room for its lists to grow, and for a reference.
+const modelObjectBytes, modelRefBytes = 64, 10
+
+// checkCell refuses a cell that cannot give a true figure, or cannot run here.
+func (s *sweep) checkCell(c *Cell, w compiled, cpus cpuCount, h heap) {
+	p := s.plan
+	if c.Program.Leaks() && h.multiple > 0 {
+		s.Failf(h.at, "%s leaks, so it has no live size to take a multiple of; give heaps as sizes, such as \"heaps: 64MiB\"", c.Workload)
+	}
+	if c.Program.Leaks() && p.Schedule.Warmup == target.AutoWarmup {
+		s.Failf(cmp.Or(s.root.Get("warmup"), w.at), "%s leaks, so its cost never settles; give warmup a count, such as \"warmup: 1\"", c.Workload)
+	}
+	if c.HeapBytes > workloads.MaxHeapBytes {
+		s.Failf(h.at, "%s of %s is %s, over the limit of %s; use a smaller heap or workload",
+			c.Heap, c.Workload, units.Bytes(c.HeapBytes), units.Bytes(workloads.MaxHeapBytes))
+	}
+	format, memory := c.Collector.Target.Format(c.HeapBytes), float64(p.Machine.MemoryBytes)
+	if memory == 0 {
+		memory = math.Inf(1)
+	}
+	live := c.Program.Footprint(format).Live
+	if c.Basis == record.Modelled {
+		if need := live.Objects*modelObjectBytes + live.Refs*modelRefBytes; need > memory {
+			s.Failf(w.at, "to simulate the %.3g live objects of %s takes %s, and this machine has %s; use fewer, larger objects",
+				live.Objects, c.Workload, units.Bytes(need), units.Bytes(memory))
+		}
+		return
+	}
+	if need := max(live.Bytes, c.Program.NeedBytes(format, p.IterationsInFork())); need > memory {
+		s.Failf(w.at, "%s keeps %s live, and this machine has %s; shrink it, or run it on a model/ collector",
+			c.Workload, units.Bytes(need), units.Bytes(memory))
+	} else if float64(c.HeapBytes) > memory {
+		s.Failf(h.at, "%s of %s is %s, and this machine has %s; use a smaller heap, or run it on a model/ collector",
+			c.Heap, c.Workload, units.Bytes(c.HeapBytes), units.Bytes(memory))
+	}
+	if c.CPUs > len(p.Pool) {
+		s.Failf(cpus.at, "%s cannot have %d CPUs, as only %d may be used here (%s); lower it, or set cpus on the model/ collectors alone",
+			c.Collector.Name, c.CPUs, len(p.Pool), host.FormatCPUs(p.Pool))
+	}
+	if quota := p.Machine.QuotaCPUs; quota > 0 && float64(c.CPUs) > quota {
+		p.warnf("a CPU quota of %.3g will throttle the forks on %s; lower cpus, or raise the quota", quota, units.Count(c.CPUs, "CPU"))
+	}
+	if !host.CanPin {
+		p.warnf("%s cannot pin a process, so forks may use any CPU", p.Machine.OS)
+	}
+}
+
+func (s *sweep) checkWhole() {
+	p := s.plan
+	rows := 0
+	for _, c := range p.Cells {
+		rows += c.Forks * p.IterationsInFork()
+		if seconds := p.ExpectedSeconds(c); seconds > p.Timeout.Seconds() {
+			p.warnf("forks of %s on %s are likely to pass the timeout of %s; raise timeout, or lower requests", c.Workload, c.Collector.Name, p.Timeout)
+		}
+	}
+	if len(p.Cells) == 0 {
+		s.Failf(s.variants[0].heaps[0].at, "gogc= is only for Go's collector and its model, and the sweep has neither; give a size or a multiple")
+	}
+	if rows > maxRows {
+		s.Failf(s.root, "the sweep comes to %s, over the limit of %s; lower forks or iterations",
+			units.Count(rows, "iteration"), units.Count(maxRows, "iteration"))
+	}
+}

@@ -1,0 +1,65 @@
+package plan
+
+import (
+	"github.com/gcbench/gcbench/internal/harness/child"
+	"github.com/gcbench/gcbench/internal/harness/target"
+	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+// Round figures for a current server, good to a factor of two or so. They
+// serve the expected time and the progress bar, and reach no result.
+const (
+	startSeconds   = 0.03
+	requestSeconds = 200e-9
+	objectSeconds  = 30e-9
+	byteSeconds    = 0.1e-9
+	roundSeconds   = 1.6e-9
+	accessSeconds  = 20e-9
+	markSeconds    = 15e-9
+)
+
+// IterationsInFork returns how many iterations a fork is expected to run, warm-up included.
+func (p *Plan) IterationsInFork() int {
+	if p.Schedule.Warmup == target.AutoWarmup {
+		return child.TypicalAutoWarmup + p.Iterations
+	}
+	return p.Schedule.Warmup + p.Iterations
+}
+
+// ExpectedSeconds estimates how long one of the cell's forks takes.
+func (p *Plan) ExpectedSeconds(c *Cell) float64 {
+	prog := c.Program
+	fp := prog.Footprint(program.Nominal)
+	roomBytes := float64(LiveBasisBytes(prog))
+	if c.HeapBytes > 0 {
+		roomBytes = max(float64(c.HeapBytes)-fp.Live.Bytes, roomBytes/4)
+	}
+	request := requestSeconds + fp.Allocated.Bytes/roomBytes*fp.Live.Objects*markSeconds
+	for _, pool := range prog.Pools {
+		s := pool.Stores
+		request += accessSeconds * float64(pool.Loads+s.Young+s.Old+s.Clear+s.Primitive+s.Swap)
+	}
+	setUp, iterations := startSeconds+2*fp.Pools.Objects*objectSeconds, float64(p.IterationsInFork())
+	if c.Basis == record.Modelled {
+		// A model takes the temporaries and the compute in bulk, on one core.
+		return setUp + iterations*float64(prog.Requests)*(request+2*fp.Held.Objects*objectSeconds)
+	}
+	request += fp.Allocated.Objects*objectSeconds + fp.Allocated.Bytes*byteSeconds + float64(prog.ComputeRounds)*roundSeconds
+	request /= float64(min(c.CPUs, prog.Threads))
+	if prog.RatePerSecond > 0 {
+		request = max(request, 1/prog.RatePerSecond)
+	}
+	return setUp + iterations*float64(prog.Requests)*request
+}
+
+// Lanes returns how many of the cell's kind of fork run at once.
+func (p *Plan) Lanes(c *Cell) int {
+	if c.Basis == record.Measured {
+		return 1
+	}
+	if quota := p.Machine.QuotaCPUs; quota > 0 {
+		return max(1, min(len(p.Pool), int(quota)))
+	}
+	return len(p.Pool)
+}

@@ -1,0 +1,129 @@
+// Package plan reads a sweep file and works out its cells. It knows no one
+// collector: it is handed their kinds.
+package plan
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gcbench/gcbench/configs"
+	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/harness/host"
+	"github.com/gcbench/gcbench/internal/harness/target"
+	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/workloads"
+	"github.com/gcbench/gcbench/internal/yamldoc"
+)
+
+// Ready finds a sweep by its built-in name or its path.
+var Ready = yamldoc.Shelf{Kind: "sweep", Files: configs.Files}
+
+// Plan is a checked sweep.
+type Plan struct {
+	record.Settings
+	Schedule target.Schedule
+	Timeout  time.Duration
+	Machine  host.Machine
+	// Pool lists the CPUs that forks are drawn from.
+	Pool []int
+	// Workloads and Collectors have an item for each value of a varied key.
+	Workloads  []*workloads.Workload
+	Collectors []*Collector
+	Cells      []*Cell
+	Warnings   []string
+}
+
+// Collector is a collector with its options set.
+type Collector struct {
+	record.Collector
+	Kind   target.Kind
+	Target target.Collector
+}
+
+// Cell is one workload, collector, heap and CPU count.
+type Cell struct {
+	record.PlannedCell
+	Program   *program.Program
+	Collector *Collector
+	Memory    target.Heap
+	// multiple is that of a heap written 2x, or 0.
+	multiple float64
+}
+
+// NeedsBasis reports whether the cell's heap is a multiple of a minimum heap that is yet to be measured.
+func (c *Cell) NeedsBasis() bool { return c.multiple > 0 && c.BasisBytes == 0 }
+
+// SetBasis says what a heap of 1x is.
+func (c *Cell) SetBasis(bytes int64) {
+	const pageBytes = 4096
+	c.BasisBytes = bytes
+	c.HeapBytes = max(minHeapBytes, int64(c.multiple*float64(bytes)+pageBytes/2)&^(pageBytes-1))
+	c.Memory.LimitBytes = c.HeapBytes
+}
+
+// Fork returns the order for one of the cell's forks.
+func (p *Plan) Fork(c *Cell, index int) target.Fork {
+	fork := target.Fork{
+		Program: c.Program, Seed: p.Seed, Index: index, Heap: c.Memory, CPUs: c.CPUs,
+		Schedule: p.Schedule, Timeout: p.Timeout, Basis: c.Basis, Pin: p.Pool,
+	}
+	if c.Basis == record.Measured {
+		fork.Pin = p.Machine.Choose(c.CPUs, p.Pool)
+	}
+	return fork
+}
+
+// Prepare builds what the collectors need, and learns their versions.
+func (p *Plan) Prepare(ctx context.Context) (err error) {
+	var peers []target.Collector
+	for _, c := range p.Collectors {
+		peers = append(peers, c.Target)
+	}
+	for _, c := range p.Collectors {
+		if c.Runtime, err = c.Target.Prepare(ctx, peers); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Manifest describes the plan for a run folder.
+func (p *Plan) Manifest() (*record.Manifest, error) {
+	m := &record.Manifest{FormatVersion: record.FormatVersion, Host: p.Machine.Host, Sweep: p.Settings, Warnings: p.Warnings}
+	for _, w := range p.Workloads {
+		encoded, err := json.Marshal(w)
+		if err != nil {
+			return nil, err
+		}
+		m.Workloads = append(m.Workloads, encoded)
+	}
+	for _, c := range p.Collectors {
+		m.Collectors = append(m.Collectors, c.Collector)
+	}
+	for _, c := range p.Cells {
+		m.Cells = append(m.Cells, c.PlannedCell)
+	}
+	return m, nil
+}
+
+func (p *Plan) warnf(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(p.Warnings, warning) {
+		p.Warnings = append(p.Warnings, warning)
+	}
+}
+
+// Load reads and checks a sweep, given a ready one's name or a path.
+func Load(name string, kinds []target.Kind, machine host.Machine) (*Plan, error) {
+	root, err := Ready.Find(name, ".")
+	if err != nil {
+		return nil, err
+	}
+	if workloads.LooksLike(root) {
+		return nil, fault.Inputf("%s: this is a workload, not a sweep; run a file that holds the line \"workloads: %s\"", root.Pos, name)
+	}
+	return Decode(root, kinds, machine)
+}

@@ -1,0 +1,225 @@
+package plan
+
+import (
+	"errors"
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gcbench/gcbench/internal/harness/host"
+	"github.com/gcbench/gcbench/internal/harness/target"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/workloads"
+	"github.com/gcbench/gcbench/internal/yamldoc"
+)
+
+// The limits of a sweep. docs/sweeps.md lists them.
+const (
+	maxListItems  = 256
+	maxCells      = 10_000
+	maxForks      = 1000
+	maxIterations = 100_000
+	maxRows       = 10_000_000
+	maxTimeout    = 7 * 24 * time.Hour
+)
+
+var sweepKeys = []string{
+	"name", "workloads", "collectors", "heaps", "heap_basis", "cpus", "pin", "vary",
+	"forks", "model_forks", "iterations", "warmup", "seed", "timeout", "profile", "timeline",
+}
+
+// The values of heap_basis.
+var heapBases = []string{"live", "minheap"}
+
+// sweep is a sweep file on its way to being a plan.
+type sweep struct {
+	yamldoc.Decoder
+	plan     *Plan
+	root     *yamldoc.Node
+	kinds    []target.Kind
+	sources  []source
+	variants []variant
+	axes     []axis
+	// otherFiles holds the errors of workload files that could not be parsed.
+	otherFiles []error
+}
+
+// source is a workload file, and where the sweep names it.
+type source struct{ root, at *yamldoc.Node }
+
+// variant is an item of collectors.
+type variant struct {
+	name string
+	kind target.Kind
+	at   *yamldoc.Node
+	// options is a map, of the collector's own options alone.
+	options *yamldoc.Node
+	cpus    []cpuCount
+	heaps   []heap
+}
+
+type cpuCount struct {
+	count int
+	at    *yamldoc.Node
+}
+
+// Decode checks a sweep, and reports every problem that it finds.
+func Decode(root *yamldoc.Node, kinds []target.Kind, machine host.Machine) (*Plan, error) {
+	s := &sweep{plan: &Plan{Machine: machine}, root: root, kinds: kinds}
+	if s.Map(root, sweepKeys...) {
+		s.decodeSettings()
+		s.decodeWorkloads()
+		s.decodeCollectors()
+		s.decodeVary()
+	}
+	if s.Failures() == 0 && len(s.otherFiles) == 0 {
+		s.expand()
+	}
+	if err := errors.Join(append(s.otherFiles, s.Err())...); err != nil {
+		return nil, err
+	}
+	return s.plan, nil
+}
+
+func (s *sweep) decodeSettings() {
+	p, get := s.plan, s.root.Get
+	p.Timeout = s.Duration(get("timeout"), 2*time.Minute, time.Millisecond, maxTimeout)
+	p.Settings = record.Settings{
+		Name:           s.Name(get("name"), strings.TrimSuffix(filepath.Base(s.root.File), filepath.Ext(s.root.File))),
+		Forks:          s.Int(get("forks"), 6, 1, maxForks),
+		ModelForks:     s.Int(get("model_forks"), 1, 1, maxForks),
+		Iterations:     s.Int(get("iterations"), 5, 1, maxIterations),
+		Warmup:         "auto",
+		Seed:           int64(s.Int(get("seed"), 1, 0, math.MaxInt)),
+		TimeoutSeconds: p.Timeout.Seconds(),
+		HeapBasis:      heapBases[s.Choice(get("heap_basis"), 0, heapBases...)],
+		Profile:        s.Bool(get("profile"), false),
+		Timeline:       s.Bool(get("timeline"), false),
+	}
+	p.Schedule = target.Schedule{Warmup: target.AutoWarmup, Measured: p.Iterations}
+	if n := get("warmup"); n != nil && !n.Is("auto") {
+		p.Schedule.Warmup = s.IntOr("auto", n, 0, 0, maxIterations)
+		p.Warmup = strconv.Itoa(p.Schedule.Warmup)
+	}
+	s.decodePin(get("pin"))
+}
+
+func (s *sweep) decodePin(n *yamldoc.Node) {
+	p := s.plan
+	p.Pool = p.Machine.Allowed
+	var pool []int
+	for _, item := range s.List(n, workloads.MaxThreads) {
+		pool = append(pool, yamldoc.Parsed(&s.Decoder, item, nil, host.ParseCPUs)...)
+	}
+	slices.Sort(pool)
+	pool = slices.Compact(pool)
+	switch {
+	case len(pool) == 0:
+	case slices.ContainsFunc(pool, func(cpu int) bool { return !slices.Contains(p.Machine.Allowed, cpu) }):
+		s.Failf(n, "gcbench may use only CPUs %s here; pin to some of those, or remove the key", p.Machine.AllowedCPUs)
+	default:
+		p.Pool, p.Pin = pool, host.FormatCPUs(pool)
+	}
+}
+
+func (s *sweep) decodeWorkloads() {
+	names := map[string]bool{}
+	for _, n := range s.List(s.Need(s.root, "workloads", "[xalan, petclinic]"), maxListItems) {
+		root := s.findWorkload(n)
+		if root == nil {
+			continue
+		}
+		s.sources = append(s.sources, source{root, n})
+		if w := workloads.Decode(&s.Decoder, root); w != nil {
+			if names[strings.ToLower(w.Name)] {
+				s.Failf(n, "two workloads are named %q; remove one, or change the name in its file", w.Name)
+			}
+			names[strings.ToLower(w.Name)] = true
+		}
+	}
+}
+
+// findWorkload returns the workload that an item names, or the item if it is one itself.
+func (s *sweep) findWorkload(n *yamldoc.Node) *yamldoc.Node {
+	if n.Kind == yamldoc.Map {
+		return n
+	}
+	before := s.Failures()
+	name := s.Text(n, "")
+	if s.Failures() > before {
+		return nil
+	}
+	root, err := workloads.BuiltIn.Find(name, filepath.Dir(n.File))
+	if errors.Is(err, yamldoc.ErrNotFound) {
+		s.Failf(n, "%v", err)
+	} else if err != nil {
+		s.otherFiles = append(s.otherFiles, err)
+	}
+	return root
+}
+
+func (s *sweep) decodeCPUs(n *yamldoc.Node, fallback []cpuCount) []cpuCount {
+	if n == nil {
+		return fallback
+	}
+	var counts []cpuCount
+	for _, item := range s.List(n, maxListItems) {
+		count := len(s.plan.Pool)
+		if !item.Is("all") {
+			count = s.IntOr("all", item, 0, 1, workloads.MaxThreads)
+		}
+		// On a small machine "all" may be one of the others.
+		if !slices.ContainsFunc(counts, func(c cpuCount) bool { return c.count == count }) {
+			counts = append(counts, cpuCount{count, item})
+		}
+	}
+	return counts
+}
+
+// variantKeys are those of any item of collectors, beside its kind's options.
+var variantKeys = []string{"name", "use", "cpus", "heaps"}
+
+func (s *sweep) decodeCollectors() {
+	cpus := s.decodeCPUs(s.root.Get("cpus"), []cpuCount{{len(s.plan.Pool), s.root}})
+	heaps := s.decodeHeaps(s.root.Get("heaps"), defaultHeaps(s.root))
+	items := s.List(s.root.Get("collectors"), maxListItems)
+	if s.root.Get("collectors") == nil {
+		items = []*yamldoc.Node{{Pos: s.root.Pos, Kind: yamldoc.Scalar, Text: s.kinds[0].Name}}
+	}
+	for _, n := range items {
+		use := n
+		if n.Kind == yamldoc.Map {
+			use = s.Need(n, "use", "go")
+		}
+		kind := yamldoc.Parsed(&s.Decoder, use, target.Kind{}, func(name string) (target.Kind, error) { return target.Find(s.kinds, name) })
+		if kind.Name == "" {
+			continue
+		}
+		v := variant{name: kind.Name, kind: kind, at: n, options: &yamldoc.Node{Pos: n.Pos, Kind: yamldoc.Map}, cpus: cpus, heaps: heaps}
+		if n.Kind == yamldoc.Map {
+			s.Map(n, slices.Concat(variantKeys, optionNames(kind))...)
+			v.name, v.cpus, v.heaps = s.Name(n.Get("name"), v.name), s.decodeCPUs(n.Get("cpus"), cpus), s.decodeHeaps(n.Get("heaps"), heaps)
+			for _, option := range optionNames(kind) {
+				if value := n.Get(option); value != nil {
+					v.options = v.options.With(option, value)
+				}
+			}
+		}
+		if slices.ContainsFunc(s.variants, func(other variant) bool { return strings.EqualFold(other.name, v.name) }) {
+			s.Failf(n, "two collectors are named %q; remove one, or give it a name of its own", v.name)
+		}
+		kind.Configure(&s.Decoder, v.options)
+		s.variants = append(s.variants, v)
+	}
+}
+
+func optionNames(kind target.Kind) []string {
+	names := make([]string, len(kind.Options))
+	for i, o := range kind.Options {
+		names[i] = o.Name
+	}
+	return names
+}
