@@ -66,14 +66,15 @@ func (v *Values) All() iter.Seq2[Metric, float64] {
 	}
 }
 
-// Derive fills in the ratios from their terms, and the quantiles from the iteration's latencies.
+// Derive fills in the missing ratios from their terms, and quantiles from the iteration's latencies.
 func (v *Values) Derive(latency histogram.Sparse) {
 	for i, d := range definitions {
-		switch d.Pooling {
-		case ByRatio:
-			v.Set(Metric(i), v.Get(d.Over)/v.Get(d.Under))
-		case ByQuantile:
-			v.Set(Metric(i), latency.QuantileSeconds(d.Quantile))
+		switch m := Metric(i); {
+		case v.Has(m):
+		case d.Pooling == ByRatio:
+			v.Set(m, v.Get(d.Over)/v.Get(d.Under))
+		case d.Pooling == ByQuantile:
+			v.Set(m, latency.QuantileSeconds(d.Quantile))
 		}
 	}
 }
