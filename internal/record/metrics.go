@@ -100,6 +100,10 @@ var (
 	CacheCPU    = mean("cache_cpu_s", Seconds)
 	IdleCores   = mean("idle_core_s", Seconds)
 
+	// The rest of the process's CPU.
+	MutatorCPU = mean("mutator_cpu_s", Seconds)
+	JITCPU     = mean("jit_cpu_s", Seconds)
+
 	// From CPU profiles.
 	SampledGCCPU   = mean("sampled_gc_cpu_s", Seconds)
 	SampledGCShare = ratio("sampled_gc_share", Share, SampledGCCPU, ProcessCPU)

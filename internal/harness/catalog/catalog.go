@@ -9,13 +9,14 @@ import (
 	"github.com/gcbench/gcbench/internal/harness/child"
 	"github.com/gcbench/gcbench/internal/harness/goruntime"
 	"github.com/gcbench/gcbench/internal/harness/goruntime/driver"
+	"github.com/gcbench/gcbench/internal/harness/jvm"
 	"github.com/gcbench/gcbench/internal/harness/model"
 	"github.com/gcbench/gcbench/internal/harness/target"
 )
 
 // Kinds lists the collectors that a sweep can name.
 func Kinds() []target.Kind {
-	return slices.Concat([]target.Kind{goruntime.Kind}, model.Kinds())
+	return slices.Concat([]target.Kind{goruntime.Kind}, jvm.Kinds(), model.Kinds())
 }
 
 // ServeIfFork does a fork's work and exits, if this process was started as one.

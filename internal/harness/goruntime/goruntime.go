@@ -125,9 +125,7 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 const maxGoalError = 0.10
 
 func warnOfSettings(o *record.Outcome, fork target.Fork, ready *driver.Ready, gogc int) {
-	if want := host.FormatCPUs(fork.Pin); ready.AllowedCPUs != "" && ready.AllowedCPUs != want {
-		o.Warnf("not_pinned", "the fork ran on CPUs %s, not %s; something else sets its affinity, such as a cpuset", ready.AllowedCPUs, want)
-	}
+	target.WarnIfNotPinned(o, fork)
 	if ready.GOMAXPROCS != fork.CPUs {
 		o.Warnf("gomaxprocs", "the runtime chose GOMAXPROCS=%d for %s, as it does under a CPU quota; lower cpus, or raise the quota",
 			ready.GOMAXPROCS, units.Count(fork.CPUs, "CPU"))

@@ -1,0 +1,193 @@
+package jvm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gcbench/gcbench/internal/harness/child"
+	"github.com/gcbench/gcbench/internal/harness/host"
+	"github.com/gcbench/gcbench/internal/harness/target"
+	"github.com/gcbench/gcbench/internal/histogram"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/units"
+)
+
+// ready is what the driver sends after set-up.
+type ready struct {
+	SetUpNs, MaxHeapBytes int64
+	Processors            int
+	AllowedCPUs           string
+}
+
+// report is the driver's raw account of one iteration. A figure is −1 where it is unknown.
+type report struct {
+	// StartNs is on the clock of System.nanoTime.
+	StartNs, WallNs int64
+	// ProcessCPUNs is the JVM's figure, which on Linux counts in ticks of 10 ms.
+	ProcessCPUNs int64
+	// GCCPUNs is from getTotalGcCpuTime.
+	GCCPUNs, MutatorCPUNs int64
+	// Threads lists those that ran. It is empty without Linux's /proc.
+	Threads []threadCPU
+
+	AllocBytes, PeakHeapBytes, PeakRSSBytes int64
+	RequestsLogged                          int
+	Checksum                                int64
+	Latency                                 histogram.Sparse
+}
+
+// The files that a fork writes. They go to a temporary folder, since a log on a
+// cluster's shared disk would lengthen every pause.
+const (
+	logFile      = "gc.log"
+	crashFile    = "crash.log"
+	requestsFile = "requests"
+)
+
+func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, error) {
+	dir, err := os.MkdirTemp("", "gcbench-jvm-")
+	if err != nil {
+		return record.Outcome{}, fmt.Errorf("no folder for the JVM's log: %w; set TMPDIR to one that you can write to", err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }() // what matters has been copied
+
+	args := append(c.arguments(c.forkFlags(fork, dir)...), filepath.Join(dir, requestsFile))
+	t, err := child.Run[job, ready, report](ctx, command(c.jdk.tool("java"), args...), newJob(fork, 1), fork)
+	if err != nil {
+		return record.Outcome{}, err
+	}
+	o := &t.Outcome
+	if o.Status == record.Crashed && ranOutOfMemory(o.Reason) {
+		o.Status = record.OOM
+	}
+	if err := cmp.Or(keep(o, fork, dir, logFile), keep(o, fork, dir, crashFile)); err != nil || len(t.Reports) == 0 {
+		return *o, err
+	}
+
+	o.AllowedCPUs, o.SetUpSeconds, o.GCCPUSource = t.Ready.AllowedCPUs, float64(t.Ready.SetUpNs)/1e9, sourceOf(t.Reports)
+	log, err := readLog(ctx, filepath.Join(dir, logFile), t.Reports)
+	if err == nil {
+		err = log.matchRequests(filepath.Join(dir, requestsFile), t.Reports)
+	}
+	if err != nil {
+		return record.Outcome{}, err
+	}
+	t.Fill(func(r report, it *record.Iteration) histogram.Sparse {
+		it.Checksum = record.FormatChecksum(uint64(r.Checksum))
+		v := &it.Values
+		v.Set(record.Wall, float64(r.WallNs)/1e9)
+		v.Set(record.AllocBytes, float64(r.AllocBytes))
+		v.Set(record.MemoryLimit, float64(t.Ready.MaxHeapBytes))
+		if r.PeakRSSBytes >= 0 {
+			v.Set(record.PeakRSS, float64(r.PeakRSSBytes))
+		}
+		c.convertCPU(r, o.GCCPUSource, fork.CPUs, v)
+		log.iterations[it.Index].convert(r, c.algorithm, it)
+		return r.Latency
+	})
+	if o.Status.Completed() {
+		c.warnOfSettings(o, fork, t.Ready)
+		c.warnOfFigures(o, fork, t.Reports)
+		log.warn(o)
+	}
+	return *o, nil
+}
+
+func (c *collector) forkFlags(fork target.Fork, dir string) []string {
+	flags := []string{
+		// More tags would add lines, and so time, to every pause.
+		fmt.Sprintf(`-Xlog:gc,gc+init,gc+cpu,safepoint%s:file="%s":timenanos,uptimenanos,level,tags:filecount=0`, c.logTags, filepath.Join(dir, logFile)),
+		"-XX:ErrorFile=" + filepath.Join(dir, crashFile),
+	}
+	if bytes := fork.Heap.LimitBytes; bytes > 0 {
+		kibibytes := (bytes + units.KiB - 1) / units.KiB
+		flags = append(flags, fmt.Sprintf("-Xms%dk", kibibytes), fmt.Sprintf("-Xmx%dk", kibibytes))
+	}
+	if !host.CanPin {
+		flags = append(flags, fmt.Sprint("-XX:ActiveProcessorCount=", fork.CPUs))
+	}
+	return flags
+}
+
+// ranOutOfMemory knows HotSpot's words for a heap that is full, or too small to start in.
+func ranOutOfMemory(reason string) bool {
+	for _, words := range []string{"OutOfMemoryError", "Too small maximum heap", "Too small initial heap", "heap too small", "GC triggered before VM initialization"} {
+		if strings.Contains(reason, words) {
+			return true
+		}
+	}
+	return false
+}
+
+// keep copies a file to the run folder, if the fork wrote it.
+func keep(o *record.Outcome, fork target.Fork, dir, name string) error {
+	from, err := os.Open(filepath.Join(dir, name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer from.Close()
+	if fork.Dir == "" {
+		return nil
+	}
+	kept := "logs/" + fork.Stem + "." + name
+	path := filepath.Join(fork.Dir, kept)
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	to, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	o.Files = append(o.Files, kept)
+	_, err = io.Copy(to, from)
+	return errors.Join(err, to.Close())
+}
+
+const (
+	// maxHeapError is how far the JVM may round a heap, as for Go's heap goal.
+	maxHeapError = 0.10
+	// maxAllocationError is well above what the draw of sizes moves an iteration's bytes by.
+	maxAllocationError = 0.05
+	// minDraws is the number of requests from which that holds.
+	minDraws = 100
+	// maxJITShare is the part of the process's CPU above which compiling moves a comparison.
+	maxJITShare = 0.05
+)
+
+func (c *collector) warnOfSettings(o *record.Outcome, fork target.Fork, r *ready) {
+	target.WarnIfNotPinned(o, fork)
+	if r.Processors != fork.CPUs {
+		o.Warnf("processor_count", "the JVM sized itself for %s, not %d, as it does under a CPU quota; lower cpus, or raise the quota",
+			units.Count(r.Processors, "CPU"), fork.CPUs)
+	}
+	if asked := float64(fork.Heap.LimitBytes); asked > 0 && math.Abs(float64(r.MaxHeapBytes)/asked-1) > maxHeapError {
+		o.Warnf("heap_rounded", "the JVM rounded the heap of %s to %s; use a multiple of 2 MiB, and no less than 8 MiB",
+			units.Bytes(asked), units.Bytes(r.MaxHeapBytes))
+	}
+	requests := fork.Program.Requests * fork.Schedule.Measured
+	got, want := o.Sum(record.AllocBytes)/float64(requests), fork.Program.Footprint(c.Format(r.MaxHeapBytes)).Allocated.Bytes
+	if want > 0 && requests >= minDraws && math.Abs(got/want-1) > maxAllocationError {
+		o.Warnf("allocation", "a request allocated %s, where its layouts come to %s; unless a flag changes the size of objects, the compiler removed some",
+			units.Bytes(got), units.Bytes(want))
+	}
+}
+
+func (c *collector) warnOfFigures(o *record.Outcome, fork target.Fork, reports []report) {
+	if share := o.Sum(record.JITCPU) / o.Sum(record.ProcessCPU); share > maxJITShare {
+		o.Warnf("jit", "the JIT compiler took %.0f%% of the CPU in the measured iterations, so the code was not yet warm; raise warmup or requests", 100*share)
+	}
+	if cycles := o.Sum(record.GCCycles); !c.neverFrees && cycles < target.MinCycles {
+		target.WarnFewCycles(o, fork, cycles, units.Count(int(cycles), "GC cycle")+" in all the measured iterations is too few for a steady figure")
+	}
+	warnOfThreads(o, reports[len(reports)-fork.Schedule.Measured:])
+}
