@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -77,7 +78,7 @@ func runLog(cmd *cobra.Command, args []string, flags logFlags) error {
 	default:
 		return fault.Inputf("--format %q is not one of text, json, csv and html", flags.format)
 	}
-	report, err := logreport.Analyse(cmd.Context(), inputs, options)
+	report, err := analyseLog(cmd.Context(), inputs, options)
 	if err != nil {
 		return err
 	}
@@ -87,6 +88,23 @@ func runLog(cmd *cobra.Command, args []string, flags logFlags) error {
 		}
 	}
 	return write(report, cmd.OutOrStdout())
+}
+
+// analyseLog returns at an interrupt, even while a silent pipe blocks the read.
+func analyseLog(ctx context.Context, inputs []gclog.Input, options logreport.Options) (*logreport.Report, error) {
+	var report *logreport.Report
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		report, err = logreport.Analyse(ctx, inputs, options)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return report, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 func (f logFlags) options() (options logreport.Options, err error) {

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"context"
 	"encoding/csv"
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -57,6 +59,19 @@ func TestLogRefusesBadInput(t *testing.T) {
 		if code != fault.ExitBadInput || stdout != "" || !strings.Contains(stderr, want) {
 			t.Errorf("%q: exit %d, no %q in:\n%s%s", args, code, want, stdout, stderr)
 		}
+	}
+}
+
+func TestLogEndsAtAnInterruptWhileItsInputIsSilent(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	silent, writer := io.Pipe()
+	defer func() { _ = writer.Close() }()
+	go func() {
+		_, _ = io.WriteString(writer, "x") // returns once the command is reading
+		interrupt()
+	}()
+	if code := execute(ctx, []string{"log"}, silent, io.Discard, io.Discard); code != fault.ExitInterrupted {
+		t.Errorf("exit %d", code)
 	}
 }
 

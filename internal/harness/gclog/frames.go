@@ -32,6 +32,8 @@ type legacyState struct {
 	depth  int
 	// excess counts this line's open brackets beyond maxFrames.
 	excess int
+	// justOpened says that the last bracket on this line opened the top frame.
+	justOpened bool
 	// open is the event of the outermost frame, and openText its first line.
 	open     Event
 	openText string
@@ -66,16 +68,16 @@ func (p *parser) readBrackets(line string) (found bool) {
 		p.readSegment(line[position:i])
 		if line[i] == ']' {
 			found = p.closeFrame(line[position:i]) || found
-			position = i + 1
+			position, s.justOpened = i+1, false
 			continue
 		}
 		used, event := p.openFrame(line[:i], line[i+1:])
-		position, found = i+1+used, found || event
+		position, found, s.justOpened = i+1+used, found || event, used == 0
 	}
 	for s.depth > 0 && s.frames[s.depth-1] == passing {
 		s.depth--
 	}
-	s.excess, s.skipTimes = 0, false
+	s.excess, s.skipTimes, s.justOpened = 0, false, false
 	return found
 }
 
@@ -301,8 +303,8 @@ func (p *parser) closeFrame(text string) bool {
 		return false
 	}
 	top := s.frames[s.depth-1]
-	// A part that closes on the line where it opened needs no duration.
-	if top != passing && !endsWithTime(text) && (top != lasting || len(text) == len(p.text) || !strings.Contains(p.text, "["+text)) {
+	// A part that closes at once needs no duration. Any other bare bracket is the application's.
+	if top != passing && !endsWithTime(text) && (top != lasting || !s.justOpened) {
 		return false
 	}
 	if s.depth--; s.depth > 0 || top < pauseFrame {
