@@ -12,9 +12,6 @@ import (
 	"github.com/gcbench/gcbench/internal/textfile"
 )
 
-// stampRounding is the most by which a stamp in milliseconds is off.
-const stampRounding = time.Millisecond / 2
-
 // An Input is one file of a log, as text or gzip.
 type Input struct {
 	Name string
@@ -156,57 +153,4 @@ func (r interruptible) Read(buffer []byte) (int, error) {
 		return 0, err
 	}
 	return r.Reader.Read(buffer)
-}
-
-// merge interleaves a log with one of the same JVM's safepoints.
-func merge(main, companion *track, emit func(*Event)) {
-	var mainProcess, companionProcess int
-	nextCompanion := func() *Event {
-		for {
-			e := companion.next()
-			if e == nil || e.Kind != Begin && e.Kind != End {
-				return e
-			}
-			if e.Kind == Begin {
-				companionProcess++
-			}
-		}
-	}
-	other := nextCompanion()
-	for e := main.next(); e != nil; e = main.next() {
-		if e.Kind == Begin {
-			mainProcess++
-		}
-		for other != nil && (mainProcess > 1 || e.Kind != Begin) && mainProcess > 0 && endsBefore(other, e, companionProcess-mainProcess) {
-			emit(other)
-			other = nextCompanion()
-		}
-		emit(e)
-	}
-	for ; other != nil; other = nextCompanion() {
-		emit(other)
-	}
-}
-
-// endsBefore reports whether an event of the companion, which is processesAhead
-// of the main track, goes before e.
-func endsBefore(other, e *Event, processesAhead int) bool {
-	if !other.At.Known() {
-		return true
-	}
-	if e.Kind != Pause && e.Kind != Begin && e.Kind != End && e.Kind != Cycle {
-		return false // the other kinds can overtake a pause that is still being read
-	}
-	a, b := other.At.Add(other.Duration.Value), e.At.Add(e.Duration.Value)
-	if e.Kind == Pause {
-		// A safepoint must follow its pauses, whose ends rounding can put after its own.
-		b = e.At.Add(e.Duration.Value / 2).Add(-stampRounding)
-	}
-	switch {
-	case a.HasWall && b.HasWall:
-		return a.Wall < b.Wall
-	case processesAhead != 0:
-		return processesAhead < 0
-	}
-	return a.HasUptime && b.HasUptime && a.Uptime < b.Uptime
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -94,6 +95,32 @@ func TestASlowSafepointIsExplained(t *testing.T) {
 		}
 		if !slices.Contains(causes, "ThreadDump") || !slices.Contains(causes, "Full pause (System.gc())") {
 			t.Errorf("%s: causes %q", name, causes)
+		}
+	}
+}
+
+func TestThreadsAreFoundInJDK8sStandardOutput(t *testing.T) {
+	content, err := os.ReadFile(fixture("jdk8-serial-timeout"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var gcLog, stdout strings.Builder
+	for line := range strings.Lines(string(content)) {
+		if strings.Contains(line, "+0000: ") {
+			gcLog.WriteString(line)
+		} else {
+			stdout.WriteString(line)
+		}
+	}
+	r, err := Analyse(t.Context(), []gclog.Input{
+		{Name: "stdout", Reader: strings.NewReader(stdout.String())}, {Name: "gc.log", Reader: strings.NewReader(gcLog.String())},
+	}, Options{})
+	if err != nil || r.Stopped.Totals != r.Safepoints.Totals || r.Stopped.Count != 4 {
+		t.Fatalf("error %v, report %+v", err, r)
+	}
+	for _, stop := range r.LongestStops {
+		if stop.Operation == nil || len(stop.Threads) != 1 {
+			t.Errorf("no operation or thread in %+v", stop)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package logreport
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gcbench/gcbench/internal/harness/gclog"
@@ -67,4 +68,42 @@ func (r *ranking) byLength() []Stop {
 func (r *ranking) byTime() []Stop {
 	slices.SortFunc(r.kept, func(a, b ranked) int { return cmp.Compare(a.order, b.order) })
 	return r.byLength()
+}
+
+func causeOf(s *stop, pauses []pause) string {
+	var causes []string
+	for _, p := range pauses {
+		cause := p.name + " pause"
+		if remarks := slices.DeleteFunc([]string{p.cause, p.failure}, func(s string) bool { return s == "" }); len(remarks) > 0 {
+			cause += " (" + strings.Join(remarks, "; ") + ")"
+		}
+		causes = append(causes, cause)
+	}
+	if len(causes) == 0 {
+		return cmp.Or(keep(s.operation), unnamed)
+	}
+	cause := strings.Join(causes, ", then ")
+	if s.operation != "" && !isCollection(s.operation) {
+		cause = s.operation + ", with a " + cause
+	}
+	return keep(cause)
+}
+
+func (t *stopTracker) describe(s *stop, cause string) Stop {
+	described := Stop{
+		Process: t.processes, Duration: Millis(s.duration), Cause: cause, Threads: keepAll(s.threads), File: s.file, Line: s.line,
+	}
+	if s.at.HasUptime {
+		described.Uptime = new(Seconds(s.at.Uptime))
+	}
+	if s.at.HasWall {
+		described.Time = new(s.at.Time().Format(dateLayout))
+	}
+	if s.toSafepoint.Known {
+		described.ToSafepoint = new(Millis(s.toSafepoint.Value))
+	}
+	if s.operation != "" {
+		described.Operation = new(keep(s.operation))
+	}
+	return described
 }

@@ -14,6 +14,8 @@ const (
 	// maxWaiting is more than the pauses that one safepoint can hold: a young
 	// collection, then full ones with and without soft references.
 	maxWaiting = 8
+	// maxRecentRows is more than the safepoints that share one millisecond's stamp.
+	maxRecentRows = 64
 	// maxStampDelay is how late a busy host may stamp a safepoint's line.
 	maxStampDelay = time.Second
 	// rowTolerance covers the rounding of two stamps.
@@ -51,8 +53,8 @@ type pause struct {
 type stopTracker struct {
 	*analysis
 	waiting, claimed []pause
-	row              stop
-	hasRow           bool
+	// recentRows wait for the safepoint lines that they name.
+	recentRows []stop
 	// linesSeen says that this process logs safepoint lines, which make its rows redundant.
 	linesSeen bool
 
@@ -90,19 +92,14 @@ func (t *stopTracker) add(e *gclog.Event, inside bool) {
 	case gclog.SafepointRow:
 		t.all.logged = true
 		t.settleRow()
-		t.row, t.hasRow = stopOf(e), true
-		t.longest.name(&t.row, t.processes)
-		t.over.name(&t.row, t.processes)
+		row := stopOf(e)
+		t.recentRows = append(t.recentRows[max(0, len(t.recentRows)-maxRecentRows):], row)
+		t.longest.name(&row, t.processes)
+		t.over.name(&row, t.processes)
 	case gclog.Safepoint:
 		t.all.logged, t.linesSeen = true, true
 		s := stopOf(e)
-		if t.hasRow && (sameStop(t.row.at, s.at, d) || !s.at.HasUptime && t.row.duration <= d) {
-			s.operation = cmp.Or(s.operation, t.row.operation)
-			if s.threads == nil {
-				s.threads = t.row.threads
-			}
-			t.hasRow = false
-		}
+		t.claimRow(&s)
 		t.claimPauses(&s, 0)
 		if inside {
 			t.record(&s, t.claimed)
@@ -127,26 +124,42 @@ func sameStop(row, start gclog.Stamp, d time.Duration) bool {
 	return ok && late > -rowTolerance && late < rowTolerance+d/2
 }
 
-// settleRow counts the last row as a stop, in a log that has no safepoint lines.
-func (t *stopTracker) settleRow() {
-	if !t.hasRow || t.linesSeen {
+// claimRow gives a safepoint what its row of statistics knows.
+func (t *stopTracker) claimRow(s *stop) {
+	for i, row := range t.recentRows {
+		unstamped := !s.at.HasUptime && len(t.recentRows) == 1 && row.duration <= s.duration
+		if !unstamped && !sameStop(row.at, s.at, s.duration) {
+			continue
+		}
+		if s.operation = cmp.Or(s.operation, row.operation); s.threads == nil {
+			s.threads = row.threads
+		}
+		t.recentRows = t.recentRows[i+1:]
 		return
 	}
-	t.hasRow = false
-	t.claimPauses(&t.row, rowShortfall)
+}
+
+// settleRow counts the last row as a stop, in a log that has no safepoint lines.
+func (t *stopTracker) settleRow() {
+	if len(t.recentRows) == 0 || t.linesSeen {
+		return
+	}
+	row := t.recentRows[0]
+	t.recentRows = t.recentRows[1:]
+	t.claimPauses(&row, rowShortfall)
 	var paused time.Duration
 	for _, p := range t.claimed {
 		paused += p.duration
 	}
-	t.row.duration = max(t.row.duration, t.row.toSafepoint.Value+paused)
-	inside, _ := t.overlaps(t.row.at, t.row.duration)
+	row.duration = max(row.duration, row.toSafepoint.Value+paused)
+	inside, _ := t.overlaps(row.at, row.duration)
 	// A row of a batch comes after its pause has counted on its own.
-	if start, ok := t.clock.position(t.row.at); ok && t.clock.anyStop && start < t.clock.stopsTo-rowTolerance &&
-		len(t.claimed) == 0 && isCollection(t.row.operation) && t.uncovered.Count > 0 {
-		t.row.duration = t.row.toSafepoint.Value
+	if start, ok := t.clock.position(row.at); ok && t.clock.anyStop && start < t.clock.stopsTo-rowTolerance &&
+		len(t.claimed) == 0 && isCollection(row.operation) && t.uncovered.Count > 0 {
+		row.duration = row.toSafepoint.Value
 	}
 	if inside {
-		t.record(&t.row, t.claimed)
+		t.record(&row, t.claimed)
 	}
 }
 
@@ -247,7 +260,7 @@ func (t *stopTracker) flush() {
 
 func (t *stopTracker) endProcess(span time.Duration) {
 	t.worst = lowest(t.worst, t.utilisation.Curve(span))
-	t.utilisation, t.hasRow, t.linesSeen = mmu.NewTracker(mmuWindows()), false, false
+	t.utilisation, t.recentRows, t.linesSeen = mmu.NewTracker(mmuWindows()), nil, false
 }
 
 func (t *stopTracker) report(r *Report) {
@@ -272,42 +285,4 @@ func (t *stopTracker) report(r *Report) {
 		s.Share, r.MMU = new(float64(s.Total)/float64(*r.Span)), t.worst
 	}
 	r.Stopped = s
-}
-
-func causeOf(s *stop, pauses []pause) string {
-	var causes []string
-	for _, p := range pauses {
-		cause := p.name + " pause"
-		if remarks := slices.DeleteFunc([]string{p.cause, p.failure}, func(s string) bool { return s == "" }); len(remarks) > 0 {
-			cause += " (" + strings.Join(remarks, "; ") + ")"
-		}
-		causes = append(causes, cause)
-	}
-	if len(causes) == 0 {
-		return cmp.Or(keep(s.operation), unnamed)
-	}
-	cause := strings.Join(causes, ", then ")
-	if s.operation != "" && !isCollection(s.operation) {
-		cause = s.operation + ", with a " + cause
-	}
-	return keep(cause)
-}
-
-func (t *stopTracker) describe(s *stop, cause string) Stop {
-	described := Stop{
-		Process: t.processes, Duration: Millis(s.duration), Cause: cause, Threads: keepAll(s.threads), File: s.file, Line: s.line,
-	}
-	if s.at.HasUptime {
-		described.Uptime = new(Seconds(s.at.Uptime))
-	}
-	if s.at.HasWall {
-		described.Time = new(s.at.Time().Format(dateLayout))
-	}
-	if s.toSafepoint.Known {
-		described.ToSafepoint = new(Millis(s.toSafepoint.Value))
-	}
-	if s.operation != "" {
-		described.Operation = new(keep(s.operation))
-	}
-	return described
 }
