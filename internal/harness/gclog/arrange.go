@@ -28,6 +28,7 @@ type source struct {
 	name string
 	open func() (io.ReadCloser, error)
 
+	probed                                bool
 	first                                 Stamp
 	firstID                               Maybe[int64]
 	fromStart                             bool
@@ -42,7 +43,7 @@ type fingerprint struct {
 
 // arrange puts the inputs in order of time. The companion holds those that log
 // nothing but safepoints, where the others lack them.
-func arrange(ctx context.Context, inputs []Input, summary *Summary) (main, companion []source, err error) {
+func arrange(ctx context.Context, inputs []Input) (main, companion []source, err error) {
 	sources, err := probeAll(ctx, inputs)
 	if err != nil || len(sources) == 1 {
 		return sources, nil, err
@@ -53,9 +54,6 @@ func arrange(ctx context.Context, inputs []Input, summary *Summary) (main, compa
 	anyCollections := slices.ContainsFunc(sources, func(s source) bool { return s.hasCollections })
 	together := slices.ContainsFunc(sources, func(s source) bool { return s.hasCollections && s.hasSafepoints })
 	for _, s := range sources {
-		if !s.hasAny && slices.ContainsFunc(sources, func(s source) bool { return s.hasAny }) {
-			summary.Warnings = append(summary.Warnings, s.name+" has no GC events at its beginning, so its place among the files is a guess.")
-		}
 		if s.hasAny && anyCollections && !s.hasCollections && (!s.hasSafepoints || !together) {
 			companion = append(companion, s)
 		} else {
@@ -96,6 +94,7 @@ func probeAll(ctx context.Context, inputs []Input) ([]source, error) {
 			s.open = func() (io.ReadCloser, error) { return os.Open(input.Name) }
 		}
 		if len(inputs) > 1 {
+			s.probed = true
 			if err := s.probe(ctx, reopens); err != nil {
 				return nil, textfile.Explain(s.name, err)
 			}

@@ -17,6 +17,8 @@ type parser struct {
 	file string
 	line int64
 	text string
+	// fileHasEvents is set by each event, and cleared by each new file.
+	fileHasEvents bool
 	// arrival is a log shipper's stamp on the line.
 	arrival Stamp
 	// decorated says that the log has had unified logging's decorators.
@@ -106,6 +108,7 @@ func (p *parser) readEmbedded(line string) {
 
 // begin marks the start of a process's events, if that is still to do.
 func (p *parser) begin() {
+	p.fileHasEvents = true
 	if p.begun {
 		return
 	}

@@ -26,7 +26,7 @@ type Input struct {
 // safepoints apart from its collections. A log without events is no error.
 func Read(ctx context.Context, inputs []Input, emit func(*Event)) (Summary, error) {
 	var summary Summary
-	main, companion, err := arrange(ctx, inputs, &summary)
+	main, companion, err := arrange(ctx, inputs)
 	if err != nil {
 		return summary, err
 	}
@@ -42,6 +42,7 @@ func Read(ctx context.Context, inputs []Input, emit func(*Event)) (Summary, erro
 type track struct {
 	parser
 	ctx     context.Context
+	current source
 	waiting []source
 	lines   *lineReader
 	closer  io.Closer
@@ -90,7 +91,8 @@ func (t *track) beginFile() error {
 	next := t.waiting[0]
 	t.waiting, t.file = t.waiting[1:], next.name
 	t.summary.Files = append(t.summary.Files, next.name)
-	t.warnOfGap(next)
+	t.checkJoint(next)
+	t.current, t.fileHasEvents = next, false
 	content, err := next.open()
 	if err == nil {
 		t.closer = content
@@ -102,19 +104,28 @@ func (t *track) beginFile() error {
 	return nil
 }
 
-// warnOfGap notices a missing file in a rotated set whose events have no numbers.
-func (t *track) warnOfGap(next source) {
+func (t *track) warn(format string, args ...any) {
+	t.summary.Warnings = append(t.summary.Warnings, fmt.Sprintf(format, args...))
+}
+
+// checkJoint notices files that overlap, and a missing one where events have no numbers.
+func (t *track) checkJoint(next source) {
 	// In a shorter file, one lull in the application would pass for a gap.
 	const minLinesForGap = 50
 	gap, ok := next.first.Sub(t.last)
 	covered, _ := t.last.Sub(t.first)
-	// Files of a set have like sizes, so a missing one is about as long as the last.
-	if length := covered - t.coveredBefore; ok && !t.highestID.Known && !next.fromStart && length > 0 && gap > length/2 && t.line > minLinesForGap {
-		t.summary.Warnings = append(t.summary.Warnings, fmt.Sprintf(
-			"%s begins %v after the file before it ends. If a file of the set is missing, shares and rates are too low: add it.",
-			next.name, gap.Round(time.Millisecond)))
-	}
+	length := covered - t.coveredBefore
 	t.coveredBefore = max(0, covered+gap)
+	switch {
+	case !ok || next.fromStart:
+	case gap < 0 && !t.isLate(next.first, -gap):
+		t.warn("%s begins %v before the file before it ends. If one process wrote both, what they share counts twice: trim one.",
+			next.name, -gap.Round(time.Millisecond))
+	// Files of a set have like sizes, so a missing one is about as long as the last.
+	case !t.highestID.Known && length > 0 && gap > length/2 && t.line > minLinesForGap:
+		t.warn("%s begins %v after the file before it ends. If a file of the set is missing, shares and rates are too low: add it.",
+			next.name, gap.Round(time.Millisecond))
+	}
 }
 
 func (t *track) endFile() error {
@@ -122,11 +133,15 @@ func (t *track) endFile() error {
 	t.summary.Lines += t.lines.number
 	t.summary.LongLines += t.lines.longLines
 	t.close()
+	if t.current.probed && !t.fileHasEvents {
+		t.warn("%s has no GC events.", t.file)
+	} else if t.current.probed && !t.current.hasAny {
+		t.warn("%s has no GC events near its beginning, so its place among the files is a guess.", t.file)
+	}
 	_, corrupt := errors.AsType[flate.CorruptInputError](err)
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		t.summary.Warnings = append(t.summary.Warnings, fmt.Sprintf(
-			"%s:%d: the gzip stream ends early, so later events are missing. Copy the file again.", t.file, t.line))
+		t.warn("%s:%d: the gzip stream ends early, so later events are missing. Copy the file again.", t.file, t.line)
 	case corrupt, errors.Is(err, gzip.ErrChecksum), errors.Is(err, gzip.ErrHeader):
 		return fmt.Errorf("%s:%d: the gzip stream is damaged (%w); copy the file again", t.file, t.line, err)
 	case err != nil:

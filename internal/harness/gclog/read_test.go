@@ -237,6 +237,10 @@ func TestMissingPartsAreNoticed(t *testing.T) {
 	if len(summary.Warnings) != 1 || !strings.HasPrefix(summary.Warnings[0], "from1300 begins 1m41.01s after") {
 		t.Errorf("warnings %q, want one of the gap before the third file", summary.Warnings)
 	}
+	_, summary = readInputs(t, file(1000), file(1050), input("notes", "hello"))
+	if got := strings.Join(summary.Warnings, "\n"); !strings.Contains(got, "from1050 begins 48.99s before") || !strings.Contains(got, "notes has no GC events") {
+		t.Errorf("warnings %q, want those of an overlap and of a stray file", got)
+	}
 }
 
 func TestAnEndlessLineCostsOneBlock(t *testing.T) {

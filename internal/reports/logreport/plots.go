@@ -107,7 +107,8 @@ func (r *Report) overTime(yLabel string, unit float64, all ...series) (*plot.Plo
 	if empty {
 		return nil, nil
 	}
-	p.Legend.Top = true
+	p.Legend.Top, p.Legend.Padding = true, 3
+	p.X.Min, p.X.Max = t.extent()
 	return p, nil
 }
 

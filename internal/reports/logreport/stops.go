@@ -2,7 +2,6 @@ package logreport
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 

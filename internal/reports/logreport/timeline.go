@@ -1,6 +1,7 @@
 package logreport
 
 import (
+	"math"
 	"time"
 
 	"github.com/gcbench/gcbench/internal/harness/gclog"
@@ -92,4 +93,17 @@ func (t *timeline) addHeap(position time.Duration, heap gclog.Heap) {
 	s := t.slotAt(at)
 	s.before.raise(mark{at, heap.BeforeBytes.Value, true})
 	s.after.lower(mark{at, heap.AfterBytes.Value, true})
+}
+
+// extent returns the seconds of the first and last marks, so that plots share an axis.
+func (t *timeline) extent() (from, to float64) {
+	from, to = math.Inf(1), math.Inf(-1)
+	for _, s := range &t.slots {
+		for _, m := range []mark{s.gcStop, s.otherStop, s.before, s.after} {
+			if m.set {
+				from, to = min(from, m.at.Seconds()), max(to, m.at.Seconds())
+			}
+		}
+	}
+	return from, to
 }
