@@ -311,9 +311,10 @@ func (p *parser) closeFrame(text string) bool {
 		s.skipTimes = s.skipTimes || top == pauseFrame
 		return top != passing
 	}
-	_, d := cutDuration(text)
-	if !d.Known {
-		p.unread("its duration is not a number")
+	// The comma shows that the number has not lost its first digits.
+	before, d := cutDuration(text)
+	if !d.Known || !strings.HasSuffix(before, ",") {
+		p.unread("its duration is torn, or not a number")
 		return true
 	}
 	p.finishEvent(top, d.Value, text)

@@ -101,9 +101,18 @@ func (p *parser) readEmbedded(line string) {
 			return
 		}
 	}
-	if strings.Contains(line, " ms clock, ") || strings.Contains(line, " MB goal, ") {
-		p.unread("it is a piece of a gctrace line")
+	if isPiece(line) {
+		p.unread("it is a piece of an event whose beginning is missing")
 	}
+}
+
+// isPiece recognises the end of a line that was cut, or torn by other output.
+func isPiece(line string) bool {
+	if _, d := cutDuration(line); d.Known && strings.HasSuffix(line, "ms") {
+		return strings.Contains(line, "Pause ") || strings.Contains(line, "M->") || strings.Contains(line, "Stall (")
+	}
+	return slices.ContainsFunc([]string{"MB goal, ", "Reaching safepoint: ", "were stopped: ", "Stopping threads took: "},
+		func(words string) bool { return strings.Contains(line, words) })
 }
 
 // begin marks the start of a process's events, if that is still to do.

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -287,4 +288,29 @@ func TestReadingStopsWithItsContext(t *testing.T) {
 	if _, err := Read(ctx, []Input{input("gc.log", log)}, func(*Event) { cancel() }); !errors.Is(err, context.Canceled) {
 		t.Errorf("error %v, want the context's", err)
 	}
+}
+
+func TestATornLineIsReadRightOrReported(t *testing.T) {
+	logs := fixtures(t)
+	// Unified logging writes each line whole; these runtimes write piece by piece.
+	maps.DeleteFunc(logs, func(name, _ string) bool { return !strings.HasPrefix(name, "jdk8") && !strings.HasPrefix(name, "go") })
+	rapid.Check(t, func(t *rapid.T) {
+		log := drawFixture(t, logs)
+		whole, _ := readText(t, log)
+		// Ranges favour their ends, so the place comes from a seed.
+		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		for range 10 {
+			at := random.IntN(len(log))
+			events, _ := readText(t, log[:at]+"INFO served\n"+log[at:])
+			for _, kind := range []Kind{Pause, Safepoint, Stall} {
+				got, want := durations(events, kind), durations(whole, kind)
+				invented := slices.ContainsFunc(events, func(e Event) bool {
+					return e.Kind == kind && !slices.Contains(want, e.Duration.Value) && !e.Full && e.Cause != remarkCause
+				})
+				if invented || !slices.Equal(got, want) && len(durations(events, Unread)) == 0 {
+					t.Fatalf("torn between %q and %q: a %v is wrong, or lost in silence", log[max(0, at-60):at], log[at:min(len(log), at+60)], kind)
+				}
+			}
+		}
+	})
 }
