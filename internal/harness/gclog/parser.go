@@ -108,7 +108,7 @@ func (p *parser) readEmbedded(line string) {
 
 // isPiece recognises the end of a line that was cut, or torn by other output.
 func isPiece(line string) bool {
-	if _, d := cutDuration(line); d.Known && strings.HasSuffix(line, "ms") {
+	if _, d := cutDuration(line); d.Known && strings.HasSuffix(line, "ms") && !strings.HasSuffix(line, " ms") {
 		return strings.Contains(line, "Pause ") || strings.Contains(line, "M->") || strings.Contains(line, "Stall (")
 	}
 	return slices.ContainsFunc([]string{"MB goal, ", "Reaching safepoint: ", "were stopped: ", "Stopping threads took: "},
