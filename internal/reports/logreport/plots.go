@@ -14,6 +14,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/gcbench/gcbench/internal/reports/chart"
 	"github.com/gcbench/gcbench/internal/units"
 )
 
@@ -22,12 +23,6 @@ type figure struct {
 	Title, Caption string
 	Image          template.URL
 }
-
-// Two of Okabe and Ito's colours, which readers with any colour vision can tell apart.
-var (
-	blue       = color.RGBA{0x00, 0x72, 0xb2, 0xff}
-	vermillion = color.RGBA{0xd5, 0x5e, 0x00, 0xff}
-)
 
 func (r *Report) figures() ([]figure, error) {
 	if r.timeline == nil {
@@ -42,7 +37,8 @@ func (r *Report) figures() ([]figure, error) {
 		if p == nil {
 			continue
 		}
-		image, err := p.WriterTo(720, 220, "svg")
+		const width, height = 10 * vg.Inch, 3 * vg.Inch // as wide as the page's text
+		image, err := p.WriterTo(width, height, "svg")
 		if err != nil {
 			return nil, err
 		}
@@ -54,17 +50,6 @@ func (r *Report) figures() ([]figure, error) {
 		all = append(all, f)
 	}
 	return all, nil
-}
-
-func newPlot(xLabel, yLabel string) *plot.Plot {
-	p := plot.New()
-	p.X.Label.Text, p.Y.Label.Text = xLabel, yLabel
-	p.X.Label.TextStyle.Font.Variant, p.Y.Label.TextStyle.Font.Variant = "Sans", "Sans"
-	p.X.Tick.Label.Font.Variant, p.Y.Tick.Label.Font.Variant, p.Legend.TextStyle.Font.Variant = "Sans", "Sans", "Sans"
-	grid := plotter.NewGrid()
-	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{0xe8}, color.Gray{0xe8}
-	p.Add(grid)
-	return p
 }
 
 // A series is one kind of mark from every slot of the timeline.
@@ -84,7 +69,7 @@ func (r *Report) overTime(yLabel string, unit float64, all ...series) (*plot.Plo
 	} else if !t.first.HasUptime {
 		label = "Time since " + t.first.Time().Format(dateLayout) + " (s)"
 	}
-	p, empty := newPlot(label, yLabel), true
+	p, empty := chart.New("", label, yLabel), true
 	for _, s := range all {
 		var points plotter.XYs
 		for i := range t.slots {
@@ -114,8 +99,8 @@ func (r *Report) overTime(yLabel string, unit float64, all ...series) (*plot.Plo
 
 func (r *Report) stopsPlot() (*plot.Plot, figure, error) {
 	p, err := r.overTime("Length of stop", float64(time.Second),
-		series{"Mostly GC", func(s *slot) mark { return s.gcStop }, blue, draw.CircleGlyph{}},
-		series{"Mostly time to safepoint, or not GC", func(s *slot) mark { return s.otherStop }, vermillion, draw.PyramidGlyph{}})
+		series{"Mostly GC", func(s *slot) mark { return s.gcStop }, chart.Blue, draw.CircleGlyph{}},
+		series{"Mostly time to safepoint, or not GC", func(s *slot) mark { return s.otherStop }, chart.Vermilion, draw.PyramidGlyph{}})
 	if p == nil {
 		return nil, figure{}, err
 	}
@@ -153,8 +138,8 @@ func logarithmic(axis *plot.Axis) {
 
 func (r *Report) heapPlot() (*plot.Plot, figure, error) {
 	p, err := r.overTime("Heap in use (MiB)", units.MiB,
-		series{"Before a collection", func(s *slot) mark { return s.before }, vermillion, draw.RingGlyph{}},
-		series{"After it", func(s *slot) mark { return s.after }, blue, draw.CircleGlyph{}})
+		series{"Before a collection", func(s *slot) mark { return s.before }, chart.Vermilion, draw.RingGlyph{}},
+		series{"After it", func(s *slot) mark { return s.after }, chart.Blue, draw.CircleGlyph{}})
 	if p == nil {
 		return nil, figure{}, err
 	}
@@ -174,8 +159,8 @@ func (r *Report) mmuPlot() (*plot.Plot, figure, error) {
 	if err != nil {
 		return nil, figure{}, err
 	}
-	line.Color, dots.GlyphStyle = blue, draw.GlyphStyle{Color: blue, Radius: vg.Points(2.5), Shape: draw.CircleGlyph{}}
-	p := newPlot("Length of window", "Application running (%)")
+	line.Color, dots.GlyphStyle = chart.Blue, draw.GlyphStyle{Color: chart.Blue, Radius: vg.Points(2.5), Shape: draw.CircleGlyph{}}
+	p := chart.New("", "Length of window", "Application running (%)")
 	p.Add(line, dots)
 	logarithmic(&p.X)
 	p.Y.Min, p.Y.Max = 0, 100
