@@ -37,10 +37,7 @@ The files are one log: a rotated set in any order, or a GC log with its safepoin
 log. They may be gzipped, and may hold the application's output and the prefixes
 of Docker, Kubernetes or journald. "-", or no file, reads standard input.
 
-To write a log, run the program with:
-  JDK 9 and later:   -Xlog:gc*,safepoint:file=gc.log:time,uptime,level,tags
-  JDK 8 and earlier: -Xloggc:gc.log -XX:+PrintGCDetails -XX:+PrintGCDateStamps -XX:+PrintGCApplicationStoppedTime
-  Go:                GODEBUG=gctrace=1, and keep its standard error`,
+` + logreport.HowToLog,
 		Example: `  gcbench log gc.log*
   gcbench log gc.log --since 2024-03-01T10:20 --until 2024-03-01T10:25 --target 50ms
   gcbench log gc.log --format html > gc.html

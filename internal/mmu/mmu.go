@@ -81,14 +81,16 @@ func (t *Tracker) Add(stop Stop) {
 
 	// Any window can slide, losing no stopped time, until it ends where a stop
 	// ends. So only those windows need a look.
+	recent, stopped := t.recent, t.stopped
 	for i := range t.windows {
 		w := &t.windows[i]
 		from := stop.End - w.length
-		for t.recent[w.oldest].End <= from {
-			w.oldest++
+		oldest := w.oldest
+		for recent[oldest].End <= from {
+			oldest++
 		}
-		first := &t.recent[w.oldest]
-		w.worst = max(w.worst, t.stopped-first.stoppedBefore-max(0, from-first.Start))
+		first := &recent[oldest]
+		w.oldest, w.worst = oldest, max(w.worst, stopped-first.stoppedBefore-max(0, from-first.Start))
 	}
 }
 

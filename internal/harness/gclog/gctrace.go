@@ -25,15 +25,16 @@ func (p *parser) readGo(line string) bool {
 	c.expect("%")
 	c.group() // a remark, such as "(checking for goroutine leaks)"
 	c.expect(": ")
-	first := c.span(time.Millisecond)
-	var concurrent, last time.Duration
-	figures := 1
-	for ; c.accept("+"); figures++ {
-		concurrent += last
-		last = c.span(time.Millisecond)
-	}
+	var clock figures
+	clock.read(&c)
 	c.expect(" ms clock")
-	if c.bad || figures != 3 && figures != 5 {
+	first, concurrent, last := clock.values[0], clock.values[1], clock.values[2]
+	if clock.joinedBy("++++") {
+		concurrent, last = concurrent+last+clock.values[3], clock.values[4]
+	} else if !clock.joinedBy("++") {
+		c.bad = true
+	}
+	if c.bad {
 		p.unread("its clock figures are cut off, or other output is mixed into them")
 		return true
 	}
@@ -74,23 +75,60 @@ func (p *parser) nextGoCycle(id int64, at Stamp) {
 	p.number(id, 1)
 }
 
+// figures are a run of milliseconds, such as 0.4+5.0/15/2.9+0.8. They are most of
+// a line, so they have a loop of their own.
+type figures struct {
+	values [7]time.Duration
+	joints [7]byte
+	// count is that of the joints.
+	count int
+}
+
+func (f *figures) read(c *cursor) {
+	text, i := c.rest, 0
+	for {
+		start := i
+		var value time.Duration
+		for ; i < len(text) && isDigit(text[i]) && value <= maxEventDuration; i++ {
+			value = 10*value + time.Duration(text[i]-'0')*time.Millisecond
+		}
+		if i == start || value > maxEventDuration || f.count == len(f.values) {
+			c.bad = true
+			return
+		}
+		if i+1 < len(text) && (text[i] == '.' || text[i] == ',') {
+			place := 3 // a tenth of a millisecond is the fourth place of a second
+			for i++; i < len(text) && isDigit(text[i]) && place < len(places); i, place = i+1, place+1 {
+				value += time.Duration(int64(text[i]-'0') * places[place])
+			}
+		}
+		f.values[f.count] = value
+		if i == len(text) || text[i] != '+' && text[i] != '/' {
+			c.rest = text[i:]
+			return
+		}
+		f.joints[f.count] = text[i]
+		f.count, i = f.count+1, i+1
+	}
+}
+
+func (f *figures) joinedBy(joints string) bool { return string(f.joints[:f.count]) == joints }
+
 // readTrace reads what follows the clock figures, as far as that is whole.
 func readTrace(c cursor, cycle *Event) {
 	c.expect(", ")
-	trace := &Trace{Pause: c.span(time.Millisecond)}
-	c.expect("+")
-	trace.Assist = c.span(time.Millisecond)
-	for c.accept("+") { // Go 1.5 has two more concurrent phases here
-		trace.Background += trace.Assist
-		trace.Assist = c.span(time.Millisecond)
-	}
-	c.expect("/")
-	trace.Background += c.span(time.Millisecond)
-	c.expect("/")
-	trace.Idle = c.span(time.Millisecond)
-	c.expect("+")
-	trace.Pause += c.span(time.Millisecond)
+	var cpu figures
+	cpu.read(&c)
 	if c.expect(" ms cpu"); c.bad {
+		return
+	}
+	var trace *Trace
+	switch v := &cpu.values; {
+	case cpu.joinedBy("+//+"):
+		trace = &Trace{Pause: v[0] + v[4], Assist: v[1], Background: v[2], Idle: v[3]}
+	case cpu.joinedBy("+++//+"): // Go 1.5 has two more concurrent phases
+		trace = &Trace{Pause: v[0] + v[6], Assist: v[3], Background: v[1] + v[2] + v[4], Idle: v[5]}
+	default:
 		return
 	}
 	cycle.Trace = trace

@@ -188,7 +188,8 @@ func (a *analysis) endProcess() {
 	a.clock = processClock{}
 }
 
-const howToLog = `To write one, run the program with:
+// HowToLog gives the flags that produce a log with all that the report can use.
+const HowToLog = `To write a full log, run the program with:
   JDK 9 and later:   -Xlog:gc*,safepoint:file=gc.log:time,uptime,level,tags
   JDK 8 and earlier: -Xloggc:gc.log -XX:+PrintGCDetails -XX:+PrintGCDateStamps -XX:+PrintGCApplicationStoppedTime
   Go:                GODEBUG=gctrace=1, and keep its standard error`
@@ -200,15 +201,15 @@ func (a *analysis) check(summary gclog.Summary) error {
 	case a.events == 0 && a.unread.Count > 0:
 		line := a.unread.Examples[0]
 		return fmt.Errorf("%s: no GC events could be read. Line %d of %s looks like one, but %s:\n  %s\nThe log must be as the runtime wrote it. %s",
-			files, line.Line, line.File, line.Reason, line.Text, howToLog)
+			files, line.Line, line.File, line.Reason, line.Text, HowToLog)
 	case a.events == 0 && len(summary.Collectors) > 0:
 		return fmt.Errorf("%s: no GC events: the JVM started with %s, but logged no collection. Let it run longer. %s",
-			files, summary.Collectors[0], strings.Replace(howToLog, "To write one", "For a full log", 1))
+			files, summary.Collectors[0], HowToLog)
 	case a.events == 0:
-		return fmt.Errorf("%s: no GC events in %s; this is no GC log of HotSpot or Go. %s%s",
-			files, count(summary.Lines, "line"), howToLog, strings.Join(slices.Insert(summary.Warnings, 0, ""), "\n"))
+		return fmt.Errorf("%s: no GC events in %s; it is not a GC log of HotSpot or Go. %s%s",
+			files, count(summary.Lines, "line"), HowToLog, strings.Join(slices.Insert(summary.Warnings, 0, ""), "\n"))
 	case a.placed == 0 && !a.first.Known():
-		return fmt.Errorf("%s: the log has no time stamps, so --since and --until cannot pick from it. %s", files, howToLog)
+		return fmt.Errorf("%s: the log has no time stamps, so --since and --until cannot pick from it. %s", files, HowToLog)
 	case a.placed == 0:
 		return fmt.Errorf("%s: the log lacks the clock that --since or --until is given in. It runs from %s to %s: give a time of that form",
 			files, describeStamp(a.first), describeStamp(a.last))

@@ -101,6 +101,15 @@ func (a *analysis) warnings(r *Report, summary gclog.Summary, shared bool) []str
 	warn(a.safepoints.logged && uncovered.Count > 2,
 		"No safepoint line covers %s (%s). Stopped time holds those too, but not what else stopped the JVM around them.",
 		count(uncovered.Count, "pause"), length(uncovered.Total))
+	// A few such safepoints are normal: they find that another thread's collection has made room.
+	unexplained := a.stops.unexplained
+	warn(a.safepoints.logged && r.Pauses != nil && unexplained.Total > max(noticeable, r.Pauses.Total/10),
+		"No pause line explains %s of GC (%s). If the GC log covers less time than the safepoint log, the figures of pauses are too low.",
+		count(unexplained.Count, "safepoint"), length(unexplained.Total))
+	// The statistics also have the safepoints of the JVM's exit.
+	warn(a.safepoints.logged && a.rows.Count > a.safepoints.Count+2,
+		"The statistics list %s (%s), and the GC log only %s. Stopped time follows the GC log, so it is too low.",
+		count(a.rows.Count, "safepoint"), length(a.rows.Total), number(a.safepoints.Count))
 	warn(r.Safepoints != nil && r.Safepoints == r.Statistics, "The safepoints come from statistics, which JDK 12 and earlier cut down to whole "+
 		"milliseconds, and may print for slow ones only. For exact times add %s.", safepointFlags)
 	return all

@@ -1,7 +1,7 @@
 // Package logreport says what a GC log shows, and what it leaves out, as text,
 // JSON, CSV or an HTML page. It reads the log once, in flat memory.
 //
-// It imports the log readers and leaves, and knows nothing of sweeps.
+// It imports the log readers, the plot style and leaves, and knows nothing of sweeps.
 package logreport
 
 import (

@@ -63,6 +63,8 @@ type stopTracker struct {
 	otherTotal      time.Duration
 	// uncovered are the pauses that lay in no safepoint.
 	uncovered Totals
+	// unexplained is the work of GC's safepoints that held no pause.
+	unexplained Totals
 
 	utilisation *mmu.Tracker
 	worst       []Utilisation
@@ -222,7 +224,9 @@ func (t *stopTracker) record(s *stop, pauses []pause) {
 	t.toSafepoint += s.toSafepoint.Value
 	name := "GC"
 	if s.operation == "" && len(pauses) > 0 || isCollection(s.operation) {
-		t.gc += work
+		if t.gc += work; len(pauses) == 0 {
+			t.unexplained.add(work)
+		}
 	} else {
 		// A heap dump collects first, and then does much else.
 		for _, p := range pauses {
