@@ -33,6 +33,7 @@ type Collector interface {
 	// false to give up: the fork is then out of memory.
 	Reclaim(t *Thread, a Allocation, attempt int) bool
 	// Collect runs a whole cycle over the whole heap, and returns when it has ended.
+	// Under collect_every, t is not an application thread, and those run on meanwhile.
 	Collect(t *Thread)
 	// UsedBytes returns the part of the heap that is not free.
 	UsedBytes() int64

@@ -25,6 +25,7 @@ type mutator struct {
 	held, kept, scratch []Ref
 	heldBytes           []int64
 	turns               []int
+	loop                loop
 
 	rand program.Rand
 	hash uint64
@@ -165,13 +166,16 @@ func (u *mutator) serve(iteration, request int) {
 		b.discard(g.Temporaries)
 		u.heldBytes[i] = g.kept.bytesFrom(b.start)
 	}
-	if len(u.pools) > 0 && u.cache.lines > 0 {
+	if (len(u.pools) > 0 || job.Program.Loop != nil) && u.cache.lines > 0 {
 		u.cache.update(m)
 	}
 	for i := range u.pools {
 		u.replace(i)
 		u.storeInto(i)
 		u.loadFrom(i)
+	}
+	if l := job.Program.Loop; l != nil {
+		u.fold(u.runLoop(l))
 	}
 	u.Spend(computeRound, int64(job.Program.ComputeRounds))
 	if rounds := job.Program.Unpolled.RoundsIn(request); rounds > 0 {

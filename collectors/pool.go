@@ -34,6 +34,9 @@ func (u *mutator) fillPools() {
 			u.clearScratch()
 		}
 	}
+	if l := job.Program.Loop; l != nil {
+		u.fillLoop(l)
+	}
 }
 
 // newEntry leaves the entry in the scratch roots.

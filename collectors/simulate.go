@@ -50,12 +50,20 @@ func (d Definition) Simulate(job *simulation.Job) (simulation.Model, error) {
 	if err == nil {
 		_, _, err = s.Collect()
 	}
+	if l := job.Program.Loop; err == nil && l != nil && l.Operation == program.Chase {
+		if err = s.runThreads(s.mutators, (*mutator).shuffleRing); err == nil {
+			_, _, err = s.Collect()
+		}
+	}
 	if err != nil {
 		s.Close()
 		return nil, err
 	}
 	if job.StopEveryNs > 0 {
 		m.Spawn(Urgent, stopNowAndThen)
+	}
+	if job.Program.CollectEveryNs > 0 {
+		m.Spawn(Normal, forceCycles)
 	}
 	return s, nil
 }
@@ -69,6 +77,9 @@ func (s *model) load(p *program.Program) {
 	}
 	const scratchRoots = 2
 	held, kept := len(p.Groups), 2*len(p.Pools)
+	if p.Loop != nil {
+		kept += 2
+	}
 	each := held + kept + scratchRoots
 	s.vm.roots = make([]Ref, each*p.Threads)
 	for id := range p.Threads {
@@ -77,6 +88,9 @@ func (s *model) load(p *program.Program) {
 			model: s, id: id, held: roots[:held], kept: roots[held : held+kept], scratch: roots[held+kept:],
 			heldBytes: make([]int64, held), turns: make([]int, len(p.Pools)),
 		})
+		if p.Loop != nil {
+			s.mutators[id].loop = loop{table: &roots[held+kept-2], object: &roots[held+kept-1]}
+		}
 	}
 }
 

@@ -92,6 +92,10 @@ func (p *Program) Footprint(f Format) Footprint {
 		}
 		fp.Allocated = fp.Allocated.plus(entry, pool.Replace.Mean()).plus(f.amount(Leaf), float64(pool.Stores.Young))
 	}
+	if p.Loop != nil {
+		kept, allocated := p.Loop.amounts(f)
+		fp.Pools, fp.Allocated = fp.Pools.plus(kept, float64(p.Threads)), fp.Allocated.plus(allocated, 1)
+	}
 	fp.Live = fp.Pools.plus(fp.Held, float64(min(p.Threads, p.Requests)))
 	return fp
 }

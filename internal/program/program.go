@@ -24,6 +24,10 @@ type Program struct {
 	Unpolled      Unpolled `json:"unpolled"`
 	Groups        []Group  `json:"groups,omitempty"`
 	Pools         []Pool   `json:"pools,omitempty"`
+	// Loop, unless nil, follows the pools in set-up and in each request.
+	Loop *Loop `json:"loop,omitempty"`
+	// CollectEveryNs, unless 0, is the gap between the end of one forced cycle and the start of the next.
+	CollectEveryNs int64 `json:"collect_every_ns,omitempty"`
 }
 
 // Unpolled is a loop with no safepoint poll in it, run by one request in Every.

@@ -104,6 +104,10 @@ var (
 	MutatorCPU = mean("mutator_cpu_s", Seconds)
 	JITCPU     = mean("jit_cpu_s", Seconds)
 
+	// Of a workload's loop.
+	Operations      = mean("operations", Number)
+	CPUPerOperation = ratio("cpu_per_operation_s", Seconds, MutatorCPU, Operations)
+
 	// From CPU profiles.
 	SampledGCCPU   = mean("sampled_gc_cpu_s", Seconds)
 	SampledGCShare = ratio("sampled_gc_share", Share, SampledGCCPU, ProcessCPU)

@@ -22,7 +22,7 @@ const (
 func (w *Workload) Compile(cpus int) (p *program.Program, warnings []string) {
 	p = &program.Program{
 		Requests: w.Requests, Threads: w.Threads, ComputeRounds: w.ComputeRounds,
-		RatePerSecond: w.RatePerSecond, Unpolled: w.Unpolled,
+		RatePerSecond: w.RatePerSecond, Unpolled: w.Unpolled, Loop: w.Loop.compile(), CollectEveryNs: w.CollectEveryNs,
 	}
 	if p.Threads == 0 {
 		p.Threads = cpus

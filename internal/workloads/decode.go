@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/units"
@@ -29,11 +30,12 @@ const (
 	maxEntries     = 200_000_000
 	minRate        = 0.01
 	maxRate        = 1e9
+	minCollectGap  = 100 * time.Microsecond
 )
 
 // The keys of each part of the format.
 var (
-	workloadKeys = []string{"name", "description", "requests", "threads", "compute", "rate", "unpolled", "minheap", "objects", "pools"}
+	workloadKeys = []string{"name", "description", "requests", "threads", "compute", "rate", "unpolled", "minheap", "objects", "pools", "loop", "collect_every"}
 	unpolledKeys = []string{"rounds", "every"}
 	entryKeys    = []string{"count", "size", "refs", "shape"}
 	groupKeys    = []string{"name", "count", "size", "refs", "shape", "temporary"}
@@ -70,7 +72,11 @@ func Decode(d *yamldoc.Decoder, root *yamldoc.Node) *Workload {
 		w.Unpolled.Rounds = d.Int(d.Need(n, "rounds", "1000000"), 0, 0, maxRounds)
 		w.Unpolled.Every = d.Int(n.Get("every"), 1, 1, maxRequests)
 	}
-	if root.Get("objects") == nil && root.Get("pools") == nil {
+	w.Loop = decodeLoop(d, root.Get("loop"))
+	if n := root.Get("collect_every"); !n.Is("off") {
+		w.CollectEveryNs = d.Duration(n, 0, minCollectGap, time.Hour).Nanoseconds()
+	}
+	if root.Get("objects") == nil && root.Get("pools") == nil && root.Get("loop") == nil {
 		d.Failf(root, `the workload allocates nothing; add "objects" or "pools"`)
 	}
 	names := map[string]bool{}

@@ -25,8 +25,11 @@ type step struct {
 // pools goes by its index from 0, and by its name if it has one.
 func Keys(root *yamldoc.Node) []Key {
 	top := Key{}
-	keys := top.leaves(workloadKeys, "name", "description", "unpolled", "objects", "pools")
+	keys := top.leaves(workloadKeys, "name", "description", "unpolled", "objects", "pools", "loop")
 	keys = append(keys, top.under("unpolled").leaves(unpolledKeys)...)
+	if root.Get("loop") != nil {
+		keys = append(keys, top.under("loop").leaves(loopKeys)...)
+	}
 	for _, item := range top.under("objects").items(root.Get("objects")) {
 		keys = append(keys, item.leaves(groupKeys, "name")...)
 	}

@@ -19,6 +19,9 @@ type Workload struct {
 	MinheapBytes  int64            `json:"minheap_bytes,omitempty"`
 	Objects       []Group          `json:"objects,omitempty"`
 	Pools         []Pool           `json:"pools,omitempty"`
+	Loop          *Loop            `json:"loop,omitempty"`
+	// CollectEveryNs is 0 if no cycles are forced.
+	CollectEveryNs int64 `json:"collect_every_ns,omitempty"`
 }
 
 // Size is a nominal object size and its share of the objects.

@@ -60,6 +60,9 @@ func convert(r driver.Report, w window, fork target.Fork, it *record.Iteration) 
 	it.Checksum = record.FormatChecksum(r.Checksum)
 	seconds(record.Wall, r.WallNs)
 	seconds(record.ProcessCPU, r.ProcessCPUNs)
+	if r.MutatorCPUNs > 0 {
+		seconds(record.MutatorCPU, r.MutatorCPUNs)
+	}
 	estimate(record.GCCPU, w.gcNs())
 	estimate(record.GCPauseCPU, w.pauseNs)
 	estimate(record.GCAssistCPU, w.assistNs)
@@ -83,7 +86,7 @@ func convert(r driver.Report, w window, fork target.Fork, it *record.Iteration) 
 		count(record.MemoryLimit, r.MemoryLimitBytes)
 	}
 	convertPauses(r, it)
-	if r.Cycles < target.MinCycles {
+	if r.Cycles < target.MinCycles && fork.Program.Loop == nil {
 		it.Warnings = append(it.Warnings, target.FewCycles)
 	}
 }

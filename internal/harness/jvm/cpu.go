@@ -44,7 +44,7 @@ func roleOf(name string) role {
 		return concurrentWork
 	case hasAnyPrefix(name, "C1 ", "C2 ", "JVMCI", "Sweeper"):
 		return compiling
-	case hasAnyPrefix(name, "mutator-", "java", "VM Peri", "Referen", "Finalizer", "Signal ", "Service", "Monitor", "Notific", "Common-", "AsyncLog"):
+	case hasAnyPrefix(name, "mutator-", "force-cycles", "java", "VM Peri", "Referen", "Finalizer", "Signal ", "Service", "Monitor", "Notific", "Common-", "AsyncLog"):
 		return otherWork
 	}
 	return unclassified

@@ -39,6 +39,10 @@ func newJob(fork target.Fork, setUpCollections int) job {
 	for i := range p.Pools {
 		j.addPool(&p.Pools[i], p.Threads)
 	}
+	j = append(j, p.CollectEveryNs)
+	if j.addBool(p.Loop != nil); p.Loop != nil {
+		j.add(int(p.Loop.Operation), p.Loop.Count, p.Loop.Slots, p.Loop.Stride())
+	}
 	return j
 }
 

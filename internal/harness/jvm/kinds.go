@@ -27,6 +27,8 @@ type algorithm struct {
 	wideRefs bool
 	// unloggedStalls marks one that holds allocation up and does not log it.
 	unloggedStalls bool
+	// explicitIsFull marks one with concurrent cycles whose System.gc is a full pause all the same.
+	explicitIsFull bool
 	neverFrees     bool
 }
 
@@ -36,7 +38,7 @@ const never = 1 << 30
 var algorithms = []algorithm{
 	{name: "serial", flag: "UseSerialGC", summary: "HotSpot's Serial: generational, on one thread, in pauses"},
 	{name: "parallel", flag: "UseParallelGC", summary: "HotSpot's Parallel: generational, on every core, in pauses"},
-	{name: "g1", flag: "UseG1GC", summary: "HotSpot's G1: regions evacuated in pauses, and concurrent marking"},
+	{name: "g1", flag: "UseG1GC", summary: "HotSpot's G1: regions evacuated in pauses, and concurrent marking", explicitIsFull: true},
 	{
 		name: "zgc", flag: "UseZGC", summary: "HotSpot's ZGC: concurrent marking and relocation; generational from JDK 23",
 		lacking: "before JDK 14 only Linux has it", logTags: ",gc+phases,gc+heap", wideRefs: true,
@@ -49,7 +51,7 @@ var algorithms = []algorithm{
 	{name: "epsilon", flag: "UseEpsilonGC", summary: "HotSpot's Epsilon: no barriers, and it never collects", neverFrees: true},
 	{
 		name: "cms", flag: "UseConcMarkSweepGC", summary: "HotSpot's CMS: young pauses, and a concurrent mark and sweep",
-		lacking: "JDK 14 removed it",
+		lacking: "JDK 14 removed it", explicitIsFull: true,
 	},
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/gcbench/gcbench/internal/harness/host"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/histogram"
+	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/units"
 )
@@ -60,7 +61,7 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 	defer func() { _ = os.RemoveAll(dir) }() // what matters has been copied
 
 	args := append(c.arguments(c.forkFlags(fork, dir)...), filepath.Join(dir, requestsFile))
-	t, err := child.Run[job, ready, report](ctx, command(c.jdk.tool("java"), args...), newJob(fork, 1), fork)
+	t, err := child.Run[job, ready, report](ctx, command(c.jdk.tool("java"), args...), newJob(fork, c.setUpCollections(fork.Program)), fork)
 	if err != nil {
 		return record.Outcome{}, err
 	}
@@ -111,10 +112,28 @@ func (c *collector) forkFlags(fork target.Fork, dir string) []string {
 		kibibytes := (bytes + units.KiB - 1) / units.KiB
 		flags = append(flags, fmt.Sprintf("-Xms%dk", kibibytes), fmt.Sprintf("-Xmx%dk", kibibytes))
 	}
+	if c.forcesConcurrently(fork.Program) {
+		flags = append(flags, "-XX:+ExplicitGCInvokesConcurrent")
+	}
 	if !host.CanPin {
 		flags = append(flags, fmt.Sprint("-XX:ActiveProcessorCount=", fork.CPUs))
 	}
 	return flags
+}
+
+// forcesConcurrently reports whether System.gc must be told to start a
+// concurrent cycle, so that the program runs on under its barriers.
+func (a algorithm) forcesConcurrently(p *program.Program) bool {
+	return a.explicitIsFull && p.CollectEveryNs > 0
+}
+
+// setUpCollections returns how many calls of System.gc leave every object old.
+func (a algorithm) setUpCollections(p *program.Program) int {
+	const maxTenuringThreshold = 15
+	if a.forcesConcurrently(p) {
+		return maxTenuringThreshold + 1 // each begins with a young collection, and no more
+	}
+	return 1
 }
 
 // ranOutOfMemory knows HotSpot's words for a heap that is full, or too small to start in.

@@ -70,6 +70,7 @@ func convertCosts(r simulation.Report, v *record.Values) {
 		record.GCDedicatedCPU:  {simulation.Concurrent},
 		record.GCIdleCPU:       {simulation.IdleMarking},
 		record.ImplicitCPU:     {simulation.Barrier, simulation.Sweep, simulation.Refine},
+		record.MutatorCPU:      {simulation.Mutator, simulation.Barrier, simulation.Sweep, simulation.Refine, simulation.Cache, simulation.Assist},
 		record.BarrierCPU:      {simulation.Barrier},
 		record.SweepCPU:        {simulation.Sweep},
 		record.RefineCPU:       {simulation.Refine},

@@ -28,6 +28,9 @@ func CheckSoftLimit(o *record.Outcome, fork Fork, format program.Format) {
 
 // WarnFewCycles warns that got cycles are too few, and says how many requests would give enough.
 func WarnFewCycles(o *record.Outcome, fork Fork, got float64, problem string) {
+	if fork.Program.Loop != nil {
+		return // a loop is run for its own cost, and often with the collector idle on purpose
+	}
 	remedy := "raise requests, or use a smaller heap"
 	if got > 0 {
 		// Twice the least leaves room for iterations that fall short of the mean.

@@ -40,6 +40,9 @@ func (p *Plan) ExpectedSeconds(c *Cell) float64 {
 		s := pool.Stores
 		request += accessSeconds * float64(pool.Loads+s.Young+s.Old+s.Clear+s.Primitive+s.Swap)
 	}
+	if prog.Loop != nil {
+		request += accessSeconds * float64(prog.Loop.Count)
+	}
 	setUp, iterations := startSeconds+2*fp.Pools.Objects*objectSeconds, float64(p.IterationsInFork())
 	if c.Basis == record.Modelled {
 		// A model takes the temporaries and the compute in bulk, on one core.

@@ -130,6 +130,9 @@ func setUp(job *Job) (*driver, Ready, error) {
 	d.heap.start(job, d.meter)
 	ready := Ready{AllowedCPUs: allowedCPUs(), GOMAXPROCS: runtime.GOMAXPROCS(0), LiveBytes: d.meter.liveBytes()}
 	d.meter.reset()
+	if gapNs := job.Program.CollectEveryNs; gapNs > 0 {
+		go forceCycles(gapNs)
+	}
 	ready.SetUpNs = nowNs() - startNs
 	return d, ready, nil
 }
@@ -157,6 +160,7 @@ func (d *driver) iterate(iteration int) *Report {
 	d.latency = histogram.Dense{}
 	for _, t := range d.threads {
 		r.Checksum += t.checksum
+		r.MutatorCPUNs += t.cpuNs
 		d.latency.Drain(&t.latency)
 	}
 	r.Latency = d.latency.AppendTo(r.Latency)

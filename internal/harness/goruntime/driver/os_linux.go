@@ -74,3 +74,12 @@ func (a *alarm) sleep(ns int64) {
 		panic(err)
 	}
 }
+
+const hasThreadClock = true
+
+func threadCPUNs() int64 {
+	const clockThreadCPUTime = 3
+	var t syscall.Timespec
+	_, _, _ = syscall.RawSyscall(syscall.SYS_CLOCK_GETTIME, clockThreadCPUTime, uintptr(unsafe.Pointer(&t)), 0) // every Linux has this clock
+	return t.Nano()
+}

@@ -17,3 +17,7 @@ type alarm struct{}
 
 func newAlarm() (alarm, error) { return alarm{}, nil }
 func (*alarm) sleep(ns int64)  { time.Sleep(time.Duration(ns)) }
+
+const hasThreadClock = false
+
+func threadCPUNs() int64 { return 0 }

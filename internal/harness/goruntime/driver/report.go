@@ -9,6 +9,8 @@ import (
 // Report is the raw account of one iteration. A count is −1 where it is unknown.
 type Report struct {
 	WallNs, ProcessCPUNs int64
+	// MutatorCPUNs is that of the threads that serve requests. It is negative unless the program has a loop.
+	MutatorCPUNs int64
 	// The runtime's classes of time on a P. They move only when a cycle ends,
 	// so they cover the cycles that ended in this iteration.
 	DedicatedNs, IdleMarkNs, AssistNs, PauseCPUNs, UserNs, ScavengeNs int64
@@ -45,7 +47,7 @@ func (r *Report) appendMessage(out []byte) []byte {
 		name  string
 		value int64
 	}{
-		{"WallNs", r.WallNs}, {"ProcessCPUNs", r.ProcessCPUNs},
+		{"WallNs", r.WallNs}, {"ProcessCPUNs", r.ProcessCPUNs}, {"MutatorCPUNs", r.MutatorCPUNs},
 		{"DedicatedNs", r.DedicatedNs}, {"IdleMarkNs", r.IdleMarkNs}, {"AssistNs", r.AssistNs},
 		{"PauseCPUNs", r.PauseCPUNs}, {"UserNs", r.UserNs}, {"ScavengeNs", r.ScavengeNs},
 		{"Cycles", r.Cycles}, {"PauseCount", r.PauseCount}, {"PauseTotalNs", r.PauseTotalNs}, {"PauseMaxNs", r.PauseMaxNs},

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"runtime"
 	"slices"
 
 	"github.com/gcbench/gcbench/internal/histogram"
@@ -33,6 +34,7 @@ type thread struct {
 	alarm  alarm
 	groups []group
 	pools  []pool
+	loop   loop
 	// held keeps the current request's structures alive.
 	held []ref
 
@@ -41,6 +43,8 @@ type thread struct {
 	// computed takes the result of the compute loop, so that it is not optimised away.
 	computed uint64
 	latency  histogram.Dense
+	// cpuNs is the CPU time of the last iteration, or negative if that is unknown.
+	cpuNs int64
 }
 
 func newThread(d *driver, id int, groups []group, pools []pool) (t *thread, err error) {
@@ -57,11 +61,20 @@ func newThread(d *driver, id int, groups []group, pools []pool) (t *thread, err 
 }
 
 func (t *thread) work() {
+	// A loop is priced by its thread's CPU time, so that the collector's stays out of it.
+	timed := t.driver.job.Program.Loop != nil && hasThreadClock
+	if timed {
+		runtime.LockOSThread()
+	}
 	for range t.start {
+		cpuNs := threadCPUNs()
 		if t.driver.iteration == program.SetUp {
 			t.fillPools()
 		} else {
 			t.serveAll()
+		}
+		if t.cpuNs = -1; timed {
+			t.cpuNs = threadCPUNs() - cpuNs
 		}
 		t.driver.done <- struct{}{}
 	}
@@ -72,6 +85,9 @@ func (t *thread) fillPools() {
 	t.rand = program.Keyed(job.Seed, job.Fork, program.SetUp, t.id)
 	for i := range t.pools {
 		t.pools[i].fill(t, t.pools[i].EntriesOf(t.id, job.Program.Threads))
+	}
+	if t.loop.Loop = job.Program.Loop; t.loop.Loop != nil {
+		t.loop.fill(&t.rand)
 	}
 }
 
@@ -126,6 +142,9 @@ func (t *thread) serve(request int) {
 		t.pools[i].replace(t)
 		t.pools[i].store(t)
 		t.pools[i].load(t)
+	}
+	if t.loop.Loop != nil {
+		t.fold(t.loop.run(t.rand.Value()))
 	}
 	t.computed = program.Compute(t.hash, job.Program.ComputeRounds+job.Program.Unpolled.RoundsIn(request))
 	for i := range t.groups {

@@ -84,7 +84,24 @@ public final class Driver {
         for (int i = 0; i < job.setUpCollections; i++) {
             System.gc();
         }
+        boolean shuffled = false;
+        for (Worker worker : workers) {
+            shuffled |= worker.shuffleRing();
+        }
+        if (shuffled) {
+            System.gc();
+        }
+        if (job.collectEveryNs > 0) {
+            new Thread(this::forceCycles, "force-cycles").start();
+        }
         message.put("SetUpNs", System.nanoTime() - beganNs).send();
+    }
+
+    private void forceCycles() {
+        while (true) {
+            LockSupport.parkNanos(job.collectEveryNs);
+            System.gc();
+        }
     }
 
     /** Has every worker run an iteration, and waits for them. Unlike a lock or a latch, parking allocates nothing. */

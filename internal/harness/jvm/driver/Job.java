@@ -19,6 +19,9 @@ final class Job {
     final int unpolledEvery;
     final Structure[] groups;
     final Pool.Plan[] pools;
+    final long collectEveryNs;
+    /** Null if the program has no loop. */
+    final Loop.Plan loop;
 
     Job(InputStream in) throws IOException {
         this.in = in;
@@ -39,6 +42,8 @@ final class Job {
         for (int i = 0; i < pools.length; i++) {
             pools[i] = new Pool.Plan(this);
         }
+        collectEveryNs = nextLong();
+        loop = nextBoolean() ? new Loop.Plan(this) : null;
         if (in.read() != '\n') {
             throw new IOException("the job is longer than its program");
         }

@@ -15,6 +15,7 @@ final class Worker extends Thread {
     /** Keeps the current request's structures alive. */
     private final Object[] held;
     private final Pool[] pools;
+    private Loop loop;
     /** The iteration to run, once it is past the last that this thread ran. */
     private volatile int ordered = SET_UP - 1;
 
@@ -49,6 +50,10 @@ final class Worker extends Thread {
         }
     }
 
+    boolean shuffleRing() {
+        return loop != null && loop.shuffleRing(rand);
+    }
+
     @Override
     public void run() {
         for (int iteration = SET_UP; ; iteration++) {
@@ -70,6 +75,9 @@ final class Worker extends Thread {
         rand.key(job, SET_UP, id);
         for (int i = 0; i < pools.length; i++) {
             pools[i] = new Pool(job.pools[i], this, id);
+        }
+        if (job.loop != null) {
+            loop = new Loop(job.loop, rand);
         }
     }
 
@@ -112,6 +120,9 @@ final class Worker extends Thread {
             pool.replace();
             pool.store();
             pool.load();
+        }
+        if (loop != null) {
+            fold(loop.run(rand.value()));
         }
         computed = Rand.compute(hash, job.computeRounds);
         if (job.unpolledRounds > 0 && request % job.unpolledEvery == 0) {

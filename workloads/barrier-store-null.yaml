@@ -1,0 +1,8 @@
+name: barrier-store-null
+description: Stores null into an old array
+requests: 2000
+threads: 1
+loop: {operation: store_null, count: 2000, slots: 1000000}
+pools:
+  # Something to mark, so that a forced cycle lasts.
+  - {name: ballast, size: 4MiB, entry: {count: 1000, size: 32, shape: tree}}

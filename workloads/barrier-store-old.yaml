@@ -1,0 +1,8 @@
+name: barrier-store-old
+description: Stores an old object into an old array
+requests: 2000
+threads: 1
+loop: {operation: store_old, count: 2000, slots: 1000000}
+pools:
+  # Something to mark, so that a forced cycle lasts.
+  - {name: ballast, size: 4MiB, entry: {count: 1000, size: 32, shape: tree}}

@@ -1,0 +1,8 @@
+name: barrier-store-primitive
+description: Stores an integer into an old array, which takes no barrier
+requests: 2000
+threads: 1
+loop: {operation: store_primitive, count: 2000, slots: 1000000}
+pools:
+  # Something to mark, so that a forced cycle lasts.
+  - {name: ballast, size: 4MiB, entry: {count: 1000, size: 32, shape: tree}}
