@@ -8,9 +8,9 @@
 # that 40 MiB stays live and a request holds a third of a MiB.
 name: petclinic
 description: A web application that churns strings over a large, stable live set, after DaCapo's spring
-requests: 500
+requests: 600
 threads: cpus
-compute: 100000
+compute: 20000
 objects:
   - name: nodes
     count: 15350

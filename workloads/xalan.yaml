@@ -7,7 +7,7 @@
 # choices, made so that 4 MiB stays live and a request holds a quarter of a MiB.
 name: xalan
 description: Fast churn of tiny objects and large buffers over a small live set, after DaCapo's xalan
-requests: 600
+requests: 400
 threads: cpus
 compute: 100000
 objects:
