@@ -37,10 +37,8 @@ func (c *checker) afterCycle(m *Machine) {
 	c.whenDue(m)
 }
 
-func (c *checker) walk(m *Machine) {
-	if c.level == simulation.CheckOff {
-		return
-	}
+// reach returns every object that the roots reach, and fails if one has been freed.
+func (c *checker) reach(m *Machine) []Ref {
 	h := m.heap
 	c.seen = slices.Grow(c.seen[:0], len(h.objects))[:len(h.objects)]
 	clear(c.seen)
@@ -60,16 +58,26 @@ func (c *checker) walk(m *Machine) {
 			reach(r, Nil, 0)
 		}
 	}
-	var bytes int64
 	for next := 0; next < len(c.reached); next++ {
 		holder := c.reached[next]
 		o := &h.objects[holder]
-		bytes += int64(o.bytes)
 		for field, r := range h.fields[o.first : o.first+o.fields] {
 			if !c.seen[r] {
 				reach(r, holder, field)
 			}
 		}
+	}
+	return c.reached
+}
+
+func (c *checker) walk(m *Machine) {
+	if c.level == simulation.CheckOff {
+		return
+	}
+	h := m.heap
+	var bytes int64
+	for _, r := range c.reach(m) {
+		bytes += int64(h.objects[r].bytes)
 	}
 	if bytes != m.liveBytes {
 		panic(broken(fmt.Sprintf("the roots reach %d bytes and the program holds %d: the collector changed a reference", bytes, m.liveBytes)))

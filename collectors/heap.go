@@ -47,7 +47,7 @@ type Heap struct {
 	// quarantine holds freed objects until the checker has seen that nothing reaches them.
 	quarantine   []Ref
 	quarantining bool
-	count        int
+	unfreedBytes int64
 	refBytes     int64
 	tracers      int
 	sets         int
@@ -96,8 +96,8 @@ func (h *Heap) Free(r Ref) {
 	if o.bytes == 0 {
 		panic(broken("the collector freed " + h.describe(r) + " twice"))
 	}
+	h.unfreedBytes -= int64(o.bytes)
 	o.bytes = 0
-	h.count--
 	if h.quarantining {
 		h.quarantine = append(h.quarantine, r)
 		return
@@ -122,7 +122,7 @@ func (h *Heap) endQuarantine() {
 
 // create makes an object that has no address yet.
 func (h *Heap) create(bytes, fields uint32) Ref {
-	h.count++
+	h.unfreedBytes += int64(bytes)
 	var spare []Ref
 	if fields < smallFields {
 		spare = h.spareSmall[fields]

@@ -91,11 +91,20 @@ func (m *Machine) EndCycle(c Cycle) {
 }
 
 // EndMarking records the floating garbage of a marking that ran beside the
-// application. keptBytes is all that the marking will not reclaim: what it
-// marked, and what was allocated meanwhile. What is dead of that floats.
-func (m *Machine) EndMarking(keptBytes int64) {
-	m.report.FloatingBytes.Add(max(0, keptBytes-m.liveBytes))
-	m.notePeak()
+// application: what the tracer marked that is dead already, and sparedBytes of
+// objects that died at once but were allocated too late for it to reclaim.
+// Finding the first takes a walk, so only an iteration's first marking is counted.
+func (m *Machine) EndMarking(tracer *Tracer, sparedBytes int64) {
+	if m.report.FloatingBytes.Count > 0 {
+		return
+	}
+	floatingBytes := tracer.MarkedBytes() + sparedBytes
+	for _, r := range m.checker.reach(m) {
+		if tracer.IsMarked(r) {
+			floatingBytes -= m.heap.Bytes(r)
+		}
+	}
+	m.report.FloatingBytes.Add(floatingBytes)
 }
 
 func (m *Machine) notePeak() {

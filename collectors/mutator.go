@@ -9,7 +9,7 @@ import (
 )
 
 // maxReclaims ends an allocation whose collector never gives up and never makes room.
-const maxReclaims = 1000
+const maxReclaims = 100_000
 
 // mutator is an application thread: the operations that a program is made of,
 // with the collector's barriers on them.

@@ -48,11 +48,11 @@ func (d Definition) Simulate(job *simulation.Job) (simulation.Model, error) {
 		err = s.runThreads(s.mutators, (*mutator).fillPools)
 	}
 	if err == nil {
-		_, _, err = s.Collect()
+		_, err = s.Collect()
 	}
 	if l := job.Program.Loop; err == nil && l != nil && l.Operation == program.Chase {
 		if err = s.runThreads(s.mutators, (*mutator).shuffleRing); err == nil {
-			_, _, err = s.Collect()
+			_, err = s.Collect()
 		}
 	}
 	if err != nil {
@@ -139,12 +139,12 @@ func (s *model) runThreads(mutators []*mutator, body func(u *mutator)) (err erro
 	return nil
 }
 
-func (s *model) Collect() (usedBytes, liveBytes int64, err error) {
+func (s *model) Collect() (simulation.Usage, error) {
 	m := s.vm
 	if err := s.runThreads(s.mutators[:1], func(u *mutator) { m.collector.Collect(u.Thread) }); err != nil {
-		return 0, 0, err
+		return simulation.Usage{}, err
 	}
-	return m.collector.UsedBytes(), m.liveBytes, nil
+	return simulation.Usage{UsedBytes: m.collector.UsedBytes(), UnfreedBytes: m.heap.unfreedBytes, LiveBytes: m.liveBytes}, nil
 }
 
 func (s *model) Iterate(iteration int, measured bool) (simulation.Report, error) {

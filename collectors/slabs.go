@@ -7,52 +7,35 @@ const (
 )
 
 // Slabs hands out addresses to objects that never move. Each size has slabs
-// and a free list of its own, so room freed at one size is no use to another.
-// A large object is mapped and unmapped alone. The zero Slabs is ready to use.
+// and a free list of its own, so neighbours in time need not be neighbours in
+// memory. It sets no limit. The zero Slabs is ready to use.
 type Slabs struct {
-	free           [maxClassBytes/8 + 1][]int64
-	next           int64
-	footprintBytes int64
+	free [maxClassBytes/8 + 1][]int64
+	end  int64
 }
 
-// FootprintBytes returns the size of all slabs, full or not, and of the large objects.
-func (s *Slabs) FootprintBytes() int64 { return s.footprintBytes }
-
-// Take returns the address of a block. It fails if a new slab would take the
-// footprint over limitBytes, unless that is 0.
-func (s *Slabs) Take(bytes, limitBytes int64) (addr int64, ok bool) {
+// Take returns the address of a block.
+func (s *Slabs) Take(bytes int64) (addr int64) {
 	if bytes > maxClassBytes {
-		return s.extend(bytes, limitBytes)
+		s.end += bytes
+		return s.end - bytes
 	}
 	free := &s.free[bytes/8]
 	if len(*free) == 0 {
 		blocks := max(1, slabBytes/bytes)
-		start, ok := s.extend(blocks*bytes, limitBytes)
-		if !ok {
-			return 0, false
-		}
-		for i := blocks - 1; i >= 0; i-- {
-			*free = append(*free, start+i*bytes)
+		s.end += blocks * bytes
+		for i := range blocks {
+			*free = append(*free, s.end-(i+1)*bytes)
 		}
 	}
 	last := len(*free) - 1
 	addr, *free = (*free)[last], (*free)[:last]
-	return addr, true
-}
-
-func (s *Slabs) extend(bytes, limitBytes int64) (addr int64, ok bool) {
-	if limitBytes > 0 && s.footprintBytes+bytes > limitBytes {
-		return 0, false
-	}
-	s.next, s.footprintBytes = s.next+bytes, s.footprintBytes+bytes
-	return s.next - bytes, true
+	return addr
 }
 
 // Give takes a block back.
 func (s *Slabs) Give(addr, bytes int64) {
-	if bytes > maxClassBytes {
-		s.footprintBytes -= bytes
-		return
+	if bytes <= maxClassBytes {
+		s.free[bytes/8] = append(s.free[bytes/8], addr)
 	}
-	s.free[bytes/8] = append(s.free[bytes/8], addr)
 }

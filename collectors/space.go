@@ -38,5 +38,8 @@ func (s *Space) Copy(t *Thread, r Ref) bool {
 	return true
 }
 
+// Holds reports whether an address lies in the space.
+func (s *Space) Holds(addr int64) bool { return addr >= s.Start && addr < s.End }
+
 // Reset empties the space. What it held must have been freed or moved.
 func (s *Space) Reset() { s.UsedBytes, s.Objects = 0, s.Objects[:0] }

@@ -48,9 +48,16 @@ var ErrOutOfMemory = errors.New("out of memory")
 type Model interface {
 	// Iterate runs one iteration. A measured one adds to the timeline.
 	Iterate(iteration int, measured bool) (Report, error)
-	// Collect runs a full cycle, and returns the bytes then in use and the bytes reachable.
-	Collect() (usedBytes, liveBytes int64, err error)
+	// Collect runs a full cycle.
+	Collect() (Usage, error)
 	Close()
+}
+
+// Usage is the state of a heap.
+type Usage struct {
+	// UsedBytes is by the collector's count. UnfreedBytes is that of the objects
+	// that it has not freed, and LiveBytes of those that are reachable.
+	UsedBytes, UnfreedBytes, LiveBytes int64
 }
 
 // Account is what a core's time was spent on.

@@ -116,7 +116,7 @@ func (c *collector) Allocate(t *collectors.Thread, a collectors.Allocation) bool
 		c.deadBytes += a.Bytes
 		return true
 	}
-	c.heap.Header(a.Object).Addr, _ = c.slabs.Take(a.Bytes, 0)
+	c.heap.Header(a.Object).Addr = c.slabs.Take(a.Bytes)
 	c.objects = append(c.objects, a.Object)
 	if c.marking {
 		c.tracer.Blacken(a.Object)
@@ -231,7 +231,7 @@ func (c *collector) finish(t *collectors.Thread) {
 	capacity := float64(max(t.Now()-c.startedAt, 1)) * float64(c.machine.Cores())
 	t.Pause("mark termination", func() {
 		markedBytes := c.tracer.MarkedBytes() + c.deadBytes
-		c.machine.EndMarking(markedBytes)
+		c.machine.EndMarking(c.tracer, c.deadBytes)
 		// The objects go now; the application pays for the sweep as it allocates.
 		for _, r := range c.objects {
 			if !c.tracer.IsMarked(r) {

@@ -25,6 +25,12 @@ var (
 	}
 )
 
+// MarkingBarrier is for a collector that has a generational barrier too.
+var MarkingBarrier = collectors.Option{
+	Name: "marking_barrier", Unit: collectors.Switch, Default: 1,
+	Help: "false drops only the barrier for concurrent marking, and the collector then loses objects",
+}
+
 // ConcurrentWorkers returns the option for a collector's concurrent threads, whose default it describes.
 func ConcurrentWorkers(byDefault string) collectors.Option {
 	return collectors.Option{
@@ -87,4 +93,20 @@ func (a *Ages) Threshold(roomBytes int64, oldest int) int {
 		}
 	}
 	return oldest
+}
+
+// AllocationRate is an Average of the bytes allocated in a second.
+type AllocationRate struct {
+	Average
+	bytes int64
+	since time.Duration
+}
+
+// Allocated counts bytes. It takes a sample for every 32nd of the heap.
+func (r *AllocationRate) Allocated(t *collectors.Thread, bytes, heapBytes int64) {
+	const samplesInHeap = 32
+	if r.bytes += bytes; r.bytes >= heapBytes/samplesInHeap && t.Now() > r.since {
+		r.Add(float64(r.bytes) / (t.Now() - r.since).Seconds())
+		r.bytes, r.since = 0, t.Now()
+	}
 }

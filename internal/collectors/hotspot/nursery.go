@@ -127,8 +127,7 @@ func (n *Nursery) Scavenge(t *collectors.Thread, oldUsedBytes int64) Scavenge {
 
 	for _, space := range []*collectors.Space{&n.Eden, &n.From} {
 		space.Objects = slices.DeleteFunc(n.tracer.Sweep(space.Objects), func(r collectors.Ref) bool {
-			addr := n.heap.Header(r).Addr
-			return addr < space.Start || addr >= space.End
+			return !space.Holds(n.heap.Header(r).Addr)
 		})
 		if !n.last.Failed {
 			space.Reset()

@@ -1,0 +1,129 @@
+package g1
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gcbench/gcbench/collectors"
+	"github.com/gcbench/gcbench/internal/collectors/regions"
+)
+
+type phase uint8
+
+const (
+	idle phase = iota
+	marking
+	rebuilding // the candidates' remembered sets
+	mixing
+)
+
+// marker is the state of the old generation's cycle.
+type marker struct {
+	marks         *collectors.Tracer
+	phase         phase
+	markingWanted bool
+	markingDue    collectors.Signal
+	// cycle changes when a cycle starts or a full collection abandons it.
+	cycle int
+	// survivors are the young objects of the snapshot that are yet to be scanned.
+	survivors []collectors.Ref
+	// candidates are the old regions worth collecting, emptiest first.
+	candidates []*regions.Region
+}
+
+// startMarking takes the snapshot, at the end of a young pause.
+func (c *collector) startMarking(t *collectors.Thread) {
+	c.phase, c.markingWanted, c.cycle, c.markingStart = marking, false, c.cycle+1, t.Now()
+	c.marks.Within = c.isOld
+	c.marks.Begin()
+	c.marks.ShadeRoots(t)
+	for _, r := range c.regions.Select(func(r *regions.Region) bool { return !r.Old }) {
+		c.survivors = append(c.survivors, r.Objects...)
+	}
+	t.Wake(&c.markingDue)
+}
+
+func (c *collector) abandonMarking() {
+	c.cycle, c.survivors, c.marks.Within = c.cycle+1, nil, nil
+	c.endMixing()
+}
+
+func (c *collector) scanSurvivor(t *collectors.Thread) bool {
+	if len(c.survivors) == 0 {
+		return false
+	}
+	c.marks.ShadeFields(t, c.survivors[0])
+	c.survivors = c.survivors[1:]
+	return true
+}
+
+func (c *collector) markCycles(t *collectors.Thread) {
+	workers := cmp.Or(concurrentWorkers.Int(c.machine), max(1, (c.gang.Workers+2)/4))
+	for {
+		for c.phase != marking {
+			t.Wait(&c.markingDue, 0)
+		}
+		cycle := c.cycle
+		t.Parallel(workers, func(t *collectors.Thread) {
+			for c.scanSurvivor(t) || c.marks.Step(t) {
+				t.Poll()
+			}
+		})
+		if c.cycle != cycle {
+			continue
+		}
+		var fields int64
+		t.Pause("remark", func() { t.Share(c.gang, func() { fields = c.remark(t) }) })
+		t.Parallel(workers, func(t *collectors.Thread) { t.Spend(collectors.UpdateRef, fields/int64(workers)) })
+		if c.cycle == cycle {
+			t.Pause("cleanup", func() { c.cleanup(t) })
+		}
+	}
+}
+
+// remark ends the marking, frees the regions with nothing live, and picks the
+// candidates. It returns how many fields must be read to rebuild their remembered sets.
+func (c *collector) remark(t *collectors.Thread) (fields int64) {
+	c.marks.Drain(t)
+	c.phase = rebuilding
+	c.machine.EndMarking(c.marks, 0)
+	for _, set := range []*collectors.RememberedSet{c.dirty, c.toYoung} {
+		set.Keep(func(slot collectors.Slot, _ collectors.Ref) bool { return c.marks.IsMarked(slot.Holder) })
+	}
+	old := c.regions.Select(func(r *regions.Region) bool { return r.Old })
+	for _, r := range old {
+		t.Charge(collectors.ManageRegion, 1)
+		switch c.regions.Sweep(r, c.marks); {
+		case r == c.old:
+		case r.LiveBytes == 0:
+			c.regions.Release(t, r)
+		case !r.Large && float64(r.LiveBytes) < liveThreshold.Float(c.machine)*float64(r.SizeBytes()):
+			r.Candidate, c.candidates = true, append(c.candidates, r)
+		}
+	}
+	slices.SortStableFunc(c.candidates, func(a, b *regions.Region) int { return cmp.Compare(a.LiveBytes, b.LiveBytes) })
+	if len(c.candidates) > 0 {
+		for _, r := range old {
+			fields += c.rememberAll(r.Objects)
+		}
+	}
+	return fields
+}
+
+func (c *collector) cleanup(t *collectors.Thread) {
+	c.markingSeconds.AddTime(t.Now() - c.markingStart)
+	c.markings++
+	count := mixedCount.Int(c.machine)
+	if c.phase, c.minMixed = mixing, (len(c.candidates)+count-1)/count; !c.worthMixing() {
+		c.endMixing()
+	}
+	c.machine.EndCycle(collectors.Cycle{Full: true})
+}
+
+func (c *collector) endMixing() {
+	for _, r := range c.candidates {
+		r.Candidate = false
+	}
+	c.phase, c.candidates, c.markingWanted = idle, nil, false
+	c.toCandidates.Clear()
+}

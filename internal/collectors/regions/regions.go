@@ -1,0 +1,189 @@
+// Package regions is a heap cut into equal regions, for the models of G1, ZGC
+// and Shenandoah. Like them, it uses only the plug-in interface.
+package regions
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/gcbench/gcbench/collectors"
+)
+
+// Region is one region, or a run of them that is filled as one.
+type Region struct {
+	collectors.Space
+	// Large says that it holds one large object, which never moves.
+	Large bool
+	// Old, Age and Candidate are for the collector to use.
+	Old       bool
+	Age       uint8
+	Candidate bool
+	// Chosen says that its objects are being moved out.
+	Chosen bool
+	// LiveBytes is as of its last Sweep.
+	LiveBytes int64
+}
+
+// SizeBytes returns the room that the region takes from the heap.
+func (r *Region) SizeBytes() int64 { return r.End - r.Start }
+
+// Heap hands out regions, lowest first.
+type Heap struct {
+	RegionBytes int64
+	// Count is how many regions the heap has, and Free how many are unused.
+	Count, Free int
+
+	objects *collectors.Heap
+	shift   int
+	// at holds the region at each place, or nil. It grows to places.
+	at        []*Region
+	places    int
+	firstFree int
+	usedBytes int64
+	// spareLists lets a new region reuse an old one's list of objects.
+	spareLists [][]collectors.Ref
+}
+
+// New cuts a machine's heap into regions of at least that size, rounded up to a power of two.
+// If contiguous is false, a run of regions can always be mapped, however the free ones lie.
+func New(m *collectors.Machine, regionBytes int64, contiguous bool) *Heap {
+	shift := bits.Len64(uint64(regionBytes - 1))
+	count := int(m.LimitBytes() >> shift)
+	h := &Heap{RegionBytes: 1 << shift, Count: count, Free: count, objects: m.Heap(), shift: shift, places: count}
+	if !contiguous {
+		const virtualRatio = 16 // ZGC's
+		h.places *= virtualRatio
+	}
+	return h
+}
+
+// UsedBytes returns how far the regions are filled.
+func (h *Heap) UsedBytes() int64 { return h.usedBytes }
+
+// FreeBytes returns the size of the unused regions.
+func (h *Heap) FreeBytes() int64 { return int64(h.Free) * h.RegionBytes }
+
+// Of returns the region that an object lies in.
+func (h *Heap) Of(r collectors.Ref) *Region { return h.at[h.objects.Header(r).Addr>>h.shift] }
+
+// Select returns the regions in use for which keep is true, by address.
+func (h *Heap) Select(keep func(r *Region) bool) []*Region {
+	var selected []*Region
+	for place, r := range h.at {
+		if r != nil && r.Start>>h.shift == int64(place) && keep(r) {
+			selected = append(selected, r)
+		}
+	}
+	return selected
+}
+
+// Any selects every region.
+func Any(*Region) bool { return true }
+
+// Take returns an empty region that holds at least that many bytes, or nil if
+// that would leave fewer than reserve free.
+func (h *Heap) Take(t *collectors.Thread, bytes int64, reserve int) *Region {
+	wanted := int((bytes + h.RegionBytes - 1) >> h.shift)
+	if wanted > h.Free-reserve {
+		return nil
+	}
+	for h.firstFree < len(h.at) && h.at[h.firstFree] != nil {
+		h.firstFree++
+	}
+	first := h.firstFree
+	for place := first; place < min(first+wanted, len(h.at)); place++ {
+		if h.at[place] != nil {
+			first = place + 1
+		}
+	}
+	if first+wanted > h.places {
+		return nil
+	}
+	r := &Region{Space: collectors.Space{Start: int64(first) << h.shift, End: int64(first+wanted) << h.shift}}
+	if last := len(h.spareLists) - 1; last >= 0 {
+		r.Objects, h.spareLists = h.spareLists[last], h.spareLists[:last]
+	}
+	h.at = append(h.at, make([]*Region, max(0, first+wanted-len(h.at)))...)
+	for place := first; place < first+wanted; place++ {
+		h.at[place] = r
+	}
+	h.Free -= wanted
+	t.Charge(collectors.ManageRegion, int64(wanted))
+	return r
+}
+
+// Release frees a region whose objects have all been freed or moved.
+func (h *Heap) Release(t *collectors.Thread, r *Region) {
+	first, end := int(r.Start>>h.shift), int(r.End>>h.shift)
+	clear(h.at[first:end])
+	h.Free, h.firstFree, h.usedBytes = h.Free+end-first, min(h.firstFree, first), h.usedBytes-r.UsedBytes
+	h.spareLists, r.Objects = append(h.spareLists, r.Objects[:0]), nil
+	t.Charge(collectors.ManageRegion, int64(end-first))
+}
+
+// Allocate places an allocation in a region, if it is not nil and has room.
+func (h *Heap) Allocate(t *collectors.Thread, in *Region, a collectors.Allocation) bool {
+	if in == nil || !in.Allocate(t, a) {
+		return false
+	}
+	h.usedBytes += a.Bytes
+	return true
+}
+
+// Copy moves an object to a region, if it is not nil and has room.
+func (h *Heap) Copy(t *collectors.Thread, to *Region, r collectors.Ref) bool {
+	if to == nil || !to.Copy(t, r) {
+		return false
+	}
+	h.usedBytes += h.objects.Bytes(r)
+	return true
+}
+
+// DropMoved takes the objects that have moved out off a region's list.
+func (h *Heap) DropMoved(r *Region) {
+	r.Objects = slices.DeleteFunc(r.Objects, func(object collectors.Ref) bool { return !r.Holds(h.objects.Header(object).Addr) })
+}
+
+// Sweep frees a region's white objects, and sets its LiveBytes.
+func (h *Heap) Sweep(r *Region, tracer *collectors.Tracer) {
+	r.Objects, r.LiveBytes = tracer.Sweep(r.Objects), 0
+	for _, object := range r.Objects {
+		r.LiveBytes += h.objects.Bytes(object)
+	}
+}
+
+// Slide packs a region's objects at its start.
+func (h *Heap) Slide(t *collectors.Thread, r *Region) {
+	objects := r.Objects
+	h.usedBytes -= r.UsedBytes
+	r.Reset()
+	for _, object := range objects {
+		h.Copy(t, r, object)
+	}
+}
+
+// Compact is a full collection: it marks the heap, and slides what lives into
+// the lowest regions, which it leaves as new. Call it in a pause.
+func (h *Heap) Compact(t *collectors.Thread, tracer *collectors.Tracer) {
+	tracer.Trace(t)
+	var to *Region
+	for _, r := range h.Select(Any) {
+		t.Charge(collectors.SweepByte, r.UsedBytes)
+		live := slices.Clone(tracer.Sweep(r.Objects))
+		for _, object := range live {
+			t.Charge(collectors.UpdateRef, int64(len(h.objects.Fields(object))))
+		}
+		if r.Large && len(live) > 0 {
+			r.Chosen, r.Candidate = false, false
+			continue
+		}
+		// With this region free there is always room for its objects, at or below where they are.
+		h.Release(t, r)
+		for _, object := range live {
+			if !h.Copy(t, to, object) {
+				to = h.Take(t, 1, 0)
+				h.Copy(t, to, object)
+			}
+		}
+	}
+}
