@@ -16,6 +16,10 @@ var (
 		Name: "start_at", Unit: collectors.Number, Default: 0.92, Max: 1,
 		Help: "how full the old generation is when a cycle starts",
 	}
+	adaptiveStart = collectors.Option{
+		Name: "adaptive_start", Unit: collectors.Switch, Default: 1,
+		Help: "start sooner if the old generation would otherwise fill before the cycle ends",
+	}
 	concurrentWorkers = hotspot.ConcurrentWorkers("(workers + 3) ÷ 4")
 )
 
@@ -25,7 +29,7 @@ var Definition = collectors.Definition{
 	Summary:    "Parallel young generation; old marked concurrently by incremental update, and swept",
 	Properties: collectors.Properties{Moving: true, Generational: true, Concurrent: true},
 	Options: []collectors.Option{
-		startAt, hotspot.Workers, concurrentWorkers, hotspot.SerialShare, hotspot.Spin,
+		startAt, adaptiveStart, hotspot.Workers, concurrentWorkers, hotspot.SerialShare, hotspot.Spin,
 		hotspot.NewRatio, hotspot.SurvivorRatio, hotspot.MaxTenuring, hotspot.TargetSurvivor,
 		collectors.BarrierOption, hotspot.MarkingBarrier,
 	},
@@ -54,8 +58,10 @@ type collector struct {
 	phase phase
 	due   collectors.Signal
 	// fulls counts the full collections, each of which abandons the cycle in progress.
-	fulls     int
-	compacted bool
+	fulls            int
+	compacted        bool
+	scavenges        int
+	scavengesInCycle hotspot.Average
 }
 
 func newCollector(m *collectors.Machine) collectors.Collector {
@@ -140,7 +146,7 @@ func (c *collector) Reclaim(t *collectors.Thread, _ collectors.Allocation, attem
 func (c *collector) scavenge(t *collectors.Thread) {
 	var result hotspot.Scavenge
 	t.Share(c.gang, func() { result = c.Scavenge(t, c.old.usedBytes) })
-	c.compacted = false
+	c.compacted, c.scavenges = false, c.scavenges+1
 	c.AimSurvivors()
 	c.machine.EndCycle(collectors.Cycle{PromotedBytes: result.PromotedBytes})
 	if result.Failed {
@@ -150,7 +156,15 @@ func (c *collector) scavenge(t *collectors.Thread) {
 }
 
 func (c *collector) startIfDue(t *collectors.Thread) {
-	if float64(c.old.usedBytes) >= startAt.Float(c.machine)*float64(c.old.sizeBytes) {
+	// Until a cycle has been timed, one starts at half (CMSBootstrapOccupancy).
+	const bootstrapShare = 0.5
+	share := float64(c.old.usedBytes) / float64(c.old.sizeBytes)
+	late := share >= bootstrapShare
+	if c.scavengesInCycle.Known() {
+		// The next chance to start is a scavenge away, and the last must still be safe.
+		late = float64(c.old.freeBytes()) < c.ExpectedPromotionBytes()*(c.scavengesInCycle.Padded(1)+2)
+	}
+	if share >= startAt.Float(c.machine) || late && adaptiveStart.Bool(c.machine) {
 		t.Wake(&c.due)
 	}
 }
@@ -194,7 +208,7 @@ func (c *collector) rescan(t *collectors.Thread, n int) {
 }
 
 func (c *collector) cycle(t *collectors.Thread) {
-	fulls := c.fulls
+	fulls, scavenges := c.fulls, c.scavenges
 	t.Pause("initial mark", func() {
 		c.phase, c.tracer.Within = marking, func(r collectors.Ref) bool { return !c.IsYoung(r) }
 		c.tracer.Begin()
@@ -223,5 +237,6 @@ func (c *collector) cycle(t *collectors.Thread) {
 	}
 	c.old.objects, c.phase = c.tracer.Sweep(c.old.objects), idle
 	c.old.rebuild()
+	c.scavengesInCycle.Add(float64(c.scavenges - scavenges))
 	c.machine.EndCycle(collectors.Cycle{Full: true})
 }

@@ -108,8 +108,11 @@ func (n *Nursery) Store(t *collectors.Thread, holder collectors.Ref, field int, 
 
 // Safe reports whether the old generation is likely to hold what a scavenge promotes.
 func (n *Nursery) Safe(oldFreeBytes int64) bool {
-	return n.To.UsedBytes == 0 && float64(oldFreeBytes) >= min(float64(n.UsedBytes()), n.promotion.Padded(promotedPadding))
+	return n.To.UsedBytes == 0 && float64(oldFreeBytes) >= min(float64(n.UsedBytes()), n.ExpectedPromotionBytes())
 }
+
+// ExpectedPromotionBytes returns a cautious forecast for the next scavenge.
+func (n *Nursery) ExpectedPromotionBytes() float64 { return n.promotion.Padded(promotedPadding) }
 
 // Scavenge copies the live young objects out of eden. Call it in a pause.
 func (n *Nursery) Scavenge(t *collectors.Thread, oldUsedBytes int64) Scavenge {

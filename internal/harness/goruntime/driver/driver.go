@@ -113,9 +113,11 @@ func setUp(job *Job) (*driver, Ready, error) {
 
 	groups, pools := prepare(job.Program)
 	for id := range job.Program.Threads {
-		t, err := newThread(d, id, groups, pools)
-		if err != nil {
-			return nil, Ready{}, err
+		t := newThread(d, id, groups, pools)
+		if job.Program.RatePerSecond > 0 {
+			if t.alarm, err = newAlarm(); err != nil {
+				return nil, Ready{}, err
+			}
 		}
 		d.threads = append(d.threads, t)
 		go t.work()

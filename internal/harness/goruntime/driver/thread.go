@@ -47,17 +47,13 @@ type thread struct {
 	cpuNs int64
 }
 
-func newThread(d *driver, id int, groups []group, pools []pool) (t *thread, err error) {
+func newThread(d *driver, id int, groups []group, pools []pool) *thread {
 	// The spare capacity keeps two threads' slots off one cache line.
 	const cacheLineRefs = 16
-	t = &thread{
+	return &thread{
 		driver: d, id: id, start: make(chan struct{}, 1), groups: groups, pools: slices.Clone(pools),
 		held: make([]ref, len(groups), len(groups)+cacheLineRefs),
 	}
-	if d.job.Program.RatePerSecond > 0 {
-		t.alarm, err = newAlarm()
-	}
-	return t, err
 }
 
 func (t *thread) work() {
