@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -76,6 +78,15 @@ type Collector struct {
 	Options map[string]string `json:"options,omitempty"`
 	// Runtime names the runtime's version, or the model's unit costs.
 	Runtime string `json:"runtime"`
+}
+
+// Setup writes the collector's kind and its options.
+func (c Collector) Setup() string {
+	text := c.Use
+	for _, option := range slices.Sorted(maps.Keys(c.Options)) {
+		text += " " + option + "=" + c.Options[option]
+	}
+	return text
 }
 
 // PlannedCell is a cell and the forks that it is due.

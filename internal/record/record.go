@@ -95,11 +95,16 @@ func (c Cell) Varied(key string) string {
 }
 
 func (c Cell) String() string {
-	text := fmt.Sprintf("%s %s %s cpus=%d", c.Workload, c.Collector, c.Heap, c.CPUs)
+	return strings.TrimSpace(fmt.Sprintf("%s %s %s cpus=%d %s", c.Workload, c.Collector, c.Heap, c.CPUs, c.Settings()))
+}
+
+// Settings writes the varied keys as key=value, with spaces between.
+func (c Cell) Settings() string {
+	var words []string
 	for _, s := range c.Vary {
-		text += " " + s.Key + "=" + s.Value
+		words = append(words, s.Key+"="+s.Value)
 	}
-	return text
+	return strings.Join(words, " ")
 }
 
 // Resolved is a cell and what its words came to.

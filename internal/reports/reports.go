@@ -3,7 +3,6 @@
 package reports
 
 import (
-	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -55,14 +54,10 @@ func (r *Report) Write(dir string) error {
 // notes returns what the reader must know about the run as a whole.
 func (r *Report) notes() []string {
 	notes := slices.Clone(r.Run.Damage)
+	if gap := summary.Incomplete(r.Run); gap != "" {
+		notes = append(notes, gap)
+	}
 	if m := r.Run.Manifest; m != nil {
-		planned := 0
-		for _, c := range m.Cells {
-			planned += c.Forks
-		}
-		if len(r.Run.Forks) < planned {
-			notes = append(notes, fmt.Sprintf("the run is incomplete, with %d of its %d forks; run --resume completes it", len(r.Run.Forks), planned))
-		}
 		notes = append(notes, m.Warnings...)
 	}
 	return notes

@@ -115,3 +115,17 @@ func Concerns(cells []*Cell) []*Concern {
 	}
 	return concerns
 }
+
+// Incomplete says how many of its forks a run lacks, or returns "" if it is whole.
+func Incomplete(run *record.Run) string {
+	planned := 0
+	if run.Manifest != nil {
+		for _, c := range run.Manifest.Cells {
+			planned += c.Forks
+		}
+	}
+	if len(run.Forks) >= planned {
+		return ""
+	}
+	return fmt.Sprintf("the run is incomplete, with %d of its %d forks; run --resume completes it", len(run.Forks), planned)
+}

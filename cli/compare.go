@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gcbench/gcbench/internal/escape"
+	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/reports/compare"
+	"github.com/gcbench/gcbench/internal/suggest"
+	"github.com/gcbench/gcbench/internal/units"
+)
+
+func compareCommand() *cobra.Command {
+	var sensitivity changeFlags
+	var format, failOn string
+	var last int
+	cmd := &cobra.Command{
+		Use:   "compare BASE NEW",
+		Short: "Say which cells got worse, and fail if any did",
+		Long: `Compare two runs, cell by cell and heap curve by heap curve. Each is a run folder or
+an iterations.csv. BASE may also be a folder of earlier runs, whose drift from run to
+run is then allowed for.
+
+A cell has regressed if it is shown to be worse and its change passes the threshold,
+or if it used to run and now fails. Exit codes: 0 passed, 1 failed, 2 nothing to compare.`,
+		Example: `  gcbench compare runs/before runs/after
+  gcbench compare history runs/tonight --format markdown
+  gcbench compare before.csv after.csv --metric alloc_bytes --threshold 1% --fail-on inconclusive`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 2 {
+				return fmt.Errorf("compare takes two arguments, the base and the new run, and got %d", len(args))
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			writers := map[string]func(*compare.Result, io.Writer) error{
+				"text": (*compare.Result).WriteText, "markdown": (*compare.Result).WriteMarkdown, "json": (*compare.Result).WriteJSON,
+			}
+			options, err := sensitivity.options()
+			write, failing := writers[strings.ToLower(format)], compare.Verdict(strings.ToLower(failOn))
+			switch {
+			case err != nil:
+				return err
+			case write == nil:
+				return fault.Inputf("--format: %s", suggest.Unknown("format", format, []string{"text", "markdown", "json"}))
+			case failing != compare.Regressed && failing != compare.Inconclusive:
+				return fault.Inputf("--fail-on: %s", suggest.Unknown("verdict", failOn, []string{string(compare.Regressed), string(compare.Inconclusive)}))
+			case last < 1:
+				return fault.Inputf("--last: %d is not a count of runs; give 1 or more", last)
+			}
+			result, err := compare.Paths(args[0], args[1], last, options)
+			if err != nil {
+				return err
+			}
+			printWarnings(cmd, result.Warnings)
+			if err := write(result, cmd.OutOrStdout()); err != nil {
+				return err
+			}
+			if verdict := result.Verdict(); verdict == compare.Regressed || verdict == failing {
+				return fault.Gatef("the gate failed: %d %s", result.Count(verdict), verdict)
+			}
+			return nil
+		},
+	}
+	sensitivity.add(cmd)
+	cmd.Flags().StringVar(&format, "format", "text", "text, markdown or json")
+	cmd.Flags().StringVar(&failOn, "fail-on", string(compare.Regressed), "the mildest `VERDICT` that fails: regressed or inconclusive")
+	cmd.Flags().IntVar(&last, "last", 10, "use the last `N` runs of a folder as the base")
+	return cmd
+}
+
+// changeFlags say which changes matter, to compare and to history.
+type changeFlags struct {
+	metrics   []string
+	threshold string
+}
+
+func (f *changeFlags) add(cmd *cobra.Command) {
+	var defaults []string
+	for _, m := range compare.DefaultMetrics() {
+		defaults = append(defaults, m.String())
+	}
+	cmd.Flags().StringSliceVar(&f.metrics, "metric", defaults, "the `COLUMNS` of iterations.csv to look at")
+	cmd.Flags().StringVar(&f.threshold, "threshold", "5%", "the least `CHANGE` that matters")
+}
+
+func (f *changeFlags) options() (options compare.Options, err error) {
+	text := strings.TrimSpace(f.threshold)
+	options.Threshold, err = units.ParseShare(text)
+	switch {
+	case err != nil:
+		return options, fault.Inputf("--threshold: %w", err)
+	case options.Threshold < 0:
+		return options, fault.Inputf("--threshold: %s is negative; give a change such as 5%%", text)
+	case options.Threshold >= 1 && !strings.HasSuffix(text, "%"):
+		return options, fault.Inputf("--threshold: %s is ambiguous; write %s%%, or a fraction such as 0.05", text, text)
+	case len(f.metrics) == 0:
+		return options, fault.Inputf("--metric is empty; name a column such as %s", record.ProcessCPU)
+	}
+	for _, name := range f.metrics {
+		m, found := record.MetricNamed(strings.ToLower(strings.TrimSpace(name)))
+		if !found {
+			var names []string
+			for _, m := range record.Metrics() {
+				names = append(names, m.String())
+			}
+			return options, fault.Inputf("--metric: %s", suggest.Unknown("metric", name, names))
+		}
+		if !slices.Contains(options.Metrics, m) {
+			options.Metrics = append(options.Metrics, m)
+		}
+	}
+	return options, nil
+}
+
+func printWarnings(cmd *cobra.Command, warnings []string) {
+	for _, warning := range warnings {
+		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", escape.Terminal(warning))
+	}
+}

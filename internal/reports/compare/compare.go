@@ -1,0 +1,307 @@
+// Package compare is the gate: it says which cells of a new run cost more than
+// in one or several earlier runs. docs/nightly.md describes the tests.
+package compare
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/reports/summary"
+	"github.com/gcbench/gcbench/internal/stats"
+)
+
+// Verdict is what a comparison shows.
+type Verdict string
+
+// The verdicts.
+const (
+	Regressed    Verdict = "regressed"    // shown to be worse, by more than the threshold
+	Inconclusive Verdict = "inconclusive" // the data allow a change past the threshold, and do not show one
+	Improved     Verdict = "improved"
+	Unchanged    Verdict = "unchanged" // the whole interval lies within the threshold
+)
+
+// verdicts lists them from the most urgent down.
+var verdicts = []Verdict{Regressed, Inconclusive, Improved, Unchanged}
+
+// Options say what to gate on.
+type Options struct {
+	Metrics []record.Metric
+	// Threshold is the least change that matters, as a fraction.
+	Threshold float64
+}
+
+// DefaultMetrics are CPU times, which a shared host disturbs far less than wall time.
+func DefaultMetrics() []record.Metric { return []record.Metric{record.ProcessCPU, record.GCCPU} }
+
+// statusMetric stands for the metric in a change of whether a cell runs.
+const statusMetric = "status"
+
+// Change is one metric of one cell, or of a whole heap curve.
+type Change struct {
+	// Cell has no heap if this is a curve.
+	record.Cell
+	Basis record.Basis
+	// Metric is a column's name, or "status".
+	Metric string
+	// Base and New are geometric means over forks, or plain means if some fork has 0.
+	Base, New float64
+	// Relative is New ÷ Base − 1.
+	Relative stats.Interval
+	// P and AdjustedP are NaN where there was no test. Holm's correction gives the second.
+	P, AdjustedP float64
+	// Detectable is the regression that would fail the gate four times in five.
+	Detectable float64
+	Verdict    Verdict
+	Note       string
+
+	contrast contrast
+	unit     record.Unit
+}
+
+func newChange(cell record.Resolved, metric string, verdict Verdict, note string) *Change {
+	nan := math.NaN()
+	return &Change{
+		Cell: cell.Cell, Basis: cell.Basis, Metric: metric, Verdict: verdict, Note: note,
+		Base: nan, New: nan, Relative: stats.Point(nan), P: nan, AdjustedP: nan, Detectable: nan,
+	}
+}
+
+// Result is a whole comparison.
+type Result struct {
+	Options
+	BaseSources []string
+	NewSource   string
+	Cells       []*Change
+	Curves      []*Change
+	// Drift holds, for each metric, the shift of a whole run that the base runs show to be ordinary.
+	Drift    map[record.Metric]float64
+	Warnings []string
+}
+
+// Count returns how many cells and curves have a verdict.
+func (r *Result) Count(v Verdict) int {
+	count := 0
+	for _, c := range slices.Concat(r.Cells, r.Curves) {
+		if c.Verdict == v {
+			count++
+		}
+	}
+	return count
+}
+
+// Verdict is the most urgent of the cells' and curves'.
+func (r *Result) Verdict() Verdict {
+	return verdicts[max(0, slices.IndexFunc(verdicts, func(v Verdict) bool { return r.Count(v) > 0 }))]
+}
+
+// pair is a cell of the new run, and the same cell in each base run, which is nil where that lacks it.
+type pair struct {
+	base []*summary.Cell
+	new  *summary.Cell
+}
+
+func (p pair) latestBase() *summary.Cell {
+	for _, c := range slices.Backward(p.base) {
+		if c != nil {
+			return c
+		}
+	}
+	return nil
+}
+
+// Runs compares a new run with the base runs, which are oldest first.
+func Runs(base []*record.Run, newRun *record.Run, options Options) (*Result, error) {
+	r := &Result{Options: options, NewSource: newRun.Source, Drift: map[record.Metric]float64{}}
+	for _, run := range base {
+		r.BaseSources = append(r.BaseSources, run.Source)
+	}
+	pairs, missing := r.match(base, newRun)
+	if len(pairs) == 0 {
+		return nil, noCellInCommon(base[len(base)-1], newRun)
+	}
+	r.warnOfUnlike(base, newRun, pairs)
+
+	byCell := make([][]*Change, len(pairs))
+	for i, p := range pairs {
+		if c := statusChange(p); c != nil {
+			byCell[i] = append(byCell[i], c)
+		}
+	}
+	for _, m := range options.Metrics {
+		for i, c := range r.compareMetric(pairs, m) {
+			if c != nil {
+				byCell[i] = append(byCell[i], c)
+			}
+		}
+	}
+	r.Cells = slices.Concat(byCell...)
+	if !slices.ContainsFunc(r.Cells, func(c *Change) bool { return c.Verdict == Regressed || c.Verdict == Improved || !math.IsNaN(c.Base+c.New) }) {
+		return nil, fault.Inputf("nothing to compare: no cell has %s on both sides; pick a column that both runs have with --metric", metricNames(options.Metrics, " or "))
+	}
+	r.Cells = append(r.Cells, missing...)
+	r.judge()
+	return r, nil
+}
+
+// match pairs the cells. Those that only the latest base run has come back as changes.
+func (r *Result) match(base []*record.Run, newRun *record.Run) (pairs []pair, missing []*Change) {
+	earlier := map[string][]*summary.Cell{}
+	var latest []*summary.Cell
+	for i, run := range base {
+		latest = summary.Of(run)
+		for _, c := range latest {
+			if earlier[c.Key()] == nil {
+				earlier[c.Key()] = make([]*summary.Cell, len(base))
+			}
+			earlier[c.Key()][i] = c
+		}
+	}
+	var added, gone []record.Cell
+	present := map[string]bool{}
+	for _, c := range summary.Of(newRun) {
+		present[c.Key()] = true
+		p := pair{earlier[c.Key()], c}
+		for i, was := range p.base {
+			if was != nil && (was.Basis == record.Modelled) != (c.Basis == record.Modelled) {
+				p.base[i] = nil // a model and a measurement share only a name
+			}
+		}
+		if p.latestBase() == nil {
+			added = append(added, c.Cell)
+		} else {
+			pairs = append(pairs, p)
+		}
+	}
+	for _, c := range latest {
+		if !present[c.Key()] {
+			gone = append(gone, c.Cell)
+			missing = append(missing, newChange(c.Resolved, statusMetric, Inconclusive, "the new run lacks it"))
+		}
+	}
+	r.warnOfCells(added, "the base has nothing to compare with")
+	r.warnOfCells(gone, "the new run lacks")
+	return pairs, missing
+}
+
+func noCellInCommon(base, newRun *record.Run) error {
+	for _, run := range []*record.Run{base, newRun} {
+		if len(run.Forks) == 0 {
+			return fault.Inputf("nothing to compare: %s holds no fork; complete it with run --resume", run.Source)
+		}
+	}
+	return fault.Inputf("nothing to compare: the runs have no cell in common. %s has such as %q, and %s such as %q; run the same sweep, with the same cpus, on both sides",
+		base.Source, base.Forks[0].Cell, newRun.Source, newRun.Forks[0].Cell)
+}
+
+// tally counts the forks that fitted their heap, those that ran to the end, and all.
+type tally struct{ ok, completed, all int }
+
+func tallyOf(cells ...*summary.Cell) (t tally) {
+	for _, c := range cells {
+		if c == nil {
+			continue
+		}
+		t.completed, t.all = t.completed+len(c.Forks), t.all+len(c.Forks)+len(c.Failed)
+		for _, fork := range c.Forks {
+			if fork.Status == record.OK {
+				t.ok++
+			}
+		}
+	}
+	return t
+}
+
+// statusChange judges a cell in which some fork was not ok, and returns nil for any other.
+func statusChange(p pair) *Change {
+	latest := p.latestBase()
+	ever, was, now := tallyOf(p.base...), tallyOf(latest), tallyOf(p.new)
+	if was.ok == was.all && now.ok == now.all {
+		return nil
+	}
+	verdict := Inconclusive // it fails now and then on both sides
+	switch {
+	case ever.ok == ever.all, was.ok > 0 && now.ok == 0, was.completed > 0 && now.completed == 0,
+		ever.completed == ever.all && now.completed < now.all:
+		verdict = Regressed
+	case now.ok == now.all, was.completed == 0 && now.completed == now.all:
+		verdict = Improved
+	case was.ok == 0 && now.ok == 0:
+		verdict = Unchanged
+	}
+	describe := func(c *summary.Cell, t tally) string {
+		if t.ok == 0 || t.ok == t.all {
+			return string(c.Status)
+		}
+		return fmt.Sprintf("%s in %d of %d forks", c.Status, t.all-t.ok, t.all)
+	}
+	return newChange(p.new.Resolved, statusMetric, verdict, fmt.Sprintf("was %s, is %s", describe(latest, was), describe(p.new, now)))
+}
+
+const (
+	// level bounds the chance of any false finding in a whole comparison.
+	level = 1 - stats.Confidence
+	// power is the customary chance at which a change counts as detectable.
+	power = 0.8
+)
+
+// judge gives each change its verdict, with Holm's correction over them all.
+func (r *Result) judge() {
+	var open, tested []*Change
+	var p []float64
+	for _, c := range slices.Concat(r.Cells, r.Curves) {
+		if c.Verdict != "" {
+			continue
+		}
+		if open = append(open, c); !c.contrast.direct {
+			c.P = c.contrast.p()
+			tested, p = append(tested, c), append(p, c.P)
+		}
+	}
+	for i, adjusted := range stats.Holm(p) {
+		tested[i].AdjustedP = adjusted
+	}
+	for _, c := range open {
+		c.Detectable = c.contrast.detectable(r.Threshold, level/float64(max(1, len(tested))))
+		shown := c.contrast.direct || c.AdjustedP < level
+		worse := c.Relative.Value
+		if c.contrast.higherIsBetter {
+			worse = -worse
+		}
+		const dust = 1e-9 // a change of exactly the threshold does not pass it
+		switch limit := r.Threshold + dust; {
+		case shown && worse > limit:
+			c.Verdict = Regressed
+		case shown && worse < -limit:
+			c.Verdict = Improved
+		case c.contrast.direct, c.Relative.Lo >= -limit && c.Relative.Hi <= limit:
+			c.Verdict = Unchanged
+		default:
+			c.Verdict = Inconclusive
+		}
+	}
+	r.failCurves()
+}
+
+// failCurves marks the curves on which a cell has stopped running.
+func (r *Result) failCurves() {
+	failing := map[string]string{}
+	for _, c := range r.Cells {
+		if c.Metric == statusMetric && c.Verdict == Regressed {
+			failing[curveOf(c.Cell).Key()] = c.Heap
+		}
+	}
+	for _, c := range r.Curves {
+		if heap, found := failing[c.Key()]; found {
+			c.Verdict, c.Note = Regressed, "it now fails at "+heap
+		}
+	}
+}
+
+func curveOf(c record.Cell) record.Cell {
+	c.Heap = ""
+	return c
+}

@@ -1,0 +1,248 @@
+package compare
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/reports/summary"
+	"github.com/gcbench/gcbench/internal/stats"
+	"github.com/gcbench/gcbench/internal/units"
+)
+
+// sample holds one run's value for each fork, by the fork's number.
+type sample map[int]float64
+
+func (s sample) values() []float64 {
+	var values []float64
+	for _, fork := range slices.Sorted(maps.Keys(s)) {
+		values = append(values, s[fork])
+	}
+	return values
+}
+
+func sampleOf(c *summary.Cell, m record.Metric) sample {
+	s := sample{}
+	if c != nil {
+		for _, fork := range c.Forks {
+			if value := summary.ForkValue(fork, m); !math.IsNaN(value) {
+				s[fork.Fork] = value
+			}
+		}
+	}
+	return s
+}
+
+// series is one metric of a cell or curve in each base run, and in the new one.
+type series struct {
+	cell record.Resolved
+	base []sample
+	new  sample
+	// logs says that the samples hold logarithms, which they do unless a value is 0.
+	logs bool
+}
+
+func seriesOf(p pair, m record.Metric) series {
+	s := series{cell: p.new.Resolved, new: sampleOf(p.new, m), logs: true}
+	latest := p.latestBase()
+	for _, c := range p.base {
+		if s.modelled() && c != latest {
+			c = nil // a model does not drift: an older run differs only by its code
+		}
+		s.base = append(s.base, sampleOf(c, m))
+	}
+	for _, run := range s.runs() {
+		s.logs = s.logs && !slices.ContainsFunc(run.values(), func(v float64) bool { return v <= 0 })
+	}
+	if s.logs {
+		for _, run := range s.runs() {
+			for fork, value := range run {
+				run[fork] = math.Log(value)
+			}
+		}
+	}
+	return s
+}
+
+func (s series) modelled() bool { return s.cell.Basis == record.Modelled }
+
+// runs returns the base samples, and then the new one.
+func (s series) runs() []sample { return append(slices.Clip(s.base), s.new) }
+
+// baseRuns returns the base samples that are not empty.
+func (s series) baseRuns() []sample {
+	return slices.DeleteFunc(slices.Clone(s.base), func(run sample) bool { return len(run) == 0 })
+}
+
+// contrast is new less base, in logarithms or else in the metric's own unit.
+type contrast struct {
+	stats.Estimate
+	base float64
+	// margin is the shift of a whole run that is put down to drift.
+	margin float64
+	// direct says that there is no noise, and so no test.
+	direct               bool
+	logs, higherIsBetter bool
+}
+
+func (s series) contrast(d drift) contrast {
+	runs := s.baseRuns()
+	var means []stats.Estimate
+	for _, run := range runs {
+		means = append(means, stats.MeanOf(run.values()))
+	}
+	now := stats.MeanOf(s.new.values())
+	if len(runs) > 1 {
+		// The spread of the runs stands in for the forks' where a run has only one.
+		for i := range means {
+			if !means[i].Testable() {
+				means[i] = stats.Exact(means[i].Value)
+			}
+		}
+	}
+	was := stats.Average(means...)
+	c := contrast{Estimate: now.Minus(was), base: was.Value, logs: s.logs}
+	if !s.modelled() {
+		if len(runs) > 1 {
+			c.Estimate = stats.Sum(c.Estimate, d.own(s).Times(math.Sqrt(1+1/float64(len(runs)))))
+		}
+		if c.margin = d.margin; !s.logs {
+			c.margin *= c.base
+		}
+		return c
+	}
+	// A fork's number is its seed, so pairing takes the workload's randomness out.
+	differences, before := sample{}, sample{}
+	for fork, value := range s.new {
+		if earlier, found := runs[0][fork]; found {
+			differences[fork], before[fork] = value-earlier, earlier
+		}
+	}
+	if len(differences) > 0 {
+		c.Estimate, c.base = stats.MeanOf(differences.values()), stats.MeanOf(before.values()).Value
+	}
+	if !c.Testable() {
+		c.Estimate, c.direct = stats.Exact(c.Value), true
+	}
+	return c
+}
+
+// relative turns a difference into a fraction of the base.
+func (c contrast) relative(difference float64) float64 {
+	switch {
+	case c.logs:
+		return math.Expm1(difference)
+	case difference == 0:
+		return 0
+	}
+	return difference / c.base
+}
+
+// p tests what the margin leaves of the change. The margin is not one more
+// error for each cell: all of them share one shift, so it is allowed for once.
+func (c contrast) p() float64 {
+	beyond := c.Estimate
+	beyond.Value = max(0, math.Abs(c.Value)-c.margin)
+	return beyond.P()
+}
+
+func (c contrast) detectable(threshold, level float64) float64 {
+	if !c.logs && c.base == 0 {
+		return math.NaN()
+	}
+	least := threshold * c.base
+	if c.logs {
+		least = math.Log1p(threshold)
+	}
+	return c.relative(max(least, c.margin+c.Reach(1-level/2)) + c.Reach(power))
+}
+
+// change measures a series. It leaves the verdict open if there is a test to
+// make, and returns nil if neither side has the metric.
+func (s series) change(m record.Metric, d drift) *Change {
+	change := newChange(s.cell, m.String(), "", "")
+	switch inBase, inNew := len(s.baseRuns()) > 0, len(s.new) > 0; {
+	case !inBase && !inNew:
+		return nil
+	case !inBase || !inNew:
+		change.Verdict, change.Note = Inconclusive, "only one side has it"
+		return change
+	}
+	c := s.contrast(d)
+	c.higherIsBetter = m.Definition().Pooling == record.ByMin
+	change.contrast, change.unit, change.Base, change.New = c, m.Definition().Unit, c.base, c.base+c.Value
+	if s.logs {
+		change.Base, change.New = math.Exp(change.Base), math.Exp(change.New)
+	}
+	half := math.Hypot(c.HalfWidth(), c.margin)
+	change.Relative = stats.Interval{Value: c.Value, Lo: c.Value - half, Hi: c.Value + half}.Map(c.relative).Within(-1, math.Inf(1))
+	switch {
+	case c.direct:
+		change.Relative = stats.Point(change.Relative.Value)
+	case !c.Testable():
+		change.Verdict, change.Note = Inconclusive, "one fork gives no interval"
+	case math.IsInf(change.Relative.Value, 0):
+		change.Note = "it was 0"
+	}
+	return change
+}
+
+// compareMetric returns a change, or nil, for each pair, and adds the curves to the result.
+func (r *Result) compareMetric(pairs []pair, m record.Metric) []*Change {
+	all := make([]series, len(pairs))
+	for i, p := range pairs {
+		all[i] = seriesOf(p, m)
+	}
+	d := driftOf(all)
+	if len(d.shifts) > 0 {
+		r.Drift[m] = math.Expm1(d.margin)
+	}
+	changes := make([]*Change, len(pairs))
+	curves := map[string][]series{}
+	var order []string
+	for i, s := range all {
+		if p := pairs[i]; len(p.new.Forks) == 0 || len(p.latestBase().Forks) == 0 {
+			continue // its status says all there is to say
+		}
+		if changes[i] = s.change(m, d); s.logs && len(s.new) > 0 && len(s.baseRuns()) > 0 {
+			key := curveOf(s.cell.Cell).Key()
+			if curves[key] = append(curves[key], s); len(curves[key]) == 2 {
+				order = append(order, key)
+			}
+		}
+	}
+	if !slices.ContainsFunc(changes, func(c *Change) bool { return c != nil }) {
+		r.warnf("no cell has %s, so the gate cannot see it", m)
+	}
+	for _, key := range order {
+		heaps := curves[key]
+		if c := curveSeries(heaps).change(m, d.over(len(heaps))); c != nil {
+			if c.Note == "" {
+				c.Note = "over " + units.Count(len(heaps), "heap")
+			}
+			r.Curves = append(r.Curves, c)
+		}
+	}
+	return changes
+}
+
+// curveSeries averages each round over the heaps. Forks of one round share the
+// host's mood, so the round is the unit, and not the fork.
+func curveSeries(heaps []series) series {
+	rounds := make([]sample, len(heaps[0].base)+1)
+	for run := range rounds {
+		rounds[run] = sample{}
+		counts := map[int]int{}
+		for _, s := range heaps {
+			for fork, value := range s.runs()[run] {
+				rounds[run][fork] += value / float64(len(heaps))
+				counts[fork]++
+			}
+		}
+		maps.DeleteFunc(rounds[run], func(fork int, _ float64) bool { return counts[fork] < len(heaps) })
+	}
+	curve := series{cell: heaps[0].cell, base: rounds[:len(rounds)-1], new: rounds[len(rounds)-1], logs: true}
+	curve.cell.Cell = curveOf(curve.cell.Cell)
+	return curve
+}
