@@ -139,7 +139,9 @@ func Runs(base []*record.Run, newRun *record.Run, options Options) (*Result, err
 		}
 	}
 	r.Cells = slices.Concat(byCell...)
-	if !slices.ContainsFunc(r.Cells, func(c *Change) bool { return c.Verdict == Regressed || c.Verdict == Improved || !math.IsNaN(c.Base+c.New) }) {
+	if !slices.ContainsFunc(r.Cells, func(c *Change) bool {
+		return c.Verdict == Regressed || c.Verdict == Improved || !math.IsNaN(c.Base+c.New)
+	}) {
 		return nil, fault.Inputf("nothing to compare: no cell has %s on both sides; pick a column that both runs have with --metric", metricNames(options.Metrics, " or "))
 	}
 	r.Cells = append(r.Cells, missing...)

@@ -29,7 +29,9 @@ func mustCompare(t failer, now *record.Run, base ...*record.Run) *compare.Result
 	return r
 }
 
-func isTarget(c record.Cell) bool { return c.Workload == "shop" && c.Collector == "go" && c.Heap == "32MiB" }
+func isTarget(c record.Cell) bool {
+	return c.Workload == "shop" && c.Collector == "go" && c.Heap == "32MiB"
+}
 
 // night makes a run in which every cell shifts together by drift, and one cell costs factor times as much.
 func night(random *rand.Rand, drift, factor float64) *record.Run {

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"maps"
 	"math"
 	"slices"
 
@@ -11,23 +10,48 @@ import (
 	"github.com/gcbench/gcbench/internal/units"
 )
 
-// sample holds one run's value for each fork, by the fork's number.
-type sample map[int]float64
-
-func (s sample) values() []float64 {
-	var values []float64
-	for _, fork := range slices.Sorted(maps.Keys(s)) {
-		values = append(values, s[fork])
-	}
-	return values
+// sample holds one run's value for each fork that has one.
+type sample struct {
+	forks  []int
+	values []float64
 }
 
-func sampleOf(c *summary.Cell, m record.Metric) sample {
-	s := sample{}
+func (s *sample) add(fork int, value float64) {
+	s.forks, s.values = append(s.forks, fork), append(s.values, value)
+}
+
+func (s sample) empty() bool { return len(s.values) == 0 }
+
+func (s sample) of(fork int) (value float64, found bool) {
+	if i := slices.Index(s.forks, fork); i >= 0 {
+		return s.values[i], true
+	}
+	return 0, false
+}
+
+// forkValue is how a fork's iterations become one value.
+type forkValue func(*record.Fork, record.Metric) float64
+
+func meanOfIterations(fork *record.Fork, m record.Metric) float64 {
+	return stats.MeanOf(fork.Measured(m)).Value
+}
+
+// pooling picks one way for both sides. A bare CSV has each iteration's
+// percentiles and no histogram, so all that can be compared is their mean.
+func (p pair) pooling(m record.Metric) forkValue {
+	bare := func(c *summary.Cell) bool { return c != nil && len(c.Forks) > 0 && len(c.Forks[0].Latency) == 0 }
+	if m.Definition().Pooling == record.ByQuantile && (bare(p.new) || slices.ContainsFunc(p.base, bare)) {
+		return meanOfIterations
+	}
+	return summary.ForkValue
+}
+
+func sampleOf(c *summary.Cell, m record.Metric, valueOf forkValue) sample {
+	var s sample
 	if c != nil {
 		for _, fork := range c.Forks {
-			if value := summary.ForkValue(fork, m); !math.IsNaN(value) {
-				s[fork.Fork] = value
+			if value := valueOf(fork, m); !math.IsNaN(value) {
+				s.add(fork.Fork, value)
 			}
 		}
 	}
@@ -44,22 +68,20 @@ type series struct {
 }
 
 func seriesOf(p pair, m record.Metric) series {
-	s := series{cell: p.new.Resolved, new: sampleOf(p.new, m), logs: true}
-	latest := p.latestBase()
+	latest, valueOf := p.latestBase(), p.pooling(m)
+	s := series{cell: p.new.Resolved, new: sampleOf(p.new, m, valueOf), logs: true}
 	for _, c := range p.base {
 		if s.modelled() && c != latest {
 			c = nil // a model does not drift: an older run differs only by its code
 		}
-		s.base = append(s.base, sampleOf(c, m))
+		s.base = append(s.base, sampleOf(c, m, valueOf))
 	}
 	for _, run := range s.runs() {
-		s.logs = s.logs && !slices.ContainsFunc(run.values(), func(v float64) bool { return v <= 0 })
+		s.logs = s.logs && !slices.ContainsFunc(run.values, func(v float64) bool { return v <= 0 })
 	}
 	if s.logs {
 		for _, run := range s.runs() {
-			for fork, value := range run {
-				run[fork] = math.Log(value)
-			}
+			copy(run.values, stats.Logs(run.values))
 		}
 	}
 	return s
@@ -72,7 +94,7 @@ func (s series) runs() []sample { return append(slices.Clip(s.base), s.new) }
 
 // baseRuns returns the base samples that are not empty.
 func (s series) baseRuns() []sample {
-	return slices.DeleteFunc(slices.Clone(s.base), func(run sample) bool { return len(run) == 0 })
+	return slices.DeleteFunc(slices.Clone(s.base), sample.empty)
 }
 
 // contrast is new less base, in logarithms or else in the metric's own unit.
@@ -90,9 +112,9 @@ func (s series) contrast(d drift) contrast {
 	runs := s.baseRuns()
 	var means []stats.Estimate
 	for _, run := range runs {
-		means = append(means, stats.MeanOf(run.values()))
+		means = append(means, stats.MeanOf(run.values))
 	}
-	now := stats.MeanOf(s.new.values())
+	now := stats.MeanOf(s.new.values)
 	if len(runs) > 1 {
 		// The spread of the runs stands in for the forks' where a run has only one.
 		for i := range means {
@@ -113,14 +135,14 @@ func (s series) contrast(d drift) contrast {
 		return c
 	}
 	// A fork's number is its seed, so pairing takes the workload's randomness out.
-	differences, before := sample{}, sample{}
-	for fork, value := range s.new {
-		if earlier, found := runs[0][fork]; found {
-			differences[fork], before[fork] = value-earlier, earlier
+	var differences, before []float64
+	for i, fork := range s.new.forks {
+		if earlier, found := runs[0].of(fork); found {
+			differences, before = append(differences, s.new.values[i]-earlier), append(before, earlier)
 		}
 	}
 	if len(differences) > 0 {
-		c.Estimate, c.base = stats.MeanOf(differences.values()), stats.MeanOf(before.values()).Value
+		c.Estimate, c.base = stats.MeanOf(differences), stats.MeanOf(before).Value
 	}
 	if !c.Testable() {
 		c.Estimate, c.direct = stats.Exact(c.Value), true
@@ -162,7 +184,7 @@ func (c contrast) detectable(threshold, level float64) float64 {
 // make, and returns nil if neither side has the metric.
 func (s series) change(m record.Metric, d drift) *Change {
 	change := newChange(s.cell, m.String(), "", "")
-	switch inBase, inNew := len(s.baseRuns()) > 0, len(s.new) > 0; {
+	switch inBase, inNew := len(s.baseRuns()) > 0, !s.new.empty(); {
 	case !inBase && !inNew:
 		return nil
 	case !inBase || !inNew:
@@ -205,7 +227,7 @@ func (r *Result) compareMetric(pairs []pair, m record.Metric) []*Change {
 		if p := pairs[i]; len(p.new.Forks) == 0 || len(p.latestBase().Forks) == 0 {
 			continue // its status says all there is to say
 		}
-		if changes[i] = s.change(m, d); s.logs && len(s.new) > 0 && len(s.baseRuns()) > 0 {
+		if changes[i] = s.change(m, d); s.logs && !s.new.empty() && len(s.baseRuns()) > 0 {
 			key := curveOf(s.cell.Cell).Key()
 			if curves[key] = append(curves[key], s); len(curves[key]) == 2 {
 				order = append(order, key)
@@ -232,15 +254,17 @@ func (r *Result) compareMetric(pairs []pair, m record.Metric) []*Change {
 func curveSeries(heaps []series) series {
 	rounds := make([]sample, len(heaps[0].base)+1)
 	for run := range rounds {
-		rounds[run] = sample{}
-		counts := map[int]int{}
-		for _, s := range heaps {
-			for fork, value := range s.runs()[run] {
-				rounds[run][fork] += value / float64(len(heaps))
-				counts[fork]++
+		for _, fork := range heaps[0].runs()[run].forks {
+			var values []float64
+			for _, s := range heaps {
+				if value, found := s.runs()[run].of(fork); found {
+					values = append(values, value)
+				}
+			}
+			if len(values) == len(heaps) {
+				rounds[run].add(fork, stats.MeanOf(values).Value)
 			}
 		}
-		maps.DeleteFunc(rounds[run], func(fork int, _ float64) bool { return counts[fork] < len(heaps) })
 	}
 	curve := series{cell: heaps[0].cell, base: rounds[:len(rounds)-1], new: rounds[len(rounds)-1], logs: true}
 	curve.cell.Cell = curveOf(curve.cell.Cell)

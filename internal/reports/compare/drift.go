@@ -1,7 +1,9 @@
 package compare
 
 import (
+	"maps"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -23,8 +25,8 @@ type drift struct {
 // runMeans returns the mean of each base run that has the series, by the run's index.
 func (s series) runMeans() (runs []int, means []float64) {
 	for run, sample := range s.base {
-		if len(sample) > 0 {
-			runs, means = append(runs, run), append(means, stat.Mean(sample.values(), nil))
+		if !sample.empty() {
+			runs, means = append(runs, run), append(means, stat.Mean(sample.values, nil))
 		}
 	}
 	return runs, means
@@ -45,11 +47,13 @@ func driftOf(all []series) drift {
 	if len(usable) == 0 {
 		return d
 	}
-	for run, offset := range offsets {
-		d.shifts[run] = stat.Mean(offset, nil)
+	var shifts []float64
+	for _, run := range slices.Sorted(maps.Keys(offsets)) {
+		d.shifts[run] = stat.Mean(offsets[run], nil)
+		shifts = append(shifts, d.shifts[run])
 	}
 	// The variance of a mean of n, times n + 1, is that of a new run's distance from the mean.
-	d.margin = stats.MeanOf(sample(d.shifts).values()).HalfWidth() * math.Sqrt(float64(len(d.shifts)+1))
+	d.margin = stats.MeanOf(shifts).HalfWidth() * math.Sqrt(float64(len(d.shifts)+1))
 
 	excess := 0.0
 	for _, s := range usable {
@@ -67,7 +71,7 @@ func (d drift) excess(s series) float64 {
 		if s.logs {
 			means[i] -= d.shifts[run]
 		}
-		if mean := stats.MeanOf(s.base[run].values()); mean.Testable() {
+		if mean := stats.MeanOf(s.base[run].values); mean.Testable() {
 			fromForks += mean.Variance / float64(len(runs))
 		}
 	}

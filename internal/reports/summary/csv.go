@@ -19,7 +19,7 @@ func WriteCSV(w io.Writer, cells []*Cell, varyKeys []string) error {
 	rows := [][]string{append(header, "warnings", "format_version")}
 	for _, c := range cells {
 		row := append(record.CellFields(c.Resolved, c.GCCPUSource, varyKeys), string(c.Status), strconv.Itoa(len(c.Forks)), strconv.Itoa(len(c.Failed)))
-		for _, e := range c.estimates {
+		for _, e := range c.estimates() {
 			row = append(row, record.FormatNumber(e.Value), record.FormatNumber(e.Lo), record.FormatNumber(e.Hi))
 		}
 		var codes []string

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/gcbench/gcbench/internal/histogram"
 	"github.com/gcbench/gcbench/internal/record"
@@ -20,12 +21,13 @@ type Cell struct {
 	// Forks ran to the end, and the figures come from them. Failed did not.
 	Forks, Failed []*record.Fork
 	// Warnings has one for each code, so that no output can lose them.
-	Warnings  []record.Warning
-	estimates []stats.Interval
+	Warnings []record.Warning
+	// estimates is by metric, and waits until one is wanted.
+	estimates func() []stats.Interval
 }
 
 // Get returns a metric's estimate for one iteration.
-func (c *Cell) Get(m record.Metric) stats.Interval { return c.estimates[m] }
+func (c *Cell) Get(m record.Metric) stats.Interval { return c.estimates()[m] }
 
 // Of summarises each cell that has a fork, in the run's order.
 func Of(run *record.Run) []*Cell {
@@ -48,9 +50,12 @@ func Of(run *record.Run) []*Cell {
 		}
 	}
 	for _, c := range cells {
-		for _, m := range record.Metrics() {
-			c.estimates = append(c.estimates, estimate(c.Forks, m))
-		}
+		c.estimates = sync.OnceValue(func() (all []stats.Interval) {
+			for _, m := range record.Metrics() {
+				all = append(all, estimate(c.Forks, m))
+			}
+			return all
+		})
 		c.gatherWarnings()
 	}
 	warnOfChecksums(cells)
@@ -61,6 +66,7 @@ func Of(run *record.Run) []*Cell {
 func ForkValue(fork *record.Fork, m record.Metric) float64 {
 	d := m.Definition()
 	if d.Pooling == record.ByQuantile {
+		// A bare CSV has no histogram, and percentiles cannot be averaged.
 		return fork.Latency.QuantileSeconds(d.Quantile)
 	}
 	if d.Pooling == record.ByRatio {

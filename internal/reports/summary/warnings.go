@@ -58,7 +58,7 @@ func (c *Cell) gatherWarnings() {
 	if cpu := ForkValues(c.Forks, record.ProcessCPU); len(cpu) == len(c.Forks) {
 		for _, i := range stats.Outliers(cpu) {
 			c.warnf("outlier", "fork %d used %s of CPU against a mean of %s; it is kept, and widens the interval",
-				c.Forks[i].Fork, units.Seconds(cpu[i]), units.Seconds(c.Get(record.ProcessCPU).Value))
+				c.Forks[i].Fork, units.Seconds(cpu[i]), units.Seconds(stats.MeanOf(cpu).Value))
 		}
 	}
 }
