@@ -78,6 +78,9 @@ func checkSweep(cmd *cobra.Command, out columns, root *yamldoc.Node) (warnings [
 	}
 	out.linef("Sweep %s: %s, %s, each of %s after a warm-up of %s.",
 		p.Name, units.Count(len(p.Cells), "cell"), units.Count(forks, "fork"), units.Count(p.Iterations, "iteration"), p.Warmup)
+	if p.NeedsPilot() {
+		out.linef("Those forks are a guess: a pilot will size the run for ±%s%%, within %s.", units.Short(100*p.Precision), units.Seconds(p.BudgetSeconds))
+	}
 	out.linef("Expected time: about %s (a rough estimate).\n", units.Seconds(runner.ExpectedTime(p).Seconds()))
 
 	out.row(slices.Concat([]string{"workload", "collector", "cpus"}, p.VaryKeys, []string{"forks", "live size", "heaps"})...)

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gcbench/gcbench/internal/escape"
+	"github.com/gcbench/gcbench/internal/fault"
 	"github.com/gcbench/gcbench/internal/harness/catalog"
 	"github.com/gcbench/gcbench/internal/harness/host"
 	"github.com/gcbench/gcbench/internal/record"
@@ -19,7 +20,7 @@ import (
 )
 
 func runCommand() *cobra.Command {
-	var out string
+	var out, shard string
 	var resume bool
 	cmd := &cobra.Command{
 		Use:   "run SWEEP",
@@ -30,19 +31,28 @@ Each fork is stored as it ends. Ctrl-C leaves a report of the forks so far, and
 --resume runs the rest. A cell that runs out of memory is a result, not a failure.`,
 		Example: `  gcbench run configs/sweep.yaml
   gcbench run quick --out runs/first
-  gcbench run quick --out runs/first --resume`,
+  gcbench run quick --out runs/first --resume
+  gcbench run sweep --shard 1/2 --out shards/1`,
 		Args: oneArgument("a sweep file, or the name of a ready sweep"),
-		RunE: func(cmd *cobra.Command, args []string) error { return runSweep(cmd, args[0], out, resume) },
+		RunE: func(cmd *cobra.Command, args []string) error { return runSweep(cmd, args[0], out, shard, resume) },
 	}
 	cmd.Flags().StringVar(&out, "out", "", "the run folder `DIR` (default runs/<name>-<time>)")
 	cmd.Flags().BoolVar(&resume, "resume", false, "complete the run in --out, or this sweep's latest under runs")
+	cmd.Flags().StringVar(&shard, "shard", "", "run only part `I/N` of the sweep, counted from 1, for merge to join")
 	return cmd
 }
 
-func runSweep(cmd *cobra.Command, sweep, out string, resume bool) error {
+func runSweep(cmd *cobra.Command, sweep, out, shard string, resume bool) error {
 	p, err := plan.Load(sweep, catalog.Kinds(), host.Probe())
 	if err != nil {
 		return err
+	}
+	if cmd.Flags().Changed("shard") {
+		part, err := plan.ParseShard(shard)
+		if err != nil {
+			return fault.Inputf("--shard: %w", err)
+		}
+		p.Keep(part)
 	}
 	progress := newProgress(cmd.ErrOrStderr())
 	r := &runner.Runner{Plan: p, Observer: progress, Version: version()}
@@ -64,12 +74,15 @@ func runSweep(cmd *cobra.Command, sweep, out string, resume bool) error {
 		err = publish(cmd, run, folder.Dir)
 	}
 	again := fmt.Sprintf("gcbench run %s --out %s --resume", escape.Shell(sweep), escape.Shell(folder.Dir))
+	if p.Shard.Count > 0 {
+		again += " --shard " + p.Shard.String()
+	}
 	switch {
 	case errors.Is(runErr, context.Canceled):
 		return interrupted{"the forks so far are kept; to go on: " + again}
 	case runErr != nil || err != nil:
 		return fmt.Errorf("%w\nThe forks so far are kept. Mend the cause, then: %s", cmp.Or(runErr, err), again)
-	case !slices.ContainsFunc(run.Forks, func(f *record.Fork) bool { return f.Status != record.Crashed }):
+	case len(run.Forks) > 0 && !slices.ContainsFunc(run.Forks, func(f *record.Fork) bool { return f.Status != record.Crashed }):
 		return errors.New("every fork crashed; the report has their messages")
 	}
 	return nil

@@ -42,7 +42,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("ROOT", root)
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "columns": printColumns},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "columns": printColumns, "lines": printLines},
 	})
 }
 
@@ -74,6 +74,16 @@ func printColumns(ts *testscript.TestScript, _ bool, args []string) {
 		}
 		_, err := ts.Stdout().Write([]byte(strings.Join(fields, "|") + "\n"))
 		ts.Check(err)
+	}
+}
+
+// lines FILE TEXT prints the lines of a file that hold the text.
+func printLines(ts *testscript.TestScript, _ bool, args []string) {
+	for line := range strings.Lines(ts.ReadFile(args[0])) {
+		if strings.Contains(line, args[1]) {
+			_, err := ts.Stdout().Write([]byte(line))
+			ts.Check(err)
+		}
 	}
 }
 

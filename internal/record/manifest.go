@@ -67,6 +67,9 @@ type Settings struct {
 	Profile        bool     `json:"profile"`
 	Timeline       bool     `json:"timeline"`
 	VaryKeys       []string `json:"vary_keys,omitempty"`
+	// Precision and BudgetSeconds are set only with "forks: auto".
+	Precision     float64 `json:"precision,omitempty"`
+	BudgetSeconds float64 `json:"budget_s,omitempty"`
 }
 
 // Collector is a collector as a run used it.
@@ -113,6 +116,10 @@ type Manifest struct {
 	Collectors []Collector       `json:"collectors"`
 	Cells      []PlannedCell     `json:"cells"`
 	Warnings   []string          `json:"warnings,omitempty"`
+	// In a Shard, the cells of the others have no forks. Only a merged run has Parts.
+	Shard Shard  `json:"shard,omitzero"`
+	Parts []Part `json:"parts,omitempty"`
+	Pilot *Pilot `json:"pilot,omitempty"`
 }
 
 // Write stores the manifest in a run folder.

@@ -49,6 +49,9 @@ func (f *Folder) Close() error {
 // one there. With no dir it makes a folder under runs, or resumes the latest.
 func (r *Runner) Open(ctx context.Context, dir string, resume bool, now time.Time) (f *Folder, err error) {
 	prefix := escape.FileName(strings.ToLower(r.Plan.Name)) + "-"
+	if shard := r.Plan.Shard; shard.Count > 0 {
+		prefix += fmt.Sprintf("shard%dof%d-", shard.Index, shard.Count)
+	}
 	switch {
 	case dir == "" && resume:
 		dir, err = latest(prefix)
@@ -152,11 +155,15 @@ func (r *Runner) begin(ctx context.Context, dir string, now time.Time) error {
 	if err := r.measureBases(ctx); err != nil {
 		return err
 	}
+	return r.writeManifest(dir, now)
+}
+
+func (r *Runner) writeManifest(dir string, created time.Time) error {
 	m, err := r.Plan.Manifest()
 	if err != nil {
 		return err
 	}
-	m.Created, m.Gcbench = now.UTC().Truncate(time.Second), r.Version
+	m.Created, m.Gcbench = created.UTC().Truncate(time.Second), r.Version
 	return m.Write(dir)
 }
 
@@ -170,6 +177,9 @@ func (r *Runner) resume(f *Folder) error {
 		if c.NeedsBasis() && i < len(run.Manifest.Cells) {
 			c.SetBasis(run.Manifest.Cells[i].BasisBytes)
 		}
+	}
+	if pilot := run.Manifest.Pilot; pilot != nil && r.Plan.NeedsPilot() {
+		r.Plan.SetPilot(pilot)
 	}
 	now, err := r.Plan.Manifest()
 	if err != nil {
@@ -188,6 +198,14 @@ func (r *Runner) resume(f *Folder) error {
 
 // difference names the first thing that would make two runs' forks unlike, or returns "".
 func difference(was, now *record.Manifest) string {
+	if len(was.Parts) > 0 {
+		return "it was merged from other runs, and it is those that can be resumed"
+	}
+	if was.Shard != now.Shard && was.Shard.Count == 0 {
+		return "it was started without --shard"
+	} else if was.Shard != now.Shard {
+		return "it was started with --shard " + was.Shard.String()
+	}
 	if !was.Host.Like(now.Host) {
 		return fmt.Sprintf("it ran on another kind of host (%s, %d CPUs)", was.Host.CPUModel, was.Host.CPUs)
 	}

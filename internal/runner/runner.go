@@ -78,6 +78,11 @@ func tasks(p *plan.Plan, done []*record.Fork) []task {
 
 // Run runs the forks that the folder lacks. If it is stopped, the journal holds those that ended.
 func (r *Runner) Run(ctx context.Context, f *Folder) error {
+	if r.Plan.NeedsPilot() {
+		if err := r.size(ctx, f.Dir); err != nil {
+			return err
+		}
+	}
 	pending := tasks(r.Plan, f.done)
 	forecast := newForecast(r.Plan, pending, f.done)
 	done, total := len(f.done), len(f.done)+len(pending)

@@ -116,16 +116,44 @@ func Concerns(cells []*Cell) []*Concern {
 	return concerns
 }
 
-// Incomplete says how many of its forks a run lacks, or returns "" if it is whole.
+// Incomplete says what a run lacks of its sweep, or returns "" if it is whole.
 func Incomplete(run *record.Run) string {
-	planned := 0
-	if run.Manifest != nil {
-		for _, c := range run.Manifest.Cells {
-			planned += c.Forks
-		}
-	}
-	if len(run.Forks) >= planned {
+	m := run.Manifest
+	if m == nil {
 		return ""
 	}
-	return fmt.Sprintf("the run is incomplete, with %d of its %d forks; run --resume completes it", len(run.Forks), planned)
+	planned, unplanned := 0, 0
+	for _, c := range m.Cells {
+		if planned += c.Forks; c.Forks == 0 {
+			unplanned++
+		}
+	}
+	switch {
+	case len(run.Forks) < planned && len(m.Parts) > 0:
+		return fmt.Sprintf("the run is incomplete, with %d of its %d forks; resume its parts, and merge them again", len(run.Forks), planned)
+	case len(run.Forks) < planned:
+		return fmt.Sprintf("the run is incomplete, with %d of its %d forks; run --resume completes it", len(run.Forks), planned)
+	case unplanned > 0:
+		return fmt.Sprintf("the run holds %d of the sweep's %d cells; merge it with %s", len(m.Cells)-unplanned, len(m.Cells), missingShards(m))
+	}
+	return ""
+}
+
+func missingShards(m *record.Manifest) string {
+	const maxNamed = 8
+	held := []record.Shard{m.Shard}
+	for _, part := range m.Parts {
+		held = append(held, part.Shard)
+	}
+	count := slices.MaxFunc(held, func(a, b record.Shard) int { return a.Count - b.Count }).Count
+	var missing []string
+	for i := 1; i <= count && len(missing) <= maxNamed; i++ {
+		if shard := (record.Shard{Index: i, Count: count}); !slices.Contains(held, shard) {
+			missing = append(missing, shard.String())
+		}
+	}
+	if len(missing) == 0 || len(missing) > maxNamed {
+		return "the other shards"
+	}
+	return "shard " + strings.Join(missing, " and ")
 }

@@ -3,14 +3,11 @@
 package synthetic
 
 import (
-	"bufio"
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"io"
 	"math"
 	"math/rand/v2"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -58,11 +55,12 @@ func (s Sweep) Run(seed uint64) *record.Run {
 		m.Collectors = append(m.Collectors, c)
 	}
 	run := &record.Run{Manifest: m, Source: fmt.Sprint("run-", seed)}
-	for _, workload := range s.Workloads {
+	for w, workload := range s.Workloads {
+		m.Workloads = append(m.Workloads, json.RawMessage(fmt.Sprintf(`{"name":%q}`, workload)))
 		for i, collector := range m.Collectors {
 			for _, cpus := range s.CPUs {
 				for _, heap := range s.HeapsMiB {
-					cell := record.PlannedCell{Forks: s.Forks, CollectorIndex: i, Resolved: record.Resolved{
+					cell := record.PlannedCell{Forks: s.Forks, WorkloadIndex: w, CollectorIndex: i, Resolved: record.Resolved{
 						Cell:      record.Cell{Workload: workload, Collector: collector.Name, Heap: fmt.Sprint(heap, "MiB"), CPUs: cpus},
 						HeapBytes: int64(heap) * units.MiB, Threads: cpus, ProgramHash: fmt.Sprintf("0x%x", workload), Basis: collector.Basis,
 					}}
@@ -121,18 +119,4 @@ func Fail(run *record.Run, status record.Status, match func(*record.Fork) bool) 
 			fork.Iterations = []record.Iteration{{}}
 		}
 	}
-}
-
-// Save writes a run's manifest and journal into a folder.
-func Save(run *record.Run, dir string) error {
-	return cmp.Or(run.Manifest.Write(dir), record.WriteFile(filepath.Join(dir, record.JournalFile), func(w io.Writer) error {
-		buffered := bufio.NewWriter(w)
-		encoder := json.NewEncoder(buffered)
-		for _, fork := range run.Forks {
-			if err := encoder.Encode(fork); err != nil {
-				return err
-			}
-		}
-		return buffered.Flush()
-	}))
 }

@@ -35,6 +35,8 @@ type Plan struct {
 	Collectors []*Collector
 	Cells      []*Cell
 	Warnings   []string
+	Shard      record.Shard
+	Pilot      *record.Pilot
 }
 
 // Collector is a collector with its options set.
@@ -55,7 +57,7 @@ type Cell struct {
 }
 
 // NeedsBasis reports whether the cell's heap is a multiple of a minimum heap that is yet to be measured.
-func (c *Cell) NeedsBasis() bool { return c.multiple > 0 && c.BasisBytes == 0 }
+func (c *Cell) NeedsBasis() bool { return c.multiple > 0 && c.BasisBytes == 0 && c.Forks > 0 }
 
 // SetBasis says what a heap of 1x is.
 func (c *Cell) SetBasis(bytes int64) {
@@ -94,6 +96,7 @@ func (p *Plan) Prepare(ctx context.Context) (err error) {
 // Manifest describes the plan for a run folder.
 func (p *Plan) Manifest() (*record.Manifest, error) {
 	m := &record.Manifest{FormatVersion: record.FormatVersion, Host: p.Machine.Host, Sweep: p.Settings, Warnings: p.Warnings}
+	m.Shard, m.Pilot = p.Shard, p.Pilot
 	for _, w := range p.Workloads {
 		encoded, err := json.Marshal(w)
 		if err != nil {

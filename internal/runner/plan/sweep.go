@@ -28,7 +28,7 @@ const (
 
 var sweepKeys = []string{
 	"name", "workloads", "collectors", "heaps", "heap_basis", "cpus", "pin", "vary",
-	"forks", "model_forks", "iterations", "warmup", "seed", "timeout", "profile", "timeline",
+	"forks", "precision", "budget", "model_forks", "iterations", "warmup", "seed", "timeout", "profile", "timeline",
 }
 
 // The values of heap_basis.
@@ -89,7 +89,6 @@ func (s *sweep) decodeSettings() {
 	p.Timeout = s.Duration(get("timeout"), 2*time.Minute, time.Millisecond, maxTimeout)
 	p.Settings = record.Settings{
 		Name:           s.Name(get("name"), strings.TrimSuffix(filepath.Base(s.root.File), filepath.Ext(s.root.File))),
-		Forks:          s.Int(get("forks"), 6, 1, maxForks),
 		ModelForks:     s.Int(get("model_forks"), 1, 1, maxForks),
 		Iterations:     s.Int(get("iterations"), 5, 1, maxIterations),
 		Warmup:         "auto",
@@ -104,6 +103,7 @@ func (s *sweep) decodeSettings() {
 		p.Schedule.Warmup = s.IntOr("auto", n, 0, 0, maxIterations)
 		p.Warmup = strconv.Itoa(p.Schedule.Warmup)
 	}
+	s.decodeForks()
 	s.decodePin(get("pin"))
 }
 
