@@ -3,6 +3,7 @@ package collectors
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // Ref names an object. It stays the same when the object moves, and means
@@ -153,13 +154,21 @@ func (h *Heap) grow(bytes, fields uint32) Ref {
 	if uint64(len(h.objects)) >= math.MaxUint32 || uint64(len(h.fields))+uint64(fields) >= math.MaxUint32 {
 		panic(broken("the model is over its limit of 2³² objects or references; use a smaller heap"))
 	}
-	h.objects = append(h.objects, object{bytes: bytes, first: uint32(len(h.fields)), fields: fields})
-	h.fields = append(h.fields, make([]Ref, fields)...)
-	h.tags = append(h.tags, make([]uint8, fields)...)
+	h.objects = extend(h.objects, 1)
+	h.objects[len(h.objects)-1] = object{bytes: bytes, first: uint32(len(h.fields)), fields: fields}
+	h.fields, h.tags = extend(h.fields, int(fields)), extend(h.tags, int(fields))
 	if h.coloured {
-		h.colours = append(h.colours, make([]uint8, fields)...)
+		h.colours = extend(h.colours, int(fields))
 	}
 	return Ref(len(h.objects) - 1)
+}
+
+// extend adds n zeros. It doubles the array, where append would copy a large one every quarter.
+func extend[T any](s []T, n int) []T {
+	if len(s)+n > cap(s) {
+		s = slices.Grow(s, max(n, len(s)))
+	}
+	return s[:len(s)+n]
 }
 
 // broken is the panic with which the model reports a collector's fault.

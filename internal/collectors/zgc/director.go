@@ -16,6 +16,7 @@ const (
 	// The first three cycles start at 10, 20 and 30% of the heap, to learn their length.
 	warmupCycles    = 3
 	warmupHeapShare = 0.1
+	proactiveGap    = 49
 )
 
 // director decides when each kind of cycle starts.
@@ -28,8 +29,10 @@ type director struct {
 	pagesTaken int
 	stalls     []stall
 	// wasted is the young cycles' time that old garbage has caused, by leaving them less room.
-	wasted       time.Duration
-	oldLiveBytes int64
+	wasted time.Duration
+	// oldBytes is the size of the old pages, and oldLiveBytes what the last old cycle left.
+	oldBytes, oldLiveBytes int64
+	oldEndedAt             time.Duration
 }
 
 // stall is how things stood when a thread last saw the application get a page.
@@ -52,23 +55,34 @@ func (c *collector) pageTaken(t *collectors.Thread, bytes int64) {
 	}
 	mean := c.rate.Padded(0)
 	worstRate := mean*spikeTolerance.Float(c.machine) + c.rate.Padded(oneInThousand) - mean
+	usedBytes := heap - c.pages.FreeBytes()
+	nearlyFull, youngIsSmall := free <= minFreeShare*float64(heap), float64(usedBytes-c.oldBytes) <= minFreeShare*float64(heap)
+	warming := c.majorsStarted < warmupCycles && float64(usedBytes) >= warmupHeapShare*float64(c.majorsStarted+1)*float64(heap)
+	// A proactive cycle is one that costs under 2% of the time, after the heap has grown by a tenth.
+	proactive := c.old.seconds.Known() && c.oldBytes > c.oldLiveBytes+heap/10 &&
+		(t.Now()-c.oldEndedAt).Seconds() > proactiveGap*c.old.seconds.Padded(oneInThousand)
 	switch {
-	case c.majorsStarted < warmupCycles && !c.old.running && 1-free/float64(heap) >= warmupHeapShare*float64(c.majorsStarted+1):
+	case !c.old.running && (warming || proactive || nearlyFull && youngIsSmall):
 		c.want(t, true)
-	case free <= minFreeShare*float64(heap), free <= worstRate*c.young.seconds.Padded(oneInThousand):
+	case youngIsSmall:
+	case nearlyFull, free <= worstRate*c.young.seconds.Padded(oneInThousand):
 		// An old cycle is due once old garbage has cost more than collecting it would.
 		c.want(t, !c.old.running && c.wasted.Seconds() > c.old.seconds.Padded(0))
+	}
+}
+
+func (c *collector) countOld() {
+	c.oldBytes = 0
+	for _, page := range c.pages.Select(func(page *regions.Region) bool { return page.Old }) {
+		c.oldBytes += page.SizeBytes()
 	}
 }
 
 func (c *collector) youngEnded(t *collectors.Thread, took time.Duration) {
 	c.young.seconds.AddTime(took)
 	c.youngsEnded++
-	var oldBytes int64
-	for _, page := range c.pages.Select(func(page *regions.Region) bool { return page.Old }) {
-		oldBytes += page.UsedBytes
-	}
-	if garbage := oldBytes - c.oldLiveBytes; garbage > 0 {
+	c.countOld()
+	if garbage := c.oldBytes - c.oldLiveBytes; garbage > 0 {
 		c.wasted += time.Duration(float64(took) * float64(garbage) / float64(c.machine.LimitBytes()-c.oldLiveBytes))
 	}
 	if !c.generational {
@@ -79,7 +93,8 @@ func (c *collector) youngEnded(t *collectors.Thread, took time.Duration) {
 
 func (c *collector) oldEnded(t *collectors.Thread, took time.Duration) {
 	c.old.seconds.AddTime(took)
-	c.majorsEnded, c.wasted, c.oldLiveBytes = c.majorsEnded+1, 0, c.old.tracer.MarkedBytes()
+	c.countOld()
+	c.majorsEnded, c.wasted, c.oldLiveBytes, c.oldEndedAt = c.majorsEnded+1, 0, c.oldBytes, t.Now()
 	t.Wake(&c.progress)
 	t.Wake(&c.young.due)
 }

@@ -3,17 +3,22 @@ package chart
 import (
 	"image/color"
 	"io"
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/gcbench/gcbench/internal/units"
 )
 
 // Fill is one of the things that a lane can be doing.
 type Fill struct {
 	Label  string
 	Colour color.Color
+	// Index is its place in a lane's columns.
+	Index int
 }
 
 // Lane is a row of equal columns. Each holds the share of it that each fill
@@ -49,6 +54,17 @@ func (l Lanes) WriteSVG(w io.Writer) error {
 	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, l.End, 0.5-float64(len(l.Lanes)), 0.5
 	p.Y.Tick.Marker, p.Y.Tick.Length, p.Y.Width = ticks, 0, 0
 
+	// gonum's own ticks can leave an axis with two labels.
+	step := math.Pow(10, math.Floor(math.Log10(l.End)))
+	if l.End < 5*step {
+		step /= 2
+	}
+	var xTicks plot.ConstantTicks
+	for i := 0.0; i*step <= l.End; i++ {
+		xTicks = append(xTicks, plot.Tick{Value: i * step, Label: units.Short(i * step)})
+	}
+	p.X.Tick.Marker = xTicks
+
 	head := newHeading(l.Title, entries)
 	laneHeight := min(max(roomyHeight/len(l.Lanes), minLaneHeight), maxLaneHeight)
 	return writeSVG(w, figureWidth, head.height+vg.Length(axisHeight+laneHeight*len(l.Lanes)), func(c draw.Canvas) {
@@ -62,11 +78,11 @@ func (l Lanes) Plot(c draw.Canvas, p *plot.Plot) {
 	toX, toY := p.Transforms(&c)
 	for row, lane := range l.Lanes {
 		bottom := -float64(row) - height/2
-		for last, fill := range slices.Backward(l.Fills) {
+		for _, fill := range slices.Backward(l.Fills) {
 			outline, level := []vg.Point{{X: toX(0), Y: toY(bottom)}}, toY(bottom)
 			for i, shares := range lane.Columns {
 				share := 0.0
-				for _, part := range shares[:last+1] {
+				for _, part := range shares[:fill.Index+1] {
 					share += part
 				}
 				// A step of under a twentieth of a point cannot be seen.

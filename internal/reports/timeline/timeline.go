@@ -71,7 +71,9 @@ func WriteSVG(w io.Writer, title string, t *record.Timeline) error {
 		}
 	}
 	for i, kind := range kinds {
-		figure.Fills = append(figure.Fills, chart.Fill{Label: fmt.Sprintf("%s %.1f%%", kind.label, 100*totals[i]), Colour: kind.colour})
+		if totals[i] > 0 {
+			figure.Fills = append(figure.Fills, chart.Fill{Label: fmt.Sprintf("%s %s%%", kind.label, units.Digits(100*totals[i], 2)), Colour: kind.colour, Index: i})
+		}
 	}
 	return figure.WriteSVG(w)
 }
