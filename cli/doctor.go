@@ -79,12 +79,12 @@ func doctorAccuracy(cmd *cobra.Command) error {
 	}
 	out := newColumns(cmd.OutOrStdout())
 	out.linef("GC's share of process CPU, in percent")
-	out.row("workload", "heap", "busy loops", "profile", "gc_share", "difference", "raw counters")
+	out.row("workload", "heap", "busy loops", "profile", "gc_share", "difference", "raw counters", "CPU profiled")
 	worst := 0.0
 	for _, t := range trials {
 		percent := func(share float64) string { return fmt.Sprintf("%.1f", 100*share) }
 		out.row(t.Workload, t.Heap, strconv.Itoa(t.BusyLoops), percent(t.Sampled), percent(t.Estimated),
-			fmt.Sprintf("%+.1f", 100*(t.Estimated-t.Sampled)), percent(t.Raw))
+			fmt.Sprintf("%+.1f", 100*(t.Estimated-t.Sampled)), percent(t.Raw), percent(t.Coverage))
 		worst = max(worst, math.Abs(t.Estimated-t.Sampled))
 	}
 	out.linef("The largest difference is %.1f points; the limit is %.0f.", 100*worst, 100*accuracy.Tolerance)

@@ -14,12 +14,19 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/gcbench/gcbench/internal/harness/catalog"
+	"github.com/gcbench/gcbench/internal/harness/child"
 	"github.com/gcbench/gcbench/internal/harness/host"
 )
 
 func TestMain(m *testing.M) {
+	if os.Getenv(child.RoleVariable) != "" {
+		registerFaulty()
+	}
 	catalog.ServeIfFork()
-	testscript.Main(m, map[string]func(){"gcbench": Main})
+	testscript.Main(m, map[string]func(){"gcbench": Main, "gcbench-faulty": func() {
+		registerFaulty()
+		Main()
+	}})
 }
 
 // TestScripts runs gcbench as a user would, from the scripts in testdata/script.

@@ -2,7 +2,7 @@
 name: quick
 workloads: xalan
 collectors: [go, model/go, model/serial]
-heaps: [2x, 4x, 8x]
+heaps: [3x, 5x, 8x]
 forks: 3
 iterations: 2
 warmup: 1

@@ -2,7 +2,7 @@
 name: sweep
 workloads: [xalan, petclinic]
 collectors: [go, model/go, model/serial, model/parallel]
-heaps: [1.6x, 2x, 2.5x, 3x, 4x]
+heaps: [2.5x, 3x, 4x, 5x, 6x]
 forks: 6
 iterations: 3
 warmup: 1

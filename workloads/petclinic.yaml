@@ -14,12 +14,12 @@ compute: 20000
 objects:
   - name: nodes
     count: 15350
-    size: {24: 0.58, 32: 0.23, 64: 0.12, 96: 0.07}
+    size: {24: 0.58, 32: 0.28, 64: 0.09, 96: 0.05}
     refs: 2
     shape: tree
     temporary: 0.85
   - name: text
-    count: 15342
+    count: 15282
     size: {24: 0.168, 32: 0.282, 56: 0.216, 88: 0.016, 168: 0.019, 208: 0.233, 352: 0.066}
     temporary: 0.87
   - name: buffers

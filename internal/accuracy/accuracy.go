@@ -25,11 +25,11 @@ const Tolerance = 0.05
 const sweep = `
 name: accuracy
 workloads: [xalan, petclinic]
-heaps: [2x, 4x]
+heaps: [2.5x, 6x]
 cpus: %d
 forks: 1
 warmup: 1
-iterations: 10
+iterations: 12
 timeout: 10m
 profile: true
 `
@@ -40,6 +40,8 @@ type Trial struct {
 	BusyLoops int
 	// Sampled is from the profile, Estimated is gc_share, and Raw is the runtime's GC CPU over the process's.
 	Sampled, Estimated, Raw float64
+	// Coverage is the part of the CPU time that the profile saw.
+	Coverage float64
 }
 
 // Check runs the trials on two CPUs: alone, and then beside a busy loop for each.
@@ -93,6 +95,7 @@ func run(ctx context.Context, r *runner.Runner, busyCPUs []int) ([]Trial, error)
 		trials = append(trials, Trial{
 			Cell: fork.Cell, BusyLoops: len(busyCPUs),
 			Sampled: fork.Sum(record.SampledGCCPU) / cpu, Estimated: fork.Sum(record.GCCPU) / cpu, Raw: fork.Sum(record.GCCPURuntime) / cpu,
+			Coverage: fork.Measured(record.ProfileCoverage)[0],
 		})
 	}
 	return trials, nil

@@ -109,8 +109,9 @@ var (
 	CPUPerOperation = ratio("cpu_per_operation_s", Seconds, MutatorCPU, Operations)
 
 	// From CPU profiles.
-	SampledGCCPU   = mean("sampled_gc_cpu_s", Seconds)
-	SampledGCShare = ratio("sampled_gc_share", Share, SampledGCCPU, ProcessCPU)
+	SampledGCCPU    = mean("sampled_gc_cpu_s", Seconds)
+	SampledGCShare  = ratio("sampled_gc_share", Share, SampledGCCPU, ProcessCPU)
+	ProfileCoverage = mean("profile_coverage", Number)
 
 	// Stops and their effect on requests.
 	Pauses              = mean("pause_count", Number)

@@ -4,6 +4,7 @@ package suggest
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -23,21 +24,22 @@ func Unknown(kind, name string, valid []string) string {
 	case 1:
 		return fmt.Sprintf("unknown %s %q; did you mean %q?", kind, name, valid[0])
 	}
-	return fmt.Sprintf("unknown %s %q; did you mean %q? (valid: %s)",
-		kind, name, Nearest(name, valid), strings.Join(valid, ", "))
+	message, nearest := fmt.Sprintf("unknown %s %q; did you mean", kind, name), Nearest(name, valid)
+	// After a slip of a letter or two, the whole list is only noise.
+	if distance(strings.ToLower(name), nearest) <= 2 {
+		return fmt.Sprintf("%s %q?", message, nearest)
+	}
+	return fmt.Sprintf("%s %q? (valid: %s)", message, nearest, strings.Join(valid, ", "))
 }
 
 // Nearest returns the valid name that takes the fewest edits to reach.
 func Nearest(name string, valid []string) string {
 	name = strings.ToLower(name[:min(len(name), maxNameBytes)])
-	best, bestDistance := "", 0
-	for _, candidate := range valid {
-		lower := strings.ToLower(candidate)
-		// "serial" is one slip away from "model/serial", not six.
-		distance := min(levenshtein.ComputeDistance(name, lower), 1+levenshtein.ComputeDistance(name, path.Base(lower)))
-		if best == "" || distance < bestDistance {
-			best, bestDistance = candidate, distance
-		}
-	}
-	return best
+	return slices.MinFunc(valid, func(a, b string) int { return distance(name, a) - distance(name, b) })
+}
+
+func distance(name, candidate string) int {
+	lower := strings.ToLower(candidate)
+	// "g1" is nearer to "model/g1" than to "go".
+	return min(levenshtein.ComputeDistance(name, lower), levenshtein.ComputeDistance(name, path.Base(lower)))
 }

@@ -125,14 +125,13 @@ const (
 
 func warnOfEstimate(o *record.Outcome, fork target.Fork) {
 	cycles := o.Measured(record.GCCycles)
-	if slices.Min(cycles) < target.MinCycles {
-		mean := o.Sum(record.GCCycles) / float64(len(cycles))
-		target.WarnFewCycles(o, fork, mean, fmt.Sprintf(
-			"%s GC cycles in an iteration is too few to attribute its cost; the sum over iterations holds to within a cycle", units.Digits(mean, 2)))
+	if fewest := slices.Min(cycles); fewest < target.MinCycles {
+		target.WarnFewCycles(o, fork, o.Sum(record.GCCycles)/float64(len(cycles)), fmt.Sprintf(
+			"an iteration with %s is too short to attribute, though the sum over iterations holds to within a cycle", units.Count(int(fewest), "GC cycle")))
 	}
 	cpu, gc, raw := o.Sum(record.ProcessCPU), o.Sum(record.GCCPU), o.Sum(record.GCCPURuntime)
 	if ratio := o.Sum(record.RuntimeCPURatio) / float64(len(cycles)); ratio > maxRuntimeCPURatio && o.Sum(record.GCCycles) >= target.MinCycles {
-		o.Warnf("off_cpu", "the runtime counted %.2f times the CPU that the OS gave it, so GC's share is estimated at %.0f%% but may be from %.0f%% to %.0f%%; use a quiet host, or check with profile: true",
+		o.Warnf("off_cpu", "the runtime counted %.2f times the CPU that the OS gave it, so GC's share is estimated at %.0f%% but may be from %.0f%% to %.0f%%; use a quiet host",
 			ratio, 100*gc/cpu, 100*max(0, min(gc, raw)/cpu-rangeSlack), 100*min(1, max(gc, raw)/cpu+rangeSlack))
 	}
 	if pause := o.Sum(record.GCPauseCPU); pause > maxPauseShare*gc {

@@ -82,16 +82,18 @@ func addSamples(o *record.Outcome, path string) {
 		counts[classify(sample)] += float64(sample.Value[0])
 		samples += float64(sample.Value[0])
 	}
-	if coverage := samples * float64(parsed.Period) / 1e9 / o.Sum(record.ProcessCPU); samples < minSamples {
+	coverage := samples * float64(parsed.Period) / 1e9 / o.Sum(record.ProcessCPU)
+	if samples < minSamples {
 		o.Warnf("profile", "the CPU profile has only %.0f samples, so its shares are rough; raise iterations or requests", samples)
 	} else if coverage < minCoverage {
-		o.Warnf("profile", "the CPU profile covers only %.0f%% of the CPU time, as it does when threads often sleep; prefer gc_share to it", 100*coverage)
+		o.Warnf("profile", "the CPU profile covers only %.0f%% of the CPU time, as it does when threads often sleep or wait for a CPU, so its shares are biased; use a quiet host, or prefer gc_share", 100*coverage)
 	}
 	for i := range o.Iterations {
 		if v := &o.Iterations[i].Values; !o.Iterations[i].Warmup {
 			perSample := v.Get(record.ProcessCPU) / samples
 			v.Set(record.SampledGCCPU, perSample*counts[collection])
 			v.Set(record.SampledGCShare, counts[collection]/samples)
+			v.Set(record.ProfileCoverage, coverage)
 			v.Set(record.BarrierCPU, perSample*counts[barrier])
 			v.Set(record.SweepCPU, perSample*counts[sweeping])
 			v.Set(record.ImplicitCPU, perSample*(counts[barrier]+counts[sweeping]))
