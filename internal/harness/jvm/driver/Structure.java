@@ -21,6 +21,9 @@ final class Structure {
     /** For each class, the length of its payload, or 0. */
     private final int[] payloads;
     private final boolean hasPayloads;
+    /** Says that the objects are nodes alone, the common case, which has faster paths. */
+    private final boolean plainNodes;
+    /** The class at each place or, for plain nodes, its type. */
     final byte[] tape;
 
     /** How far one thread has come in a structure. */
@@ -44,9 +47,11 @@ final class Structure {
             any |= payloads[i] > 0;
         }
         hasPayloads = any;
+        plainNodes = kind == NODE && !hasPayloads;
         tape = new byte[job.nextInt()];
         for (int i = 0; i < tape.length; i++) {
-            tape[i] = (byte) job.nextInt();
+            int index = job.nextInt();
+            tape[i] = (byte) (plainNodes ? holders[index] : index);
         }
     }
 
@@ -73,6 +78,9 @@ final class Structure {
     /** Makes the object at a place on the tape. */
     private Object allocate(int place) {
         int index = tape[place & (tape.length - 1)];
+        if (plainNodes) {
+            return Nodes.allocate(index);
+        }
         int holder = holders[index];
         Object object = kind == NODE ? Nodes.allocate(holder) : kind == BYTE_ARRAY ? new byte[holder] : new Object[holder];
         if (hasPayloads && payloads[index] > 0) {
@@ -81,11 +89,15 @@ final class Structure {
         return object;
     }
 
-    private Object keep(Progress p, int i) {
-        int kept = p.kept++;
-        if (kept % KEPT_BATCH == 0 && temporaries > 0) {
-            discard(p, (int) ((long) temporaries * kept / count));
+    /** Counts an object that is about to be kept, and allocates the temporaries that go before it. */
+    private void mixInTemporaries(Progress p) {
+        if (temporaries > 0 && (p.kept++ & (KEPT_BATCH - 1)) == 0) {
+            discard(p, (int) (temporaries * (p.kept - 1L) / count));
         }
+    }
+
+    private Object keep(Progress p, int i) {
+        mixInTemporaries(p);
         Object object = allocate(p.start + i);
         int value = Rand.valueOf(p.base, i);
         if (kind == NODE) {
@@ -98,11 +110,30 @@ final class Structure {
 
     /** Allocates temporaries until there have been that many. */
     private void discard(Progress p, int due) {
-        int first = p.start + count;
-        for (int i = p.discarded; i < due; i++) {
-            sink(allocate(first + i));
-        }
+        int place = p.start + count + p.discarded;
+        int left = due - p.discarded;
         p.discarded = due;
+        if (plainNodes) {
+            discardNodes(tape, place, left);
+        } else if (kind == BYTE_ARRAY) {
+            discardBytes(tape, holders, place, left);
+        } else {
+            for (int i = 0; i < left; i++) {
+                sink(allocate(place + i));
+            }
+        }
+    }
+
+    private static void discardNodes(byte[] types, int place, int count) {
+        for (int i = 0; i < count; i++) {
+            sink(Nodes.allocate(types[(place + i) & (types.length - 1)]));
+        }
+    }
+
+    private static void discardBytes(byte[] tape, int[] lengths, int place, int count) {
+        for (int i = 0; i < count; i++) {
+            sink(new byte[lengths[tape[(place + i) & (tape.length - 1)]]]);
+        }
     }
 
     /**
@@ -131,6 +162,9 @@ final class Structure {
     }
 
     private Object buildLinked(Progress p) {
+        if (isBinaryTree()) {
+            return buildBinary(p, 0);
+        }
         Object root = keep(p, 0);
         if (shape == TREE) {
             branch(p, root, 1);
@@ -146,6 +180,30 @@ final class Structure {
             setField(last, 0, root);
         }
         return root;
+    }
+
+    /** A binary tree is walked with no loop over its fields, which would double its cost. */
+    private boolean isBinaryTree() {
+        return shape == TREE && refs == 2 && kind == NODE;
+    }
+
+    private Node buildBinary(Progress p, int i) {
+        Node.Of2 node = (Node.Of2) keep(p, i);
+        if (2 * i + 1 < count) {
+            node.f0 = buildBinary(p, 2 * i + 1);
+        }
+        if (2 * i + 2 < count) {
+            node.f1 = buildBinary(p, 2 * i + 2);
+        }
+        return node;
+    }
+
+    private static long readBinary(long hash, Node.Of2 node) {
+        hash = Rand.fold(hash, node.value);
+        if (node.f0 != null) {
+            hash = readBinary(hash, (Node.Of2) node.f0);
+        }
+        return node.f1 == null ? hash : readBinary(hash, (Node.Of2) node.f1);
     }
 
     /** Returns the number of object i's first child in a tree, or count if it has none. */
@@ -174,6 +232,9 @@ final class Structure {
                 hash = Rand.fold(hash, value(object));
             }
             return hash;
+        }
+        if (isBinaryTree()) {
+            return readBinary(hash, (Node.Of2) root);
         }
         hash = Rand.fold(hash, value(root));
         if (shape == TREE) {
