@@ -22,6 +22,6 @@ heaps: 256MiB   # holds all that a fork allocates, as Epsilon needs
 cpus: 2         # one for the loop, and one for the collector
 vary:
   collect_every: [off, 2ms]
-forks: 5
+forks: 4
 iterations: 3
-warmup: 3
+warmup: 2

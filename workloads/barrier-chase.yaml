@@ -1,6 +1,6 @@
 name: barrier-chase
 description: Follows references round a shuffled ring of a million nodes
-requests: 200
+requests: 150
 threads: 1
 loop: {operation: chase, count: 2000, slots: 1000000}
 pools:

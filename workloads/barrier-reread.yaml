@@ -1,6 +1,6 @@
 name: barrier-reread
 description: Loads one reference again and again, which is the least that a load barrier costs
-requests: 3000
+requests: 8000
 threads: 1
 loop: {operation: reread, count: 10000}
 pools:

@@ -1,6 +1,6 @@
 name: barrier-store-old
 description: Stores an old object into an old array
-requests: 2000
+requests: 5000
 threads: 1
 loop: {operation: store_old, count: 2000, slots: 1000000}
 pools:

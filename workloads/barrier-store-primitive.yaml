@@ -1,6 +1,6 @@
 name: barrier-store-primitive
 description: Stores an integer into an old array, which takes no barrier
-requests: 2000
+requests: 5000
 threads: 1
 loop: {operation: store_primitive, count: 2000, slots: 1000000}
 pools:

@@ -1,6 +1,6 @@
 name: barrier-sum
 description: Sums an array of a million integers, which takes no barrier
-requests: 5000
+requests: 10000
 threads: 1
 loop: {operation: sum, count: 10000, slots: 1000000}
 pools:

@@ -14,37 +14,36 @@ func nodeType(l program.Layout) int {
 }
 
 // nodesSource writes Nodes.java, with a class for each node in the program's table.
-// It switches in two steps, since HotSpot inlines no method as long as one switch would be.
 func nodesSource() []byte {
-	var classes, methods, dispatch strings.Builder
-	for i, refs := range program.NodeRefs {
+	var classes, cases strings.Builder
+	for _, refs := range program.NodeRefs {
 		bare := fmt.Sprint("Node.Of", refs)
 		if refs == 1 {
 			bare = "Node"
 		}
 		bareBytes := program.JVMCompressed.Size(program.Layout{Kind: program.Node, Refs: refs})
-		fmt.Fprintf(&dispatch, "        if (type < %d) return of%d(type);\n", (i+1)*len(program.NodeBytes), refs)
-		fmt.Fprintf(&methods, "    private static Node of%d(int type) {\n        switch (type) {\n", refs)
 		for _, bytes := range program.NodeBytes {
-			if bytes <= bareBytes {
-				continue
+			name := bare
+			if bytes > bareBytes {
+				name = fmt.Sprintf("Of%dIn%d", refs, bytes)
+				fmt.Fprintf(&classes, "    static final class %s extends %s {", name, bare)
+				for word := range (bytes - bareBytes) / 8 {
+					fmt.Fprintf(&classes, " long p%d;", word)
+				}
+				classes.WriteString(" }\n")
 			}
-			name := fmt.Sprintf("Of%dIn%d", refs, bytes)
-			fmt.Fprintf(&classes, "    static final class %s extends %s {", name, bare)
-			for word := range (bytes - bareBytes) / 8 {
-				fmt.Fprintf(&classes, " long p%d;", word)
-			}
-			classes.WriteString(" }\n")
-			fmt.Fprintf(&methods, "            case %d: return new %s();\n", nodeType(program.Layout{Refs: refs, Bytes: bytes}), name)
+			fmt.Fprintf(&cases, "            case %d: return new %s();\n", nodeType(program.Layout{Refs: refs, Bytes: bytes}), name)
 		}
-		fmt.Fprintf(&methods, "            default: return new %s();\n        }\n    }\n", bare)
 	}
 	return fmt.Appendf(nil, `package gcbench;
 
 final class Nodes {
     static Node allocate(int type) {
-%s        throw new IllegalArgumentException();
+        switch (type) {
+%s            default: throw new IllegalArgumentException();
+        }
     }
-%s%s}
-`, &dispatch, &methods, &classes)
+
+%s}
+`, &cases, &classes)
 }

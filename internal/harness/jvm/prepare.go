@@ -118,6 +118,9 @@ func (c *collector) arguments(forkFlags ...string) []string {
 		// A compiler thread that ends takes its CPU time out of /proc.
 		"-XX:-UseDynamicNumberOfCompilerThreads",
 		"-XX:CompileCommand=quiet", "-XX:CompileCommand=" + sink + ",gcbench.Structure::sink",
+		// HotSpot would find these too long to inline, and each object would then pay for calls that plain Java has not.
+		"-XX:CompileCommand=inline,gcbench.Nodes::allocate",
+		"-XX:CompileCommand=inline,gcbench.Structure::allocate", "-XX:CompileCommand=inline,gcbench.Structure::keep",
 	}
 	return slices.Concat(ours, c.selection(), c.flags, forkFlags, []string{"-cp", c.classes, mainClass})
 }
