@@ -76,6 +76,7 @@ type Transcript[Ready any, R Report] struct {
 	// Outcome has the status, the noise, and an empty iteration for each report
 	// and for the one that failed. Fill completes it.
 	Outcome record.Outcome
+	remarks excerpt
 }
 
 // Fill has convert turn each report into its iteration, and pools the latencies that it returns.
@@ -148,7 +149,7 @@ func Run[Job, Ready any, R Report](ctx context.Context, command Command, job Job
 		o.Reason = fmt.Sprintf("stopped at the timeout of %s, after %s; raise timeout, or give it more heap or fewer requests",
 			fork.Timeout, units.Count(len(t.Reports), "iteration"))
 	default:
-		o.Status, o.Reason = explainDeath(exitErr, stderr.String())
+		o.Status, o.Reason = explainDeath(exitErr, strings.TrimSpace(stderr.String()+"\n"+t.remarks.String()))
 	}
 	for i, step := range pace.steps {
 		if i < len(t.Reports) || i == len(t.Reports) && !o.Status.Completed() {
@@ -177,6 +178,11 @@ func (t *Transcript[Ready, R]) converse(stdin io.Writer, stdout io.Reader, pace 
 		line, err := lines.ReadBytes('\n')
 		if err != nil {
 			return nil, nil //nolint:nilerr // the fork has ended, and its exit says how
+		}
+		if remark, found := bytes.CutPrefix(line, []byte("#")); found {
+			// A JVM announces its crash here, and then needs time to write its report.
+			_, _ = t.remarks.Write(remark)
+			continue
 		}
 		var message wire.Message[Ready, R]
 		err = json.Unmarshal(line, &message)

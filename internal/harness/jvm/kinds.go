@@ -5,6 +5,8 @@ package jvm
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/harness/target"
@@ -85,6 +87,11 @@ func configure(a algorithm, d *yamldoc.Decoder, options *yamldoc.Node) *collecto
 	c := &collector{algorithm: a, options: options}
 	if home := options.Get("java_home"); d.Text(home, "") != "" {
 		c.javaHome = home.Path()
+		if below, found := strings.CutPrefix(home.Text, "~/"); found {
+			if user, err := os.UserHomeDir(); err == nil {
+				c.javaHome = filepath.Join(user, below)
+			}
+		}
 	}
 	for _, item := range d.List(options.Get("flags"), maxFlags) {
 		for _, flag := range splitFlags(d.Text(item, "")) {

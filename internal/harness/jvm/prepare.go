@@ -78,7 +78,7 @@ func (c *collector) try(ctx context.Context) (string, error) {
 	case stdout == "":
 		return "", errors.New("the driver never started")
 	case !answered || strings.Contains(version, "\n"):
-		return "", fmt.Errorf("it writes to standard output, which carries the results (%.80s); a log can go to stderr or a file", oneLine(stdout))
+		return "", fmt.Errorf("it writes to standard output, which carries the results (%.80s); a log can go to stderr or a file", oneLine(strings.SplitN(stdout, "\n", 2)[0]))
 	}
 	return version, nil
 }

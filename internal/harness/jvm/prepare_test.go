@@ -45,6 +45,8 @@ func TestUnusableJDK(t *testing.T) {
 	for _, home := range []string{jre, jre + "/", jre + "/bin", jre + "/bin/java"} {
 		wantRefusal(t, "g1", "java_home: "+home, "sweep.yaml:2: jvm/g1", "without a compiler", "install a JDK")
 	}
+	t.Setenv("HOME", filepath.Dir(jre))
+	wantRefusal(t, "g1", "java_home: ~/"+filepath.Base(jre), "without a compiler")
 	wantRefusal(t, "g1", "java_home: "+fakeJava(t, "1.8"), "JDK 1.8.0", "too old")
 	wantRefusal(t, "g1", "java_home: "+t.TempDir(), "sweep.yaml:2", "java_home is", "no bin/java")
 

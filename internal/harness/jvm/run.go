@@ -102,6 +102,9 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 	return *o, nil
 }
 
+// heapAlignmentBytes is the least that HotSpot aligns a heap to: what one page of its card table covers.
+const heapAlignmentBytes = 2 * units.MiB
+
 func (c *collector) forkFlags(fork target.Fork, dir string) []string {
 	flags := []string{
 		// More tags would add lines, and so time, to every pause.
@@ -109,8 +112,9 @@ func (c *collector) forkFlags(fork target.Fork, dir string) []string {
 		"-XX:ErrorFile=" + filepath.Join(dir, crashFile),
 	}
 	if bytes := fork.Heap.LimitBytes; bytes > 0 {
-		kibibytes := (bytes + units.KiB - 1) / units.KiB
-		flags = append(flags, fmt.Sprintf("-Xms%dk", kibibytes), fmt.Sprintf("-Xmx%dk", kibibytes))
+		// HotSpot would round up, and the fork would then complete in more memory than its cell says.
+		mebibytes := max(bytes/heapAlignmentBytes*heapAlignmentBytes/units.MiB, 1)
+		flags = append(flags, fmt.Sprintf("-Xms%dm", mebibytes), fmt.Sprintf("-Xmx%dm", mebibytes))
 	}
 	if c.forcesConcurrently(fork.Program) {
 		flags = append(flags, "-XX:+ExplicitGCInvokesConcurrent")
@@ -173,8 +177,8 @@ func keep(o *record.Outcome, fork target.Fork, dir, name string) error {
 }
 
 const (
-	// maxHeapError is how far the JVM may round a heap, as for Go's heap goal.
-	maxHeapError = 0.10
+	// maxHeapError is how far a heap may be rounded before it moves a tight cell's cost.
+	maxHeapError = 0.05
 	// maxAllocationError is well above what the draw of sizes moves an iteration's bytes by.
 	maxAllocationError = 0.05
 	// minDraws is the number of requests from which that holds.
@@ -190,7 +194,7 @@ func (c *collector) warnOfSettings(o *record.Outcome, fork target.Fork, r *ready
 			units.Count(r.Processors, "CPU"), fork.CPUs)
 	}
 	if asked := float64(fork.Heap.LimitBytes); asked > 0 && math.Abs(float64(r.MaxHeapBytes)/asked-1) > maxHeapError {
-		o.Warnf("heap_rounded", "the JVM rounded the heap of %s to %s; use a multiple of 2 MiB, and no less than 8 MiB",
+		o.Warnf("heap_rounded", "the heap of %s became %s, as the JVM takes only certain sizes; give heaps as multiples of 2 MiB",
 			units.Bytes(asked), units.Bytes(r.MaxHeapBytes))
 	}
 	requests := fork.Program.Requests * fork.Schedule.Measured

@@ -19,7 +19,7 @@ const churn = `{name: w, requests: 200, threads: 2, objects: {count: 10, size: 1
 
 func TestSerialRecord(t *testing.T) {
 	t.Parallel()
-	fork := forkOf(t, churn, 24)
+	fork := forkOf(t, churn, 25) // which is rounded down
 	fork.Dir, fork.Stem = filepath.Join(t.TempDir(), "a run: 100%p"), "fork"
 	o := run(t, prepared(t, "serial", ""), fork)
 	v := o.Iterations[1].Values
