@@ -34,7 +34,8 @@ func attribute(reports []driver.Report) []window {
 	var latest window
 	waiting := 0
 	for i, r := range reports {
-		if w := windowOf(r); w.totalNs() > 0 {
+		// The start of a cycle adds its pause and nothing else, which alone would be a share of 100%.
+		if w := windowOf(r); w.otherNs > 0 {
 			for latest = w; waiting <= i; waiting++ {
 				windows[waiting] = w
 			}
