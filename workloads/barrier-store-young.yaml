@@ -1,6 +1,6 @@
 name: barrier-store-young
 description: Stores a new object into an old array
-requests: 750
+requests: 500
 threads: 1
 loop: {operation: store_young, count: 2000, slots: 1000000}
 pools:

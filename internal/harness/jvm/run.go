@@ -185,6 +185,8 @@ const (
 	minDraws = 100
 	// maxJITShare is the part of the process's CPU above which compiling moves a comparison.
 	maxJITShare = 0.05
+	// A loop's price leaves the compiler's CPU out. There it matters only as a sign that the loop was not yet compiled.
+	maxJITShareInLoop = 0.25
 )
 
 func (c *collector) warnOfSettings(o *record.Outcome, fork target.Fork, r *ready) {
@@ -206,7 +208,11 @@ func (c *collector) warnOfSettings(o *record.Outcome, fork target.Fork, r *ready
 }
 
 func (c *collector) warnOfFigures(o *record.Outcome, fork target.Fork, reports []report) {
-	if share := o.Sum(record.JITCPU) / o.Sum(record.ProcessCPU); share > maxJITShare {
+	limit := maxJITShare
+	if fork.Program.Loop != nil {
+		limit = maxJITShareInLoop
+	}
+	if share := o.Sum(record.JITCPU) / o.Sum(record.ProcessCPU); share > limit {
 		o.Warnf("jit", "the JIT compiler took %.0f%% of the CPU in the measured iterations, so the code was not yet warm; raise warmup or requests", 100*share)
 	}
 	if cycles := o.Sum(record.GCCycles); !c.neverFrees && cycles < target.MinCycles {

@@ -55,9 +55,7 @@ func Table(run *record.Run, cells []*summary.Cell) *table.Table {
 	}
 	t.Add(
 		table.Text("basis", rows, func(r *row) string { return string(r.Basis) }),
-		table.Numbers("GC cores", rows, func(r *row) stats.Interval {
-			return stats.Point(math.Round(100*r.Get(record.GCCores).Value) / 100)
-		}),
+		table.Numbers("GC (% of a core)", rows, func(r *row) stats.Interval { return r.Get(record.GCCores).Times(100) }).As(table.Whole),
 		table.Numbers("ns per operation", rows, func(r *row) stats.Interval { return r.priceNs.Interval() }),
 		table.Numbers("over baseline (ns)", rows, func(r *row) stats.Interval { return r.differenceNs().Interval() }).As(table.Signed),
 		table.Text("difference", rows, func(r *row) string { return r.verdict }),

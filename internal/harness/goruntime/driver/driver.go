@@ -127,6 +127,9 @@ func setUp(job *Job) (*driver, Ready, error) {
 		t.adoptSharedPools(d.threads[0])
 	}
 
+	if l := job.Program.Loop; l != nil && l.Operation == program.StoreYoung {
+		touchHeap(job.HeapBytes)
+	}
 	// Ending set-up with a cycle starts every fork's counters from the same point.
 	runtime.GC()
 	d.heap.start(job, d.meter)

@@ -147,3 +147,15 @@ func forceCycles(gapNs int64) {
 		runtime.GC()
 	}
 }
+
+// touchHeap has the kernel supply the pages that a loop will allocate in. Their
+// first use costs several times a store, and only an idle collector would pay it.
+func touchHeap(bytes int64) {
+	const pageBytes, blockBytes = 4096, 1 << 20
+	for range bytes / blockBytes {
+		block := unsafe.Slice((*byte)(newBytes(blockBytes)), blockBytes)
+		for i := 0; i < blockBytes; i += pageBytes {
+			block[i] = 1
+		}
+	}
+}
