@@ -2,11 +2,15 @@ package jvm
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/montanaflynn/stats"
+
+	"github.com/gcbench/gcbench/internal/harness/gclog"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
 )
@@ -49,6 +53,38 @@ func BenchmarkDriver(b *testing.B) {
 			b.ReportMetric(slices.Min(driverNs)/objects/requests, "driver-ns/object")
 			b.ReportMetric(slices.Min(plainNs)/objects/requests, "plain-ns/object")
 			b.ReportMetric(slices.Min(driverNs)/slices.Min(plainNs), "ratio")
+		})
+	}
+}
+
+// BenchmarkGCCPU holds GC CPU against the User and Sys times in the JVM's own
+// log. Those count in 10 ms, so the workload makes long pauses.
+func BenchmarkGCCPU(b *testing.B) {
+	const workload = `{name: w, requests: 4000, threads: 2,
+  pools: {size: 128MiB, entry: {count: 1000, size: 32, shape: tree}, replace: 2, evict: random}}`
+	for _, name := range []string{"serial", "parallel"} {
+		b.Run(name, func(b *testing.B) {
+			c, fork := prepared(b, name, ""), forkOf(b, workload, 384)
+			fork.Dir, fork.Stem = b.TempDir(), "fork"
+			var recorded, logged, pauses float64
+			for b.Loop() {
+				o := run(b, c, fork)
+				var seconds []float64
+				must(gclog.Read(b.Context(), []gclog.Input{{Name: filepath.Join(fork.Dir, o.Files[0])}}, func(e *gclog.Event) {
+					switch {
+					case e.Cause == "System.gc()":
+						seconds = nil // set-up ends here
+					case e.Kind == gclog.Pause || e.Kind == gclog.PauseCPU:
+						seconds = append(seconds, (e.User.Value + e.Sys.Value).Seconds())
+					}
+				}))
+				recorded, logged, pauses = recorded+o.Sum(record.GCCPU), logged+must(stats.Sum(seconds)), pauses+o.Sum(record.Pauses)
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(pauses, "pauses")
+			b.ReportMetric(recorded, "recorded-s")
+			b.ReportMetric(logged, "logged-s")
+			b.ReportMetric(recorded/logged, "ratio")
 		})
 	}
 }
