@@ -12,6 +12,7 @@ import (
 	"github.com/gcbench/gcbench/internal/harness/catalog"
 	"github.com/gcbench/gcbench/internal/harness/host"
 	"github.com/gcbench/gcbench/internal/units"
+	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 func doctorCommand() *cobra.Command {
@@ -23,7 +24,8 @@ func doctorCommand() *cobra.Command {
 
 With --accuracy it holds Go's gc_share against a CPU profile, on a quiet machine
 and beside busy loops. That takes about a minute, and exits 1 if they differ by
-more than 5 points.`,
+more than 5 points. In a tight heap beside busy loops they do: docs/method.md
+says why.`,
 		Example: `  gcbench doctor
   gcbench doctor --accuracy`,
 		Args: cobra.NoArgs,
@@ -35,6 +37,7 @@ more than 5 points.`,
 		},
 	}
 	cmd.Flags().BoolVar(&checkAccuracy, "accuracy", false, "check gc_share against a CPU profile on this host")
+	cmd.Flags().String("heap", "4x", "the `heap` that --accuracy runs in")
 	cmd.Flags().BoolVar(&changesOnly, "changes", false, "print only the advised kernel settings, as lines of PATH VALUE")
 	cmd.MarkFlagsMutuallyExclusive("accuracy", "changes")
 	return cmd
@@ -72,7 +75,7 @@ func doctorHost(cmd *cobra.Command, changesOnly bool) error {
 
 func doctorAccuracy(cmd *cobra.Command) error {
 	progress := newProgress(cmd.ErrOrStderr())
-	trials, err := accuracy.Check(cmd.Context(), catalog.Kinds(), host.Probe(), progress)
+	trials, err := accuracy.Check(cmd.Context(), yamldoc.Word("--heap", cmd.Flag("heap").Value.String()), catalog.Kinds(), host.Probe(), progress)
 	progress.finish()
 	if err != nil {
 		return err
@@ -91,5 +94,5 @@ func doctorAccuracy(cmd *cobra.Command) error {
 	if err := out.Flush(); err != nil || worst <= accuracy.Tolerance {
 		return err
 	}
-	return fault.Gatef("gc_share is off on this host; run with \"profile: true\" and use sampled_gc_share")
+	return fault.Gatef("gc_share and the profile disagree here; if only beside busy loops, measure such heaps on a quiet host")
 }

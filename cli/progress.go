@@ -44,7 +44,7 @@ func (p *progress) Progress(fork *record.Fork, done, total int, left time.Durati
 			done, total, fork.Cell, fork.Fork, fork.Status, units.Seconds(fork.ElapsedSeconds), remaining))
 	}
 	if !p.terminal {
-		if fork == nil {
+		if fork == nil && total > 1 {
 			p.Note(fmt.Sprintf("%s to run, %s", units.Count(total-done, "fork"), remaining))
 		}
 		return

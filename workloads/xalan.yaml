@@ -29,7 +29,5 @@ pools:
   - name: stylesheets
     size: 4MiB
     entry: {count: 100, size: {24: 0.5, 32: 0.3, 48: 0.15, 560: 0.05}, refs: 2, shape: tree}
-    replace: 0.1
-    evict: random
     loads: 500
     stores: {young: 4, old: 2, clear: 1, primitive: 10, swap: 1}

@@ -21,18 +21,11 @@ import (
 // Tolerance is how far the estimate may be from the profile, as a share.
 const Tolerance = 0.05
 
-// sweep takes about a thousand samples in a cell, for a standard error near 1.5 points.
-const sweep = `
-name: accuracy
-workloads: [xalan, petclinic]
-heaps: [2.5x, 6x]
-cpus: %d
-forks: 1
-warmup: 1
-iterations: 12
-timeout: 10m
-profile: true
-`
+// iterations gives each workload about 1,500 samples, for a standard error near 1 point.
+var iterations = []struct {
+	workload string
+	count    int
+}{{"xalan", 30}, {"petclinic", 8}}
 
 // Trial is GC's share of one fork's CPU, three ways.
 type Trial struct {
@@ -44,24 +37,29 @@ type Trial struct {
 	Coverage float64
 }
 
-// Check runs the trials on two CPUs: alone, and then beside a busy loop for each.
-func Check(ctx context.Context, kinds []target.Kind, machine host.Machine, observer runner.Observer) ([]Trial, error) {
+// Check runs each workload in a heap on two CPUs: alone, and then beside a busy loop for each.
+func Check(ctx context.Context, heap *yamldoc.Node, kinds []target.Kind, machine host.Machine, observer runner.Observer) ([]Trial, error) {
 	cpus := machine.Choose(2, machine.Allowed)
-	root, err := yamldoc.Parse("accuracy", fmt.Sprintf(sweep, len(cpus)))
-	if err != nil {
-		return nil, err
+	var trials []Trial
+	for _, busyCPUs := range [][]int{nil, cpus} {
+		for _, i := range iterations {
+			root, err := yamldoc.Parse("accuracy", fmt.Sprintf(
+				"{workloads: %s, iterations: %d, cpus: %d, forks: 1, warmup: 1, timeout: 10m, profile: true}", i.workload, i.count, len(cpus)))
+			if err != nil {
+				return nil, err
+			}
+			p, err := plan.Decode(root.With("heaps", heap), kinds, machine)
+			if err != nil {
+				return nil, err
+			}
+			some, err := run(ctx, &runner.Runner{Plan: p, Observer: observer}, busyCPUs)
+			if err != nil {
+				return nil, err
+			}
+			trials = append(trials, some...)
+		}
 	}
-	p, err := plan.Decode(root, kinds, machine)
-	if err != nil {
-		return nil, err
-	}
-	r := &runner.Runner{Plan: p, Observer: observer}
-	quiet, err := run(ctx, r, nil)
-	if err != nil {
-		return nil, err
-	}
-	busy, err := run(ctx, r, cpus)
-	return append(quiet, busy...), err
+	return trials, nil
 }
 
 func run(ctx context.Context, r *runner.Runner, busyCPUs []int) ([]Trial, error) {

@@ -1,0 +1,136 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/gcbench/gcbench/internal/harness/host"
+	"github.com/gcbench/gcbench/internal/harness/target"
+	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/runner/plan"
+	"github.com/gcbench/gcbench/internal/units"
+	"github.com/gcbench/gcbench/internal/yamldoc"
+)
+
+// fake stands in for every collector, and notes what it is asked to run.
+type fake struct {
+	sync.Mutex
+	forks   []target.Fork
+	running map[record.Basis]int
+	// overlaps counts the forks that ran beside a measured one.
+	overlaps  int
+	failAfter int
+}
+
+func (*fake) Prepare(context.Context, []target.Collector) (string, error) { return "fake", nil }
+func (*fake) Format(int64) program.Format                                 { return program.Go }
+func (*fake) Note(string)                                                 {}
+func (*fake) Progress(*record.Fork, int, int, time.Duration)              {}
+
+var errStopped = errors.New("stopped")
+
+func (f *fake) Run(_ context.Context, fork target.Fork) (record.Outcome, error) {
+	f.Lock()
+	defer f.Unlock()
+	if f.failAfter > 0 && len(f.forks) >= f.failAfter {
+		return record.Outcome{}, errStopped
+	}
+	f.forks = append(f.forks, fork)
+	f.running[fork.Basis]++
+	if f.running[record.Measured] > 0 && f.running[record.Measured]+f.running[record.Modelled] > 1 {
+		f.overlaps++
+	}
+	f.Unlock()
+	time.Sleep(time.Millisecond)
+	f.Lock()
+	f.running[fork.Basis]--
+	return record.Outcome{Status: record.OK}, nil
+}
+
+func (f *fake) run(t *testing.T, dir string, seed int) error {
+	t.Helper()
+	f.running = map[record.Basis]int{}
+	configure := func(*yamldoc.Decoder, *yamldoc.Node) target.Collector { return f }
+	kinds := []target.Kind{{Name: "real", Basis: record.Measured, Configure: configure}, {Name: "model", Basis: record.Modelled, Configure: configure}}
+	root, err := yamldoc.Parse("s.yaml", fmt.Sprint("{workloads: tasks, collectors: [real, model], cpus: 1, forks: 3, model_forks: 2, seed: ", seed, "}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := plan.Decode(root, kinds, host.Probe())
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := &Runner{Plan: p, Observer: f}
+	folder, err := r.Open(t.Context(), dir, true, time.Now())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer folder.Close()
+	return r.Run(t.Context(), folder)
+}
+
+func (f *fake) measuredOrder() (stems []string) {
+	for _, fork := range f.forks {
+		if fork.Basis == record.Measured {
+			stems = append(stems, fork.Stem)
+		}
+	}
+	return stems
+}
+
+func TestRoundsInterleaveInASeededOrder(t *testing.T) {
+	t.Setenv(host.LockDirVariable, t.TempDir())
+	var first, again, reseeded fake
+	if err := errors.Join(first.run(t, t.TempDir(), 1), again.run(t, t.TempDir(), 1), reseeded.run(t, t.TempDir(), 2)); err != nil {
+		t.Fatal(err)
+	}
+	if len(first.forks) != 25 || first.overlaps > 0 || !slices.IsSortedFunc(first.forks, func(a, b target.Fork) int { return a.Index - b.Index }) {
+		t.Errorf("%d forks ran, %d beside a measured one, in the order %v", len(first.forks), first.overlaps, first.measuredOrder())
+	}
+	if !slices.Equal(first.measuredOrder(), again.measuredOrder()) || slices.Equal(first.measuredOrder(), reseeded.measuredOrder()) {
+		t.Error("the order does not follow the seed")
+	}
+}
+
+func TestARunStoppedAtAnyForkResumes(t *testing.T) {
+	t.Setenv(host.LockDirVariable, t.TempDir())
+	for stop := 1; stop < 25; stop += 3 {
+		dir, before, after := t.TempDir(), &fake{failAfter: stop}, &fake{}
+		if err := before.run(t, dir, 1); !errors.Is(err, errStopped) {
+			t.Fatal(err)
+		}
+		if err := after.run(t, dir, 1); err != nil {
+			t.Fatal(err)
+		}
+		if run, err := record.OpenFolder(dir); err != nil || len(run.Forks) != 25 || len(after.forks) != 25-stop || len(run.Damage) > 0 {
+			t.Errorf("stopped after %d forks, it ran %d more (error: %v)", stop, len(after.forks), err)
+		}
+	}
+}
+
+func TestBisectFindsTheEdge(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		edge := rapid.Int64Range(units.MiB, 4*units.GiB).Draw(t, "edge")
+		trials := 0
+		found, err := bisect(rapid.Int64Range(units.MiB, 4*units.GiB).Draw(t, "guess"), 8*units.GiB, func(bytes int64) (record.Status, error) {
+			if trials++; bytes < edge {
+				return record.OOM, nil
+			}
+			return record.OK, nil
+		})
+		if err != nil || found.Bytes < edge || found.Bytes-edge > max(searchStepBytes, found.Bytes/searchParts) || found.FailedBytes >= edge || trials > 25 {
+			t.Fatalf("found %+v in %d trials (error: %v)", found, trials, err)
+		}
+	})
+	if _, err := bisect(units.MiB, units.GiB, func(int64) (record.Status, error) { return record.Timeout, nil }); !errors.Is(err, errNeverFits) {
+		t.Errorf("got %v", err)
+	}
+}
