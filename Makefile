@@ -15,8 +15,11 @@ quick: build
 accuracy: build
 	bin/gcbench doctor --accuracy
 
+# Property tests draw from this seed, and 0 means a random one.
+RAPID_SEED ?= 1
+
 test:
-	$(GO) test ./...
+	RAPID_SEED=$(RAPID_SEED) RAPID_NOFAILFILE=true $(GO) test ./...
 
 lint:
 	$(GO) vet ./...

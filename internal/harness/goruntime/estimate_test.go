@@ -10,13 +10,14 @@ import (
 
 	"github.com/gcbench/gcbench/internal/harness/goruntime/driver"
 	"github.com/gcbench/gcbench/internal/harness/target"
+	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
 func converted(reports []driver.Report) []record.Iteration {
 	iterations := make([]record.Iteration, len(reports))
 	for i, w := range attribute(reports) {
-		convert(reports[i], w, target.Fork{CPUs: 2}, &iterations[i])
+		convert(reports[i], w, target.Fork{CPUs: 2, Program: &program.Program{}}, &iterations[i])
 		iterations[i].Values.Derive(nil)
 	}
 	return iterations

@@ -83,7 +83,8 @@ func TestTheChecksumFollowsTheSeedAndTheGraphButNotTheSchedule(t *testing.T) {
 		w.RatePerSecond, w.Pools[0].Loads = 0, 50
 		d := started(t, w)
 		want := Checksums(d.job, 3)
-		if got := []uint64{d.iterate(0).Checksum, d.iterate(1).Checksum}; !slices.Equal(got, want[:2]) || got[0] == got[1] {
+		first := d.iterate(0).Checksum
+		if got := []uint64{first, d.iterate(1).Checksum}; !slices.Equal(got, want[:2]) || got[0] == got[1] {
 			t.Errorf("threads gave %x, and one after another %x", got, want)
 		}
 		if other := Checksums(&Job{Program: d.job.Program, Seed: 2}, 1); other[0] == want[0] {
