@@ -8,7 +8,7 @@
 # that 40 MiB stays live and a request holds a third of a MiB.
 name: petclinic
 description: A web application that churns strings over a large, stable live set, after DaCapo's spring
-requests: 600
+requests: 500
 threads: cpus
 compute: 20000
 objects:
