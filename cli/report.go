@@ -15,7 +15,7 @@ import (
 )
 
 func reportCommand() *cobra.Command {
-	var out string
+	var out, baseline string
 	cmd := &cobra.Command{
 		Use:   "report RUN",
 		Short: "Write a run's reports again",
@@ -23,7 +23,7 @@ func reportCommand() *cobra.Command {
 
 The journal, the manifest and the file that is read are never changed.`,
 		Example: `  gcbench report runs/first
-  gcbench report runs/first/iterations.csv --out paper`,
+  gcbench report runs/first/iterations.csv --out paper --baseline jvm/g1`,
 		Args: oneArgument("a run folder or an iterations.csv"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			run, err := record.Open(args[0])
@@ -34,10 +34,17 @@ The journal, the manifest and the file that is read are never changed.`,
 			if err != nil {
 				return err
 			}
-			return publish(cmd, run, dir)
+			report := reports.New(run)
+			if baseline != "" {
+				if err := report.SetBaseline(baseline); err != nil {
+					return fmt.Errorf("--baseline: %w", err)
+				}
+			}
+			return publishReport(cmd, report, dir)
 		},
 	}
 	cmd.Flags().StringVar(&out, "out", "", "write to `DIR` (default the run folder, or NAME-report beside NAME.csv)")
+	cmd.Flags().StringVar(&baseline, "baseline", "", "the `COLLECTOR` that ratios are to (default the first measured one, and the first model)")
 	return cmd
 }
 
@@ -57,16 +64,17 @@ func reportDir(run *record.Run, out string) (string, error) {
 
 // publish writes a run's reports into dir, and prints its table and its warnings.
 func publish(cmd *cobra.Command, run *record.Run, dir string) error {
-	report := reports.New(run)
+	return publishReport(cmd, reports.New(run), dir)
+}
+
+func publishReport(cmd *cobra.Command, report *reports.Report, dir string) error {
 	if err := report.WriteTable(cmd.OutOrStdout()); err != nil {
 		return err
 	}
-	for _, warning := range report.Warnings() {
-		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", escape.Terminal(warning))
-	}
+	printWarnings(cmd, report.Warnings())
 	if err := report.Write(dir); err != nil {
 		return err
 	}
-	fmt.Fprintln(cmd.OutOrStdout(), "Report:", escape.Terminal(filepath.Join(dir, reports.MarkdownFile)))
+	fmt.Fprintln(cmd.OutOrStdout(), "Report:", escape.Terminal(filepath.Join(dir, reports.MarkdownFile)), "and", reports.PageFile)
 	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/gcbench/gcbench/internal/escape"
 	"github.com/gcbench/gcbench/internal/record"
@@ -13,30 +12,24 @@ import (
 	"github.com/gcbench/gcbench/internal/units"
 )
 
-var terminalColumns = []column{
-	{"wall", record.Wall}, {"CPU", record.ProcessCPU}, {"GC CPU", record.GCCPU}, {"GC share", record.GCShare}, {"cycles", record.GCCycles},
-}
+var terminalMetrics = []record.Metric{record.Wall, record.ProcessCPU, record.GCCPU, record.GCShare, record.GCCycles}
 
 // WriteTable writes the short table for a terminal.
 func (r *Report) WriteTable(w io.Writer) error {
-	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	for _, s := range r.sections() {
-		fmt.Fprintf(out, "%s\n", escape.Terminal(s.title))
-		for _, row := range s.table(terminalColumns, true) {
-			for i := range row {
-				row[i] = escape.Terminal(row[i])
-			}
-			fmt.Fprintf(out, "  %s\n", strings.Join(row, "\t"))
+	var out strings.Builder
+	for _, workload := range r.study.Workloads {
+		for _, g := range workload.Groups {
+			t := cellTable("", g.Cells)
+			t.Add(forksColumn(g.Cells))
+			t.Add(metricColumns(g.Cells, terminalMetrics...)...)
+			fmt.Fprintf(&out, "%s\n%s\n", escape.Terminal(g.Title()), t.Terminal())
 		}
-		fmt.Fprintln(out)
-	}
-	if len(r.Cells) > 0 {
-		fmt.Fprintln(out, "Figures are for one iteration, ± their 95% interval over forks.")
 	}
 	for _, caveat := range r.caveats() {
-		fmt.Fprintln(out, caveat)
+		fmt.Fprintln(&out, caveat)
 	}
-	return out.Flush()
+	_, err := io.WriteString(w, out.String())
+	return err
 }
 
 // Warnings returns a line for each note on the run, and for each kind of warning on its cells.
@@ -52,15 +45,21 @@ func (r *Report) Warnings() []string {
 	return lines
 }
 
-// caveats say what kind of figure each of the run's sources gives.
+// caveats say what kind of figures the run has.
 func (r *Report) caveats() []string {
-	var caveats []string
+	if len(r.Cells) == 0 {
+		return nil
+	}
+	caveats := append([]string{"Figures are for one iteration, ± their 95% interval over forks."}, r.sourceCaveats()...)
+	if slices.ContainsFunc(r.study.Cells, (*cell).Modelled) {
+		caveats = append(caveats, "Modelled figures rest on uncalibrated unit costs: trust their trends, not their seconds.")
+	}
+	return caveats
+}
+
+func (r *Report) sourceCaveats() (caveats []string) {
 	for _, c := range r.Cells {
-		caveat := sourceCaveats[c.GCCPUSource]
-		if c.Basis == record.Modelled {
-			caveat = "Modelled figures rest on uncalibrated unit costs: trust their trends, not their seconds."
-		}
-		if caveat != "" && !slices.Contains(caveats, caveat) {
+		if caveat := sourceCaveats[c.GCCPUSource]; caveat != "" && !slices.Contains(caveats, caveat) {
 			caveats = append(caveats, caveat)
 		}
 	}
@@ -70,4 +69,5 @@ func (r *Report) caveats() []string {
 // sourceCaveats is keyed by gc_cpu_source.
 var sourceCaveats = map[string]string{
 	"runtime_share": "Go's GC CPU is an estimate: GC's share by the runtime's counters, times the measured process CPU.",
+	"jvm_threads":   "The JVM's GC CPU is the sum over its GC threads, told by their names.",
 }

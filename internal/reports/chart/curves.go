@@ -1,8 +1,6 @@
 package chart
 
 import (
-	"cmp"
-	"io"
 	"math"
 	"slices"
 
@@ -20,133 +18,218 @@ type Point struct {
 	Failed bool
 }
 
-// Panel is one plot of a figure, with a curve for each of the figure's series.
+// Stroke is how a curve is drawn.
+type Stroke uint8
+
+// The strokes.
+const (
+	Banded  Stroke = iota // a line through glyphs, over a band for the intervals
+	Scatter               // glyphs with bars, and no line
+	Trace                 // a thin line with a glyph at its end, for one of many
+	Guide                 // a dotted line, for what is fitted and not measured
+)
+
+// Curve is a series of points, by rising X.
+type Curve struct {
+	Style  Style
+	Stroke Stroke
+	Points []Point
+}
+
+// Panel is one plot of a figure.
 type Panel struct {
-	YLabel string
-	Curves [][]Point
+	Title  string
+	X, Y   Axis
+	Curves []Curve
 }
 
 // Series is an entry of the legend.
 type Series struct {
-	Label string
-	Style Style
+	Label  string
+	Style  Style
+	Stroke Stroke
 }
 
-// Figure is a grid of panels with one x axis and one legend.
+// Figure is a grid of panels with one legend.
 type Figure struct {
-	Title, XLabel string
-	XTicks        []plot.Tick
-	LogX          bool
-	Series        []Series
-	Panels        []Panel
+	Title  string
+	Legend []Series
+	Panels []Panel
 }
 
 const (
 	figureWidth  = 9 * vg.Inch
-	panelHeight  = 2.6 * vg.Inch
+	panelHeight  = 2.4 * vg.Inch
 	panelColumns = 2
 	margin       = vg.Length(10)
 	lineHeight   = vg.Length(14)
 )
 
-// WriteSVG draws the figure.
-func (f Figure) WriteSVG(w io.Writer) error {
-	rows := (len(f.Panels) + panelColumns - 1) / panelColumns
-	plots := make([][]*plot.Plot, rows)
-	for i := range plots {
-		plots[i] = make([]*plot.Plot, panelColumns)
+// Page lays the figure out. It must have a panel.
+func (f Figure) Page() Page {
+	columns := min(panelColumns, len(f.Panels))
+	rows := (len(f.Panels) + columns - 1) / columns
+	head, height := newHeading(f.Title, f.legend()), vg.Length(rows)*panelHeight
+	if rows == 1 {
+		height *= 1.25
 	}
-	for i, panel := range f.Panels {
-		plots[i/panelColumns][i%panelColumns] = f.plot(panel)
-	}
-	var entries []legendEntry
-	for _, s := range f.Series {
-		entries = append(entries, legendEntry{s.Label, func(c draw.Canvas, from, to vg.Point) {
-			c.StrokeLine2(s.Style.line(), from.X, from.Y, to.X, to.Y)
-			c.DrawGlyph(s.Style.glyph(), from.Add(to).Scale(0.5))
-		}})
-	}
-	if f.anyFailed() {
-		entries = append(entries, legendEntry{"failed, or over its limit", func(c draw.Canvas, from, to vg.Point) {
-			c.DrawGlyph(cross(Style{Colour: Black}), from.Add(to).Scale(0.5))
-		}})
-	}
-	head := newHeading(f.Title, entries)
-	return writeSVG(w, figureWidth, head.height+vg.Length(rows)*panelHeight, func(c draw.Canvas) {
-		tiles := draw.Tiles{Rows: rows, Cols: panelColumns, PadX: 2 * margin, PadY: margin, PadLeft: margin, PadRight: margin, PadBottom: margin}
+	return Page{figureWidth, head.height + height, func(c draw.Canvas) {
+		plots := make([][]*plot.Plot, rows)
+		for i := range plots {
+			plots[i] = make([]*plot.Plot, columns)
+		}
+		for i, panel := range f.Panels {
+			plots[i/columns][i%columns] = panel.plot()
+		}
+		tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: 2 * margin, PadY: margin, PadLeft: margin, PadRight: margin, PadBottom: margin}
 		canvases := plot.Align(plots, tiles, head.draw(c))
 		for i := range f.Panels {
-			plots[i/panelColumns][i%panelColumns].Draw(canvases[i/panelColumns][i%panelColumns])
+			plots[i/columns][i%columns].Draw(canvases[i/columns][i%columns])
 		}
-	})
+	}}
 }
 
-func (f Figure) anyFailed() bool {
-	return slices.ContainsFunc(slices.Concat(f.Panels[0].Curves...), func(p Point) bool { return p.Failed })
-}
-
-func (f Figure) plot(panel Panel) *plot.Plot {
-	p := New("", f.XLabel, panel.YLabel)
-	top := 0.0
-	for i, points := range panel.Curves {
-		p.Add(curve{points, f.Series[i].Style, i})
-		for _, point := range points {
-			if point.Y.Known() {
-				top = max(top, point.Y.Value)
+func (f Figure) legend() (entries []legendEntry) {
+	for _, s := range f.Legend {
+		entries = append(entries, legendEntry{s.Label, func(c draw.Canvas, from, to vg.Point) {
+			if s.Stroke != Scatter {
+				c.StrokeLine2(s.Stroke.line(s.Style), from.X, from.Y, to.X, to.Y)
 			}
-			if point.Y.Bounded() {
+			if s.Stroke != Guide {
+				c.DrawGlyph(s.Style.glyph(), from.Add(to).Scale(0.5))
+			}
+		}})
+	}
+	if slices.ContainsFunc(f.Panels, func(p Panel) bool { return slices.ContainsFunc(p.Curves, Curve.anyFailed) }) {
+		entries = append(entries, legendEntry{"failed, or over its limit", func(c draw.Canvas, from, to vg.Point) {
+			drawCross(c, Style{Colour: Black}, from.Add(to).Scale(0.5))
+		}})
+	}
+	return entries
+}
+
+func (cv Curve) anyFailed() bool {
+	return slices.ContainsFunc(cv.Points, func(p Point) bool { return p.Failed })
+}
+
+func (panel Panel) plot() *plot.Plot {
+	p := New(panel.Title, panel.X.Label, panel.Y.Label)
+	p.Title.TextStyle.Font = sans(9)
+	p.Add(layers(panel.Curves))
+	xs, ys := emptySpan(), emptySpan()
+	// A cost axis that does not start at 0 exaggerates every difference.
+	ys.cover(panel.Y, 0)
+	for _, cv := range panel.Curves {
+		for _, point := range cv.Points {
+			xs.cover(panel.X, point.X)
+			if !point.Failed {
+				ys.cover(panel.Y, point.Y.Value)
 				// With two forks an interval can be many times the value, and would flatten every curve.
-				top = max(top, min(point.Y.Hi, 1.5*point.Y.Value))
+				ys.cover(panel.Y, min(point.Y.Hi, point.Y.Value+math.Abs(point.Y.Value)/2))
 			}
 		}
 	}
-	// A cost axis that does not start at 0 exaggerates every difference.
-	p.Y.Min, p.Y.Max = 0, cmp.Or(1.1*top, 1)
-	first, last := f.XTicks[0].Value, f.XTicks[len(f.XTicks)-1].Value
-	p.X.Tick.Marker, p.X.Min, p.X.Max = plot.ConstantTicks(f.XTicks), first-0.5, last+0.5
-	if f.LogX {
-		pad := max(1.05, math.Pow(last/first, 0.04))
-		p.X.Scale, p.X.Min, p.X.Max = plot.LogScale{}, first/pad, last*pad
+	panel.X.apply(&p.X, xs, 0.04)
+	panel.Y.apply(&p.Y, ys, 0.08)
+	if !panel.Y.Log && ys.least == 0 {
+		p.Y.Min, p.Y.Tick.Marker = 0, linearTicks(0, p.Y.Max)
 	}
 	return p
 }
 
-// curve draws one series, with a bar for each interval.
-type curve struct {
-	points []Point
-	style  Style
-	index  int
+func (s Stroke) line(style Style) draw.LineStyle {
+	line := style.line()
+	switch s {
+	case Trace:
+		line.Width = vg.Points(0.6)
+	case Guide:
+		line.Width, line.Dashes = vg.Points(0.8), []vg.Length{vg.Points(1), vg.Points(2)}
+	}
+	return line
 }
 
-func cross(s Style) draw.GlyphStyle {
-	return draw.GlyphStyle{Color: s.Colour, Radius: vg.Points(4), Shape: draw.CrossGlyph{}}
+func drawCross(c draw.Canvas, s Style, at vg.Point) {
+	const arm = 3
+	line := draw.LineStyle{Color: s.Colour, Width: vg.Points(1.3)}
+	c.StrokeLine2(line, at.X-arm, at.Y-arm, at.X+arm, at.Y+arm)
+	c.StrokeLine2(line, at.X-arm, at.Y+arm, at.X+arm, at.Y-arm)
 }
 
-func (cv curve) Plot(c draw.Canvas, p *plot.Plot) {
-	const capWidth = vg.Length(2.5)
+// layers draws all the bands, then the lines, then the glyphs, so that no series hides another.
+type layers []Curve
+
+// placed is a point on the canvas, with the ends of its interval.
+type placed struct {
+	at, lo, hi vg.Point
+	bounded    bool
+}
+
+func (l layers) Plot(c draw.Canvas, p *plot.Plot) {
 	toX, toY := p.Transforms(&c)
-	bar := draw.LineStyle{Color: cv.style.Colour, Width: vg.Points(0.8)}
-	lines := [][]vg.Point{nil}
-	for _, point := range cv.points {
-		at := vg.Point{X: toX(point.X), Y: c.Max.Y - 4 - vg.Length(cv.index)*7}
-		if point.Y.Known() {
-			at.Y = toY(point.Y.Value)
-		}
-		if point.Y.Bounded() {
-			lo, hi := toY(point.Y.Lo), toY(point.Y.Hi)
-			c.StrokeLines(bar, c.ClipLinesY(
-				[]vg.Point{{X: at.X, Y: lo}, {X: at.X, Y: hi}},
-				[]vg.Point{{X: at.X - capWidth, Y: lo}, {X: at.X + capWidth, Y: lo}},
-				[]vg.Point{{X: at.X - capWidth, Y: hi}, {X: at.X + capWidth, Y: hi}})...)
-		}
-		switch {
-		case point.Failed:
-			c.DrawGlyph(cross(cv.style), at)
-			lines = append(lines, nil)
-		case point.Y.Known():
-			c.DrawGlyph(cv.style.glyph(), at)
-			lines[len(lines)-1] = append(lines[len(lines)-1], at)
+	clamped := func(x, y float64) vg.Point { return vg.Point{X: toX(x), Y: toY(min(max(y, p.Y.Min), p.Y.Max))} }
+	stretches := make([][][]placed, len(l))
+	for i, cv := range l {
+		var stretch []placed
+		for j, point := range cv.Points {
+			if !point.Failed && point.Y.Known() {
+				stretch = append(stretch, placed{clamped(point.X, point.Y.Value), clamped(point.X, point.Y.Lo), clamped(point.X, point.Y.Hi), point.Y.Bounded()})
+			}
+			if (point.Failed || cv.Stroke == Scatter || j == len(cv.Points)-1) && len(stretch) > 0 {
+				drawIntervals(c, cv.Style, stretch)
+				stretches[i], stretch = append(stretches[i], stretch), nil
+			}
 		}
 	}
-	c.StrokeLines(cv.style.line(), lines...)
+	for i, cv := range l {
+		for _, stretch := range stretches[i] {
+			var line []vg.Point
+			for _, point := range stretch {
+				line = append(line, point.at)
+			}
+			if len(line) > 1 {
+				c.StrokeLines(cv.Stroke.line(cv.Style), line)
+			}
+		}
+	}
+	// Failures with no figure on the axis stack down from the top.
+	failures := map[float64]vg.Length{}
+	for i, cv := range l {
+		points := slices.Concat(stretches[i]...)
+		for j, point := range points {
+			if cv.Stroke == Banded || cv.Stroke == Scatter || cv.Stroke == Trace && j == len(points)-1 {
+				c.DrawGlyphNoClip(cv.Style.glyph(), point.at)
+			}
+		}
+		for _, point := range cv.Points {
+			if point.Failed && point.Y.Value <= p.Y.Max {
+				drawCross(c, cv.Style, clamped(point.X, point.Y.Value))
+			} else if point.Failed {
+				drawCross(c, cv.Style, vg.Point{X: toX(point.X), Y: c.Max.Y - 4 - 8*failures[point.X]})
+				failures[point.X]++
+			}
+		}
+	}
+}
+
+// drawIntervals draws a band between neighbours that have intervals, and a bar for a point that has no such neighbour.
+func drawIntervals(c draw.Canvas, style Style, stretch []placed) {
+	const capWidth, opacity = 2.5, 0.16
+	for len(stretch) > 0 {
+		end := slices.IndexFunc(stretch, func(p placed) bool { return !p.bounded })
+		if end < 0 {
+			end = len(stretch)
+		}
+		if lo, hi := stretch[0].lo, stretch[0].hi; end == 1 {
+			c.StrokeLines(draw.LineStyle{Color: style.Colour, Width: vg.Points(0.8)}, []vg.Point{lo, hi},
+				[]vg.Point{{X: lo.X - capWidth, Y: lo.Y}, {X: lo.X + capWidth, Y: lo.Y}},
+				[]vg.Point{{X: hi.X - capWidth, Y: hi.Y}, {X: hi.X + capWidth, Y: hi.Y}})
+		} else if end > 1 {
+			outline := make([]vg.Point, 2*end)
+			for i, point := range stretch[:end] {
+				outline[i], outline[len(outline)-1-i] = point.lo, point.hi
+			}
+			c.FillPolygon(faded(style.Colour, opacity), outline)
+		}
+		stretch = stretch[max(end, 1):]
+	}
 }

@@ -3,7 +3,7 @@ package chart
 
 import (
 	"image/color"
-	"io"
+	"math"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -11,7 +11,6 @@ import (
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgsvg"
 )
 
 func rgb(hex uint32) color.Color {
@@ -30,21 +29,53 @@ var (
 	gridColour = rgb(0xe4e4e4)
 )
 
-// Style tells one series from the others, by its glyph as well as its colour.
+// Style tells one series from the others, by its glyph as well as its colour, so that it reads in grey.
 type Style struct {
 	Colour color.Color
 	Glyph  draw.GlyphDrawer
 	Dashed bool
 }
 
-// StyleOf returns the style of the nth series. A dashed one also has hollow glyphs.
-func StyleOf(n int, dashed bool) Style {
+// StyleOf returns the style of the nth series, whose variants differ only in
+// their glyph. A dashed one has hollow glyphs.
+func StyleOf(n, variant int, dashed bool) Style {
 	colours := []color.Color{Blue, Vermilion, Green, Purple, Orange, SkyBlue, Black}
-	glyphs := []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}}
-	if dashed {
-		glyphs = []draw.GlyphDrawer{draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}}
+	// Six shapes and seven colours give 42 series before a pair repeats.
+	shapes := []polygon{
+		{corners: 16, size: 1}, {corners: 4, turn: 0.125, size: 1.3}, {corners: 3, turn: 0.25, size: 1.4},
+		{corners: 4, size: 1.35}, {corners: 3, turn: 0.75, size: 1.4}, {corners: 3, size: 1.4},
 	}
-	return Style{colours[n%len(colours)], glyphs[n%len(glyphs)], dashed}
+	shape := shapes[(n+variant)%len(shapes)]
+	shape.hollow = dashed
+	return Style{colours[n%len(colours)], shape, dashed}
+}
+
+// polygon is a regular one, with its first corner that part of a turn from the right.
+type polygon struct {
+	corners    int
+	turn, size float64
+	hollow     bool
+}
+
+func (g polygon) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
+	var outline []vg.Point
+	for i := range g.corners + 1 {
+		sin, cos := math.Sincos(2 * math.Pi * (g.turn + float64(i)/float64(g.corners)))
+		outline = append(outline, at.Add(vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}.Scale(style.Radius*vg.Length(g.size))))
+	}
+	if !g.hollow {
+		c.FillPolygon(style.Color, outline)
+		return
+	}
+	c.FillPolygon(color.White, outline)
+	c.StrokeLines(draw.LineStyle{Color: style.Color, Width: vg.Points(0.9)}, outline)
+}
+
+// faded returns the colour with that opacity, from 0 to 1.
+func faded(c color.Color, opacity float64) color.Color {
+	plain, _ := color.NRGBAModel.Convert(c).(color.NRGBA) // the model returns nothing else
+	plain.A = uint8(255 * opacity)
+	return plain
 }
 
 func (s Style) line() draw.LineStyle {
@@ -79,15 +110,4 @@ func New(title, xLabel, yLabel string) *plot.Plot {
 	grid.Vertical.Color, grid.Horizontal.Color = gridColour, gridColour
 	p.Add(grid)
 	return p
-}
-
-// writeSVG draws on a white page of that size.
-func writeSVG(w io.Writer, width, height vg.Length, paint func(c draw.Canvas)) error {
-	page := vgsvg.New(width, height)
-	c := draw.New(page)
-	c.SetColor(color.White)
-	c.Fill(c.Path())
-	paint(c)
-	_, err := page.WriteTo(w)
-	return err
 }

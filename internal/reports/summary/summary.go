@@ -125,13 +125,7 @@ func estimate(forks []*record.Fork, m record.Metric) stats.Interval {
 		}
 		interval = stats.PairedRatio(overs, unders)
 	case record.ByQuantile:
-		// The value comes from all requests together, and the width from how the forks differ.
-		var all []histogram.Sparse
-		for _, fork := range forks {
-			all = append(all, fork.Latency)
-		}
-		pooled, spread := histogram.Merge(all...).QuantileSeconds(d.Quantile), stats.Mean(ForkValues(forks, m))
-		interval = stats.Interval{Value: pooled, Lo: pooled + spread.Lo - spread.Value, Hi: pooled + spread.Hi - spread.Value}
+		interval = Latencies(forks, d.Quantile)[0]
 	default:
 		interval = stats.Mean(ForkValues(forks, m))
 	}
@@ -139,4 +133,26 @@ func estimate(forks []*record.Fork, m record.Metric) stats.Interval {
 		return interval.Within(0, 1)
 	}
 	return interval.Within(0, math.Inf(1))
+}
+
+// Latencies returns quantiles of the requests' latency. A value comes from all
+// requests together, and its width from how the forks differ.
+func Latencies(forks []*record.Fork, quantiles ...float64) []stats.Interval {
+	var all []histogram.Sparse
+	for _, fork := range forks {
+		all = append(all, fork.Latency)
+	}
+	merged := histogram.Merge(all...)
+	var intervals []stats.Interval
+	for _, q := range quantiles {
+		var values []float64
+		for _, h := range all {
+			if value := h.QuantileSeconds(q); !math.IsNaN(value) {
+				values = append(values, value)
+			}
+		}
+		pooled, spread := merged.QuantileSeconds(q), stats.Mean(values)
+		intervals = append(intervals, stats.Interval{Value: pooled, Lo: max(0, pooled+spread.Lo-spread.Value), Hi: pooled + spread.Hi - spread.Value})
+	}
+	return intervals
 }

@@ -35,7 +35,8 @@ type Notation uint8
 const (
 	PlusMinus Notation = iota // 12.3 ± 0.4, by the wider side
 	Limits                    // 1.23 [1.10, 1.41]
-	Signed                    // +2.3 [-1.0, +5.6]
+	Tenths                    // 4.3 [3.1, 5.6], for percentages, where less than a tenth of a point is dust
+	Signed                    // +2.3 [-1.0, +5.6], likewise
 	Whole                     // 12
 )
 
@@ -45,6 +46,8 @@ type Column struct {
 	Texts    []string
 	Values   []stats.Interval
 	Notation Notation
+	// Order, if it is set, is what the texts sort by.
+	Order []float64
 }
 
 // Text makes a column with a text for each row.
@@ -156,16 +159,15 @@ func round(e stats.Interval, n Notation) rounded {
 		return text
 	}
 	half, size := max(e.Hi-e.Value, e.Value-e.Lo), math.Abs(e.Value)
-	// A change is in percent, where a hundredth of a point is the least that matters.
-	const signedPlaces = 2
+	inTenths := n == Tenths || n == Signed
 	switch {
 	case !e.Known():
 		return rounded{}
 	case n == Whole:
 		return rounded{value: strconv.FormatFloat(e.Value, 'f', 0, 64)}
 	case e.Bounded() && half > 1e-9*size && !math.IsInf(half, 0):
-	case n == Signed && size < 1:
-		return rounded{value: sign(strconv.FormatFloat(e.Value, 'f', signedPlaces, 64))}
+	case inTenths:
+		return rounded{value: sign(strconv.FormatFloat(e.Value, 'f', 1, 64))}
 	default:
 		return rounded{value: sign(units.Digits(e.Value, 3))}
 	}
@@ -175,8 +177,8 @@ func round(e stats.Interval, n Notation) rounded {
 	if size > 0 {
 		places = max(places, min(0, -magnitude(size))) // a vast interval must not round the value away
 	}
-	if n == Signed {
-		places = min(places, signedPlaces)
+	if inTenths {
+		places = min(places, 1)
 	}
 	up := math.Pow10(places)
 	text := func(scaled float64) string { return strconv.FormatFloat(scaled/up, 'f', max(places, 0), 64) }

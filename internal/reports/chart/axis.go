@@ -1,0 +1,111 @@
+package chart
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot"
+
+	"github.com/gcbench/gcbench/internal/units"
+)
+
+// Tick is a labelled place on an axis.
+type Tick = plot.Tick
+
+// Axis is one side of a panel.
+type Axis struct {
+	Label string
+	Log   bool
+	// Ticks are chosen for the data if there are none. Labels that would overlap are dropped.
+	Ticks []Tick
+	// Reach is a value that the axis must cover, or 0.
+	Reach float64
+}
+
+// span is the least and the greatest of some values.
+type span struct{ least, most float64 }
+
+func emptySpan() span { return span{math.Inf(1), math.Inf(-1)} }
+
+func (s *span) cover(a Axis, value float64) {
+	if !math.IsNaN(value) && !math.IsInf(value, 0) && (value > 0 || !a.Log) {
+		s.least, s.most = min(s.least, value), max(s.most, value)
+	}
+}
+
+// apply fits the plot's axis to the span, with that part of it to spare at each end.
+func (a Axis) apply(axis *plot.Axis, s span, spare float64) {
+	if a.Reach != 0 {
+		s.cover(a, a.Reach)
+	}
+	if s.least > s.most {
+		s = span{1, 1}
+	}
+	if a.Log {
+		pad := max(1.05, math.Pow(s.most/s.least, spare))
+		axis.Scale, axis.Min, axis.Max = plot.LogScale{}, s.least/pad, s.most*pad
+		axis.Tick.Marker = logTicks(axis.Min, axis.Max)
+	} else {
+		pad := cmp.Or(spare*(s.most-s.least), 0.5)
+		axis.Min, axis.Max = s.least-pad, s.most+pad
+		axis.Tick.Marker = linearTicks(axis.Min, axis.Max)
+	}
+	if len(a.Ticks) > 0 {
+		axis.Tick.Marker = thinned(a.Ticks, axis)
+	}
+}
+
+// linearTicks steps by 1, 2 or 5 times a power of ten.
+func linearTicks(least, most float64) (ticks plot.ConstantTicks) {
+	const mostTicks = 7
+	step := math.Pow10(int(math.Floor(math.Log10((most - least) / mostTicks))))
+	for _, factor := range []float64{2, 2.5, 2} {
+		if (most-least)/step > mostTicks {
+			step *= factor
+		}
+	}
+	for i := range mostTicks + 1 {
+		if value := (math.Ceil(least/step) + float64(i)) * step; value <= most {
+			ticks = append(ticks, Tick{Value: value, Label: units.Short(value)})
+		}
+	}
+	return ticks
+}
+
+// logTicks marks the powers of ten, and more where there are few.
+func logTicks(least, most float64) (ticks plot.ConstantTicks) {
+	factors := []float64{1}
+	switch {
+	case most/least < 5:
+		return linearTicks(least, most)
+	case most/least < 500:
+		factors = []float64{1, 2, 5}
+	}
+	for power := int(math.Floor(math.Log10(least))); math.Pow10(power) <= most; power++ {
+		for _, factor := range factors {
+			if value := factor * math.Pow10(power); value >= least && value <= most {
+				ticks = append(ticks, Tick{Value: value, Label: units.Short(value)})
+			}
+		}
+	}
+	return ticks
+}
+
+// thinned returns the ticks that lie on the axis, without the labels that would run into the one before.
+func thinned(all []Tick, axis *plot.Axis) plot.ConstantTicks {
+	const axisLength, gap = figureWidth/panelColumns - 6*margin, 4
+	ticks := slices.DeleteFunc(slices.Clone(all), func(t Tick) bool { return t.Value < axis.Min || t.Value > axis.Max })
+	slices.SortStableFunc(ticks, func(a, b Tick) int { return cmp.Compare(a.Value, b.Value) })
+	ticks = slices.CompactFunc(ticks, func(a, b Tick) bool { return a.Value == b.Value })
+	free := math.Inf(-1)
+	for i, t := range ticks {
+		middle, half := axis.Norm(t.Value)*float64(axisLength), float64(axis.Tick.Label.Width(t.Label))/2
+		if middle-half < free {
+			ticks[i].Label = ""
+		} else {
+			free = middle + half + gap
+		}
+	}
+	return ticks
+}

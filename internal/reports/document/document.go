@@ -1,0 +1,104 @@
+// Package document writes one outline of text, tables and figures as Markdown,
+// as a page, and as the files that a paper takes. It knows nothing of cells.
+package document
+
+import (
+	"bytes"
+	"io"
+	"path/filepath"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/reports/chart"
+	"github.com/gcbench/gcbench/internal/reports/table"
+)
+
+// Section is a heading and what stands under it, in the order of its fields.
+// All text is plain: each format escapes it.
+type Section struct {
+	Title string
+	// Tag says what the section is about, so that the page can filter it.
+	Tag        table.Tag
+	Paragraphs []string
+	// Alerts are what the reader must not miss.
+	Alerts   []string
+	Items    []string
+	Figures  []*Figure
+	Tables   []*Table
+	Sections []*Section
+}
+
+// Table is a table and the stem of its files under tables.
+type Table struct {
+	*table.Table
+	Stem string
+	// FileOnly leaves it out of the Markdown and the page.
+	FileOnly bool
+}
+
+// Figure is a drawing and its path, less the extension.
+type Figure struct {
+	Path, Title, Caption string
+	Tag                  table.Tag
+	// SVG is drawn from Page if it is nil. Only a figure with a Page has a PDF.
+	SVG  []byte
+	Page *chart.Page
+}
+
+// Plot makes a figure under plots.
+func Plot(stem, title, caption string, page chart.Page) *Figure {
+	return &Figure{Path: "plots/" + stem, Title: title, Caption: caption, Page: &page}
+}
+
+// walk visits the section and all under it, in order.
+func (s *Section) walk(depth int, visit func(s *Section, depth int)) {
+	visit(s, depth)
+	for _, sub := range s.Sections {
+		sub.walk(depth+1, visit)
+	}
+}
+
+// Write writes NAME.md and NAME.html into dir, with every figure and table as files of their own.
+func (s *Section) Write(dir, name string) error {
+	var group errgroup.Group
+	group.SetLimit(2 * runtime.GOMAXPROCS(0)) // half of them wait for the disk
+	write := func(path string, content func(io.Writer) error) {
+		group.Go(func() error { return record.WriteFile(filepath.Join(dir, filepath.FromSlash(path)), content) })
+	}
+	hasTables := false
+	s.walk(0, func(s *Section, _ int) {
+		for _, f := range s.Figures {
+			if write(f.Path+".svg", f.writeSVG); f.Page != nil {
+				write(f.Path+".pdf", f.Page.WritePDF)
+			}
+		}
+		for _, t := range s.Tables {
+			hasTables = true
+			write("tables/"+t.Stem+".csv", t.WriteCSV)
+			write("tables/"+t.Stem+".tex", t.writeLaTeX)
+		}
+	})
+	if hasTables {
+		write("tables.tex", s.writeLaTeX)
+	}
+	write(name+".md", s.writeMarkdown)
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return record.WriteFile(filepath.Join(dir, name+".html"), s.writeHTML)
+}
+
+// writeSVG keeps the drawing, which the page embeds.
+func (f *Figure) writeSVG(w io.Writer) error {
+	if f.SVG == nil {
+		var svg bytes.Buffer
+		if err := f.Page.WriteSVG(&svg); err != nil {
+			return err
+		}
+		f.SVG = svg.Bytes()
+	}
+	_, err := w.Write(f.SVG)
+	return err
+}

@@ -1,0 +1,55 @@
+package document
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/gcbench/gcbench/internal/escape"
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+// LaTeXHeader is the first line of every LaTeX file.
+func LaTeXHeader() string {
+	return fmt.Sprintf("%% Written by gcbench, format version %d.\n", record.FormatVersion)
+}
+
+// writeLaTeX writes a bare tabular, which a paper can put in any float, with a caption to paste.
+func (t *Table) writeLaTeX(w io.Writer) error {
+	_, err := fmt.Fprintf(w, "%s%% It needs \\usepackage{booktabs}.\n%% \\caption{%s. %s}\n%s",
+		LaTeXHeader(), escape.LaTeX(t.Title), escape.LaTeX(t.Note), t.LaTeX(0, t.Rows()))
+	return err
+}
+
+const preamble = `\documentclass{article}
+\usepackage{booktabs,graphicx}
+\usepackage[margin=2cm]{geometry}
+\newsavebox{\tablebox}
+\newcommand{\fitted}[1]{\sbox{\tablebox}{\small #1}\noindent
+  \ifdim\wd\tablebox>\linewidth\resizebox{\linewidth}{!}{\usebox{\tablebox}}\else\usebox{\tablebox}\fi\par\medskip}
+\begin{document}
+`
+
+// writeLaTeX writes a whole document of the tables.
+func (s *Section) writeLaTeX(w io.Writer) error {
+	const rowsPerPage = 45
+	var out strings.Builder
+	out.WriteString(LaTeXHeader() + preamble)
+	s.walk(0, func(s *Section, _ int) {
+		if len(s.Tables) > 0 {
+			fmt.Fprintf(&out, "\n\\section*{%s}\n", escape.LaTeX(s.Title))
+		}
+		for _, t := range s.Tables {
+			if t.FileOnly {
+				continue
+			}
+			fmt.Fprintf(&out, "\n\\subsection*{%s}\n", escape.LaTeX(t.Title))
+			for first := 0; first < t.Rows(); first += rowsPerPage {
+				fmt.Fprintf(&out, "\\fitted{%s}\n", strings.TrimSuffix(t.LaTeX(first, min(first+rowsPerPage, t.Rows())), "\n"))
+			}
+			fmt.Fprintf(&out, "\\noindent %s\n", escape.LaTeX(t.Note))
+		}
+	})
+	_, err := io.WriteString(w, out.String()+"\n\\end{document}\n")
+	return err
+}
