@@ -28,7 +28,11 @@ func metricTitle(m record.Metric) string { return cmp.Or(metricTitles[m], m.Stri
 
 func metricColumns(cells []*cell, metrics ...record.Metric) (columns []table.Column) {
 	for _, m := range metrics {
-		columns = append(columns, table.Numbers(metricTitle(m), cells, func(c *cell) stats.Interval { return c.Get(m) }).In(m.Definition().Unit))
+		column := table.Numbers(metricTitle(m), cells, func(c *cell) stats.Interval { return c.Get(m) }).In(m.Definition().Unit)
+		if m.Definition().Pooling == record.ByQuantile {
+			column = column.As(table.Limits)
+		}
+		columns = append(columns, column)
 	}
 	return columns
 }

@@ -19,7 +19,7 @@ var groupFigures = []struct {
 	build                  func(s *scope, g *analysis.Group, title string) *chart.Page
 }{
 	{"", "cost against heap", bandCaption, (*scope).heapFigure},
-	{".overhead", "lower-bound overhead", "Total cost over the least that the same runtime spent outside GC. The true overhead is at least this.", (*scope).overheadFigure},
+	{".overhead", "lower-bound overhead", "Total cost over the least that the same runtime spent outside GC, so 1 is no overhead. The true ratio is at least this.", (*scope).overheadFigure},
 	{".frontier", "CPU against memory", "The dotted line is the frontier: below it, no cell was found.", (*scope).frontierFigure},
 	{".stack", "where the CPU went", "Whiskers are the 95% intervals of the totals. Costs that a runtime cannot show stay in the application's part.", (*scope).stackFigure},
 	{".latency", "request latency", "Percentiles of all the forks' requests together, as far out as their number allows.", (*scope).latencyFigure},
@@ -78,7 +78,7 @@ func metricMeasure(label string, m record.Metric) measure {
 func costMeasures() []measure {
 	return []measure{
 		metricMeasure("Wall time", record.Wall), metricMeasure("Process cores", record.ProcessCores),
-		metricMeasure("GC cores", record.GCCores), metricMeasure("GC's share of process CPU", record.GCShare),
+		metricMeasure("GC cores", record.GCCores), metricMeasure("GC's share of CPU", record.GCShare),
 		metricMeasure("Process CPU", record.ProcessCPU), metricMeasure("GC CPU", record.GCCPU),
 	}
 }
@@ -118,6 +118,20 @@ func inUnit(panel *chart.Panel, unit record.Unit) bool {
 	return found
 }
 
+// isSteep reports whether one cell's cliff would flatten all the others on a linear axis.
+func isSteep(panel chart.Panel) bool {
+	const steep = 20
+	least, most := math.Inf(1), 0.0
+	for _, curve := range panel.Curves {
+		for _, p := range curve.Points {
+			if p.Y.Known() && !p.Failed {
+				least, most = min(least, p.Y.Value), max(most, p.Y.Value)
+			}
+		}
+	}
+	return least > 0 && most > steep*least
+}
+
 func pageOf(f chart.Figure) *chart.Page {
 	if len(f.Panels) == 0 {
 		return nil
@@ -140,6 +154,9 @@ func (s *scope) against(a axis, title string, cells []*cell, measures []measure)
 			panel.Curves = append(panel.Curves, curve)
 		}
 		if inUnit(&panel, m.unit) {
+			if m.unit != record.Share && m.unit != record.Cores && isSteep(panel) {
+				panel.Y.Log, panel.Y.Label = true, panel.Y.Label+", log scale"
+			}
 			f.Panels = append(f.Panels, panel)
 		}
 	}
@@ -158,8 +175,8 @@ func (s *scope) overheadFigure(g *analysis.Group, title string) *chart.Page {
 		return nil
 	}
 	return pageOf(s.against(axis{heapKey}, title, g.Cells, []measure{
-		{"CPU overhead", record.Share, func(c *cell) stats.Interval { return s.cpuOverhead[c].Excess() }},
-		{"Wall time overhead", record.Share, func(c *cell) stats.Interval { return s.wallOverhead[c].Excess() }},
+		{"CPU ÷ baseline", record.Number, func(c *cell) stats.Interval { return s.cpuOverhead[c].Ratio() }},
+		{"Wall time ÷ baseline", record.Number, func(c *cell) stats.Interval { return s.wallOverhead[c].Ratio() }},
 	}))
 }
 
@@ -197,7 +214,7 @@ func (s *scope) addScaling(f *chart.Figure, cells []*cell) {
 		}
 		return stats.Point(math.NaN())
 	}
-	panels := s.against(a, "", cells, []measure{{"Speed-up over the fewest CPUs", record.Number, speedUp}, {"Idle cores", record.Cores, analysis.IdleCores}}).Panels
+	panels := s.against(a, "", cells, []measure{{"Speed-up", record.Number, speedUp}, {"Idle cores", record.Cores, analysis.IdleCores}}).Panels
 	for i, line := range a.lines(cells) {
 		for _, scaling := range scalings {
 			if !slices.Contains(line, scaling[0]) {

@@ -163,7 +163,7 @@ func (s *scope) cliffs(cells []*cell) string {
 			parts = append(parts, "none is shown down to "+shape.Fitting[0].Heap)
 		}
 		if len(parts) > 0 {
-			clauses = append(clauses, clause{"for " + curve[0].Series, list(parts)})
+			clauses = append(clauses, clause{"for " + curve[0].Series, strings.Join(parts, ", then ")})
 		}
 	}
 	return sentence("The cliff", clauses)
@@ -188,7 +188,7 @@ func (s *scope) plateaus(cells []*cell) string {
 		}
 		clauses = append(clauses, clause{"for " + curve[0].Series, verdict})
 	}
-	return sentence(fmt.Sprintf("More memory stops paying, by %.0f%% of %s", 100*analysis.WorthSaving, metricTitle(s.cost)), clauses)
+	return sentence(fmt.Sprintf("More memory stops paying (saves under %.0f%% of %s)", 100*analysis.WorthSaving, metricTitle(s.cost)), clauses)
 }
 
 func hiddenCPU(cells []*cell) string {

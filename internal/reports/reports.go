@@ -168,7 +168,7 @@ func (s *scope) section() *document.Section {
 
 // fileStem makes the words of a title into part of a file name.
 func fileStem(title string) string {
-	return escape.FileName(strings.NewReplacer(", ", "-", " ", "-").Replace(strings.ToLower(title)))
+	return escape.FileName(strings.NewReplacer(", ", "-", " ", "-", ".", "_").Replace(strings.ToLower(title)))
 }
 
 // notes returns what the reader must know about the run as a whole.

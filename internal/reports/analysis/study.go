@@ -127,8 +127,8 @@ func runtimes(run *record.Run) func(*summary.Cell) string {
 			return "model"
 		case known.Use != "":
 			// Another release compiles the application differently. What follows the version is the collector's.
-			version, _, _ := strings.Cut(known.Runtime, " X:")
-			return family + " " + version
+			version, _, _ := strings.Cut(known.Runtime, "X:")
+			return family + " " + strings.TrimRight(version, " -")
 		case use == "go" || c.GCCPUSource == "runtime_share":
 			return "go"
 		case hasFamily:

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -83,8 +84,13 @@ func (f Figure) Page() Page {
 		}
 		tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: 2 * margin, PadY: margin, PadLeft: margin, PadRight: margin, PadBottom: margin}
 		canvases := plot.Align(plots, tiles, head.draw(c))
-		for i := range f.Panels {
-			plots[i/columns][i%columns].Draw(canvases[i/columns][i%columns])
+		for i, panel := range f.Panels {
+			p, tile := plots[i/columns][i%columns], canvases[i/columns][i%columns]
+			p.Draw(tile)
+			// The plot only keeps room for this label: on a log axis, it would shrink the panel to place it.
+			label := textStyle(9)
+			label.Rotation, label.XAlign, label.YAlign = math.Pi/2, draw.XCenter, draw.YTop
+			tile.FillText(label, vg.Point{X: tile.Min.X - 2, Y: tile.Center().Y + margin}, panel.Y.Label)
 		}
 	}}
 }
@@ -113,7 +119,7 @@ func (cv Curve) anyFailed() bool {
 }
 
 func (panel Panel) plot() *plot.Plot {
-	p := New(panel.Title, panel.X.Label, panel.Y.Label)
+	p := New(panel.Title, panel.X.Label, " ")
 	p.Title.TextStyle.Font = sans(9)
 	p.Add(layers(panel.Curves))
 	xs, ys := emptySpan(), emptySpan()
@@ -130,7 +136,11 @@ func (panel Panel) plot() *plot.Plot {
 		}
 	}
 	panel.X.apply(&p.X, xs, 0.04)
-	panel.Y.apply(&p.Y, ys, 0.08)
+	spare := 0.06
+	if slices.ContainsFunc(panel.Curves, Curve.anyFailed) {
+		spare = 0.16 // for a row of crosses
+	}
+	panel.Y.apply(&p.Y, ys, spare)
 	if !panel.Y.Log && ys.least == 0 {
 		p.Y.Min, p.Y.Tick.Marker = 0, linearTicks(0, p.Y.Max)
 	}
@@ -191,8 +201,8 @@ func (l layers) Plot(c draw.Canvas, p *plot.Plot) {
 			}
 		}
 	}
-	// Failures with no figure on the axis stack down from the top.
-	failures := map[float64]vg.Length{}
+	// Failures with no figure on the axis stand in a row along the top.
+	failures := map[float64][]Style{}
 	for i, cv := range l {
 		points := slices.Concat(stretches[i]...)
 		for j, point := range points {
@@ -201,12 +211,18 @@ func (l layers) Plot(c draw.Canvas, p *plot.Plot) {
 			}
 		}
 		for _, point := range cv.Points {
-			if point.Failed && point.Y.Value <= p.Y.Max {
+			if point.Failed && point.Y.Value >= p.Y.Min && point.Y.Value <= p.Y.Max {
 				drawCross(c, cv.Style, clamped(point.X, point.Y.Value))
 			} else if point.Failed {
-				drawCross(c, cv.Style, vg.Point{X: toX(point.X), Y: c.Max.Y - 4 - 8*failures[point.X]})
-				failures[point.X]++
+				failures[point.X] = append(failures[point.X], cv.Style)
 			}
+		}
+	}
+	for _, x := range slices.Sorted(maps.Keys(failures)) {
+		const pitch = 8
+		first := max(c.Min.X, toX(x)-pitch*vg.Length(len(failures[x])-1)/2)
+		for i, style := range failures[x] {
+			drawCross(c, style, vg.Point{X: first + pitch*vg.Length(i), Y: c.Max.Y - pitch/2})
 		}
 	}
 }

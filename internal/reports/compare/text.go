@@ -97,7 +97,7 @@ func (r *Result) tables() []*table.Table {
 			table.Text("metric", rows, func(c *Change) string { return c.Metric }),
 			side("base", func(c *Change) float64 { return c.Base }),
 			side("new", func(c *Change) float64 { return c.New }),
-			table.Numbers("change", rows, func(c *Change) stats.Interval { return c.Relative }).In(record.Share).As(table.Signed),
+			table.Numbers("change", rows, func(c *Change) stats.Interval { return c.Relative }).In(record.Share).As(table.SignedTenths),
 			table.Numbers("could detect", rows, func(c *Change) stats.Interval { return stats.Point(c.Detectable) }).In(record.Share),
 			table.Text("note", rows, func(c *Change) string { return c.Note }),
 		)

@@ -147,12 +147,13 @@ func Latencies(forks []*record.Fork, quantiles ...float64) []stats.Interval {
 	for _, q := range quantiles {
 		var values []float64
 		for _, h := range all {
-			if value := h.QuantileSeconds(q); !math.IsNaN(value) {
+			if value := h.QuantileSeconds(q); value > 0 {
 				values = append(values, value)
 			}
 		}
-		pooled, spread := merged.QuantileSeconds(q), stats.Mean(values)
-		intervals = append(intervals, stats.Interval{Value: pooled, Lo: max(0, pooled+spread.Lo-spread.Value), Hi: pooled + spread.Hi - spread.Value})
+		// A tail varies by factors, so the width is taken on logarithms.
+		pooled, factor := merged.QuantileSeconds(q), math.Exp(stats.MeanOf(stats.Logs(values)).HalfWidth())
+		intervals = append(intervals, stats.Interval{Value: pooled, Lo: pooled / factor, Hi: pooled * factor})
 	}
 	return intervals
 }

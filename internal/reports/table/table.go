@@ -33,11 +33,12 @@ type Notation uint8
 
 // The notations.
 const (
-	PlusMinus Notation = iota // 12.3 ± 0.4, by the wider side
-	Limits                    // 1.23 [1.10, 1.41]
-	Tenths                    // 4.3 [3.1, 5.6], for percentages, where less than a tenth of a point is dust
-	Signed                    // +2.3 [-1.0, +5.6], likewise
-	Whole                     // 12
+	PlusMinus    Notation = iota // 12.3 ± 0.4, by the wider side
+	Limits                       // 1.23 [1.10, 1.41]
+	Tenths                       // 4.3 [3.1, 5.6], for percentages, where less than a tenth of a point is dust
+	Signed                       // +2.31 [-1.04, +5.66]
+	SignedTenths                 // +2.3 [-1.1, +5.7]
+	Whole                        // 12
 )
 
 // Column holds either texts or values.
@@ -153,21 +154,21 @@ func round(e stats.Interval, n Notation) rounded {
 		switch {
 		case strings.Trim(text, "-0.") == "":
 			return strings.TrimPrefix(text, "-")
-		case n == Signed && text[0] != '-':
+		case (n == Signed || n == SignedTenths) && text[0] != '-':
 			return "+" + text
 		}
 		return text
 	}
 	half, size := max(e.Hi-e.Value, e.Value-e.Lo), math.Abs(e.Value)
-	inTenths := n == Tenths || n == Signed
+	mostPlaces, capped := map[Notation]int{Tenths: 1, SignedTenths: 1, Signed: 2}[n]
 	switch {
 	case !e.Known():
 		return rounded{}
 	case n == Whole:
 		return rounded{value: strconv.FormatFloat(e.Value, 'f', 0, 64)}
 	case e.Bounded() && half > 1e-9*size && !math.IsInf(half, 0):
-	case inTenths:
-		return rounded{value: sign(strconv.FormatFloat(e.Value, 'f', 1, 64))}
+	case capped && size < 100:
+		return rounded{value: sign(strconv.FormatFloat(e.Value, 'f', mostPlaces, 64))}
 	default:
 		return rounded{value: sign(units.Digits(e.Value, 3))}
 	}
@@ -177,8 +178,8 @@ func round(e stats.Interval, n Notation) rounded {
 	if size > 0 {
 		places = max(places, min(0, -magnitude(size))) // a vast interval must not round the value away
 	}
-	if inTenths {
-		places = min(places, 1)
+	if capped {
+		places = min(places, mostPlaces)
 	}
 	up := math.Pow10(places)
 	text := func(scaled float64) string { return strconv.FormatFloat(scaled/up, 'f', max(places, 0), 64) }
@@ -213,7 +214,7 @@ func Quantity(e stats.Interval, unit record.Unit) string {
 
 // Change writes a relative change for a sentence: "+12% [+8%, +16%]".
 func Change(e stats.Interval) string {
-	r := round(e.Times(100), Signed)
+	r := round(e.Times(100), SignedTenths)
 	if r.half == "" {
 		return r.value + "%"
 	}
