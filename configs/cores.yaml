@@ -15,4 +15,4 @@ collectors:
 heaps: [1.6x, 2x, 2.5x, 3x, 4x, 6x]
 cpus: 36
 warmup: 1
-iterations: 1
+iterations: 2

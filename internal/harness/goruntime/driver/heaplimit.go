@@ -17,9 +17,9 @@ func (h *heapLimit) start(job *Job, m *meter) {
 		return
 	}
 	h.wantedBytes, h.limitBytes = job.HeapBytes, debug.SetMemoryLimit(-1)
-	// The runtime keeps 3% in hand, so each correction leaves a little for the next.
-	for range 3 {
-		h.fit(m.goalBytes(), m.liveBytes())
+	// A fresh heap has no half-empty spans yet, so a goal that looks too high now will not stay so.
+	if goalBytes := m.goalBytes(); goalBytes < h.wantedBytes {
+		h.fit(goalBytes, m.liveBytes())
 	}
 	if job.GOGC != 0 {
 		debug.SetGCPercent(job.GOGC)
