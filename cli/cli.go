@@ -73,7 +73,7 @@ Exit codes: 0 done, 1 a gate failed, 2 bad input, 3 the work could not be done,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(runCommand(), checkCommand(), listCommand(), doctorCommand(), minheapCommand(), reportCommand(), logCommand())
-	root.AddCommand(compareCommand(), mergeCommand())
+	root.AddCommand(compareCommand(), historyCommand(), mergeCommand())
 	return root
 }
 

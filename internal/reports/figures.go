@@ -51,7 +51,7 @@ func (s *scope) figures() (figures []*document.Figure) {
 		for _, g := range groups {
 			title := g.Title() + ": " + kind.title
 			if page := kind.build(s, g, title); page != nil {
-				figures = append(figures, document.Plot(fileStem(g.Title())+kind.suffix, title, kind.caption, *page))
+				figures = append(figures, document.Plot(document.Stem(g.Title())+kind.suffix, title, kind.caption, *page))
 			}
 		}
 		if len(figures) > drawn {
@@ -194,7 +194,7 @@ func (s *scope) otherAxisFigures() (figures []*document.Figure) {
 				s.addScaling(&f, cells)
 			}
 			if page := pageOf(f); page != nil {
-				figures = append(figures, document.Plot(fileStem(fixed)+".by-"+fileStem(a.key), title, bandCaption, *page))
+				figures = append(figures, document.Plot(document.Stem(fixed)+".by-"+document.Stem(a.key), title, bandCaption, *page))
 			}
 		}
 	}

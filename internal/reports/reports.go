@@ -166,11 +166,6 @@ func (s *scope) section() *document.Section {
 	return section
 }
 
-// fileStem makes the words of a title into part of a file name.
-func fileStem(title string) string {
-	return escape.FileName(strings.NewReplacer(", ", "-", " ", "-", ".", "_").Replace(strings.ToLower(title)))
-}
-
 // notes returns what the reader must know about the run as a whole.
 func (r *Report) notes() []string {
 	notes := slices.Clone(r.Run.Damage)

@@ -35,7 +35,7 @@ var workloadTables = []struct {
 func (s *scope) tables() (tables []*document.Table) {
 	for _, kind := range workloadTables {
 		if t := kind.build(s); t != nil {
-			tables = append(tables, &document.Table{Table: t, Stem: fileStem(s.Name) + "." + kind.stem, FileOnly: kind.fileOnly})
+			tables = append(tables, &document.Table{Table: t, Stem: document.Stem(s.Name) + "." + kind.stem, FileOnly: kind.fileOnly})
 		}
 	}
 	return tables

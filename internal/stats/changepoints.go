@@ -47,11 +47,10 @@ func split(first, end int, penalty float64, cost func(first, end int) float64) [
 // despiked returns the series with each lone spike from index first on replaced by its nearer neighbour.
 func despiked(series []float64, first int, reach float64) []float64 {
 	out := slices.Clone(series)
-	for i := max(first, 1); i < len(series); i++ {
-		before, after := series[i-1], series[i-1]
-		if i+1 < len(series) {
-			after = series[i+1]
-		}
+	last := len(series) - 1
+	for i := first; i <= last; i++ {
+		// At either end, the one neighbour stands for both.
+		before, after := series[max(i-1, 1-i)], series[min(i+1, 2*last-i-1)]
 		if nearer := min(max(series[i], min(before, after)), max(before, after)); math.Abs(series[i]-nearer) > reach {
 			out[i] = nearer
 		}
@@ -74,11 +73,15 @@ func jitter(series []float64) float64 {
 // spikeDeviations is how far out a lone value must be to count as a spike.
 const spikeDeviations = 4
 
+// MinStepped is the shortest series that can show a step.
+const MinStepped = 2 * leastStretch
+
 // Steps returns the index at which each new level of a series starts. Its
-// noise is taken as at least leastNoise, a standard deviation.
-func Steps(series []float64, leastNoise float64) []int {
+// noise is taken as at least leastNoise, a standard deviation. A series with
+// no step shows one with a chance of about level.
+func Steps(series []float64, leastNoise, level float64) []int {
 	n := len(series)
-	if n < 2*leastStretch {
+	if n < MinStepped {
 		return nil
 	}
 	series = despiked(series, 0, spikeDeviations*max(jitter(series), leastNoise))
@@ -103,8 +106,8 @@ func Steps(series []float64, leastNoise float64) []int {
 				weakest, weakestP = i, p
 			}
 		}
-		// A step was the best of n places, and a history has many series: hence 1%, divided by n.
-		if weakestP*float64(n) < 0.01 {
+		// A step was the best of n places.
+		if weakestP*float64(n) < level {
 			break
 		}
 		steps = slices.Delete(steps, weakest, weakest+1)

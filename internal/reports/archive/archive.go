@@ -52,6 +52,7 @@ func List(dir string) ([]Entry, error) {
 		stem, isReport := strings.CutSuffix(e.Path, "-report")
 		switch {
 		case strings.HasPrefix(e.Name, "."):
+		case e.Name == "history.csv" && exists(dir, "history.html"):
 		case isReport && exists(stem+".csv"):
 			// The report of a CSV file holds a copy of it.
 		case strings.EqualFold(filepath.Ext(e.Name), ".csv") && !file.IsDir():

@@ -4,12 +4,15 @@ package document
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/gcbench/gcbench/internal/escape"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/reports/chart"
 	"github.com/gcbench/gcbench/internal/reports/table"
@@ -52,6 +55,11 @@ func Plot(stem, title, caption string, page chart.Page) *Figure {
 	return &Figure{Path: "plots/" + stem, Title: title, Caption: caption, Page: &page}
 }
 
+// Stem makes the words of a title into part of a file name. It holds no dot, so a suffix after one keeps names apart.
+func Stem(title string) string {
+	return escape.FileName(strings.NewReplacer(", ", "-", " ", "-", ".", "_").Replace(strings.ToLower(title)))
+}
+
 // walk visits the section and all under it, in order.
 func (s *Section) walk(depth int, visit func(s *Section, depth int)) {
 	visit(s, depth)
@@ -67,15 +75,23 @@ func (s *Section) Write(dir, name string) error {
 	write := func(path string, content func(io.Writer) error) {
 		group.Go(func() error { return record.WriteFile(filepath.Join(dir, filepath.FromSlash(path)), content) })
 	}
-	hasTables := false
+	hasTables, taken := false, map[string]int{}
+	// Titles such as "a b" and "a-b" come to one stem.
+	unique := func(stem string) string {
+		if taken[stem]++; taken[stem] > 1 {
+			return fmt.Sprint(stem, ".", taken[stem])
+		}
+		return stem
+	}
 	s.walk(0, func(s *Section, _ int) {
 		for _, f := range s.Figures {
+			f.Path = unique(f.Path)
 			if write(f.Path+".svg", f.writeSVG); f.Page != nil {
 				write(f.Path+".pdf", f.Page.WritePDF)
 			}
 		}
 		for _, t := range s.Tables {
-			hasTables = true
+			hasTables, t.Stem = true, unique(t.Stem)
 			write("tables/"+t.Stem+".csv", t.WriteCSV)
 			write("tables/"+t.Stem+".tex", t.writeLaTeX)
 		}

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gcbench/gcbench/internal/escape"
+	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/reports/history"
+)
+
+func historyCommand() *cobra.Command {
+	var sensitivity changeFlags
+	var out string
+	cmd := &cobra.Command{
+		Use:   "history DIR",
+		Short: "Plot trends and find change points over many runs",
+		Long: `Follow each cell through a folder of runs, print the runs at which its cost stepped
+to a new level, and write trend plots. The folder holds run folders or CSV files.
+
+It is not a gate: it exits 0 whatever it finds.`,
+		Example: `  gcbench history nightly/runs
+  gcbench history nightly/runs --metric peak_rss_bytes --threshold 2% --out memory`,
+		Args: oneArgument("a folder of runs"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			options, err := sensitivity.options()
+			if err != nil {
+				return err
+			}
+			dir := cmp.Or(out, filepath.Join(args[0], "trends"))
+			if _, err := os.Stat(filepath.Join(dir, record.ManifestFile)); err == nil {
+				return fault.Inputf("%s holds a run, whose own tables would be overwritten; give --out another folder", dir)
+			}
+			h, err := history.Read(args[0], options.Metrics, options.Threshold)
+			if err != nil {
+				return err
+			}
+			printWarnings(cmd, h.Warnings)
+			if err := cmp.Or(h.WriteText(cmd.OutOrStdout()), h.Write(dir)); err != nil {
+				return err
+			}
+			fmt.Fprintln(cmd.OutOrStdout(), "Trends:", escape.Terminal(filepath.Join(dir, history.Name+".html")))
+			return nil
+		},
+	}
+	sensitivity.add(cmd)
+	cmd.Flags().StringVar(&out, "out", "", "write to `FOLDER` (default DIR/trends)")
+	return cmd
+}
