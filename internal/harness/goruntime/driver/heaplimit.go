@@ -17,10 +17,9 @@ func (h *heapLimit) start(job *Job, m *meter) {
 		return
 	}
 	h.wantedBytes, h.limitBytes = job.HeapBytes, debug.SetMemoryLimit(-1)
-	// A fresh heap has no half-empty spans yet, so a goal that looks too high now will not stay so.
-	if goalBytes := m.goalBytes(); goalBytes < h.wantedBytes {
-		h.fit(goalBytes, m.liveBytes())
-	}
+	// Half-empty spans will take from nothing to a tenth of the goal, and a fresh heap has none yet.
+	// Aiming between the two serves a fork with no warm-up.
+	h.fit(m.goalBytes()-h.wantedBytes/20, m.liveBytes())
 	if job.GOGC != 0 {
 		debug.SetGCPercent(job.GOGC)
 	}
