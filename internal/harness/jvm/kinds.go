@@ -43,7 +43,7 @@ var algorithms = []algorithm{
 	{name: "g1", flag: "UseG1GC", summary: "HotSpot's G1: regions evacuated in pauses, and concurrent marking", explicitIsFull: true},
 	{
 		name: "zgc", flag: "UseZGC", summary: "HotSpot's ZGC: concurrent marking and relocation; generational from JDK 23",
-		lacking: "before JDK 14 only Linux has it", logTags: ",gc+phases,gc+heap", wideRefs: true,
+		lacking: "before JDK 14 only Linux has it", logTags: ",gc+phases", wideRefs: true,
 		splitFrom: 16, // JEP 376 took the workers' scan of the stacks out of its pauses
 	},
 	{

@@ -101,15 +101,12 @@ func (l *iterationLog) add(e *gclog.Event, startNs int64) {
 		l.stallNs.Add(lengthNs)
 	}
 	l.peakHeapBytes = max(l.peakHeapBytes, e.Heap.BeforeBytes.Value)
-	// After any other collection, the heap still holds the old generation's garbage.
-	switch {
-	case e.Full:
+	if e.Full {
 		l.fullCycles++
-		if e.Heap.AfterBytes.Known {
-			l.liveBytes = append(l.liveBytes, float64(e.Heap.AfterBytes.Value))
-		}
-	case e.Heap.LiveBytes.Known:
-		l.liveBytes = append(l.liveBytes, float64(e.Heap.LiveBytes.Value))
+	}
+	// After any other collection, the heap still holds garbage.
+	if e.Full && e.Heap.AfterBytes.Known {
+		l.liveBytes = append(l.liveBytes, float64(e.Heap.AfterBytes.Value))
 	}
 }
 
