@@ -107,7 +107,7 @@ func configure(a algorithm, d *yamldoc.Decoder, options *yamldoc.Node) *collecto
 // splitFlags takes a pasted command line apart. A space within a flag's value stays.
 func splitFlags(text string) []string {
 	var flags []string
-	for _, word := range strings.Fields(text) {
+	for word := range strings.FieldsSeq(text) {
 		switch last := len(flags) - 1; {
 		case last < 0 || strings.HasPrefix(word, "-"):
 			flags = append(flags, word)

@@ -59,7 +59,7 @@ func (c *collector) Prepare(ctx context.Context, _ []target.Collector) (version 
 func (c *collector) refuse(ctx context.Context, option string, cause error) error {
 	where := "jvm/" + c.name
 	if n := cmp.Or(c.options.Get(option), c.options); n != nil && n.File != "" {
-		where = n.Pos.String() + ": " + where
+		where = fmt.Sprintf("%s: %s", n.Pos, where)
 	}
 	return cmp.Or(ctx.Err(), fault.Inputf("%s: %w", where, cause))
 }
