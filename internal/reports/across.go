@@ -6,6 +6,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/reports/analysis"
+	"github.com/gcbench/gcbench/internal/reports/barriers"
 	"github.com/gcbench/gcbench/internal/reports/document"
 	"github.com/gcbench/gcbench/internal/reports/table"
 	"github.com/gcbench/gcbench/internal/stats"
@@ -13,6 +14,9 @@ import (
 
 // runTables are those that span workloads.
 func (r *Report) runTables(scopes []*scope) (tables []*document.Table) {
+	if t := barriers.Table(r.Run, r.Cells); t != nil {
+		tables = append(tables, &document.Table{Table: t, Stem: "barriers"})
+	}
 	if t := r.geometricMeanTable(scopes); t != nil {
 		tables = append(tables, &document.Table{Table: t, Stem: "geomeans"})
 	}

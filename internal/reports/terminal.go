@@ -8,7 +8,9 @@ import (
 
 	"github.com/gcbench/gcbench/internal/escape"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/reports/barriers"
 	"github.com/gcbench/gcbench/internal/reports/summary"
+	"github.com/gcbench/gcbench/internal/reports/table"
 	"github.com/gcbench/gcbench/internal/units"
 )
 
@@ -23,6 +25,11 @@ func (r *Report) WriteTable(w io.Writer) error {
 			t.Add(forksColumn(g.Cells))
 			t.Add(metricColumns(g.Cells, terminalMetrics...)...)
 			fmt.Fprintf(&out, "%s\n%s\n", escape.Terminal(g.Title()), t.Terminal())
+		}
+	}
+	for _, t := range []*table.Table{iterationTable(r.Run), barriers.Table(r.Run, r.Cells)} {
+		if t != nil {
+			fmt.Fprintf(&out, "%s\n\n", strings.TrimSpace(t.Title+"\n"+t.Terminal()+t.Note))
 		}
 	}
 	for _, caveat := range r.caveats() {
@@ -68,6 +75,7 @@ func (r *Report) sourceCaveats() (caveats []string) {
 
 // sourceCaveats is keyed by gc_cpu_source.
 var sourceCaveats = map[string]string{
-	"runtime_share": "Go's GC CPU is an estimate: GC's share by the runtime's counters, times the measured process CPU.",
-	"jvm_threads":   "The JVM's GC CPU is the sum over its GC threads, told by their names.",
+	"runtime_share":    "Go's GC CPU is an estimate: GC's share by the runtime's counters, times the measured process CPU.",
+	"jvm_threads":      "The JVM's GC CPU is the sum over its GC threads, told by their names.",
+	"jvm_total_gc_cpu": "The JVM's GC CPU is its own measurement, from getTotalGcCpuTime.",
 }

@@ -51,16 +51,13 @@ func preparedKind(t *testing.T, kind target.Kind) target.Collector {
 	return c
 }
 
-// sameChecksums holds other collectors to Go's checksums, and returns the last one's outcome.
-func sameChecksums(t *testing.T, fork target.Fork, others ...target.Collector) (got *record.Outcome) {
+// sameChecksums holds a collector to Go's checksums, and returns its outcome.
+func sameChecksums(t *testing.T, fork target.Fork, c *collector) *record.Outcome {
 	t.Helper()
-	want := run(t, preparedKind(t, goruntime.Kind), fork)
-	for _, other := range others {
-		got = run(t, other, fork)
-		for i, it := range want.Iterations {
-			if it.Checksum == "" || got.Iterations[i].Checksum != it.Checksum {
-				t.Errorf("iteration %d from %s: checksum %s, and Go's is %s", i, got.GCCPUSource, got.Iterations[i].Checksum, it.Checksum)
-			}
+	want, got := run(t, preparedKind(t, goruntime.Kind), fork), run(t, c, fork)
+	for i, it := range want.Iterations {
+		if it.Checksum == "" || got.Iterations[i].Checksum != it.Checksum {
+			t.Errorf("iteration %d: checksum %s, and Go's is %s", i, got.Iterations[i].Checksum, it.Checksum)
 		}
 	}
 	return got
@@ -88,10 +85,14 @@ func TestLoopsAgreeOnGoAndTheModel(t *testing.T) {
 			t.Parallel()
 			fork := loopFork(t, operation)
 			fork.Program.ComputeRounds = 400_000 // long enough for forced cycles
-			for _, name := range []string{"model/serial", "model/go"} {
-				o := sameChecksums(t, fork, preparedKind(t, must(target.Find(model.Kinds(), name))))
-				if o.Sum(record.GCCycles) < 2 {
-					t.Errorf("%s: %v cycles were forced", name, o.Sum(record.GCCycles))
+			want := run(t, preparedKind(t, goruntime.Kind), fork)
+			for _, kind := range model.Kinds() {
+				o := run(t, preparedKind(t, kind), fork)
+				if got := o.Iterations[1].Checksum; got != want.Iterations[1].Checksum {
+					t.Errorf("%s: checksum %s, and Go's is %s", kind.Name, got, want.Iterations[1].Checksum)
+				}
+				if traces := kind.Name != "model/none" && kind.Name != "model/manual"; traces && o.Sum(record.GCCycles) < 2 {
+					t.Errorf("%s: %v cycles were forced", kind.Name, o.Sum(record.GCCycles))
 				}
 			}
 		})

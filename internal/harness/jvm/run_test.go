@@ -63,7 +63,11 @@ func TestSerialRecord(t *testing.T) {
 
 func TestZGCStallsInATightHeap(t *testing.T) {
 	t.Parallel()
-	o := run(t, prepared(t, "zgc", ""), forkOf(t, churn, 32))
+	c, heapMiB := prepared(t, "zgc", ""), int64(32)
+	if c.jdk.release < 14 {
+		heapMiB = 64 // it holds 32 MiB in reserve
+	}
+	o := run(t, c, forkOf(t, churn, heapMiB))
 	if o.Sum(record.Stalls) == 0 || o.Sum(record.StallTotal) == 0 || o.Sum(record.Pauses) < 2*o.Sum(record.GCCycles) || o.Sum(record.GCCycles) == 0 {
 		t.Errorf("%v stalls, %v pauses, %v cycles", o.Sum(record.Stalls), o.Sum(record.Pauses), o.Sum(record.GCCycles))
 	}
