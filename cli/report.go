@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -68,11 +69,11 @@ func publish(cmd *cobra.Command, run *record.Run, dir string) error {
 }
 
 func publishReport(cmd *cobra.Command, report *reports.Report, dir string) error {
-	if err := report.WriteTable(cmd.OutOrStdout()); err != nil {
-		return err
-	}
+	// The files come first: whatever read the output may have gone with the Ctrl-C.
+	filesErr := report.Write(dir)
+	tableErr := report.WriteTable(cmd.OutOrStdout())
 	printWarnings(cmd, report.Warnings())
-	if err := report.Write(dir); err != nil {
+	if err := cmp.Or(filesErr, tableErr); err != nil {
 		return err
 	}
 	fmt.Fprintln(cmd.OutOrStdout(), "Report:", escape.Terminal(filepath.Join(dir, reports.MarkdownFile)), "and", reports.PageFile)

@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"os/signal"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -54,6 +57,8 @@ func runSweep(cmd *cobra.Command, sweep, out, shard string, resume bool) error {
 		}
 		p.Keep(part)
 	}
+	// A closed pipe, as after "| head", must not end a run that has hours in it.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	progress := newProgress(cmd.ErrOrStderr())
 	r := &runner.Runner{Plan: p, Observer: progress, Version: version()}
 	folder, err := r.Open(cmd.Context(), out, resume, time.Now())

@@ -165,3 +165,26 @@ func TestASecondRunWaitsForTheCPUsAndSaysForWhom(t *testing.T) {
 	start(t, dir, "run", "sweep.yaml", "--out", "second").await(t, fmt.Sprintf("which process %d (gcbench, running sweep) is using", first.Process.Pid))
 	start(t, dir, "run", "sweep.yaml", "--out", "first", "--resume").await(t, "another gcbench is writing to this run")
 }
+
+func TestASuspendedRunRepeatsTheForkThatTimedOut(t *testing.T) {
+	t.Parallel()
+	dir := sweepDir(t, "workloads: {name: w, requests: 5, rate: 20/s, objects: {size: 64}}\nheaps: 8MiB\nforks: 1\nwarmup: 2\niterations: 2\ntimeout: 4s\n")
+	run := start(t, dir, "run", "sweep.yaml", "--out", "out")
+	run.awaitChild(t)
+	_ = run.Process.Signal(syscall.SIGSTOP)
+	time.Sleep(4100 * time.Millisecond)
+	_ = run.Process.Signal(syscall.SIGCONT)
+	if code := run.exitCode(); code != 0 || rowsOf(t, filepath.Join(dir, "out", "summary.csv"))[0]["status"] != "ok" {
+		t.Errorf("exit code %d, or a cell that is not ok", code)
+	}
+}
+
+func TestAClosedPipeDoesNotCostTheReport(t *testing.T) {
+	t.Parallel()
+	dir := sweepDir(t, slowSweep)
+	cmd := exec.Command("sh", "-c", "gcbench run sweep.yaml --out out 2>&1 | true")
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), host.LockDirVariable+"="+t.TempDir())
+	if err := cmd.Run(); err != nil || !strings.Contains(readFile(t, filepath.Join(dir, "out", "report.md")), "6 forks") {
+		t.Errorf("the report is not of the whole run (error: %v)", err)
+	}
+}

@@ -15,8 +15,9 @@ type Machine struct {
 	// roots has a few slots for each application thread.
 	roots []Ref
 	// liveBytes is the size of all that the roots reach, which the program knows without tracing.
-	liveBytes int64
-	checker   checker
+	liveBytes   int64
+	usableBytes int64
+	checker     checker
 	scheduler
 
 	ledger ledger
@@ -38,6 +39,9 @@ func (m *Machine) Threads() int { return m.job.Program.Threads }
 // LimitBytes returns the heap's size. It is 0, for no limit, only if the
 // collector has a SoftLimit or NeverFrees.
 func (m *Machine) LimitBytes() int64 { return m.job.LimitBytes }
+
+// SetUsableBytes says that the collector can use only that much of the heap, as when it is cut into regions.
+func (m *Machine) SetUsableBytes(bytes int64) { m.usableBytes = bytes }
 
 // GOGC returns the value in a heap written gogc=200, or 0.
 func (m *Machine) GOGC() int { return m.job.GOGC }

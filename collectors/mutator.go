@@ -53,7 +53,7 @@ func (u *mutator) allocate(a Allocation) {
 
 func (u *mutator) reclaim(a Allocation) {
 	m := u.machine
-	for attempt := 0; attempt < maxReclaims; attempt++ {
+	for attempt := range maxReclaims {
 		m.notePeak()
 		if !m.collector.Reclaim(u.Thread, a, attempt) {
 			break
@@ -63,7 +63,7 @@ func (u *mutator) reclaim(a Allocation) {
 		}
 	}
 	panic(fmt.Errorf("%w: no room for %s with %s live in a heap of %s",
-		simulation.ErrOutOfMemory, units.Bytes(a.Bytes), units.Bytes(m.liveBytes), units.Bytes(m.LimitBytes())))
+		simulation.ErrOutOfMemory, units.Bytes(a.Bytes), units.Bytes(m.liveBytes), units.Bytes(m.usableBytes)))
 }
 
 // create returns a new object, which the caller must link or root before it polls.

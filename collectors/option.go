@@ -24,8 +24,8 @@ type Option struct {
 	Default, Min, Max float64
 }
 
-// BarrierOption, where a collector lists it, switches off the barrier that keeps it
-// correct. The conformance suite uses it to see that the checker would notice.
+// BarrierOption switches off the barrier that keeps a collector correct. Where one
+// lists it, the conformance suite uses it to see that the checker would notice.
 var BarrierOption = Option{
 	Name: "barrier", Unit: Switch, Default: 1,
 	Help: "false drops the barrier, and the collector then loses objects",

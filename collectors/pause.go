@@ -50,6 +50,7 @@ func (t *Thread) stopWorld(name string, account simulation.Account, work func())
 	}
 	t.pause, t.pollAtPs, m.nowPs = nil, t.clockPs+quantumPs, t.clockPs
 	t.do(before)
+	m.stoppedPs += t.clockPs - stoppedPs
 
 	m.report.Stops = append(m.report.Stops, simulation.Stop{
 		RequestedNs: requestedPs / psPerNs, StoppedNs: stoppedPs / psPerNs, EndNs: t.clockPs / psPerNs,

@@ -39,12 +39,13 @@ type core struct {
 // scheduler runs threads in slices. A slice's effects happen at its start, all
 // at once, and its cost then keeps the core until its end.
 type scheduler struct {
-	nowPs   int64
-	cores   []core
-	vacant  []*core
-	ready   [priorities][]*Thread
-	events  eventQueue
-	threads []*Thread
+	// stoppedPs is how much of nowPs the world has been stopped for.
+	nowPs, stoppedPs int64
+	cores            []core
+	vacant           []*core
+	ready            [priorities][]*Thread
+	events           eventQueue
+	threads          []*Thread
 	// unfinished counts the application threads with work left; waiting, those of
 	// them that wait on the collector; and stalled, those that wait for memory.
 	unfinished, waiting, stalled int
@@ -75,11 +76,11 @@ func (s *scheduler) run() {
 		}
 		e := s.events.pop()
 		s.advance(e.atPs)
-		switch t := e.thread; {
-		case e.wait == 0:
-			s.endSlice(t)
-		case e.wait == t.wait:
-			s.makeReady(t)
+		switch e.wait {
+		case 0:
+			s.endSlice(e.thread)
+		case e.thread.wait:
+			s.makeReady(e.thread)
 		}
 	}
 	for i := range s.cores {
@@ -94,6 +95,9 @@ func (s *scheduler) run() {
 func (s *scheduler) advance(toPs int64) {
 	if toPs <= s.nowPs {
 		return
+	}
+	if toPs/(psPerNs*1e9) > simulation.MaxCoreSeconds/int64(len(s.cores)) {
+		panic(broken(fmt.Sprintf("the model is over its limit of %d core-seconds; lower requests, iterations or cpus", simulation.MaxCoreSeconds)))
 	}
 	for _, c := range s.vacant[len(s.vacant)-min(s.stalled, len(s.vacant)):] {
 		s.leaveUnused(c, s.nowPs, simulation.Idle)

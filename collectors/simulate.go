@@ -36,7 +36,7 @@ type group struct {
 // machine with the collector on it, fills the program's pools and collects once.
 func (d Definition) Simulate(job *simulation.Job) (simulation.Model, error) {
 	format := d.Properties.Layout.Format(job.LimitBytes)
-	m := &Machine{job: job, heap: newHeap(format.RefBytes(), job.Check != simulation.CheckOff), checker: checker{level: job.Check}}
+	m := &Machine{job: job, heap: newHeap(format.RefBytes(), job.Check != simulation.CheckOff), checker: checker{level: job.Check}, usableBytes: job.LimitBytes}
 	m.start(job.Cores)
 	s := &model{
 		vm: m, heap: m.heap, format: format, cache: cache{lines: float64(job.CacheBytes / lineBytes)},
@@ -168,6 +168,7 @@ func (s *model) Iterate(iteration int, measured bool) (simulation.Report, error)
 	}
 	r.AllocBytes, r.AllocObjects = m.ledger.total(zeroByte), m.ledger.total(buildObject)
 	r.MarkedObjects, r.CopiedBytes = m.ledger.total(MarkObject), m.ledger.total(CopyByte)
+	r.UsableBytes = m.usableBytes
 	r.Latency, r.Timeline = s.latency.AppendTo(nil), m.timeline.take()
 	for i := range r.Stops {
 		stop, startNs := &r.Stops[i], startPs/psPerNs

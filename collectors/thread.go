@@ -181,11 +181,12 @@ func (t *Thread) Wait(s *Signal, limit time.Duration) {
 
 // Stall is Wait for an application thread that cannot go on without memory.
 func (t *Thread) Stall(s *Signal, limit time.Duration) {
-	startPs := t.clockPs
+	// Time in which the world was stopped is a pause's, not the stall's.
+	startPs := t.clockPs - t.machine.stoppedPs
 	t.stalling = true
 	t.Wait(s, limit)
 	t.stalling = false
-	t.stalledPs += t.clockPs - startPs
+	t.stalledPs += max(0, t.clockPs-t.machine.stoppedPs-startPs)
 }
 
 func (t *Thread) block(s *Signal, wakeAtPs int64, onCollector bool) {

@@ -13,6 +13,9 @@ import "embed"
 //go:embed *.go
 var Source embed.FS
 
+// MaxThreads is the most that a program may have.
+const MaxThreads = 1024
+
 // Program is a workload compiled for a number of threads. Thread t serves
 // requests t, t+Threads, t+2×Threads and so on.
 type Program struct {

@@ -89,7 +89,7 @@ func Fold(hash uint64, value uint32) uint64 { return (hash + uint64(value) + 1) 
 
 // Compute runs rounds of integer mixing, each of which waits for the last.
 func Compute(state uint64, rounds int) uint64 {
-	for i := 0; i < rounds; i++ {
+	for range rounds {
 		state = (state ^ state>>29) * 0xbf58476d1ce4e5b9
 	}
 	return state

@@ -94,6 +94,9 @@ func (r *Runner) enter(ctx context.Context, f *Folder, resume bool, now time.Tim
 	case started:
 		err = r.resume(f)
 	default:
+		if resume {
+			r.notef("%s holds no run to resume, so this starts one", f.Dir)
+		}
 		err = r.begin(ctx, f.Dir, now)
 	}
 	if err == nil {

@@ -126,11 +126,11 @@ func (r *Runner) Run(ctx context.Context, f *Folder) error {
 
 func stem(t task) string {
 	c := t.cell.Cell
-	name := fmt.Sprintf("%s-%s-%s-%dcpu", c.Workload, c.Collector, c.Heap, c.CPUs)
+	parts := []string{c.Workload, c.Collector, c.Heap, fmt.Sprint(c.CPUs, "cpu")}
 	for _, s := range c.Vary {
-		name += "-" + s.Key + "-" + s.Value
+		parts = append(parts, s.Key, s.Value)
 	}
-	return fmt.Sprintf("%s-fork%d", escape.FileName(strings.ToLower(name)), t.fork)
+	return fmt.Sprintf("%s-fork%d", escape.FileName(strings.ToLower(strings.Join(parts, "-"))), t.fork)
 }
 
 // runFork runs one fork, once no other gcbench is on its CPUs.
@@ -151,8 +151,13 @@ func (r *Runner) runFork(ctx context.Context, c *plan.Cell, order target.Fork) (
 		host.MoveTo(r.Plan.Machine.Spare(order.Pin))
 		defer host.MoveTo(r.Plan.Machine.Allowed)
 	}
-	started := time.Now()
+	started, wasSuspended := time.Now(), host.WatchSuspension()
 	outcome, err := c.Collector.Target.Run(ctx, order)
+	for wasSuspended() && err == nil && outcome.Status == record.Timeout {
+		r.notef("gcbench was suspended past the timeout of %s, which runs again", c.Cell)
+		started, wasSuspended = time.Now(), host.WatchSuspension()
+		outcome, err = c.Collector.Target.Run(ctx, order)
+	}
 	if err != nil {
 		return nil, err
 	}

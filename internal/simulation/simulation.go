@@ -41,6 +41,9 @@ type Job struct {
 	Timeline    bool  `json:"timeline"`
 }
 
+// MaxCoreSeconds bounds a fork's cores × modelled time, which is counted in 63 bits of picoseconds.
+const MaxCoreSeconds = 4_000_000
+
 // ErrOutOfMemory is the cause when the program does not fit its heap.
 var ErrOutOfMemory = errors.New("out of memory")
 
@@ -122,6 +125,8 @@ type Report struct {
 	Cycles, FullCycles, Failures              int64
 	AllocBytes, AllocObjects, PeakHeapBytes   int64
 	MarkedObjects, CopiedBytes, PromotedBytes int64
+	// UsableBytes is the part of the heap that the collector can use.
+	UsableBytes int64
 	// LiveBytes has a value for each request, and FloatingBytes for each full cycle.
 	LiveBytes, FloatingBytes Tally
 	StallNs, PausesMet       Tally

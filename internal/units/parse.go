@@ -29,6 +29,9 @@ var ErrNoUnit = errors.New("has no unit")
 // ParseNumber reads a finite number. A comma is a decimal mark, or separates
 // thousands; where it could be either, the number is refused.
 func ParseNumber(text string) (float64, error) {
+	if words := strings.Fields(text); len(words) > 1 && !Grouped(strings.Join(words, " "), " ") {
+		return 0, fmt.Errorf("%q is not one number; write a list as [%s]", text, strings.Join(words, ", "))
+	}
 	plain := strings.Map(func(r rune) rune {
 		if r == '_' || unicode.IsSpace(r) {
 			return -1

@@ -33,7 +33,7 @@ func TestParseCount(t *testing.T) {
 			t.Errorf("%q is %d (error: %v), want %d", text, got, err, want)
 		}
 	}
-	for _, text := range []string{"2.000", "2,000", "1.5", "NaN", "inf", "0x10", "", "1e99"} {
+	for _, text := range []string{"2.000", "2,000", "2 4", "1.5", "NaN", "inf", "0x10", "", "1e99"} {
 		if got, err := ParseCount(text); err == nil {
 			t.Errorf("%q was read as %d", text, got)
 		}

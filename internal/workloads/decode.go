@@ -16,7 +16,7 @@ import (
 // The limits of the format. docs/workloads.md lists them.
 const (
 	// MaxThreads also bounds the CPUs of a cell, since threads may follow them.
-	MaxThreads = 1024
+	MaxThreads = program.MaxThreads
 	// MaxHeapBytes bounds every heap and pool.
 	MaxHeapBytes = units.TiB
 

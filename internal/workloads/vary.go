@@ -42,7 +42,7 @@ func Keys(root *yamldoc.Node) []Key {
 }
 
 func (k Key) then(label string, steps ...step) Key {
-	return Key{strings.TrimPrefix(k.Path+"."+label, "."), append(k.steps[:len(k.steps):len(k.steps)], steps...)}
+	return Key{strings.TrimPrefix(k.Path+"."+label, "."), append(slices.Clip(k.steps), steps...)}
 }
 
 func (k Key) under(key string) Key { return k.then(key, step{key: key}) }
@@ -77,6 +77,9 @@ func (k Key) items(list *yamldoc.Node) []Key {
 	}
 	return keys
 }
+
+// Same reports whether two keys are names for one setting.
+func (k Key) Same(other Key) bool { return slices.Equal(k.steps, other.steps) }
 
 // Set returns a copy of the workload file in which the key has that value.
 func (k Key) Set(root, value *yamldoc.Node) *yamldoc.Node { return set(root, k.steps, value) }

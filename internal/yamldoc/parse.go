@@ -136,7 +136,7 @@ func (e *expander) expandMap(node *Node, source *yaml.Node, depth int) error {
 		case source.Content[i].ShortTag() == "!!merge":
 			merged = append(merged, value)
 		case value.Kind == Null && i > 0 && joinedByComma(source.Content[i-1], source.Content[i]):
-			return decimalCommaError(key.Pos, source.Content[i-1], source.Content[i])
+			return commaError(key.Pos, source.Content[i-1], source.Content[i])
 		case repeated:
 			return fmt.Errorf("%s: %q is given twice, first on line %d; keep one", key.Pos, key.Text, first)
 		default:
@@ -167,10 +167,13 @@ func splitDecimal(node *Node, list *yaml.Node) error {
 		if suspect == 0 && joinedByComma(before, after) {
 			suspect = i
 		}
+		if touching(before, after) && units.Grouped(before.Value+","+after.Value, ",") && (len(list.Content) == 2 || after.Value[0] == '0') {
+			return commaError(node.Items[i].Pos, before, after)
+		}
 		spaced = spaced || !touching(before, after)
 	}
 	if suspect > 0 && (spaced || len(list.Content) == 2 && list.Content[0].Value == "0") {
-		return decimalCommaError(node.Items[suspect].Pos, list.Content[suspect-1], list.Content[suspect])
+		return commaError(node.Items[suspect].Pos, list.Content[suspect-1], list.Content[suspect])
 	}
 	return nil
 }
@@ -184,7 +187,11 @@ func joinedByComma(before, after *yaml.Node) bool {
 		after.Value != "" && after.Value[0] >= '0' && after.Value[0] <= '9'
 }
 
-func decimalCommaError(pos Pos, before, after *yaml.Node) error {
-	return fmt.Errorf("%[1]s: %[2]s,%[3]s is ambiguous, since inside brackets a comma separates values; write %[2]s.%[3]s for one value or \"%[2]s, %[3]s\" for two",
-		pos, before.Value, after.Value)
+func commaError(pos Pos, before, after *yaml.Node) error {
+	one := before.Value + "." + after.Value
+	if units.Grouped(before.Value+","+after.Value, ",") {
+		one = before.Value + after.Value
+	}
+	return fmt.Errorf("%[1]s: %[2]s,%[3]s is ambiguous, since inside brackets a comma separates values; write %[4]s for one value or \"%[2]s, %[3]s\" for two",
+		pos, before.Value, after.Value, one)
 }

@@ -46,6 +46,7 @@ func TestRefusals(t *testing.T) {
 		"a:\n\tb: 1":                "f:2: not valid YAML: found character that cannot start any token; indent with spaces",
 		"a: 1\n---\nb: 2":           "f:3: a second YAML document",
 		"heaps: [1,5x, 2x]":         "f:1: 1,5x is ambiguous",
+		"compute: [10,000]":         "write 10000 for one value",
 		"replace: [0,5]":            "f:1: 0,5 is ambiguous",
 		"size: {24: 0,5, 32: 0,5}":  "f:1: 0,5 is ambiguous",
 		"a: {count: 1,000, b: 2}\n": "f:1: 1,000 is ambiguous",

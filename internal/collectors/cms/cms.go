@@ -169,7 +169,10 @@ func (c *collector) startIfDue(t *collectors.Thread) {
 	}
 }
 
-func (c *collector) Collect(t *collectors.Thread) { c.compact(t, "full", false) }
+func (c *collector) Collect(t *collectors.Thread) {
+	c.Forget()
+	c.compact(t, "full", false)
+}
 
 // compact is the fallback: Serial's full collection, on one thread.
 func (c *collector) compact(t *collectors.Thread, name string, failed bool) {

@@ -51,7 +51,7 @@ func (c *collector) collectYoung(t *collectors.Thread) {
 
 func (c *collector) evacuateAll(t *collectors.Thread, chosen []*regions.Region, mixed bool) {
 	c.ages, c.survivorRegions, c.promotedBytes, c.failed, c.tenured = hotspot.Ages{}, 0, 0, false, c.tenured[:0]
-	c.eden, c.survivor, c.edenRegions, c.compacted = nil, nil, 0, false
+	c.eden, c.survivor, c.edenRegions = nil, nil, 0
 	for slot, target, ok := c.dirty.Pop(); ok; slot, target, ok = c.dirty.Pop() {
 		t.Charge(collectors.ScanCard, 1)
 		c.remember(slot.Holder, int(slot.Field), target)

@@ -26,7 +26,7 @@ var (
 		Help: "rounded up to a power of two; by default heap ÷ 2048, from 1 to 32 MiB",
 	}
 	minYoung      = share("min_young", 0.05, "the young generation's least share of the heap")
-	maxYoung      = share("max_young", 0.6, "its greatest")
+	maxYoung      = share("max_young", 0.6, "its greatest, which wins where the two cross")
 	reserve       = share("reserve", 0.1, "the share of the heap kept free for evacuation")
 	startAt       = share("start_at", 0.45, "how full of old objects the heap is when marking starts")
 	liveThreshold = share("live_threshold", 0.85, "mixed collections take only regions that are less live than this")
@@ -69,7 +69,6 @@ type collector struct {
 	// eden, survivor and old are the regions being filled.
 	eden, survivor, old *regions.Region
 	edenRegions         int
-	compacted           bool
 
 	// dirty holds the stores that are yet to be refined. toYoung and toCandidates
 	// hold the old fields that may point into the regions that a pause collects.
@@ -151,10 +150,10 @@ func (c *collector) makeOld(r collectors.Ref) {
 func (c *collector) isOld(r collectors.Ref) bool { return c.heap.Header(r).Space == hotspot.Old }
 
 func (c *collector) Reclaim(t *collectors.Thread, _ collectors.Allocation, attempt int) bool {
-	switch {
-	case attempt == 0:
+	switch attempt {
+	case 0:
 		c.collectYoung(t)
-	case !c.compacted:
+	case 1:
 		c.compact(t, true)
 	default:
 		return false
@@ -183,7 +182,7 @@ func (c *collector) compact(t *collectors.Thread, failed bool) {
 				c.rememberAll(r.Objects)
 			}
 		}
-		c.eden, c.survivor, c.old, c.edenRegions, c.compacted = nil, nil, nil, 0, true
+		c.eden, c.survivor, c.old, c.edenRegions = nil, nil, nil, 0
 		c.sizeYoung(0)
 		c.machine.EndCycle(collectors.Cycle{Full: true, Failed: failed})
 	})

@@ -48,7 +48,7 @@ func (c *collector) afterPause(t *collectors.Thread) {
 
 // sizeYoung makes eden as large as the pause goal and the free regions allow.
 func (c *collector) sizeYoung(survivors int) {
-	young := c.regionsIn(minYoung)
+	young := min(c.regionsIn(minYoung), c.regionsIn(maxYoung))
 	if c.secondsPerRegion.Known() {
 		young = min(max(young, pauseGoal.Float(c.machine)/c.secondsPerRegion.Padded(confidence)), c.regionsIn(maxYoung))
 	}

@@ -111,6 +111,10 @@ func (n *Nursery) Safe(oldFreeBytes int64) bool {
 	return n.To.UsedBytes == 0 && float64(oldFreeBytes) >= min(float64(n.UsedBytes()), n.ExpectedPromotionBytes())
 }
 
+// Forget drops the history of promotions, for a collection that the program asked for.
+// Set-up promotes whole edens, and would otherwise make every later scavenge look unsafe.
+func (n *Nursery) Forget() { n.promotion = Average{} }
+
 // ExpectedPromotionBytes returns a cautious forecast for the next scavenge.
 func (n *Nursery) ExpectedPromotionBytes() float64 { return n.promotion.Padded(promotedPadding) }
 

@@ -80,7 +80,7 @@ func (c *collector) Reclaim(t *collectors.Thread, _ collectors.Allocation, attem
 		return false
 	}
 	if attempt > 0 || !c.Safe(c.old.FreeBytes()) {
-		c.Collect(t)
+		c.compact(t)
 		return true
 	}
 	t.Pause("young", func() { c.scavenge(t) })
@@ -95,7 +95,7 @@ func (c *collector) scavenge(t *collectors.Thread) {
 	c.compacted, c.strikes = false, 0
 	c.machine.EndCycle(collectors.Cycle{PromotedBytes: result.PromotedBytes, Failed: result.Failed})
 	if result.Failed {
-		c.Collect(t)
+		c.compact(t)
 	} else if adaptive.Bool(c.machine) {
 		c.adapt(result)
 	}
@@ -126,6 +126,11 @@ func (c *collector) adapt(result hotspot.Scavenge) {
 }
 
 func (c *collector) Collect(t *collectors.Thread) {
+	c.Forget()
+	c.compact(t)
+}
+
+func (c *collector) compact(t *collectors.Thread) {
 	t.Pause("full", func() {
 		start := t.Now()
 		t.Share(c.gang, func() { c.Compact(t, c.tracer, &c.old) })

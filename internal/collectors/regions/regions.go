@@ -49,6 +49,7 @@ type Heap struct {
 func New(m *collectors.Machine, regionBytes int64, contiguous bool) *Heap {
 	shift := bits.Len64(uint64(regionBytes - 1))
 	count := int(m.LimitBytes() >> shift)
+	m.SetUsableBytes(int64(count) << shift)
 	h := &Heap{RegionBytes: 1 << shift, Count: count, Free: count, objects: m.Heap(), shift: shift, places: count}
 	if !contiguous {
 		const virtualRatio = 16 // ZGC's

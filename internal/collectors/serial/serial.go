@@ -43,7 +43,7 @@ func (c *collector) Reclaim(t *collectors.Thread, _ collectors.Allocation, attem
 	case attempt == 0 && c.Safe(c.old.FreeBytes()):
 		t.Pause("young", func() { c.scavenge(t) })
 	case attempt == 0 || !c.compacted:
-		c.Collect(t)
+		c.compact(t)
 	default:
 		return false
 	}
@@ -56,11 +56,16 @@ func (c *collector) scavenge(t *collectors.Thread) {
 	c.AimSurvivors()
 	c.machine.EndCycle(collectors.Cycle{PromotedBytes: result.PromotedBytes, Failed: result.Failed})
 	if result.Failed {
-		c.Collect(t)
+		c.compact(t)
 	}
 }
 
 func (c *collector) Collect(t *collectors.Thread) {
+	c.Forget()
+	c.compact(t)
+}
+
+func (c *collector) compact(t *collectors.Thread) {
 	t.Pause("full", func() {
 		c.Compact(t, c.tracer, &c.old)
 		c.compacted = true

@@ -161,7 +161,9 @@ func (c *collector) degenerate(t *collectors.Thread) {
 	t.Pause("degenerated", func() {
 		c.degenerating, c.compacted = true, false
 		t.Share(c.gang, func() {
-			for c.advance(t); c.phase != idle; c.advance(t) {
+			c.advance(t)
+			for c.phase != idle {
+				c.advance(t)
 			}
 		})
 		c.degenerating = false

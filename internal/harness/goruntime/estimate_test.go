@@ -50,6 +50,8 @@ func TestIterationsWithNoCycleTakeTheWindowThatCoversThem(t *testing.T) {
 	reports := slices.Repeat([]driver.Report{{ProcessCPUNs: 1e9}}, 6)
 	reports[2].Cycles, reports[2].AssistNs, reports[2].UserNs = 1, 6e8, 24e8
 	reports[4].Cycles, reports[4].AssistNs, reports[4].UserNs = 1, 1e9, 1e9
+	// A cycle that has only begun has added its first pause, and is no window.
+	reports[5].PauseCPUNs = 1e4
 	for i, it := range converted(reports) {
 		if want := []float64{0.2, 0.2, 0.2, 0.5, 0.5, 0.5}[i]; it.Values.Get(record.GCShare) != want || !slices.Contains(it.Warnings, target.FewCycles) {
 			t.Errorf("iteration %d has share %v and warnings %q", i, it.Values.Get(record.GCShare), it.Warnings)

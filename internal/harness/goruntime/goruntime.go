@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 
 	"github.com/gcbench/gcbench/internal/harness/child"
@@ -72,7 +73,7 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 	job := driver.Job{Program: fork.Program, Seed: fork.Seed, Fork: fork.Index, HeapBytes: fork.Heap.LimitBytes}
 	command := c.command
 	setEnv := func(name, value string) {
-		command.Env = append(command.Env[:len(command.Env):len(command.Env)], name+"="+value)
+		command.Env = append(slices.Clip(command.Env), name+"="+value)
 	}
 	switch gogc := cmp.Or(fork.Heap.GOGC, c.gogc); {
 	case job.HeapBytes > 0:

@@ -46,19 +46,38 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 		it.Checksum = record.FormatChecksum(r.Checksum)
 		return r.Latency
 	})
-	properties := c.definition.Properties
-	if properties.SoftLimit {
+	if c.definition.Properties.SoftLimit {
 		target.CheckSoftLimit(o, fork, c.Format(job.LimitBytes))
 	}
-	// Each iteration's cost is exact, but a cycle more or less must not swing the mean.
-	if cycles := o.Sum(record.GCCycles); o.Status.Completed() && !properties.NeverFrees && !properties.FreesAtOnce && cycles < target.MinCycles {
-		target.WarnFewCycles(o, fork, cycles, fmt.Sprintf(
-			"%s in all the measured iterations is too few for a steady figure", units.Count(int(cycles), "GC cycle")))
+	if o.Status.Completed() {
+		c.warn(o, fork, t.Reports[0].UsableBytes)
 	}
 	if job.Timeline {
 		err = saveTimeline(o, fork, t.Reports)
 	}
 	return *o, err
+}
+
+func (c *collector) warn(o *record.Outcome, fork target.Fork, usableBytes int64) {
+	// What changes a figure by less than this is not worth a warning.
+	const material = 0.05
+	heapBytes, properties := float64(fork.Heap.LimitBytes), c.definition.Properties
+	if float64(usableBytes) < (1-material)*heapBytes {
+		o.Warnf("heap_rounded", "the heap of %s became %s, in whole regions; give heaps as multiples of 2 MiB, or use smaller regions",
+			units.Bytes(heapBytes), units.Bytes(usableBytes))
+	}
+	// Each iteration's cost is exact, but a cycle more or less must not swing the mean.
+	if cycles := o.Sum(record.GCCycles); !properties.NeverFrees && !properties.FreesAtOnce && cycles < target.MinCycles {
+		target.WarnFewCycles(o, fork, cycles, fmt.Sprintf(
+			"%s in all the measured iterations is too few for a steady figure", units.Count(int(cycles), "GC cycle")))
+	}
+	// Promotion runs up a debt that only an old cycle pays. About half the spare heap is the old generation's.
+	live := fork.Program.Footprint(c.Format(fork.Heap.LimitBytes)).Live
+	cyclesOwed := o.Sum(record.PromotedBytes) / ((heapBytes - live.Bytes) / 2)
+	if o.Sum(record.GCFullCycles) == 0 && cyclesOwed*live.Objects > material*o.Sum(record.MarkedObjects) {
+		o.Warnf("old_uncollected", "%s was promoted and no old cycle ran, so that cost and its pauses are missing; run about %s iterations to see one",
+			units.Bytes(o.Sum(record.PromotedBytes)), units.Digits(float64(fork.Schedule.Measured)*max(2, 1/cyclesOwed), 2))
+	}
 }
 
 func convertCosts(r simulation.Report, v *record.Values) {
@@ -70,7 +89,7 @@ func convertCosts(r simulation.Report, v *record.Values) {
 		record.GCDedicatedCPU:  {simulation.Concurrent},
 		record.GCIdleCPU:       {simulation.IdleMarking},
 		record.ImplicitCPU:     {simulation.Barrier, simulation.Sweep, simulation.Refine},
-		record.MutatorCPU:      {simulation.Mutator, simulation.Barrier, simulation.Sweep, simulation.Refine, simulation.Cache, simulation.Assist},
+		record.MutatorCPU:      {simulation.Mutator, simulation.Barrier, simulation.Sweep, simulation.Cache, simulation.Assist},
 		record.BarrierCPU:      {simulation.Barrier},
 		record.SweepCPU:        {simulation.Sweep},
 		record.RefineCPU:       {simulation.Refine},

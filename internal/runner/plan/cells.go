@@ -10,6 +10,7 @@ import (
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/simulation"
 	"github.com/gcbench/gcbench/internal/units"
 	"github.com/gcbench/gcbench/internal/workloads"
 )
@@ -108,6 +109,9 @@ func (s *sweep) addCells(w compiled, collectors []configured, seen map[string]bo
 					s.plan.warnf("%s has no GOGC, so it has no cell at %s", c.name, h.label)
 					continue
 				}
+				if _, set := s.plan.Collectors[c.index].Options["gogc"]; set && h.gogc > 0 {
+					s.Failf(h.at, "%s sets GOGC, and so does the gogc option of %s; keep one, or give that collector heaps of its own", h.label, c.name)
+				}
 				// Varied threads may come to the same count twice, as 2 and as cpus.
 				if cell := s.newCell(byCPUs[cpus.count], c, cpus, h); !seen[cell.Key()] {
 					seen[cell.Key()] = true
@@ -184,10 +188,7 @@ func (s *sweep) checkCell(c *Cell, w compiled, cpus cpuCount, h heap) {
 	}
 	live := c.Program.Footprint(format).Live
 	if c.Basis == record.Modelled {
-		if need := live.Objects*modelObjectBytes + live.Refs*modelRefBytes; need > memory {
-			s.Failf(w.at, "to simulate the %.3g live objects of %s takes %s, and this machine has %s; use fewer, larger objects",
-				live.Objects, c.Workload, units.Bytes(need), units.Bytes(memory))
-		}
+		s.checkModelCell(c, w, c.Program.Footprint(format), memory)
 		return
 	}
 	if need := max(live.Bytes, c.Program.NeedBytes(format, p.IterationsInFork())); need > memory {
@@ -206,6 +207,26 @@ func (s *sweep) checkCell(c *Cell, w compiled, cpus cpuCount, h heap) {
 	}
 	if !host.CanPin {
 		p.warnf("%s cannot pin a process, so forks may use any CPU", p.Machine.OS)
+	}
+}
+
+func (s *sweep) checkModelCell(c *Cell, w compiled, fp program.Footprint, memoryBytes float64) {
+	requests := float64(c.Program.Requests) * float64(s.plan.IterationsInFork())
+	// The simulator also holds the objects that have died and not been collected, temporaries apart.
+	dead := requests
+	if c.HeapBytes > 0 {
+		dead = min(requests, float64(c.HeapBytes)/max(fp.Allocated.Bytes, 1))
+	} else if c.Collector.Kind.TakesGOGC {
+		dead = min(requests, fp.Live.Bytes/max(fp.Allocated.Bytes, 1))
+	}
+	objects, refs := fp.Live.Objects+dead*fp.Held.Objects, fp.Live.Refs+dead*fp.Held.Refs
+	if need := objects*modelObjectBytes + refs*modelRefBytes; need > memoryBytes {
+		s.Failf(w.at, "to simulate the %.3g objects of %s in %s takes %s, and this machine has %s; use fewer, larger objects, or a smaller heap",
+			objects, c.Workload, c.Heap, units.Bytes(need), units.Bytes(memoryBytes))
+	}
+	if rate := c.Program.RatePerSecond; rate > 0 && requests/rate*float64(c.CPUs) > simulation.MaxCoreSeconds {
+		s.Failf(w.at, "a fork of %s on %s is over the model's limit of %s; raise rate, or lower requests",
+			c.Workload, units.Count(c.CPUs, "CPU"), units.Count(simulation.MaxCoreSeconds, "core-second"))
 	}
 }
 

@@ -83,19 +83,27 @@ func TestRefusals(t *testing.T) {
 		"heaps: {from: 2x, to: 1GiB, steps: 3}":     "must both be sizes or both be multiples",
 		"heaps: gogc=100\ncollectors: model/serial": "gogc= is only for Go",
 		"cpus: [1, 3]":                              "s.yaml:2: cpus: go cannot have 3 CPUs",
-		"pin: 2-5":                                  "may use only CPUs 0-1",
-		"timeout: 60":                               "not a time",
-		"warmup: atuo":                              `neither a count nor "auto"`,
-		"seed: 1.5":                                 "not a whole number",
-		"profile: maybe":                            "neither true nor false",
-		"forks: 1000\niterations: 100000":           "over the limit",
-		"vary: {request: [1]}":                      `did you mean "requests"`,
-		"vary:\n  requests:\n  - 5\n  - 0":          "s.yaml:5: requests: 0 is out of range",
+		"cpus: 1 2":                                 "write a list as [1, 2]",
+		"heaps: gogc=200\nvary: {gogc: [50, 400]}":  "so does the gogc option",
+		"collectors: {use: go, gogc: 50}\nvary: {gogc: [banana]}":         "leaves it free to vary",
+		"collectors: model/none\nheaps: default\nvary: {requests: [1e9]}": "to simulate the",
+		"collectors: model/g1\ncpus: 1024\nvary: {rate: [1/s]}":           "core-seconds",
+		"pin: 2-5":                         "may use only CPUs 0-1",
+		"timeout: 60":                      "not a time",
+		"warmup: atuo":                     `neither a count nor "auto"`,
+		"seed: 1.5":                        "not a whole number",
+		"profile: maybe":                   "neither true nor false",
+		"forks: 1000\niterations: 100000":  "over the limit",
+		"vary: {request: [1]}":             `did you mean "requests"`,
+		"vary:\n  requests:\n  - 5\n  - 0": "s.yaml:5: requests: 0 is out of range",
 		"vary: {requests: " + many + ", compute: " + many + ", gogc: " + many + "}": "over the limit of 10,000 cells",
 	} {
 		if _, err := decodeSweep("workloads: tasks\n" + text); err == nil || !strings.Contains(err.Error(), want) || fault.ExitCode(err) != fault.ExitBadInput {
 			t.Errorf("%q gave %v, want %q", text, err, want)
 		}
+	}
+	if _, err := decodeSweep("workloads: xalan\nvary: {objects.nodes.count: [1], objects.0.count: [2]}"); err == nil || !strings.Contains(err.Error(), "are one key") {
+		t.Errorf("two names for one key gave %v", err)
 	}
 	_, err := decodeSweep("workloads: leak\nheaps: 2x")
 	if err == nil || !strings.Contains(err.Error(), "give heaps as sizes") || !strings.Contains(err.Error(), "give warmup a count") {

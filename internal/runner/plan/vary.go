@@ -34,12 +34,12 @@ func (s *sweep) decodeVary() {
 		}
 	}
 	for _, v := range s.variants {
-		valid = append(valid, optionNames(v.kind)...)
+		valid = append(valid, slices.DeleteFunc(optionNames(v.kind), func(option string) bool { return v.options.Get(option) != nil })...)
 	}
 	for i, key := range n.Keys {
 		at := slices.IndexFunc(valid, func(path string) bool { return yamldoc.Fold(path) == yamldoc.Fold(key.Text) })
 		if at < 0 {
-			s.Failf(key, "no workload or collector of this sweep has the key %q; did you mean %q?", key.Text, suggest.Nearest(key.Text, valid))
+			s.Failf(key, "no workload or collector of this sweep has the key %q and leaves it free to vary; did you mean %q?", key.Text, suggest.Nearest(key.Text, valid))
 			continue
 		}
 		a := axis{key: strings.ToLower(valid[at]), values: s.List(n.Items[i], maxListItems)}
@@ -98,7 +98,14 @@ func (s *sweep) choices(root *yamldoc.Node, set func(root *yamldoc.Node, key str
 }
 
 func (s *sweep) workloadChoices(src source) []choice {
-	keys := workloads.Keys(src.root)
+	keys := slices.DeleteFunc(workloads.Keys(src.root), func(k workloads.Key) bool {
+		return !slices.ContainsFunc(s.axes, func(a axis) bool { return strings.EqualFold(k.Path, a.key) })
+	})
+	for i, k := range keys {
+		if j := slices.IndexFunc(keys[:i], k.Same); j >= 0 && keys[j].Path != k.Path {
+			s.Failf(s.root.Get("vary"), "%s and %s are one key; keep one", keys[j].Path, k.Path)
+		}
+	}
 	return s.choices(src.root, func(root *yamldoc.Node, path string, value *yamldoc.Node) *yamldoc.Node {
 		if i := slices.IndexFunc(keys, func(k workloads.Key) bool { return strings.EqualFold(k.Path, path) }); i >= 0 {
 			return keys[i].Set(root, value)

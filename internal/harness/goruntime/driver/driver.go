@@ -166,7 +166,7 @@ func (d *driver) iterate(iteration int) *Report {
 	for _, t := range d.threads {
 		r.Checksum += t.checksum
 		r.MutatorCPUNs += t.cpuNs
-		d.latency.Drain(&t.latency)
+		d.latency.Drain(&latencies[t.id])
 	}
 	r.Latency = d.latency.AppendTo(r.Latency)
 	countPausesMet(r, d.job.Program, d.startNs)

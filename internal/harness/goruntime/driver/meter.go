@@ -11,6 +11,9 @@ import (
 // so they cost one thread about 0.1%.
 const sampleEveryNs = 4e6
 
+// minPeakSamples is how many samples, at random points of a cycle, come within about a tenth of its peak.
+const minPeakSamples = 8
+
 // The gauges come first, so that sampling can read them alone.
 const (
 	liveBytes = iota
@@ -145,6 +148,10 @@ func (m *meter) end(r *Report, startNs int64) {
 	r.LimiterOn = min(1, m.change(limiterCycle))
 	r.LiveBytes, r.LastLiveBytes = m.liveSum/m.count-m.hiddenBytes, m.value(liveBytes)-m.hiddenBytes
 	r.HeapGoalBytes, r.PeakHeapBytes = m.goalSum/m.count-m.hiddenBytes, m.peakBytes-m.hiddenBytes
+	// A few samples that fall between cycles say nothing of the peak.
+	if r.Cycles > 0 && m.count < minPeakSamples {
+		r.PeakHeapBytes = -1
+	}
 	r.PeakRSSBytes = m.rss.peakBytes()
 
 	histogram := m.samples[pauseHistogram].Value.Float64Histogram()

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/gcbench/gcbench/internal/histogram"
+	"github.com/gcbench/gcbench/internal/program"
 )
 
 // Report is the raw account of one iteration. A count is −1 where it is unknown.
@@ -36,6 +37,7 @@ func (r Report) CPUSeconds() float64 { return float64(r.ProcessCPUNs) / 1e9 }
 
 // Static buffers stay out of the measured heap, and cost no memory until they are used.
 var (
+	latencies     [program.MaxThreads]histogram.Dense
 	latencyBuffer [histogram.Buckets][2]int64
 	lineBuffer    [1 << 22]byte
 )

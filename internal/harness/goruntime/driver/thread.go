@@ -4,7 +4,6 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/gcbench/gcbench/internal/histogram"
 	"github.com/gcbench/gcbench/internal/program"
 )
 
@@ -42,7 +41,6 @@ type thread struct {
 	hash, checksum uint64
 	// computed takes the result of the compute loop, so that it is not optimised away.
 	computed uint64
-	latency  histogram.Dense
 	// cpuNs is the CPU time of the last iteration, or negative if that is unknown.
 	cpuNs int64
 }
@@ -110,7 +108,7 @@ func (t *thread) serveAll() {
 		}
 		t.serve(request)
 		now = nowNs()
-		t.latency.Record(now - dueNs)
+		latencies[t.id].Record(now - dueNs)
 		if request < len(requestLog) {
 			requestLog[request] = [2]int64{dueNs, now}
 		}
