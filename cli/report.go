@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,6 +28,8 @@ The journal, the manifest and the file that is read are never changed.`,
   gcbench report runs/first/iterations.csv --out paper --baseline jvm/g1`,
 		Args: oneArgument("a run folder or an iterations.csv"),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			// Nearly all of a large run stays live, and Go's default would double it.
+			defer debug.SetGCPercent(debug.SetGCPercent(40))
 			run, err := record.Open(args[0])
 			if err != nil {
 				return err

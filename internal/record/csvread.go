@@ -34,8 +34,10 @@ type iterationsReader struct {
 	metrics       []Metric
 	metricColumns []int
 	forks         map[forkID]*Fork
-	// lines holds the line of each iteration, to refuse a second one.
-	lines map[*Fork]map[int]int
+	// lines holds the line of each of a fork's iterations, to name one that is repeated.
+	lines map[*Fork][]int
+	// scratch gathers a row's values, so that each iteration keeps no spare room.
+	scratch []float64
 	// err is the current row's first problem.
 	err error
 }
@@ -45,7 +47,7 @@ func readIterations(path string, file io.Reader) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &iterationsReader{sheet: s, run: Run{Source: path}, forks: map[forkID]*Fork{}, lines: map[*Fork]map[int]int{}}
+	r := &iterationsReader{sheet: s, run: Run{Source: path}, forks: map[forkID]*Fork{}, lines: map[*Fork][]int{}}
 	r.sortColumns()
 	if len(r.metrics) == 0 {
 		return nil, fmt.Errorf("%s:%d: no column is a metric; add one such as %s or %s", path, s.headerLine, ProcessCPU, GCCPU)
@@ -62,6 +64,14 @@ func readIterations(path string, file io.Reader) (*Run, error) {
 		return nil, fmt.Errorf("%s:%d: there is no row under the header", path, s.headerLine)
 	}
 	for _, fork := range r.run.Forks {
+		seen := make(map[int]int, len(fork.Iterations))
+		for i, line := range r.lines[fork] {
+			index := fork.Iterations[i].Index
+			if first := seen[index]; first > 0 {
+				return nil, fmt.Errorf("%s:%d: the row has the same cell, fork and iteration as line %d; remove one, or put the column that tells them apart just after cpus", path, line, first)
+			}
+			seen[index] = line
+		}
 		slices.SortFunc(fork.Iterations, func(a, b Iteration) int { return a.Index - b.Index })
 	}
 	return &r.run, nil
@@ -145,7 +155,7 @@ func (r *iterationsReader) readRow() {
 	it := Iteration{
 		Index:    int(r.count("iteration")),
 		Warmup:   r.warmup(),
-		Values:   Values{values: make([]float64, 0, len(r.metrics)/2)},
+		Values:   Values{values: r.scratch[:0]},
 		Checksum: strings.Clone(strings.ToLower(r.word("checksum"))),
 	}
 	for code := range strings.FieldsSeq(strings.ToLower(r.word("warnings"))) {
@@ -160,10 +170,8 @@ func (r *iterationsReader) readRow() {
 		it.Values.Set(m, n)
 	}
 	it.Values.Derive(nil)
-	if first := r.lines[fork][it.Index]; first > 0 {
-		r.failf("the row has the same cell, fork and iteration as line %d; remove one, or put the column that tells them apart just after cpus", first)
-	}
-	r.lines[fork][it.Index] = r.line
+	r.scratch, it.Values.values = it.Values.values, slices.Clone(it.Values.values)
+	r.lines[fork] = append(r.lines[fork], r.line)
 	fork.Iterations = append(fork.Iterations, it)
 }
 
@@ -208,7 +216,7 @@ func (r *iterationsReader) forkOfRow() *Fork {
 	if fork.Basis == "" && strings.HasPrefix(strings.ToLower(cell.Collector), "model/") {
 		fork.Basis = Modelled
 	}
-	r.forks[id], r.lines[fork] = fork, map[int]int{}
+	r.forks[id] = fork
 	r.run.Forks = append(r.run.Forks, fork)
 	return fork
 }

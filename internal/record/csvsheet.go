@@ -34,7 +34,9 @@ type sheet struct {
 	headerLine int
 	// header holds the columns' names as written, and names their folded forms.
 	header, names []string
-	rows          *csv.Reader
+	// places holds the first column of each name.
+	places map[string]int
+	rows   *csv.Reader
 	// decimalMark is '.' or ',' once a number has shown which, on markLine.
 	decimalMark byte
 	markLine    int
@@ -76,9 +78,11 @@ func openSheet(path string, r io.Reader) (*sheet, error) {
 		}
 		for _, separator := range ",;\t|" {
 			s.header, _ = newCSVReader(strings.NewReader(strings.TrimLeft(line, "#\ufeff")), separator).Read() // a title need not parse
-			s.names = s.names[:0]
-			for _, name := range s.header {
-				s.names = append(s.names, foldColumn(name))
+			s.names, s.places = s.names[:0], map[string]int{}
+			for i, name := range s.header {
+				if s.names = append(s.names, foldColumn(name)); s.column(s.names[i]) < 0 {
+					s.places[s.names[i]] = i
+				}
 			}
 			absent := slices.DeleteFunc(slices.Clone(requiredColumns), func(name string) bool { return s.column(name) >= 0 })
 			if len(absent) == 0 {
@@ -104,7 +108,12 @@ func (s *sheet) checkHeader() error {
 }
 
 // column returns the index of a column, or −1.
-func (s *sheet) column(name string) int { return slices.Index(s.names, name) }
+func (s *sheet) column(name string) int {
+	if i, found := s.places[name]; found {
+		return i
+	}
+	return -1
+}
 
 // next moves to the next row that holds data. It returns io.EOF after the last.
 func (s *sheet) next() error {
@@ -158,6 +167,15 @@ var unknownWords = []string{"", "na", "n/a", "#n/a", "nan", "null", "none", "-",
 // number returns a field as a number, or NaN if it is empty. whole says that
 // the column counts things, so that 1,250 can only be thousands.
 func (s *sheet) number(column int, whole bool) (float64, error) {
+	if column < 0 || column >= len(s.fields) || s.fields[column] == "" {
+		return math.NaN(), nil
+	}
+	// Once the mark is known to be a point, a plain number needs none of what follows.
+	if field := s.fields[column]; s.decimalMark == '.' && field[0] >= '0' && field[0] <= '9' {
+		if n, err := strconv.ParseFloat(field, 64); err == nil {
+			return n, nil
+		}
+	}
 	text := s.text(column)
 	if text == "" || slices.Contains(unknownWords, strings.ToLower(text)) {
 		return math.NaN(), nil

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"encoding/csv"
 	"io"
 	"slices"
 	"strconv"
@@ -53,27 +52,43 @@ func (r *Run) WriteIterations(w io.Writer) error {
 	for _, m := range metrics {
 		header = append(header, m.String())
 	}
-	out := csv.NewWriter(w)
-	if err := out.Write(append(header, "checksum", "warnings", "format_version")); err != nil {
+	if _, err := w.Write(append(appendFields(nil, append(header, "checksum", "warnings", "format_version")...), '\n')); err != nil {
 		return err
 	}
+	var row []byte
 	for _, fork := range r.Forks {
-		row := append(CellFields(fork.Resolved, fork.GCCPUSource, r.VaryKeys), strconv.Itoa(fork.Fork))
+		row = append(appendFields(row[:0], append(CellFields(fork.Resolved, fork.GCCPUSource, r.VaryKeys), strconv.Itoa(fork.Fork))...), ',')
 		shared := len(row)
 		for i := range fork.Iterations {
 			it := &fork.Iterations[i]
-			row = append(row[:shared], strconv.Itoa(it.Index), strconv.FormatBool(it.Warmup), string(fork.Status))
+			row = append(appendFields(row[:shared], strconv.Itoa(it.Index), strconv.FormatBool(it.Warmup), string(fork.Status)), ',')
 			for _, m := range metrics {
-				row = append(row, FormatNumber(it.Values.Get(m)))
+				if i, known := it.Values.find(m); known {
+					row = appendNumber(row, it.Values.values[i])
+				}
+				row = append(row, ',')
 			}
-			row = append(row, escape.CSV(it.Checksum), escape.CSV(strings.Join(fork.codesFor(it), " ")), strconv.Itoa(FormatVersion))
-			if err := out.Write(row); err != nil {
+			row = append(appendFields(row, escape.CSV(it.Checksum), escape.CSV(strings.Join(fork.codesFor(it), " ")), strconv.Itoa(FormatVersion)), '\n')
+			if _, err := w.Write(row); err != nil {
 				return err
 			}
 		}
 	}
-	out.Flush()
-	return out.Error()
+	return nil
+}
+
+// appendFields quotes as encoding/csv does, which would make a string of each of a million rows' numbers.
+func appendFields(row []byte, fields ...string) []byte {
+	for i, field := range fields {
+		if i > 0 {
+			row = append(row, ',')
+		}
+		if strings.ContainsAny(field, ",\"\r\n") || strings.HasPrefix(field, " ") {
+			field = `"` + strings.ReplaceAll(field, `"`, `""`) + `"`
+		}
+		row = append(row, field...)
+	}
+	return row
 }
 
 // codesFor returns the iteration's own warnings and those of its whole fork.

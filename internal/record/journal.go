@@ -9,9 +9,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/gcbench/gcbench/internal/fault"
 	"github.com/gcbench/gcbench/internal/textfile"
@@ -145,15 +147,14 @@ type forkID struct {
 
 func (r *Run) readJournal(path string, journal io.Reader) error {
 	seen := map[forkID]int{}
-	lines := bufio.NewReader(journal)
-	for number := 1; ; number++ {
-		line, readErr := lines.ReadBytes('\n')
+	number := 0
+	for decoded := range decodeLines(journal) {
+		line, readErr, fork, err := decoded.text, decoded.readErr, decoded.fork, decoded.err
+		number++
 		if readErr != nil && !errors.Is(readErr, io.EOF) {
 			return textfile.Explain(path, readErr)
 		}
 		where := fmt.Sprintf("%s:%d", path, number)
-		fork := new(Fork)
-		err := json.Unmarshal(line, fork)
 		if err := checkVersion(where, fork.FormatVersion); err != nil {
 			return err
 		}
@@ -170,8 +171,39 @@ func (r *Run) readJournal(path string, journal io.Reader) error {
 			seen[id] = number
 			r.Forks = append(r.Forks, fork)
 		}
-		if readErr != nil {
-			return nil
+	}
+	return nil
+}
+
+// journalLine is a line, and what came of reading and of decoding it.
+type journalLine struct {
+	text         []byte
+	fork         *Fork
+	readErr, err error
+}
+
+// decodeLines yields the lines in order, up to the one whose reading fails. It
+// decodes a batch at a time on every core, as that is most of the work of a large report.
+func decodeLines(journal io.Reader) iter.Seq[*journalLine] {
+	const batchBytes, bufferBytes = 16 << 20, 1 << 16
+	return func(yield func(*journalLine) bool) {
+		lines := bufio.NewReaderSize(journal, bufferBytes)
+		for ended := false; !ended; {
+			var batch []*journalLine
+			var decoding sync.WaitGroup
+			for size := 0; size < batchBytes && !ended; {
+				line := &journalLine{fork: new(Fork)}
+				line.text, line.readErr = lines.ReadBytes('\n')
+				// Each line counts for its goroutine's stack too.
+				batch, size, ended = append(batch, line), size+len(line.text)+bufferBytes, line.readErr != nil
+				decoding.Go(func() { line.err = json.Unmarshal(line.text, line.fork) })
+			}
+			decoding.Wait()
+			for _, line := range batch {
+				if !yield(line) {
+					return
+				}
+			}
 		}
 	}
 }

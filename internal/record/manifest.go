@@ -167,7 +167,7 @@ func WriteFile(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return textfile.Explain(path, err)
 	}
-	buffered := bufio.NewWriter(file)
+	buffered := bufio.NewWriterSize(file, 1<<16)
 	err = cmp.Or(write(buffered), buffered.Flush(), file.Sync(), file.Close())
 	if err == nil {
 		err = os.Rename(partial, path)

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bytes"
 	"encoding/json"
 	"iter"
 	"math"
@@ -94,6 +95,9 @@ func (v Values) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON skips keys that it does not know: a new column is not a new format.
 func (v *Values) UnmarshalJSON(data []byte) error {
+	if v.readPlain(data) {
+		return nil
+	}
 	var named map[string]float64
 	if err := json.Unmarshal(data, &named); err != nil {
 		return err
@@ -105,6 +109,24 @@ func (v *Values) UnmarshalJSON(data []byte) error {
 		}
 	}
 	return nil
+}
+
+// readPlain reads valid JSON in the form that MarshalJSON writes, several times
+// faster than a map can. It reports false for any other form.
+func (v *Values) readPlain(data []byte) bool {
+	fields, isObject := bytes.CutPrefix(data, []byte("{"))
+	*v = Values{values: make([]float64, 0, bytes.Count(fields, []byte(":")))}
+	names := byName()
+	for field := range bytes.SplitSeq(bytes.TrimSuffix(fields, []byte("}")), []byte(",")) {
+		name, number, _ := bytes.Cut(bytes.TrimPrefix(field, []byte(`"`)), []byte(`":`))
+		m, known := names[string(name)]
+		value, err := strconv.ParseFloat(string(number), 64)
+		if !isObject || !known || err != nil {
+			return false
+		}
+		v.Set(m, value)
+	}
+	return true
 }
 
 // significantDigits keeps nanoseconds in minutes, and drops floating-point dust.

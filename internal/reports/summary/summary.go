@@ -73,16 +73,22 @@ func ForkValue(fork *record.Fork, m record.Metric) float64 {
 		over, under := forkTerms(fork, m)
 		return over / under
 	}
-	values := fork.Measured(m)
+	sum, count, least, most := 0.0, 0.0, math.Inf(1), math.Inf(-1)
+	for i := range fork.Iterations {
+		if it := &fork.Iterations[i]; !it.Warmup && it.Values.Has(m) {
+			value := it.Values.Get(m)
+			sum, count, least, most = sum+value, count+1, min(least, value), max(most, value)
+		}
+	}
 	switch {
-	case len(values) == 0:
+	case count == 0:
 		return math.NaN()
 	case d.Pooling == record.ByMax:
-		return slices.Max(values)
+		return most
 	case d.Pooling == record.ByMin:
-		return slices.Min(values)
+		return least
 	}
-	return fork.Sum(m) / float64(len(values))
+	return sum / count
 }
 
 // forkTerms returns the means of a ratio's terms over the measured iterations that have it.

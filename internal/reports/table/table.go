@@ -167,7 +167,7 @@ func round(e stats.Interval, n Notation) rounded {
 	case n == Whole:
 		return rounded{value: strconv.FormatFloat(e.Value, 'f', 0, 64)}
 	case e.Bounded() && half > 1e-9*size && !math.IsInf(half, 0):
-	case capped && size < 100:
+	case capped && size < 1000:
 		return rounded{value: sign(strconv.FormatFloat(e.Value, 'f', mostPlaces, 64))}
 	default:
 		return rounded{value: sign(units.Digits(e.Value, 3))}
