@@ -45,7 +45,7 @@ func Into(dir string, runs []*record.Run) (*record.Run, error) {
 		}
 	}
 	if merged.Manifest == nil {
-		merged.Damage = append(notes, "a bare "+record.IterationsFile+" does not name its host, so make sure that the cells you compare shared one")
+		merged.Damage = slices.Concat(notes, []string{"a bare " + record.IterationsFile + " does not name its host, so make sure that the cells you compare shared one"})
 		return merged, record.WriteFile(filepath.Join(dir, record.IterationsFile), merged.WriteIterations)
 	}
 	merged.Manifest.Sweep.VaryKeys = merged.VaryKeys
@@ -124,7 +124,7 @@ func joinForks(merged *record.Run, runs []*record.Run) (files []file, notes []st
 
 // checkPooling refuses to pool a cell from two runs unless they are known to be alike.
 func checkPooling(a, b holder) error {
-	reason := ""
+	var reason string
 	switch {
 	case a.fork.ProgramHash != b.fork.ProgramHash || a.fork.HeapBytes != b.fork.HeapBytes || a.fork.Basis != b.fork.Basis:
 		reason = "it is another program or heap size in each; use compare to see the change"

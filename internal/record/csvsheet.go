@@ -209,7 +209,8 @@ func (s *sheet) withPoint(text string, whole bool) (string, error) {
 	}
 	mark := text[at]
 	other := string('.' + ',' - mark)
-	if units.Grouped(text, string(mark)) {
+	switch {
+	case units.Grouped(text, string(mark)):
 		several := strings.Count(text, string(mark)) > 1
 		if several || s.decimalMark != mark && (whole || s.decimalMark != 0) {
 			return strings.ReplaceAll(text, string(mark), ""), nil
@@ -217,9 +218,9 @@ func (s *sheet) withPoint(text string, whole bool) (string, error) {
 		if s.decimalMark == 0 && s.firstDoubt.line == 0 {
 			s.firstDoubt.text, s.firstDoubt.line = text, s.line
 		}
-	} else if s.decimalMark == 0 {
+	case s.decimalMark == 0:
 		s.decimalMark, s.markLine = mark, s.line
-	} else if s.decimalMark != mark {
+	case s.decimalMark != mark:
 		return "", fmt.Errorf("%s has another decimal mark than line %d; save the file with one", text, s.markLine)
 	}
 	return strings.ReplaceAll(text[:at], other, "") + "." + text[at+1:], nil

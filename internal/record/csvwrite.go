@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/gcbench/gcbench/internal/escape"
 )
@@ -55,26 +56,44 @@ func (r *Run) WriteIterations(w io.Writer) error {
 	if _, err := w.Write(append(appendFields(nil, append(header, "checksum", "warnings", "format_version")...), '\n')); err != nil {
 		return err
 	}
-	var row []byte
+	// Writing numbers is most of the work, so a batch of pieces is formatted on every core.
+	const rowsInPiece, piecesInBatch = 256, 32
+	var pieces []func([]byte) []byte
 	for _, fork := range r.Forks {
-		row = append(appendFields(row[:0], append(CellFields(fork.Resolved, fork.GCCPUSource, r.VaryKeys), strconv.Itoa(fork.Fork))...), ',')
-		shared := len(row)
-		for i := range fork.Iterations {
-			it := &fork.Iterations[i]
-			row = append(appendFields(row[:shared], strconv.Itoa(it.Index), strconv.FormatBool(it.Warmup), string(fork.Status)), ',')
-			for _, m := range metrics {
-				if i, known := it.Values.find(m); known {
-					row = appendNumber(row, it.Values.values[i])
-				}
-				row = append(row, ',')
-			}
-			row = append(appendFields(row, escape.CSV(it.Checksum), escape.CSV(strings.Join(fork.codesFor(it), " ")), strconv.Itoa(FormatVersion)), '\n')
-			if _, err := w.Write(row); err != nil {
+		for iterations := range slices.Chunk(fork.Iterations, rowsInPiece) {
+			pieces = append(pieces, func(text []byte) []byte { return fork.appendRows(text, iterations, r.VaryKeys) })
+		}
+	}
+	var texts [piecesInBatch][]byte
+	for batch := range slices.Chunk(pieces, piecesInBatch) {
+		var formatting sync.WaitGroup
+		for i, piece := range batch {
+			formatting.Go(func() { texts[i] = piece(texts[i][:0]) })
+		}
+		formatting.Wait()
+		for _, text := range texts[:len(batch)] {
+			if _, err := w.Write(text); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+func (f *Fork) appendRows(text []byte, iterations []Iteration, varyKeys []string) []byte {
+	cell := append(appendFields(nil, append(CellFields(f.Resolved, f.GCCPUSource, varyKeys), strconv.Itoa(f.Fork))...), ',')
+	for i := range iterations {
+		it := &iterations[i]
+		text = append(appendFields(append(text, cell...), strconv.Itoa(it.Index), strconv.FormatBool(it.Warmup), string(f.Status)), ',')
+		for m := range Metric(len(definitions)) {
+			if at, known := it.Values.find(m); known {
+				text = appendNumber(text, it.Values.values[at])
+			}
+			text = append(text, ',')
+		}
+		text = append(appendFields(text, escape.CSV(it.Checksum), escape.CSV(strings.Join(f.codesFor(it), " ")), strconv.Itoa(FormatVersion)), '\n')
+	}
+	return text
 }
 
 // appendFields quotes as encoding/csv does, which would make a string of each of a million rows' numbers.

@@ -85,11 +85,11 @@ type Collector struct {
 
 // Setup writes the collector's kind and its options.
 func (c Collector) Setup() string {
-	text := c.Use
+	words := []string{c.Use}
 	for _, option := range slices.Sorted(maps.Keys(c.Options)) {
-		text += " " + option + "=" + c.Options[option]
+		words = append(words, option+"="+c.Options[option])
 	}
-	return text
+	return strings.Join(words, " ")
 }
 
 // PlannedCell is a cell and the forks that it is due.

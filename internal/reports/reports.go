@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -61,10 +62,14 @@ func New(run *record.Run) *Report {
 			r.noteCollector(c.Name)
 		}
 	}
+	// A report needs every cell's estimates, so they are worked out side by side.
+	var estimating sync.WaitGroup
 	for _, c := range r.study.Cells {
 		r.Cells = append(r.Cells, c.Cell)
 		r.noteCollector(c.Collector)
+		estimating.Go(func() { c.Get(record.Wall) })
 	}
+	estimating.Wait()
 	return r
 }
 
