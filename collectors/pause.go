@@ -48,7 +48,8 @@ func (t *Thread) stopWorld(name string, account simulation.Account, work func())
 	for i := range m.cores {
 		m.leaveUnused(&m.cores[i], t.clockPs, simulation.Idle)
 	}
-	t.pause, t.pollAtPs, m.nowPs = nil, t.clockPs+quantumPs, t.clockPs
+	// The thread's next poll ends its slice, so that the others start again with it.
+	t.pause, t.pollAtPs, m.nowPs = nil, t.clockPs, t.clockPs
 	t.do(before)
 	m.stoppedPs += t.clockPs - stoppedPs
 

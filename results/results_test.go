@@ -20,7 +20,9 @@ func Example() {
 		}
 	}
 	// Output:
-	// OUTPUT
+	// model/serial 8MiB 200 37
+	// model/g1 8MiB 200 26
+	// model/zgc 16MiB 200 8
 }
 
 // The runs in testdata were stored by releases, and must never be written again.

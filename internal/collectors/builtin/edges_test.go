@@ -30,9 +30,9 @@ func TestAnObjectLargerThanTheHeapIsSoonOutOfMemory(t *testing.T) {
 
 func TestAStallDoesNotCountThePausesWithinIt(t *testing.T) {
 	t.Parallel()
-	w := parse(t, "{name: w, requests: 2000, threads: 1, objects: {size: 100kB}}")
-	r := cell{collector: "zgc", workload: w, cores: 2, heapMiB: 4}.run(t)
-	if pause, _ := paused(r); r.StallNs.Total == 0 || r.StallNs.Total+pause.Nanoseconds()+r.AccountPs[simulation.Mutator]/1000 > r.WallPs/1000+r.WallPs/100_000 {
+	w := parse(t, "{name: w, requests: 2000, threads: 1, objects: {size: 100kB}, pools: {size: 512KiB, entry: {size: 24}}}")
+	r := cell{collector: "zgc", workload: w, cores: 2, heapMiB: 6, options: map[string]float64{"generational": 0}}.run(t)
+	if pause, _ := paused(r); r.StallNs.Total == 0 || r.StallNs.Total+pause.Nanoseconds()+r.AccountPs[simulation.Mutator]/1000 > r.WallPs/1000 {
 		t.Errorf("one thread ran for %v s, stalled for %d ns and was paused for %v, in %d ns", r.Seconds(simulation.Mutator), r.StallNs.Total, pause, r.WallPs/1000)
 	}
 }
