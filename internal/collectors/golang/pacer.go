@@ -71,8 +71,10 @@ func (p *pacer) workPerByte() float64 {
 
 // endCycle learns from a cycle in which assists and idle workers took those shares of the CPUs.
 func (p *pacer) endCycle(markedBytes int64, assistShare, idleShare float64) {
-	utilisation := backgroundUtilisation + assistShare
-	if allocated := p.usedBytes - p.triggeredAtBytes; allocated > 0 && p.work > 0 && utilisation < 1 {
+	// The runtime's sum can pass 1, and it then learns nothing until noise brings it back.
+	// A model has no noise, so it is held under 1, which means "start earlier".
+	utilisation := min(backgroundUtilisation+assistShare, 0.99)
+	if allocated := p.usedBytes - p.triggeredAtBytes; allocated > 0 && p.work > 0 {
 		copy(p.consMark[:], p.consMark[1:])
 		p.consMark[len(p.consMark)-1] = float64(allocated) * (utilisation + idleShare) / (float64(p.work) * (1 - utilisation))
 	}
