@@ -235,6 +235,7 @@ func (s *scope) effectOf(a axis, cells []*cell) string {
 	lines = analysis.Only(lines, func(line []*cell) bool { return len(line) > 1 })
 	var clauses []clause
 	for _, own := range analysis.Split(lines, func(line []*cell) string { return a.series(line[0]) }) {
+		slices.Reverse(own) // of equals, the last, as in the sentences above
 		line := slices.MaxFunc(own, func(x, y []*cell) int { return cmp.Compare(analysis.HeapSize(x[0]), analysis.HeapSize(y[0])) })
 		from, to := line[0], line[len(line)-1]
 		verdict := fmt.Sprintf("%s from %s to %s at %s", table.Change(analysis.GapBetween(from, to, m).Change()), a.value(from), a.value(to), s.heldFixed(a, from))

@@ -73,7 +73,7 @@ func (s *scope) overheadTable() *table.Table {
 		}
 		return columns
 	}), "Overhead is total ÷ baseline − 1, so it counts the implicit costs too. The baseline is the least CPU outside GC, or the least wall time outside pauses, "+
-		"of any cell of the same runtime. The true overhead is at least this; only noise makes it negative. A measured one with no interval has a baseline too noisy for one.")
+		"of any cell of the same runtime. The true overhead is at least this; only noise makes it negative. A baseline too noisy to be told from 0 leaves no upper limit.")
 }
 
 var ratioMetrics = []record.Metric{record.ProcessCPU, record.GCCPU, record.Wall}

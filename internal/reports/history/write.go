@@ -115,10 +115,14 @@ func (h *History) figure(series []*Series, styleOf func(*Series) chart.Style) ch
 	if len(h.Runs) > crowded {
 		stroke = chart.Trace
 	}
+	layout := time.DateOnly
+	if days := h.Runs[len(h.Runs)-1].Created.Sub(h.Runs[0].Created).Hours() / 24; days < 2 {
+		layout = "Jan 2 15:04"
+	}
 	for i, run := range h.Runs {
 		tick := chart.Tick{Value: float64(i), Label: strconv.Itoa(i + 1)}
 		if !run.Created.IsZero() {
-			tick.Label = run.Created.Format(time.DateOnly)
+			tick.Label = run.Created.Format(layout)
 		}
 		if i%(1+len(h.Runs)/crowded) == 0 {
 			x.Ticks = append(x.Ticks, tick)

@@ -166,7 +166,9 @@ func round(e stats.Interval, n Notation) rounded {
 		return rounded{}
 	case n == Whole:
 		return rounded{value: strconv.FormatFloat(e.Value, 'f', 0, 64)}
-	case e.Bounded() && half > 1e-9*size && !math.IsInf(half, 0):
+	case math.IsInf(half, 0):
+		return rounded{value: sign(units.Digits(e.Value, 2)), half: "∞"}
+	case e.Bounded() && half > 1e-9*size:
 	case capped && size < 1000:
 		return rounded{value: sign(strconv.FormatFloat(e.Value, 'f', mostPlaces, 64))}
 	default:
@@ -195,7 +197,7 @@ func Format(e stats.Interval, n Notation) string {
 	switch r := round(e, n); {
 	case r.half == "":
 		return r.value
-	case n == PlusMinus:
+	case n == PlusMinus || r.hi == "":
 		return r.value + " ± " + r.half
 	default:
 		return fmt.Sprintf("%s [%s, %s]", r.value, r.lo, r.hi)
@@ -215,7 +217,7 @@ func Quantity(e stats.Interval, unit record.Unit) string {
 // Change writes a relative change for a sentence: "+12% [+8%, +16%]".
 func Change(e stats.Interval) string {
 	r := round(e.Times(100), SignedTenths)
-	if r.half == "" {
+	if r.hi == "" {
 		return r.value + "%"
 	}
 	return fmt.Sprintf("%s%% [%s%%, %s%%]", r.value, r.lo, r.hi)

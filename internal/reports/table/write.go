@@ -88,7 +88,7 @@ func (t *Table) WriteCSV(w io.Writer) error {
 
 // LaTeX returns a tabular for the booktabs package, holding the rows from first up to end.
 func (t *Table) LaTeX(first, end int) string {
-	maths := strings.NewReplacer("±", `\pm`, " [", `\;[`)
+	maths := strings.NewReplacer("±", `\pm`, "∞", `\infty`, " [", `\;[`)
 	var alignment, header, body strings.Builder
 	for i, c := range t.Columns {
 		if i > 0 {
