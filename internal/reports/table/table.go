@@ -177,8 +177,8 @@ func round(e stats.Interval, n Notation) rounded {
 	// Two digits of the half-width, and never more than four of the value.
 	magnitude := func(x float64) int { return int(math.Floor(math.Log10(x))) }
 	places := min(1-magnitude(half), 3-magnitude(max(size, half)))
-	if size > 0 {
-		places = max(places, min(0, -magnitude(size))) // a vast interval must not round the value away
+	if size >= 1 || e.Lo > 0 || e.Hi < 0 {
+		places = max(places, -magnitude(size)) // a vast interval must not round the value away
 	}
 	if capped {
 		places = min(places, mostPlaces)

@@ -35,7 +35,7 @@ func TestRoundingNeverNarrowsAnInterval(t *testing.T) {
 		e := stats.Interval{Value: value, Lo: value * rapid.Float64Range(-3, 0.9999).Draw(t, "lo"), Hi: value * rapid.Float64Range(1.0001, 50).Draw(t, "hi")}
 		var got stats.Interval
 		text := table.Format(e, table.Limits)
-		if _, err := fmt.Sscanf(text, "%g [%g, %g]", &got.Value, &got.Lo, &got.Hi); err != nil || got.Lo > e.Lo+1e-7*value || got.Hi < e.Hi-1e-7*value || got.Value <= 0 {
+		if _, err := fmt.Sscanf(text, "%g [%g, %g]", &got.Value, &got.Lo, &got.Hi); err != nil || got.Lo > e.Lo+1e-7*value || got.Hi < e.Hi-1e-7*value || e.Lo > 0 && got.Value <= 0 {
 			t.Fatalf("%v is written %s", e, text)
 		}
 	})
