@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -41,19 +40,20 @@ func TimelineStem(name string) (stem string, ok bool) {
 }
 
 type traceFile struct {
+	// Events come first: a reader may stop at a key that it does not know.
+	Events   []traceEvent `json:"traceEvents"`
 	Metadata struct {
 		FormatVersion int `json:"format_version"`
 		Cores         int `json:"cores"`
 	} `json:"otherData"`
-	Events []traceEvent `json:"traceEvents"`
 }
 
 type traceEvent struct {
 	Name       string            `json:"name"`
 	Category   string            `json:"cat,omitempty"`
 	Phase      string            `json:"ph"`
-	StartUs    float64           `json:"ts"`
-	DurationUs float64           `json:"dur,omitempty"`
+	StartUs    int64             `json:"ts"`
+	DurationUs int64             `json:"dur,omitempty"`
 	Process    int               `json:"pid"`
 	Thread     int               `json:"tid"`
 	Args       map[string]string `json:"args,omitempty"`
@@ -71,10 +71,13 @@ func (t *Timeline) Write(dir, name string) error {
 		})
 	}
 	for _, s := range t.Spans {
-		file.Events = append(file.Events, traceEvent{
-			Name: strings.TrimSuffix(s.Activity+": "+s.Name, ": "), Category: s.Activity, Phase: "X",
-			StartUs: float64(s.StartNs) / 1e3, DurationUs: float64(s.EndNs-s.StartNs) / 1e3, Process: 1, Thread: s.Core + 1,
-		})
+		// Viewers truncate fractions of a microsecond, after which neighbours could overlap.
+		if startUs, endUs := (s.StartNs+500)/1000, (s.EndNs+500)/1000; endUs > startUs {
+			file.Events = append(file.Events, traceEvent{
+				Name: strings.TrimSuffix(s.Activity+": "+s.Name, ": "), Category: s.Activity, Phase: "X",
+				StartUs: startUs, DurationUs: endUs - startUs, Process: 1, Thread: s.Core + 1,
+			})
+		}
 	}
 	return WriteFile(filepath.Join(dir, name), func(w io.Writer) error { return json.NewEncoder(w).Encode(file) })
 }
@@ -102,8 +105,7 @@ func ReadTimeline(dir, name string) (*Timeline, error) {
 			return nil, fmt.Errorf("%s: an event is on core %d of %d", path, e.Thread-1, t.Cores)
 		}
 		_, name, _ := strings.Cut(e.Name, ": ")
-		start := int64(math.Round(e.StartUs * 1e3))
-		t.Spans = append(t.Spans, Span{e.Thread - 1, start, start + int64(math.Round(e.DurationUs*1e3)), e.Category, name})
+		t.Spans = append(t.Spans, Span{e.Thread - 1, 1000 * e.StartUs, 1000 * (e.StartUs + e.DurationUs), e.Category, name})
 	}
 	return t, nil
 }

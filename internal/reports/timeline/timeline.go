@@ -21,7 +21,7 @@ var kinds = []struct {
 	activities []string
 }{
 	{"pause", chart.Vermilion, []string{"pause"}},
-	{"other stop", chart.Black, []string{"other stop", "safepoint wait"}},
+	{"safepoint", chart.Black, []string{"other stop", "safepoint wait"}},
 	{"concurrent GC", chart.Blue, []string{"concurrent GC", "idle marking", "refinement"}},
 	{"assist", chart.Green, []string{"assist"}},
 	{"stall", chart.Orange, []string{"stall"}},

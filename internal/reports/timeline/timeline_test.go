@@ -10,10 +10,10 @@ import (
 func TestLegendGivesSharesOfTheTimeThatAllCoresCover(t *testing.T) {
 	dir, name := t.TempDir(), record.TimelineName("cell")
 	stored := record.Timeline{Cores: 2, Spans: []record.Span{
-		{Core: 0, StartNs: 0, EndNs: 600, Activity: "mutator"},
-		{Core: 0, StartNs: 600, EndNs: 1000, Activity: "pause", Name: "young"},
-		{Core: 1, StartNs: 0, EndNs: 100, Activity: "idle marking"},
-		{Core: 1, StartNs: 100, EndNs: 5000, Activity: "idle"},
+		{Core: 0, StartNs: 0, EndNs: 600e3, Activity: "mutator"},
+		{Core: 0, StartNs: 600e3, EndNs: 1000e3, Activity: "pause", Name: "young"},
+		{Core: 1, StartNs: 0, EndNs: 100e3, Activity: "idle marking"},
+		{Core: 1, StartNs: 100e3, EndNs: 5000e3, Activity: "idle"},
 	}}
 	if err := stored.Write(dir, name); err != nil {
 		t.Fatal(err)
