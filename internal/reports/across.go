@@ -35,6 +35,13 @@ func (r *Report) geometricMeanTable(scopes []*scope) *table.Table {
 	var figures []table.Column
 	for _, m := range ratioMetrics {
 		ratios := pooled(func(s *scope) map[*cell]analysis.Quotient { return s.ratios[m] })
+		// Ratios to different collectors have no mean.
+		for _, cells := range sets {
+			first := ratios[cells[0]].Baseline
+			if first == nil || slices.ContainsFunc(cells, func(c *cell) bool { return ratios[c].Baseline == nil || ratios[c].Baseline.Series != first.Series }) {
+				delete(ratios, cells[0])
+			}
+		}
 		if m == ratioMetrics[0] {
 			figures = append(figures, table.Text("baseline", sets, func(cells []*cell) string {
 				if baseline := ratios[cells[0]].Baseline; baseline != nil {

@@ -107,11 +107,19 @@ func (s *scope) cheapest(cells []*cell) string {
 	for _, peers := range analysis.ByHeap(cells) {
 		tied, dearer := analysis.Cheapest(peers, s.cost)
 		var verdict string
+		free := analysis.Only(peers, func(c *cell) bool { return c.Fits() && c.Get(s.cost).Value == 0 })
 		switch {
+		case len(free) > 0:
+			verdict = seriesNames(free) + ", at 0"
+		case len(tied) == 0 && slices.ContainsFunc(peers, (*cell).Fits):
+			verdict = "unavailable"
 		case len(tied) == 0:
 			verdict = "none fits"
 		case len(peers) == 1:
 			verdict = "only " + tied[0].Series + " was run"
+		case len(tied) > 1 && !tied[0].Modelled() && !analysis.GapBetween(tied[0], tied[1], s.cost).Testable():
+			verdict = fmt.Sprintf("perhaps %s, with %s next at %s, but one fork allows no test",
+				tied[0].Series, tied[1].Series, table.Change(analysis.GapBetween(tied[0], tied[1], s.cost).Change()))
 		case len(tied) > 1:
 			slices.SortFunc(tied, func(a, b *cell) int { return slices.Index(peers, a) - slices.Index(peers, b) })
 			verdict = seriesNames(tied) + " cannot be told apart"
@@ -160,7 +168,18 @@ func (s *scope) cliffs(cells []*cell) string {
 			parts = append(parts, fmt.Sprintf("%s at %s", shape.Fails.Status, shape.Fails.Heap))
 		}
 		if len(parts) == 0 && len(shape.Fitting) > 1 {
-			parts = append(parts, "none is shown down to "+shape.Fitting[0].Heap)
+			verdict := "none is shown down to " + shape.Fitting[0].Heap
+			if slices.ContainsFunc(shape.Fitting, func(c *cell) bool { return !c.Modelled() && len(c.Forks) < 2 }) {
+				verdict = "one fork allows no test"
+			}
+			parts = append(parts, verdict)
+		}
+		if len(shape.Fitting) > 0 {
+			for _, c := range curve {
+				if !c.Fits() && analysis.HeapSize(c) > analysis.HeapSize(shape.Fitting[0]) {
+					parts = append(parts, fmt.Sprintf("%s at the larger %s", c.Status, c.Heap))
+				}
+			}
 		}
 		if len(parts) > 0 {
 			clauses = append(clauses, clause{"for " + curve[0].Series, strings.Join(parts, ", then ")})

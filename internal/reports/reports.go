@@ -95,6 +95,9 @@ func (r *Report) Write(dir string) error {
 		group.Go(func() error { return record.WriteFile(filepath.Join(dir, filepath.FromSlash(name)), content) })
 	}
 	if !r.Run.ReadFrom(filepath.Join(dir, record.IterationsFile)) {
+		if err := r.keepOtherRows(dir); err != nil {
+			return err
+		}
 		write(record.IterationsFile, r.Run.WriteIterations)
 	}
 	write(SummaryFile, func(w io.Writer) error { return summary.WriteCSV(w, r.Cells, r.Run.VaryKeys) })
@@ -155,7 +158,7 @@ func (r *Report) newScope(w *analysis.Workload) *scope {
 		ratios: map[record.Metric]map[*cell]analysis.Quotient{}, warmups: map[*cell][]analysis.Warmup{},
 	}
 	for _, m := range ratioMetrics {
-		s.ratios[m] = w.Ratios(r.baseline, m)
+		s.ratios[m] = w.Ratios(r.baseline, r.collectors, m)
 	}
 	for _, c := range w.Cells {
 		s.warmups[c] = analysis.Warmups(c, s.cost)
@@ -176,6 +179,12 @@ func (r *Report) notes() []string {
 	notes := slices.Clone(r.Run.Damage)
 	if gap := summary.Incomplete(r.Run); gap != "" {
 		notes = append(notes, gap)
+	}
+	hasPercentile := func(f *record.Fork) bool {
+		return len(f.Measured(record.LatencyP50))+len(f.Measured(record.LatencyP99))+len(f.Measured(record.LatencyP999)) > 0
+	}
+	if r.Run.Manifest == nil && slices.ContainsFunc(r.Run.Forks, hasPercentile) {
+		notes = append(notes, "its latency percentiles are left out, since they cannot be averaged; the run folder has the histograms to pool")
 	}
 	if m := r.Run.Manifest; m != nil {
 		notes = append(notes, m.Warnings...)

@@ -73,6 +73,8 @@ type Transcript[Ready any, R Report] struct {
 	// Ready is nil if the fork failed in set-up.
 	Ready   *Ready
 	Reports []R
+	// Stderr is the start of the fork's error output.
+	Stderr string
 	// Outcome has the status, the noise, and an empty iteration for each report
 	// and for the one that failed. Fill completes it.
 	Outcome record.Outcome
@@ -134,6 +136,7 @@ func Run[Job, Ready any, R Report](ctx context.Context, command Command, job Job
 	}
 
 	o := &t.Outcome
+	t.Stderr = stderr.String()
 	done := len(t.Reports) == len(pace.steps)-1 && pace.steps[len(t.Reports)] == wire.End
 	switch {
 	case failure != nil && failure.OutOfMemory:

@@ -98,6 +98,9 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 		c.warnOfSettings(o, fork, t.Ready)
 		c.warnOfFigures(o, fork, t.Reports)
 		log.warn(o)
+		if strings.Contains(strings.ToLower(t.Stderr), "warning") {
+			o.Warnf("jvm_warning", "the JVM said %q; check that the cell ran as its flags say", oneLine(t.Stderr))
+		}
 	}
 	return *o, nil
 }
@@ -142,7 +145,10 @@ func (a algorithm) setUpCollections(p *program.Program) int {
 
 // ranOutOfMemory knows HotSpot's words for a heap that is full, or too small to start in.
 func ranOutOfMemory(reason string) bool {
-	for _, words := range []string{"OutOfMemoryError", "Too small maximum heap", "Too small initial heap", "heap too small", "GC triggered before VM initialization"} {
+	for _, words := range []string{
+		"OutOfMemoryError", "Too small maximum heap", "Too small initial heap", "heap too small",
+		"GC triggered before VM initialization", "minimum number of regions",
+	} {
 		if strings.Contains(reason, words) {
 			return true
 		}

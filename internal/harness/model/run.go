@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"github.com/gcbench/gcbench/collectors"
 	"github.com/gcbench/gcbench/internal/harness/child"
@@ -76,7 +77,7 @@ func (c *collector) warn(o *record.Outcome, fork target.Fork, usableBytes int64)
 	cyclesOwed := o.Sum(record.PromotedBytes) / ((heapBytes - live.Bytes) / 2)
 	if o.Sum(record.GCFullCycles) == 0 && cyclesOwed*live.Objects > material*o.Sum(record.MarkedObjects) {
 		o.Warnf("old_uncollected", "%s was promoted and no old cycle ran, so that cost and its pauses are missing; run about %s iterations to see one",
-			units.Bytes(o.Sum(record.PromotedBytes)), units.Digits(float64(fork.Schedule.Measured)*max(2, 1/cyclesOwed), 2))
+			units.Bytes(o.Sum(record.PromotedBytes)), units.Short(math.Ceil(float64(fork.Schedule.Measured)*max(2, 1/cyclesOwed))))
 	}
 }
 

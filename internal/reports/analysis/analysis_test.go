@@ -74,7 +74,7 @@ func TestGeometricMeanNeedsEveryWorkload(t *testing.T) {
 	synthetic.Fail(run, record.OOM, func(f *record.Fork) bool { return f.Workload == "b" && f.Collector == "jvm/zgc" && f.Heap == "16MiB" })
 	study, ratios := analysis.Of(run), map[*analysis.Cell]analysis.Quotient{}
 	for _, w := range study.Workloads {
-		for c, q := range w.Ratios("", record.ProcessCPU) {
+		for c, q := range w.Ratios("", nil, record.ProcessCPU) {
 			if q.Baseline.Collector == "jvm/g1" {
 				ratios[c] = q
 			}

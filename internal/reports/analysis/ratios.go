@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -11,8 +12,8 @@ import (
 
 // Ratios returns each cell's metric over that of the baseline collector at the
 // same heap. With no baseline named, it is the first measured collector for
-// measured cells, and the first model for modelled ones.
-func (w *Workload) Ratios(baseline string, m record.Metric) map[*Cell]Quotient {
+// measured cells, and the first model for modelled ones, in the given order of collectors.
+func (w *Workload) Ratios(baseline string, order []string, m record.Metric) map[*Cell]Quotient {
 	ratios := map[*Cell]Quotient{}
 	for _, g := range w.Groups {
 		sets := [][]*Cell{g.Cells}
@@ -20,7 +21,10 @@ func (w *Workload) Ratios(baseline string, m record.Metric) map[*Cell]Quotient {
 			sets = ByBasis(g.Cells)
 		}
 		for _, cells := range sets {
-			first := slices.IndexFunc(cells, func(c *Cell) bool { return baseline == "" || strings.EqualFold(c.Collector, baseline) })
+			wanted := cmp.Or(baseline, slices.MinFunc(cells, func(a, b *Cell) int {
+				return slices.Index(order, a.Collector) - slices.Index(order, b.Collector)
+			}).Collector)
+			first := slices.IndexFunc(cells, func(c *Cell) bool { return strings.EqualFold(c.Collector, wanted) })
 			if first < 0 || len(Curves(cells)) < 2 {
 				continue
 			}

@@ -107,7 +107,7 @@ func (r *row) canRestOn(b *row) bool {
 	sameWork := b.Workload == r.Workload && b.CPUs == r.CPUs && !slices.ContainsFunc(b.Vary, func(s record.Setting) bool {
 		return s.Key != forcingKey && r.Varied(s.Key) != s.Value
 	})
-	if !sameWork || !b.idle() || b.runtime != r.runtime || math.IsNaN(b.priceNs.Value) {
+	if !sameWork || !b.idle() || b.Status == record.OverLimit || b.runtime != r.runtime || math.IsNaN(b.priceNs.Value) {
 		return false
 	}
 	switch family, _, _ := strings.Cut(r.use, "/"); family {
@@ -141,7 +141,7 @@ func judge(rows []*row) {
 	var p []float64
 	for _, r := range rows {
 		switch {
-		case len(r.Forks) == 0:
+		case len(r.Forks) == 0 || r.Status == record.OverLimit:
 			r.verdict = string(r.Status)
 		case math.IsNaN(r.priceNs.Value):
 			r.verdict = "unavailable"

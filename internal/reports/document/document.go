@@ -4,6 +4,7 @@ package document
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -72,7 +73,9 @@ func (s *Section) walk(depth int, visit func(s *Section, depth int)) {
 func (s *Section) Write(dir, name string) error {
 	var group errgroup.Group
 	group.SetLimit(2 * runtime.GOMAXPROCS(0)) // half of them wait for the disk
+	var written []string
 	write := func(path string, content func(io.Writer) error) {
+		written = append(written, path)
 		group.Go(func() error { return record.WriteFile(filepath.Join(dir, filepath.FromSlash(path)), content) })
 	}
 	hasTables, taken := false, map[string]int{}
@@ -100,7 +103,7 @@ func (s *Section) Write(dir, name string) error {
 		write("tables.tex", s.writeLaTeX)
 	}
 	write(name+".md", s.writeMarkdown)
-	if err := group.Wait(); err != nil {
+	if err := cmp.Or(group.Wait(), replaceListing(dir, name, written)); err != nil {
 		return err
 	}
 	return record.WriteFile(filepath.Join(dir, name+".html"), s.writeHTML)
