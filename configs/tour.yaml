@@ -4,7 +4,7 @@ name: tour
 workloads:
   - name: tour
     description: One thread that churns a 24 MiB store
-    requests: 2500
+    requests: 3000
     threads: 1
     compute: 40000
     objects: {count: 2000, size: {32: 0.8, 256: 0.2}, refs: 2, shape: tree, temporary: 0.95}
@@ -19,6 +19,6 @@ collectors:
   - {name: zgc, use: model/zgc}
 heaps: 80MiB
 cpus: 2
-warmup: 2
+warmup: 1
 iterations: 1
 timeline: true

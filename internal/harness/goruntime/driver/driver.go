@@ -40,8 +40,6 @@ type Ready struct {
 	SetUpNs     int64  `json:"set_up_ns"`
 	AllowedCPUs string `json:"allowed_cpus"`
 	GOMAXPROCS  int    `json:"gomaxprocs"`
-	// LiveBytes is what a full collection left after set-up.
-	LiveBytes int64 `json:"live_bytes"`
 }
 
 // Main is the whole life of the driver's process.
@@ -133,7 +131,7 @@ func setUp(job *Job) (*driver, Ready, error) {
 	// Ending set-up with a cycle starts every fork's counters from the same point.
 	runtime.GC()
 	d.heap.start(job, d.meter)
-	ready := Ready{AllowedCPUs: allowedCPUs(), GOMAXPROCS: runtime.GOMAXPROCS(0), LiveBytes: d.meter.liveBytes()}
+	ready := Ready{AllowedCPUs: allowedCPUs(), GOMAXPROCS: runtime.GOMAXPROCS(0)}
 	d.meter.reset()
 	if gapNs := job.Program.CollectEveryNs; gapNs > 0 {
 		go forceCycles(gapNs)

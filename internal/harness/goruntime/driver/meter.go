@@ -7,8 +7,7 @@ import (
 	"sync/atomic"
 )
 
-// sampleEveryNs spaces the readings of the heap. One takes a few microseconds,
-// so they cost one thread about 0.1%.
+// sampleEveryNs spaces the readings of the heap, so that they cost next to nothing.
 const sampleEveryNs = 4e6
 
 // minPeakSamples is how many samples, at random points of a cycle, come within about a tenth of its peak.
@@ -146,7 +145,7 @@ func (m *meter) end(r *Report, startNs int64) {
 	r.PauseCPUNs, r.UserNs, r.ScavengeNs = m.change(pauseCPUSeconds), m.change(userSeconds), m.change(scavengeSeconds)
 	r.Cycles, r.AllocBytes, r.AllocObjects = m.change(cycles), m.change(allocBytes), m.change(allocObjects)
 	r.LimiterOn = min(1, m.change(limiterCycle))
-	r.LiveBytes, r.LastLiveBytes = m.liveSum/m.count-m.hiddenBytes, m.value(liveBytes)-m.hiddenBytes
+	r.LiveBytes = m.liveSum/m.count - m.hiddenBytes
 	r.HeapGoalBytes, r.PeakHeapBytes = m.goalSum/m.count-m.hiddenBytes, m.peakBytes-m.hiddenBytes
 	// A few samples that fall between cycles say nothing of the peak.
 	if r.Cycles > 0 && m.count < minPeakSamples {

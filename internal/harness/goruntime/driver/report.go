@@ -19,8 +19,8 @@ type Report struct {
 	Cycles, PauseCount, PauseTotalNs, PauseMaxNs int64
 	AllocBytes, AllocObjects                     int64
 	// LiveBytes and HeapGoalBytes are means over the iteration, and PeakHeapBytes the most that was seen.
-	LiveBytes, LastLiveBytes, HeapGoalBytes, PeakHeapBytes int64
-	PeakRSSBytes, MemoryLimitBytes                         int64
+	LiveBytes, HeapGoalBytes, PeakHeapBytes int64
+	PeakRSSBytes, MemoryLimitBytes          int64
 	// LimiterOn is 1 if the runtime's cap on GC CPU acted.
 	LimiterOn int64
 	// CyclesMet and MaxCyclesMet count the cycles that ended during the first RequestsLogged requests.
@@ -54,7 +54,7 @@ func (r *Report) appendMessage(out []byte) []byte {
 		{"PauseCPUNs", r.PauseCPUNs}, {"UserNs", r.UserNs}, {"ScavengeNs", r.ScavengeNs},
 		{"Cycles", r.Cycles}, {"PauseCount", r.PauseCount}, {"PauseTotalNs", r.PauseTotalNs}, {"PauseMaxNs", r.PauseMaxNs},
 		{"AllocBytes", r.AllocBytes}, {"AllocObjects", r.AllocObjects},
-		{"LiveBytes", r.LiveBytes}, {"LastLiveBytes", r.LastLiveBytes}, {"HeapGoalBytes", r.HeapGoalBytes},
+		{"LiveBytes", r.LiveBytes}, {"HeapGoalBytes", r.HeapGoalBytes},
 		{"PeakHeapBytes", r.PeakHeapBytes}, {"PeakRSSBytes", r.PeakRSSBytes}, {"MemoryLimitBytes", r.MemoryLimitBytes},
 		{"LimiterOn", r.LimiterOn},
 		{"RequestsLogged", r.RequestsLogged}, {"CyclesMet", r.CyclesMet}, {"MaxCyclesMet", r.MaxCyclesMet},
