@@ -28,7 +28,7 @@ an iterations.csv. BASE may also be a folder of earlier runs, whose drift from r
 run is then allowed for.
 
 A cell has regressed if it is shown to be worse and its change passes the threshold,
-or if it used to run and now fails. Exit codes: 0 passed, 1 failed, 2 nothing to compare.`,
+or if it used to run and now fails. Exit codes: 0 passed, 1 failed, 2 nothing could be tested.`,
 		Example: `  gcbench compare runs/before runs/after
   gcbench compare history runs/tonight --format markdown
   gcbench compare before.csv after.csv --metric alloc_bytes --threshold 1% --fail-on inconclusive`,

@@ -53,9 +53,7 @@ run=$dir/runs/$night
 "$gcbench" run "$sweep" --out "$run" || exit
 
 status=0
-if [ -z "$(ls "$dir/base")" ]; then
-  echo "There is no earlier night to compare with, so this one starts the base." | tee "$run/compare.md"
-else
+if [ -n "$(ls "$dir/base")" ]; then
   "$gcbench" compare "$dir/base" "$run" "$@" || status=$?
   if [ "$status" -le 1 ]; then
     # These end as the comparison above did.
@@ -64,15 +62,25 @@ else
   fi
 fi
 
-if $accept; then
+if $accept || [ -z "$(ls "$dir/base")" ]; then
+  # Only a night that the gate can test, with these flags, may start the base.
+  status=0
+  refusal=$("$gcbench" compare "$run" "$run" "$@" 2>&1 >/dev/null) || status=$?
+  if [ "$status" -gt 1 ]; then
+    printf '%s\n' "$refusal" "This night cannot start the base, which is left as it was." >&2
+    exit "$status"
+  fi
+  [ -n "$(ls "$dir/base")" ] || echo "There is no earlier night to compare with, so this one starts the base." | tee "$run/compare.md"
   find "$dir/base" -mindepth 1 -maxdepth 1 -type l -delete
   status=0
 fi
 # A night that failed stays out of the base, where it would pass for drift and hide itself the next night.
-if [ "$status" = 0 ]; then
-  ln -s "../runs/$night" "$dir/base/$night"
-else
+if [ "$status" != 0 ]; then
   echo "If tonight's change is meant, run $0 again with --accept." >&2
+elif ! $accept && grep -qs '^  "suspects": [1-9]' "$run/compare.json"; then
+  printf '\n%s\n' "This night passed only by the allowance for drift, so it stays out of the base." | tee -a "$run/compare.md"
+else
+  ln -s "../runs/$night" "$dir/base/$night"
 fi
 
 if [ -n "${GITHUB_STEP_SUMMARY:-}" ] && [ -f "$run/compare.md" ]; then

@@ -3,7 +3,6 @@
 package compare
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/reports/summary"
 	"github.com/gcbench/gcbench/internal/stats"
+	"github.com/gcbench/gcbench/internal/units"
 )
 
 // Verdict is what a comparison shows.
@@ -80,6 +80,9 @@ type Result struct {
 	// Drift holds, for each metric, the shift of a whole run that the base runs show to be ordinary.
 	Drift    map[record.Metric]float64
 	Warnings []string
+	// Suspects counts the inconclusive changes that only the allowance for drift
+	// keeps from being regressions. A run with any is unfit to join the base.
+	Suspects int
 }
 
 // Count returns how many cells and curves have a verdict.
@@ -126,8 +129,8 @@ func Runs(base []*record.Run, newRun *record.Run, options Options) (*Result, err
 	r.warnOfUnlike(base, newRun, pairs)
 
 	byCell := make([][]*Change, len(pairs))
-	for i, p := range pairs {
-		if c := statusChange(p); c != nil {
+	for i, c := range statusChanges(pairs) {
+		if c != nil {
 			byCell[i] = append(byCell[i], c)
 		}
 	}
@@ -139,14 +142,30 @@ func Runs(base []*record.Run, newRun *record.Run, options Options) (*Result, err
 		}
 	}
 	r.Cells = slices.Concat(byCell...)
-	if !slices.ContainsFunc(r.Cells, func(c *Change) bool {
-		return c.Verdict == Regressed || c.Verdict == Improved || !math.IsNaN(c.Base+c.New)
-	}) {
-		return nil, fault.Inputf("nothing to compare: no cell has %s on both sides; pick a column that both runs have with --metric", metricNames(options.Metrics, " or "))
+	if err := r.refuseIfBlind(newRun); err != nil {
+		return nil, err
 	}
 	r.Cells = append(r.Cells, missing...)
 	r.judge()
 	return r, nil
+}
+
+// refuseIfBlind keeps a gate that has tested nothing from passing.
+func (r *Result) refuseIfBlind(newRun *record.Run) error {
+	some := func(is func(*Change) bool) bool { return slices.ContainsFunc(r.Cells, is) }
+	// An open verdict awaits its test.
+	if some(func(c *Change) bool { return c.Verdict == "" || c.Verdict == Regressed }) {
+		return nil
+	}
+	switch gap := summary.Incomplete(newRun); {
+	case gap != "":
+		return fault.Inputf("nothing to compare: no cell can be tested. %s: %s", newRun.Source, gap)
+	case some(func(c *Change) bool { return !math.IsNaN(c.Base + c.New) }):
+		return fault.Inputf("nothing to compare: every cell has just one completed fork on a side, which allows no test; run both sides with forks: 2 or more")
+	case some(func(c *Change) bool { return c.Verdict == Improved }):
+		return nil
+	}
+	return fault.Inputf("nothing to compare: no cell has %s on both sides; pick a column that both runs have with --metric", metricNames(r.Metrics, " or "))
 }
 
 // match pairs the cells. Those that only the latest base run has come back as changes.
@@ -199,55 +218,13 @@ func noCellInCommon(base, newRun *record.Run) error {
 		base.Source, base.Forks[0].Cell, newRun.Source, newRun.Forks[0].Cell)
 }
 
-// tally counts the forks that fitted their heap, those that ran to the end, and all.
-type tally struct{ ok, completed, all int }
-
-func tallyOf(cells ...*summary.Cell) (t tally) {
-	for _, c := range cells {
-		if c == nil {
-			continue
-		}
-		t.completed, t.all = t.completed+len(c.Forks), t.all+len(c.Forks)+len(c.Failed)
-		for _, fork := range c.Forks {
-			if fork.Status == record.OK {
-				t.ok++
-			}
-		}
-	}
-	return t
-}
-
-// statusChange judges a cell in which some fork was not ok, and returns nil for any other.
-func statusChange(p pair) *Change {
-	latest := p.latestBase()
-	ever, was, now := tallyOf(p.base...), tallyOf(latest), tallyOf(p.new)
-	if was.ok == was.all && now.ok == now.all {
-		return nil
-	}
-	verdict := Inconclusive // it fails now and then on both sides
-	switch {
-	case ever.ok == ever.all, was.ok > 0 && now.ok == 0, was.completed > 0 && now.completed == 0,
-		ever.completed == ever.all && now.completed < now.all:
-		verdict = Regressed
-	case now.ok == now.all, was.completed == 0 && now.completed == now.all:
-		verdict = Improved
-	case was.ok == 0 && now.ok == 0:
-		verdict = Unchanged
-	}
-	describe := func(c *summary.Cell, t tally) string {
-		if t.ok == 0 || t.ok == t.all {
-			return string(c.Status)
-		}
-		return fmt.Sprintf("%s in %d of %d forks", c.Status, t.all-t.ok, t.all)
-	}
-	return newChange(p.new.Resolved, statusMetric, verdict, fmt.Sprintf("was %s, is %s", describe(latest, was), describe(p.new, now)))
-}
-
 const (
 	// level bounds the chance of any false finding in a whole comparison.
 	level = 1 - stats.Confidence
 	// power is the customary chance at which a change counts as detectable.
 	power = 0.8
+	// dust keeps a change of exactly the threshold from passing it.
+	dust = 1e-9
 )
 
 // judge gives each change its verdict, with Holm's correction over them all.
@@ -266,15 +243,17 @@ func (r *Result) judge() {
 	for i, adjusted := range stats.Holm(p) {
 		tested[i].AdjustedP = adjusted
 	}
+	var suspects []record.Cell
+	strictest := level / float64(max(1, len(tested)))
 	for _, c := range open {
-		c.Detectable = c.contrast.detectable(r.Threshold, level/float64(max(1, len(tested))))
-		shown := c.contrast.direct || c.AdjustedP < level
+		c.Detectable = c.contrast.detectable(r.Threshold, strictest)
+		limit := r.Threshold + dust
+		shown := c.contrast.direct || c.AdjustedP < level || c.contrast.everySeedPasses(limit)
 		worse := c.Relative.Value
 		if c.contrast.higherIsBetter {
 			worse = -worse
 		}
-		const dust = 1e-9 // a change of exactly the threshold does not pass it
-		switch limit := r.Threshold + dust; {
+		switch {
 		case shown && worse > limit:
 			c.Verdict = Regressed
 		case shown && worse < -limit:
@@ -283,7 +262,13 @@ func (r *Result) judge() {
 			c.Verdict = Unchanged
 		default:
 			c.Verdict = Inconclusive
+			if worse > limit && c.contrast.byForks.P() < strictest {
+				suspects = append(suspects, c.Cell)
+			}
 		}
+	}
+	if r.Suspects = len(suspects); r.Suspects > 0 {
+		r.warnf("only the allowance for drift excuses %s past the threshold, such as in %s; keep this run out of the base", units.Count(r.Suspects, "change"), suspects[0])
 	}
 	r.failCurves()
 }

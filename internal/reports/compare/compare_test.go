@@ -168,7 +168,6 @@ func TestVerdicts(t *testing.T) {
 		{"sure and large", "go", 10, 0.002, 1.07, compare.Regressed},
 		{"faster", "go", 10, 0.002, 0.9, compare.Improved},
 		{"noisy", "go", 3, 0.2, 1, compare.Inconclusive},
-		{"one fork proves nothing", "go", 1, 0, 3, compare.Inconclusive},
 		{"a model needs one fork", "model/go", 1, 0, 1.06, compare.Regressed},
 		{"a model at the threshold", "model/go", 1, 0, 1.05, compare.Unchanged},
 		{"a cost of 0 is gone", "go", 3, 0.002, 0, compare.Improved},
@@ -226,6 +225,7 @@ func TestStatuses(t *testing.T) {
 		{ending{record.OverLimit, 6}, ending{record.Timeout, 6}, compare.Regressed},
 		{ending{record.Timeout, 2}, ending{record.Timeout, 6}, compare.Regressed},
 		{ending{record.Timeout, 2}, ending{record.Timeout, 3}, compare.Inconclusive},
+		{ending{record.OOM, 1}, ending{record.OOM, 2}, compare.Inconclusive},
 		{ending{record.OOM, 6}, ending{record.OOM, 6}, compare.Unchanged},
 		{ending{record.OOM, 6}, ending{}, compare.Improved},
 	} {
@@ -246,6 +246,8 @@ func TestNothingToCompare(t *testing.T) {
 		"other cells":       {base, small("jvm/g1", 3, 0.01, 1).Run(2), record.GCCPU},
 		"no forks":          {base, &record.Run{}, record.GCCPU},
 		"an unknown metric": {base, base, record.PeakRSS},
+		"one fork a side":   {small("go", 1, 0, 1).Run(1), small("go", 1, 0, 9).Run(2), record.GCCPU},
+		"one new fork":      {base, small("go", 1, 0, 9).Run(2), record.GCCPU},
 		"only failures":     {failed, failed, record.GCCPU},
 	} {
 		_, err := compare.Runs([]*record.Run{test.base}, test.now, compare.Options{Metrics: []record.Metric{test.metric}})

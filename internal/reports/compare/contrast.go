@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -68,12 +69,9 @@ type series struct {
 }
 
 func seriesOf(p pair, m record.Metric) series {
-	latest, valueOf := p.latestBase(), p.pooling(m)
+	valueOf := p.pooling(m)
 	s := series{cell: p.new.Resolved, new: sampleOf(p.new, m, valueOf), logs: true}
 	for _, c := range p.base {
-		if s.modelled() && c != latest {
-			c = nil // a model does not drift: an older run differs only by its code
-		}
 		s.base = append(s.base, sampleOf(c, m, valueOf))
 	}
 	for _, run := range s.runs() {
@@ -103,13 +101,25 @@ type contrast struct {
 	base float64
 	// margin is the shift of a whole run that is put down to drift.
 	margin float64
+	// byForks is the change with no allowance for drift.
+	byForks stats.Estimate
+	// seeds holds a model's change at each seed that both sides have.
+	seeds []float64
 	// direct says that there is no noise, and so no test.
 	direct               bool
 	logs, higherIsBetter bool
 }
 
-func (s series) contrast(d drift) contrast {
+func (s series) contrast(d drift, higherIsBetter bool) contrast {
 	runs := s.baseRuns()
+	if s.modelled() {
+		// A model does not drift, so its best run is the mark, and small rises add up.
+		pick := slices.MinFunc[[]sample]
+		if higherIsBetter {
+			pick = slices.MaxFunc[[]sample]
+		}
+		runs = []sample{pick(runs, func(a, b sample) int { return cmp.Compare(stats.MeanOf(a.values).Value, stats.MeanOf(b.values).Value) })}
+	}
 	var means []stats.Estimate
 	for _, run := range runs {
 		means = append(means, stats.MeanOf(run.values))
@@ -117,14 +127,20 @@ func (s series) contrast(d drift) contrast {
 	now := stats.MeanOf(s.new.values)
 	if len(runs) > 1 {
 		// The spread of the runs stands in for the forks' where a run has only one.
+		oneFork := stats.Exact(0)
 		for i := range means {
 			if !means[i].Testable() {
 				means[i] = stats.Exact(means[i].Value)
 			}
+			oneFork = stats.Sum(oneFork, means[i].Times(math.Sqrt(float64(len(runs[i].values))/float64(len(runs)))))
+		}
+		if !now.Testable() {
+			// A lone new fork is taken to be as noisy as those of the base.
+			now.Variance, now.Freedom = oneFork.Variance, oneFork.Freedom
 		}
 	}
 	was := stats.Average(means...)
-	c := contrast{Estimate: now.Minus(was), base: was.Value, logs: s.logs}
+	c := contrast{Estimate: now.Minus(was), byForks: now.Minus(was), base: was.Value, logs: s.logs, higherIsBetter: higherIsBetter}
 	if !s.modelled() {
 		if len(runs) > 1 {
 			c.Estimate = stats.Sum(c.Estimate, d.own(s).Times(math.Sqrt(1+1/float64(len(runs)))))
@@ -143,11 +159,19 @@ func (s series) contrast(d drift) contrast {
 	}
 	if len(differences) > 0 {
 		c.Estimate, c.base = stats.MeanOf(differences), stats.MeanOf(before).Value
+		c.seeds = differences
 	}
 	if !c.Testable() {
 		c.Estimate, c.direct = stats.Exact(c.Value), true
 	}
+	c.byForks = c.Estimate
 	return c
+}
+
+// everySeedPasses reports whether all of a model's seeds pass the limit on one
+// side. Any one of them would fail the gate alone, so together they need no test.
+func (c contrast) everySeedPasses(limit float64) bool {
+	return len(c.seeds) > 0 && (c.relative(slices.Min(c.seeds)) > limit || c.relative(slices.Max(c.seeds)) < -limit)
 }
 
 // relative turns a difference into a fraction of the base.
@@ -191,8 +215,7 @@ func (s series) change(m record.Metric, d drift) *Change {
 		change.Verdict, change.Note = Inconclusive, "only one side has it"
 		return change
 	}
-	c := s.contrast(d)
-	c.higherIsBetter = m.Definition().Pooling == record.ByMin
+	c := s.contrast(d, m.Definition().Pooling == record.ByMin)
 	change.contrast, change.unit, change.Base, change.New = c, m.Definition().Unit, c.base, c.base+c.Value
 	if s.logs {
 		change.Base, change.New = math.Exp(change.Base), math.Exp(change.New)
@@ -213,9 +236,16 @@ func (s series) change(m record.Metric, d drift) *Change {
 // compareMetric returns a change, or nil, for each pair, and adds the curves to the result.
 func (r *Result) compareMetric(pairs []pair, m record.Metric) []*Change {
 	all := make([]series, len(pairs))
+	var stepped []record.Cell
 	for i, p := range pairs {
 		all[i] = seriesOf(p, m)
+		// All the cells together may show a false step once in twenty comparisons.
+		if first := all[i].lastStep(r.Threshold, level/float64(len(pairs))); first > 0 {
+			clear(all[i].base[:first])
+			stepped = append(stepped, p.new.Cell)
+		}
 	}
+	r.warnOfCells(stepped, m.String()+" stepped within the base, so only the runs since then count for")
 	d := driftOf(all)
 	if len(d.shifts) > 0 {
 		r.Drift[m] = math.Expm1(d.margin)
@@ -224,7 +254,7 @@ func (r *Result) compareMetric(pairs []pair, m record.Metric) []*Change {
 	curves := map[string][]series{}
 	var order []string
 	for i, s := range all {
-		if p := pairs[i]; len(p.new.Forks) == 0 || len(p.latestBase().Forks) == 0 {
+		if p := pairs[i]; len(p.new.Forks) == 0 || tallyOf(p.base...).completed == 0 {
 			continue // its status says all there is to say
 		}
 		if changes[i] = s.change(m, d); s.logs && !s.new.empty() && len(s.baseRuns()) > 0 {

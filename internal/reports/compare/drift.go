@@ -32,12 +32,52 @@ func (s series) runMeans() (runs []int, means []float64) {
 	return runs, means
 }
 
+// lastStep returns the index of the base run at which the cost last stepped
+// past the threshold, or 0. Runs before it measured something else, and are not drift.
+func (s series) lastStep(threshold, level float64) int {
+	runs, means := s.runMeans()
+	var steps []int
+	if s.modelled() {
+		for i := 1; i < len(runs); i++ {
+			steps = append(steps, i) // with no noise, each run is a level
+		}
+	} else {
+		// Runs cannot agree better than their own forks do.
+		steps = stats.Steps(means, max(dust, math.Sqrt(s.forkVariance())), level)
+	}
+	edges := slices.Concat([]int{0}, steps, []int{len(runs)})
+	for i, at := range slices.Backward(steps) {
+		before, after := stat.Mean(means[edges[i]:at], nil), stat.Mean(means[at:edges[i+2]], nil)
+		if step := (contrast{base: before, logs: s.logs}); math.Abs(step.relative(after-before)) > threshold+dust {
+			return runs[at]
+		}
+	}
+	return 0
+}
+
+// forkVariance is the variance that its forks give a typical base run's mean.
+func (s series) forkVariance() float64 {
+	runs, variance := s.baseRuns(), 0.0
+	for _, run := range runs {
+		if mean := stats.MeanOf(run.values); mean.Testable() {
+			variance += mean.Variance / float64(len(runs))
+		}
+	}
+	return variance
+}
+
+func median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[len(sorted)/2] + sorted[(len(sorted)-1)/2]) / 2
+}
+
+// driftOf takes medians over the cells, so that one wild cell does not blind the gate to the others.
 func driftOf(all []series) drift {
 	d := drift{shifts: map[int]float64{}, wander: stats.Exact(0)}
 	var usable []series
 	offsets := map[int][]float64{}
 	for _, s := range all {
-		if runs, means := s.runMeans(); len(runs) > 1 && s.logs {
+		if runs, means := s.runMeans(); len(runs) > 1 && s.logs && !s.modelled() {
 			usable = append(usable, s)
 			for i, run := range runs {
 				offsets[run] = append(offsets[run], means[i]-stat.Mean(means, nil))
@@ -49,39 +89,37 @@ func driftOf(all []series) drift {
 	}
 	var shifts []float64
 	for _, run := range slices.Sorted(maps.Keys(offsets)) {
-		d.shifts[run] = stat.Mean(offsets[run], nil)
+		d.shifts[run] = median(offsets[run])
 		shifts = append(shifts, d.shifts[run])
 	}
 	// The variance of a mean of n, times n + 1, is that of a new run's distance from the mean.
 	d.margin = stats.MeanOf(shifts).HalfWidth() * math.Sqrt(float64(len(d.shifts)+1))
 
-	excess := 0.0
+	var excesses []float64
 	for _, s := range usable {
-		excess += d.excess(s) / float64(len(usable))
+		// A sample variance has its median below its mean, by Wilson and Hilferty's factor.
+		shortfall := math.Pow(1-2/(9*float64(len(s.baseRuns())-1)), 3)
+		excesses = append(excesses, d.scatter(s)/shortfall-s.forkVariance())
 	}
-	d.wander = stats.Estimate{Variance: max(0, excess), Freedom: float64((len(d.shifts) - 1) * max(1, len(usable)-1))}
+	d.wander = stats.Estimate{Variance: max(0, median(excesses)), Freedom: float64((len(d.shifts) - 1) * max(1, len(usable)-1))}
 	return d
 }
 
-// excess is the variance of a series' run means that neither the shifts nor its forks explain.
-func (d drift) excess(s series) float64 {
+// scatter is the variance of a series' run means that the shifts do not explain.
+func (d drift) scatter(s series) float64 {
 	runs, means := s.runMeans()
-	fromForks := 0.0
 	for i, run := range runs {
 		if s.logs {
 			means[i] -= d.shifts[run]
 		}
-		if mean := stats.MeanOf(s.base[run].values); mean.Testable() {
-			fromForks += mean.Variance / float64(len(runs))
-		}
 	}
-	return stat.Variance(means, nil) - fromForks
+	return stat.Variance(means, nil)
 }
 
 // own returns the error that a series' own drift adds to one run. A few runs
 // say little about one cell, so it is never taken as less than the typical cell's.
 func (d drift) own(s series) stats.Estimate {
-	own := stats.Estimate{Variance: max(0, d.excess(s)), Freedom: float64(len(s.baseRuns()) - 1)}
+	own := stats.Estimate{Variance: max(0, d.scatter(s)-s.forkVariance()), Freedom: float64(len(s.baseRuns()) - 1)}
 	if s.logs {
 		own.Variance, own.Freedom = max(own.Variance, d.wander.Variance), max(own.Freedom, d.wander.Freedom)
 	}

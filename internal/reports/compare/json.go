@@ -17,6 +17,7 @@ type resultJSON struct {
 	Drift         map[string]float64 `json:"drift"`
 	Cells         []changeJSON       `json:"cells"`
 	Curves        []changeJSON       `json:"curves"`
+	Suspects      int                `json:"suspects"`
 	Warnings      []string           `json:"warnings"`
 }
 
@@ -52,7 +53,7 @@ func changesJSON(changes []*Change) []changeJSON {
 func (r *Result) WriteJSON(w io.Writer) error {
 	out := resultJSON{
 		FormatVersion: record.FormatVersion, Verdict: r.Verdict(), Counts: map[Verdict]int{}, Threshold: r.Threshold,
-		Base: r.BaseSources, New: r.NewSource, Drift: map[string]float64{},
+		Suspects: r.Suspects, Base: r.BaseSources, New: r.NewSource, Drift: map[string]float64{},
 		Cells: changesJSON(r.Cells), Curves: changesJSON(r.Curves), Warnings: append([]string{}, r.Warnings...),
 	}
 	for _, v := range verdicts {

@@ -9,7 +9,7 @@ import (
 )
 
 // Paths compares the run at newPath with the run at basePath, or with the last
-// few runs of that sweep in the folder there.
+// few runs of that sweep that come before it in the folder there.
 func Paths(basePath, newPath string, last int, options Options) (*Result, error) {
 	newRun, err := record.Open(newPath)
 	if err != nil {
@@ -25,6 +25,9 @@ func Paths(basePath, newPath string, last int, options Options) (*Result, error)
 	entries, err := archive.List(basePath)
 	if err != nil {
 		return nil, err
+	}
+	if at := slices.IndexFunc(entries, func(e archive.Entry) bool { return newRun.ReadFrom(e.Path) }); at >= 0 {
+		entries = entries[:at] // a later run may hold the very change that is being judged
 	}
 	cells := map[string]bool{}
 	for _, fork := range newRun.Forks {
@@ -49,7 +52,7 @@ func Paths(basePath, newPath string, last int, options Options) (*Result, error)
 		if len(leftOut) > 0 {
 			reason = "; " + leftOut[0]
 		}
-		return nil, fault.Inputf("nothing to compare: no other run in %s has a cell of %s%s", basePath, newPath, reason)
+		return nil, fault.Inputf("nothing to compare: no earlier run in %s has a cell of %s%s", basePath, newPath, reason)
 	}
 	r, err := Runs(base, newRun, options)
 	if err == nil {
