@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/gcbench/gcbench/internal/fault"
@@ -26,7 +27,10 @@ func Paths(basePath, newPath string, last int, options Options) (*Result, error)
 	if err != nil {
 		return nil, err
 	}
-	if at := slices.IndexFunc(entries, func(e archive.Entry) bool { return newRun.ReadFrom(e.Path) }); at >= 0 {
+	isNew := func(e archive.Entry) bool {
+		return newRun.ReadFrom(e.Path) || newRun.ReadFrom(filepath.Join(e.Path, record.IterationsFile))
+	}
+	if at := slices.IndexFunc(entries, isNew); at >= 0 {
 		entries = entries[:at] // a later run may hold the very change that is being judged
 	}
 	cells := map[string]bool{}
@@ -42,7 +46,6 @@ func Paths(basePath, newPath string, last int, options Options) (*Result, error)
 		switch run, err := record.Open(e.Path); {
 		case err != nil:
 			leftOut = append(leftOut, "left out of the base: "+err.Error())
-		case newRun.ReadFrom(run.Source):
 		case slices.ContainsFunc(run.Forks, func(f *record.Fork) bool { return cells[f.Key()] }):
 			base = slices.Insert(base, 0, run)
 		}
