@@ -80,8 +80,8 @@ type Result struct {
 	// Drift holds, for each metric, the shift of a whole run that the base runs show to be ordinary.
 	Drift    map[record.Metric]float64
 	Warnings []string
-	// Suspects counts the inconclusive changes that only the allowance for drift
-	// keeps from being regressions. A run with any is unfit to join the base.
+	// Suspects counts the inconclusive changes that only a short base's wide allowance
+	// for drift keeps from being regressions. A run with any is unfit to join the base.
 	Suspects int
 }
 
@@ -223,6 +223,9 @@ const (
 	level = 1 - stats.Confidence
 	// power is the customary chance at which a change counts as detectable.
 	power = 0.8
+	// settledRuns is where the allowance for drift has narrowed to 3 standard deviations, from 16 at two runs.
+	// From then on slow nights must join the base, or it would keep only fast ones and cry wolf.
+	settledRuns = 5
 	// dust keeps a change of exactly the threshold from passing it.
 	dust = 1e-9
 )
@@ -262,13 +265,13 @@ func (r *Result) judge() {
 			c.Verdict = Unchanged
 		default:
 			c.Verdict = Inconclusive
-			if worse > limit && c.contrast.byForks.P() < strictest {
+			if worse > limit && c.contrast.runs < settledRuns && c.contrast.byForks.P() < strictest {
 				suspects = append(suspects, c.Cell)
 			}
 		}
 	}
 	if r.Suspects = len(suspects); r.Suspects > 0 {
-		r.warnf("only the allowance for drift excuses %s past the threshold, such as in %s; keep this run out of the base", units.Count(r.Suspects, "change"), suspects[0])
+		r.warnf("only a short base's wide allowance for drift excuses %s past the threshold, such as in %s; keep this run out of the base", units.Count(r.Suspects, "change"), suspects[0])
 	}
 	r.failCurves()
 }

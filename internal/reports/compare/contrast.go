@@ -101,6 +101,8 @@ type contrast struct {
 	base float64
 	// margin is the shift of a whole run that is put down to drift.
 	margin float64
+	// runs counts the base runs behind it.
+	runs int
 	// byForks is the change with no allowance for drift.
 	byForks stats.Estimate
 	// seeds holds a model's change at each seed that both sides have.
@@ -140,7 +142,7 @@ func (s series) contrast(d drift, higherIsBetter bool) contrast {
 		}
 	}
 	was := stats.Average(means...)
-	c := contrast{Estimate: now.Minus(was), byForks: now.Minus(was), base: was.Value, logs: s.logs, higherIsBetter: higherIsBetter}
+	c := contrast{Estimate: now.Minus(was), byForks: now.Minus(was), runs: len(runs), base: was.Value, logs: s.logs, higherIsBetter: higherIsBetter}
 	if !s.modelled() {
 		if len(runs) > 1 {
 			c.Estimate = stats.Sum(c.Estimate, d.own(s).Times(math.Sqrt(1+1/float64(len(runs)))))

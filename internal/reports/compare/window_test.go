@@ -2,7 +2,6 @@ package compare_test
 
 import (
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
@@ -90,16 +89,22 @@ func TestMoreForksFail(t *testing.T) {
 	}
 }
 
+func TestShortBaseNamesWhatItExcuses(t *testing.T) {
+	if r := lastAgainstRest(t, nights("go", 6, 0.01, 1, 1.04, 1.4)); r.Verdict() != compare.Inconclusive || r.Suspects == 0 {
+		t.Errorf("40%% more is %s, with %d suspects", r.Verdict(), r.Suspects)
+	}
+	if r := lastAgainstRest(t, nights("go", 6, 0.01, 1, 1.04, 1.03)); r.Suspects > 0 {
+		t.Errorf("an ordinary night has %d suspects", r.Suspects)
+	}
+}
+
 // Keeping suspect nights out leaves a base of the faster ones, which must not make the gate cry wolf.
 func TestErrorRatesOfANightlyJob(t *testing.T) {
 	t.Parallel()
 	random, failed, keptOut := rand.New(rand.NewPCG(7, 8)), 0, 0
-	for range 5 {
-		var base []*record.Run
-		for range 10 {
-			base = append(base, night(random, 0.03, 1))
-		}
-		for range 40 {
+	for range 3 {
+		base := []*record.Run{night(random, 0.03, 1), night(random, 0.03, 1)}
+		for range 100 {
 			tonight := night(random, 0.03, 1)
 			switch r := mustCompare(t, tonight, base...); {
 			case r.Verdict() == compare.Regressed:
@@ -107,12 +112,12 @@ func TestErrorRatesOfANightlyJob(t *testing.T) {
 			case r.Suspects > 0:
 				keptOut++
 			default:
-				base = append(slices.Delete(base, 0, 1), tonight)
+				base = append(base[max(0, len(base)-9):], tonight)
 			}
 		}
 	}
-	t.Logf("of 200 nights, %d failed the gate and %d more stayed out of the base", failed, keptOut)
-	if failed > 10 {
-		t.Error("want at most 10 to fail")
+	t.Logf("of 300 nights, %d failed the gate and %d more stayed out of the base", failed, keptOut)
+	if failed > 15 {
+		t.Error("want at most 15 to fail")
 	}
 }
