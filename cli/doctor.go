@@ -24,8 +24,8 @@ func doctorCommand() *cobra.Command {
 
 With --accuracy it holds Go's gc_share against a CPU profile, on a quiet machine
 and beside busy loops. That takes about a minute, and exits 1 if they differ by
-more than 5 points. In a tight heap beside busy loops they do: docs/method.md
-says why.`,
+more than 5 points. Beside busy loops they can, through the fault of either:
+docs/method.md says when.`,
 		Example: `  gcbench doctor
   gcbench doctor --accuracy`,
 		Args: cobra.NoArgs,
@@ -94,5 +94,5 @@ func doctorAccuracy(cmd *cobra.Command) error {
 	if err := out.Flush(); err != nil || worst <= accuracy.Tolerance {
 		return err
 	}
-	return fault.Gatef("gc_share and the profile disagree here; if only beside busy loops, measure such heaps on a quiet host")
+	return fault.Gatef("gc_share and the profile disagree here; where under 90%% of the CPU was profiled, the profile may be the one that is off, so measure on a quiet host")
 }

@@ -1,6 +1,6 @@
 # What memory buys on HotSpot, beside Go. Needs a JDK, version 11 or later, with
 # ZGC and Shenandoah. A collector that runs out of memory or time in a tight heap
-# is a result.
+# is a result. It takes about 20 minutes on two cores.
 name: jvm
 workloads: [xalan, petclinic]
 collectors: [go, jvm/serial, jvm/parallel, jvm/g1, jvm/zgc, jvm/shenandoah]
