@@ -3,14 +3,12 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/gcbench/gcbench/internal/escape"
 	"github.com/gcbench/gcbench/internal/fault"
 	"github.com/gcbench/gcbench/internal/harness/catalog"
 	"github.com/gcbench/gcbench/internal/harness/host"
@@ -45,9 +43,7 @@ workload it prints the real objects that it becomes on each runtime.`,
 				check = checkWorkload
 			}
 			warnings, err := check(cmd, out, root)
-			for _, warning := range warnings {
-				fmt.Fprintln(cmd.ErrOrStderr(), "warning:", escape.Terminal(warning))
-			}
+			printWarnings(cmd, warnings)
 			return cmp.Or(err, out.Flush())
 		},
 	}
@@ -103,13 +99,10 @@ func checkSweep(cmd *cobra.Command, out columns, root *yamldoc.Node) (warnings [
 }
 
 func describeHeap(c *plan.Cell) string {
-	switch _, err := units.ParseBytes(c.Heap); {
-	case c.NeedsBasis():
+	if c.NeedsBasis() {
 		return c.Heap + " (measured at the start)"
-	case err == nil || c.HeapBytes == 0:
-		return c.Heap
 	}
-	return fmt.Sprintf("%s (%s)", c.Heap, units.Bytes(c.HeapBytes))
+	return c.HeapText()
 }
 
 var checkFormats = []program.Format{program.Nominal, program.Go, program.JVMCompressed, program.JVMWide}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gcbench/gcbench/internal/escape"
 	"github.com/gcbench/gcbench/internal/fault"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/reports/compare"
@@ -117,10 +116,4 @@ func (f *changeFlags) options() (options compare.Options, err error) {
 		}
 	}
 	return options, nil
-}
-
-func printWarnings(cmd *cobra.Command, warnings []string) {
-	for _, warning := range warnings {
-		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", escape.Terminal(warning))
-	}
 }

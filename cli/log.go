@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/gcbench/gcbench/internal/escape"
 	"github.com/gcbench/gcbench/internal/fault"
 	"github.com/gcbench/gcbench/internal/harness/gclog"
 	"github.com/gcbench/gcbench/internal/reports/logreport"
@@ -80,9 +79,7 @@ func runLog(cmd *cobra.Command, args []string, flags logFlags) error {
 		return err
 	}
 	if warnApart {
-		for _, warning := range report.Warnings {
-			fmt.Fprintln(cmd.ErrOrStderr(), "warning:", escape.Terminal(warning))
-		}
+		printWarnings(cmd, report.Warnings)
 	}
 	return write(report, cmd.OutOrStdout())
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/spf13/cobra"
+
 	"github.com/gcbench/gcbench/internal/escape"
 )
 
@@ -23,4 +25,10 @@ func (c columns) row(fields ...string) {
 		fields[i] = escape.Terminal(fields[i])
 	}
 	fmt.Fprintln(c, "  "+strings.TrimRight(strings.Join(fields, "\t"), "\t"))
+}
+
+func printWarnings(cmd *cobra.Command, warnings []string) {
+	for _, warning := range warnings {
+		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", escape.Terminal(warning))
+	}
 }

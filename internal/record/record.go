@@ -11,6 +11,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/fault"
 	"github.com/gcbench/gcbench/internal/histogram"
+	"github.com/gcbench/gcbench/internal/units"
 )
 
 // FormatVersion is the version of every file in a run folder. New keys and
@@ -115,6 +116,14 @@ type Resolved struct {
 	Threads     int    `json:"threads,omitempty"`
 	ProgramHash string `json:"program_hash,omitempty"`
 	Basis       Basis  `json:"basis,omitempty"`
+}
+
+// HeapText is the heap as written, with its size where that does not show it.
+func (r Resolved) HeapText() string {
+	if _, err := units.ParseBytes(r.Heap); err == nil || r.HeapBytes == 0 {
+		return r.Heap
+	}
+	return fmt.Sprintf("%s (%s)", r.Heap, units.Bytes(r.HeapBytes))
 }
 
 // Warning is a reason to distrust a figure. It travels with the fork, so that

@@ -10,7 +10,6 @@ import (
 	"github.com/gcbench/gcbench/internal/reports/analysis"
 	"github.com/gcbench/gcbench/internal/reports/table"
 	"github.com/gcbench/gcbench/internal/stats"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // metricTitles are the short names of metrics. Any other goes by its column's.
@@ -43,7 +42,7 @@ func cellTable(title string, cells []*cell) *table.Table {
 	varies := func(key func(*cell) string) bool {
 		return slices.ContainsFunc(cells, func(c *cell) bool { return key(c) != key(cells[0]) })
 	}
-	heaps := table.Text("heap", cells, heapText)
+	heaps := table.Text("heap", cells, (*cell).HeapText)
 	for _, c := range cells {
 		t.Tags, heaps.Order = append(t.Tags, table.Tag{Workload: c.Workload, Collector: c.Collector}), append(heaps.Order, analysis.HeapSize(c))
 	}
@@ -80,13 +79,6 @@ func figureTable(title string, cells []*cell, columns func([]*cell) []table.Colu
 	}
 	t.Add(columns(kept)...)
 	return t
-}
-
-func heapText(c *cell) string {
-	if _, err := units.ParseBytes(c.Heap); err == nil || c.HeapBytes == 0 {
-		return c.Heap
-	}
-	return fmt.Sprintf("%s (%s)", c.Heap, units.Bytes(c.HeapBytes))
 }
 
 func forksColumn(cells []*cell) table.Column {

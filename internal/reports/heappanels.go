@@ -30,7 +30,7 @@ func (s *scope) drawHeapPanels(g *analysis.Group, title string, h heapPanels) *c
 	series := analysis.Curves(g.Cells)
 	f := chart.Figure{Title: title, Legend: s.styles(series, seriesOf, h.stroke)}
 	for _, peers := range spread(analysis.ByHeap(g.Cells), maxHeapPanels) {
-		panel := chart.Panel{Title: "Heap " + heapText(peers[0]), X: h.x, Y: h.y}
+		panel := chart.Panel{Title: "Heap " + (*cell).HeapText(peers[0]), X: h.x, Y: h.y}
 		var failed []string
 		for _, c := range peers {
 			if !c.Fits() {

@@ -21,7 +21,7 @@ func (r *Report) timelines() *document.Section {
 				if !isTimeline {
 					continue
 				}
-				title := c.Group.Title() + ": " + labelled(c) + ", " + heapText(c)
+				title := c.Group.Title() + ": " + labelled(c) + ", " + c.HeapText()
 				var svg bytes.Buffer
 				t, err := record.ReadTimeline(r.Run.Source, name)
 				if err == nil {
