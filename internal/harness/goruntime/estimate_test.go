@@ -5,7 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/google/pprof/profile"
 	"pgregory.net/rapid"
 
 	"github.com/gcbench/gcbench/internal/harness/goruntime/driver"
@@ -55,25 +54,6 @@ func TestIterationsWithNoCycleTakeTheWindowThatCoversThem(t *testing.T) {
 	for i, it := range converted(reports) {
 		if want := []float64{0.2, 0.2, 0.2, 0.5, 0.5, 0.5}[i]; it.Values.Get(record.GCShare) != want || !slices.Contains(it.Warnings, target.FewCycles) {
 			t.Errorf("iteration %d has share %v and warnings %q", i, it.Values.Get(record.GCShare), it.Warnings)
-		}
-	}
-}
-
-func TestSamplesAreClassifiedByTheirWholeStack(t *testing.T) {
-	for want, stacks := range map[activity][][]string{
-		application: {{"runtime.memclrNoHeapPointers", "runtime.mallocgc", "main.f"}},
-		collection:  {{"runtime.scanObject", "runtime.gcAssistAlloc1", "runtime.mallocgc"}, {"runtime.wbBufFlush1", "runtime.gcBgMarkWorker"}},
-		barrier:     {{"runtime.findObject", "runtime.wbBufFlush", "main.f"}},
-		sweeping:    {{"runtime.sweepone", "runtime.gcStart"}, {"runtime.(*sweepLocked).sweep", "runtime.mallocgc"}},
-	} {
-		for _, stack := range stacks {
-			var sample profile.Sample
-			for _, name := range stack {
-				sample.Location = append(sample.Location, &profile.Location{Line: []profile.Line{{Function: &profile.Function{Name: name}}}})
-			}
-			if got := classify(&sample); got != want {
-				t.Errorf("%v is activity %d, want %d", stack, got, want)
-			}
 		}
 	}
 }

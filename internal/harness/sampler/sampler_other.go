@@ -1,0 +1,16 @@
+//go:build !linux
+
+package sampler
+
+import "errors"
+
+// Sampler samples nothing on this system.
+type Sampler struct{}
+
+// Follow says that sampling is not possible here.
+func Follow(int) (*Sampler, error) {
+	return nil, errors.New("sampling a program from outside needs Linux")
+}
+
+// Stop returns an empty profile.
+func (*Sampler) Stop() *Profile { return &Profile{} }
