@@ -149,6 +149,10 @@ var (
 	StoreBarrierSlowCPU = mean("store_barrier_slow_cpu_s", Seconds)
 	CountBarrierCPU     = mean("count_barrier_cpu_s", Seconds)
 	RefineCPU           = mean("refine_cpu_s", Seconds)
+
+	// Of a program that is measured from outside.
+	PeakAfterGC = greatest("peak_after_gc_bytes", Bytes)
+	LoadLatency = mean("load_latency_s", Seconds)
 )
 
 // Metrics lists every metric, in the order of the columns.

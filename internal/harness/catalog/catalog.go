@@ -10,6 +10,7 @@ import (
 	"github.com/gcbench/gcbench/internal/harness/goruntime"
 	"github.com/gcbench/gcbench/internal/harness/goruntime/driver"
 	"github.com/gcbench/gcbench/internal/harness/jvm"
+	"github.com/gcbench/gcbench/internal/harness/keeper"
 	"github.com/gcbench/gcbench/internal/harness/model"
 	"github.com/gcbench/gcbench/internal/harness/target"
 )
@@ -26,6 +27,8 @@ func ServeIfFork() {
 		driver.Main()
 	case model.Role:
 		model.Main()
+	case keeper.Role:
+		keeper.Main()
 	case child.BusyRole:
 		child.BusyMain()
 	}

@@ -164,9 +164,7 @@ func Run[Job, Ready any, R Report](ctx context.Context, command Command, job Job
 			o.Iterations[i].Values.Set(record.Operations, float64(p.Requests)*float64(p.Loop.Count))
 		}
 	}
-	if pace.unsettled {
-		o.Warnf("no_steady_state", "the cost of an iteration was still drifting after %d of warm-up; set warmup to a larger count, or raise requests", maxAutoWarmup)
-	}
+	pace.warnIfUnsettled(o)
 	if fork.Basis == record.Measured {
 		meter.Stop(cmd.ProcessState, o)
 	}

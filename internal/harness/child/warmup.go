@@ -6,6 +6,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/harness/wire"
+	"github.com/gcbench/gcbench/internal/record"
 )
 
 const (
@@ -55,6 +56,38 @@ func (p *pacer) warming() bool {
 	}
 	p.unsettled = len(p.steps) >= maxAutoWarmup
 	return !p.unsettled
+}
+
+// warnIfUnsettled warns if warm-up gave up.
+func (p *pacer) warnIfUnsettled(o *record.Outcome) {
+	if p.unsettled {
+		o.Warnf("no_steady_state", "the cost of an iteration was still drifting after %d of warm-up; set warmup to a larger count, or make iterations longer", maxAutoWarmup)
+	}
+}
+
+// Pace takes iterations that gcbench starts one by one through a schedule.
+// iterate returns the CPU time of one, or false to stop.
+func Pace(schedule target.Schedule, o *record.Outcome, iterate func(warmup bool) (cpuSeconds float64, ok bool)) {
+	p := pacer{schedule: schedule}
+	for step := p.next(); step != wire.End; step = p.next() {
+		cost, ok := iterate(step == wire.Warmup)
+		if !ok {
+			return
+		}
+		p.costs = append(p.costs, cost)
+	}
+	p.warnIfUnsettled(o)
+}
+
+// WarmupOf returns how many of the iterations that a program ran on its own
+// were warm-up: those before their cost settled, and at most half.
+func WarmupOf(cpuSeconds []float64) int {
+	for n := range len(cpuSeconds) / 2 {
+		if settled(cpuSeconds[:n]) {
+			return n
+		}
+	}
+	return len(cpuSeconds) / 2
 }
 
 // settled reports whether the latest costs show neither a trend nor a recent step.

@@ -59,6 +59,11 @@ type Program struct {
 	Version string
 	// Executable is the Go binary, or the JVM's launcher. Behind a wrapper it is not Args[0].
 	Executable string
+
+	// seenArgs are those that Executable was seen to get.
+	seenArgs []string
+	// noSampler lets a test take the path of a host that forbids sampling.
+	noSampler bool
 }
 
 // GOGCOff as a GOGC leaves collecting to the memory limit.

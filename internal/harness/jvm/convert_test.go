@@ -106,7 +106,8 @@ func TestEventsGoToTheirIterations(t *testing.T) {
 	}} {
 		var it record.Iteration
 		it.Values.Set(record.Wall, 0.1)
-		log.iterations[i].convert(reports[i], algorithm{}, &it)
+		it.Index = i
+		log.convert(reports[i], algorithm{}, &it)
 		wantValues(t, it.Values, want)
 	}
 	var o record.Outcome

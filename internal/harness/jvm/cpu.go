@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcbench/gcbench/internal/harness/jvmfacts"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -20,39 +21,9 @@ type threadCPU struct {
 	CPUNs int64
 }
 
-// role is what a thread of the JVM works on.
-type role uint8
-
-const (
-	unclassified role = iota
-	pauseWork
-	concurrentWork
-	compiling
-	otherWork
-	roles
-)
-
-// roleOf goes by short prefixes, since the kernel keeps 15 characters of a name
-// and newer JDKs leave out the middle to fit.
-func roleOf(name string) role {
-	switch {
-	case hasAnyPrefix(name, "VM Thread", "GC Thread", "RuntimeW", "Safepoi"):
-		return pauseWork
-	case hasAnyPrefix(name, "G1 ", "CMS ", "Shen", "StrDed", "StringD",
-		// JDK 21 to 23 have two ZGCs, and begin the names of the older one's threads with X.
-		"ZDir", "ZDri", "ZWork", "ZStat", "ZUn", "XDir", "XDri", "XWork", "XStat", "XUn"):
-		return concurrentWork
-	case hasAnyPrefix(name, "C1 ", "C2 ", "JVMCI", "Sweeper"):
-		return compiling
-	case hasAnyPrefix(name, "mutator-", "force-cycles", "java", "VM Peri", "Referen", "Finalizer", "Signal ", "Service", "Monitor", "Notific", "Common-", "AsyncLog"):
-		return otherWork
-	}
-	return unclassified
-}
-
-func (r report) byRole() (ns [roles]int64) {
+func (r report) byRole() (ns [jvmfacts.Roles]int64) {
 	for _, thread := range r.Threads {
-		ns[roleOf(thread.Name)] += thread.CPUNs
+		ns[jvmfacts.RoleOf(thread.Name)] += thread.CPUNs
 	}
 	return ns
 }
@@ -88,22 +59,22 @@ func (c *collector) convertCPU(r report, source string, cpus int, v *record.Valu
 	seconds(record.MutatorCPU, r.MutatorCPUNs)
 	ns := r.byRole()
 	if c.neverFrees {
-		ns[pauseWork] = 0 // what the VM thread does here is not GC
+		ns[jvmfacts.PauseWork] = 0 // what the VM thread does here is not GC
 	}
 	switch source {
 	case fromBean:
 		seconds(record.GCCPU, r.GCCPUNs)
 		seconds(record.GCCPURuntime, r.GCCPUNs)
 	case fromThreads:
-		seconds(record.GCCPU, ns[pauseWork]+ns[concurrentWork])
+		seconds(record.GCCPU, ns[jvmfacts.PauseWork]+ns[jvmfacts.ConcurrentWork])
 	}
 	if len(r.Threads) == 0 {
 		return
 	}
-	seconds(record.JITCPU, ns[compiling])
+	seconds(record.JITCPU, ns[jvmfacts.Compiling])
 	if c.jdk.release >= c.splitFrom {
-		seconds(record.GCPauseCPU, ns[pauseWork])
-		seconds(record.GCConcurrentCPU, ns[concurrentWork])
+		seconds(record.GCPauseCPU, ns[jvmfacts.PauseWork])
+		seconds(record.GCConcurrentCPU, ns[jvmfacts.ConcurrentWork])
 	}
 }
 
@@ -116,7 +87,7 @@ func warnOfThreads(o *record.Outcome, measured []report) {
 	names, totalNs := map[string]bool{}, int64(0)
 	for _, r := range measured {
 		for _, thread := range r.Threads {
-			if roleOf(thread.Name) == unclassified {
+			if jvmfacts.RoleOf(thread.Name) == jvmfacts.Unclassified {
 				names[thread.Name] = true
 				totalNs += thread.CPUNs
 			}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/harness/child"
 	"github.com/gcbench/gcbench/internal/harness/host"
+	"github.com/gcbench/gcbench/internal/harness/jvmfacts"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/histogram"
 	"github.com/gcbench/gcbench/internal/program"
@@ -66,7 +67,7 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 		return record.Outcome{}, err
 	}
 	o := &t.Outcome
-	if o.Status == record.Crashed && ranOutOfMemory(o.Reason) {
+	if o.Status == record.Crashed && jvmfacts.RanOutOfMemory(o.Reason) {
 		o.Status = record.OOM
 	}
 	if err := cmp.Or(keep(o, fork, dir, logFile), keep(o, fork, dir, crashFile)); err != nil || len(t.Reports) == 0 {
@@ -91,7 +92,7 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 			v.Set(record.PeakRSS, float64(r.PeakRSSBytes))
 		}
 		c.convertCPU(r, o.GCCPUSource, fork.CPUs, v)
-		log.iterations[it.Index].convert(r, c.algorithm, it)
+		log.convert(r, c.algorithm, it)
 		return r.Latency
 	})
 	if o.Status.Completed() {
@@ -141,19 +142,6 @@ func (a algorithm) setUpCollections(p *program.Program) int {
 		return maxTenuringThreshold + 1 // each begins with a young collection, and no more
 	}
 	return 1
-}
-
-// ranOutOfMemory knows HotSpot's words for a heap that is full, or too small to start in.
-func ranOutOfMemory(reason string) bool {
-	for _, words := range []string{
-		"OutOfMemoryError", "Too small maximum heap", "Too small initial heap", "heap too small",
-		"GC triggered before VM initialization", "minimum number of regions",
-	} {
-		if strings.Contains(reason, words) {
-			return true
-		}
-	}
-	return false
 }
 
 // keep copies a file to the run folder, if the fork wrote it.

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package proctree
+
+func cpuNs(int) int64 { return 0 }

@@ -1,0 +1,110 @@
+// Package proctree watches a process's descendants through Linux's /proc. On
+// other systems it finds none. It imports only leaves.
+package proctree
+
+import (
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// read returns a file of a process, or "" if that has ended.
+func read(pid int, name string) string {
+	data, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/" + name)
+	return string(data)
+}
+
+// numbered lists the entries of a folder that are numbers.
+func numbered(path string) (numbers []int) {
+	dir, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer dir.Close()
+	names, _ := dir.Readdirnames(-1) // a process that ends cuts its list short
+	for _, name := range names {
+		if n, err := strconv.Atoi(name); err == nil {
+			numbers = append(numbers, n)
+		}
+	}
+	return numbers
+}
+
+func number(text string) int64 {
+	n, _ := strconv.ParseInt(text, 10, 64) // the kernel wrote it
+	return n
+}
+
+// stat is what /proc/PID/stat says.
+type stat struct {
+	parent int
+	// reapedNs is the CPU time of the descendants that it has waited for.
+	reapedNs int64
+}
+
+func readStat(pid int) (s stat, found bool) {
+	// The fields are counted from the end of the name, which may hold anything.
+	const parentField, reapedUserField, reapedSystemField = 1, 13, 14
+	// USER_HZ is 100 on every processor that Go runs on.
+	const tickNs = 10e6
+	text := read(pid, "stat")
+	fields := strings.Fields(text[strings.LastIndexByte(text, ')')+1:])
+	if len(fields) <= reapedSystemField {
+		return stat{}, false
+	}
+	return stat{
+		parent:   int(number(fields[parentField])),
+		reapedNs: (number(fields[reapedUserField]) + number(fields[reapedSystemField])) * tickNs,
+	}, true
+}
+
+// field returns the first word of a line of /proc/PID/status.
+func field(status, name string) string {
+	_, rest, _ := strings.Cut(status, "\n"+name+":")
+	line, _, _ := strings.Cut(rest, "\n")
+	word, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+	return word
+}
+
+// PeakRSSBytes returns the most memory that a process has had resident, or 0.
+func PeakRSSBytes(pid int) int64 { return number(field(read(pid, "status"), "VmHWM")) << 10 }
+
+// Descendants lists the processes that descend from one, each after its parent.
+func Descendants(root int) []int {
+	return (&family{root: root}).members()
+}
+
+// family finds descendants again and again, without rereading every process of the host.
+type family struct {
+	root int
+	// parents holds each process's parent when it was first seen. One that is adopted stays in the family.
+	parents map[int]int
+	ours    map[int]bool
+}
+
+func (f *family) members() []int {
+	parents, children := map[int]int{}, map[int][]int{}
+	for _, pid := range numbered("/proc") {
+		parent, known := f.parents[pid]
+		if !known {
+			s, _ := readStat(pid)
+			parent = s.parent
+		}
+		parents[pid] = parent
+	}
+	for pid, parent := range parents {
+		if _, alive := parents[parent]; !alive && (f.ours[pid] || f.ours[parent]) {
+			parent, parents[pid] = f.root, f.root
+		}
+		children[parent] = append(children[parent], pid)
+	}
+	members := []int{f.root}
+	f.parents, f.ours = parents, map[int]bool{}
+	for i := 0; i < len(members); i++ {
+		f.ours[members[i]] = true
+		members = append(members, slices.Sorted(slices.Values(children[members[i]]))...)
+		delete(children, members[i]) // numbers that were used again could otherwise form a ring
+	}
+	return members[1:]
+}

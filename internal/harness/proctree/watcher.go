@@ -1,0 +1,168 @@
+package proctree
+
+import (
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Reading is what the descendants have used so far.
+type Reading struct {
+	// CPUNs counts those that have ended too, to within 10 ms.
+	CPUNs int64
+	// RunNs and DelayNs are the threads' time on a CPU and waiting for one.
+	// Like ByThreadNs, they miss what a thread did after it was last seen.
+	RunNs, DelayNs int64
+	ByThreadNs     map[string]int64
+	// PeakRSSBytes is the peak of the largest, or the most seen in all of them at once.
+	PeakRSSBytes int64
+}
+
+// Process is a descendant, as it was last seen.
+type Process struct {
+	Executable  string
+	Args        []string
+	CPUNs       int64
+	AllowedCPUs string
+	// ThreadNames holds those of the first threads that it had.
+	ThreadNames []string
+
+	threads map[int]*thread
+}
+
+type thread struct {
+	name           string
+	sightings      int
+	runNs, delayNs int64
+}
+
+// Watcher follows the descendants of a process, which itself is left out.
+type Watcher struct {
+	mu      sync.Mutex
+	family  family
+	living  map[int]*Process
+	ended   []Process
+	reading Reading
+
+	stop, stopped chan struct{}
+}
+
+// The time between looks is a fiftieth of the time so far, within these bounds.
+// So the last look misses little of a run, and the looks cost little of a CPU.
+const (
+	looksInRun  = 50
+	maxInterval = 200 * time.Millisecond
+)
+
+// These bound the memory for a program that starts processes or threads without end.
+const maxEnded, maxNames = 10_000, 256
+
+// Watch starts to look at root's descendants, at most once in minInterval.
+func Watch(root int, minInterval time.Duration) *Watcher {
+	w := &Watcher{family: family{root: root}, stop: make(chan struct{}), stopped: make(chan struct{})}
+	w.reading.ByThreadNs = map[string]int64{}
+	w.family.members() // the first listing is the dear one
+	go func() {
+		defer close(w.stopped)
+		for started := time.Now(); ; {
+			select {
+			case <-w.stop:
+				return
+			case <-time.After(min(max(time.Since(started)/looksInRun, minInterval), maxInterval)):
+				w.Read()
+			}
+		}
+	}()
+	return w
+}
+
+// Stop ends the watch, and returns the last reading.
+func (w *Watcher) Stop() Reading {
+	close(w.stop)
+	<-w.stopped
+	return w.Read()
+}
+
+// Processes lists those that were seen.
+func (w *Watcher) Processes() []Process {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	all := slices.Clone(w.ended)
+	for _, p := range w.living {
+		all = append(all, *p)
+	}
+	return all
+}
+
+// Read looks now.
+func (w *Watcher) Read() Reading {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	r, living := &w.reading, map[int]*Process{}
+	// Parents are read first, so a child that is reaped meanwhile is missed once, and never counted twice.
+	members := w.family.members()
+	root, _ := readStat(w.family.root)
+	totalNs, residentBytes := root.reapedNs, int64(0)
+	for _, pid := range members {
+		s, found := readStat(pid)
+		if !found {
+			continue
+		}
+		p, seenBefore := w.living[pid]
+		if !seenBefore {
+			p = &Process{threads: map[int]*thread{}}
+		}
+		living[pid], p.CPUNs = p, max(p.CPUNs, cpuNs(pid))
+		totalNs += p.CPUNs + s.reapedNs
+		if path, err := os.Readlink("/proc/" + strconv.Itoa(pid) + "/exe"); err == nil && path != p.Executable {
+			p.Executable, p.Args = path, strings.Split(read(pid, "cmdline"), "\x00")
+		}
+		// Until it starts its program, a child shows its parent's memory.
+		if status := read(pid, "status"); seenBefore && field(status, "VmRSS") != "" {
+			p.AllowedCPUs = field(status, "Cpus_allowed_list")
+			residentBytes += number(field(status, "VmRSS")) << 10
+			r.PeakRSSBytes = max(r.PeakRSSBytes, residentBytes, number(field(status, "VmHWM"))<<10)
+		}
+		w.readThreads(pid, p)
+	}
+	for pid, p := range w.living {
+		if living[pid] == nil && len(w.ended) < maxEnded {
+			p.threads = nil
+			w.ended = append(w.ended, *p)
+		}
+	}
+	w.living, r.CPUNs = living, max(r.CPUNs, totalNs)
+	copied := *r
+	copied.ByThreadNs = maps.Clone(r.ByThreadNs)
+	return copied
+}
+
+func (w *Watcher) readThreads(pid int, p *Process) {
+	r, threads := &w.reading, map[int]*thread{}
+	for _, tid := range numbered("/proc/" + strconv.Itoa(pid) + "/task") {
+		t, dir := p.threads[tid], "task/"+strconv.Itoa(tid)
+		if t == nil {
+			t = &thread{}
+		}
+		// A thread starts under its creator's name, and soon takes its own.
+		if t.sightings++; t.sightings <= 2 {
+			if name := strings.TrimSpace(read(pid, dir+"/comm")); name != "" {
+				if t.name = name; len(p.ThreadNames) < maxNames && !slices.Contains(p.ThreadNames, name) {
+					p.ThreadNames = append(p.ThreadNames, name)
+				}
+			}
+		}
+		threads[tid] = t
+		if fields := strings.Fields(read(pid, dir+"/schedstat")); len(fields) >= 2 {
+			runNs, delayNs := max(t.runNs, number(fields[0])), max(t.delayNs, number(fields[1]))
+			r.RunNs, r.DelayNs = r.RunNs+runNs-t.runNs, r.DelayNs+delayNs-t.delayNs
+			r.ByThreadNs[t.name] += runNs - t.runNs
+			t.runNs, t.delayNs = runNs, delayNs
+		}
+	}
+	p.threads = threads
+}
