@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/harness/gocpu"
 	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/suggest"
@@ -89,9 +90,8 @@ type Fork struct {
 	Profile, Timeline bool
 }
 
-// MinCycles is the fewest collections that a cost can be read from. With Go's
-// counters, the error of an iteration's share passes 3 points below it.
-const MinCycles = 5
+// MinCycles is the fewest collections that a cost can be read from.
+const MinCycles = gocpu.MinCycles
 
 // FewCycles is the code of the warning for fewer than MinCycles.
 const FewCycles = "few_cycles"

@@ -18,6 +18,7 @@ func cpuNs() int64 {
 }
 
 func main() {
+	runtime.GOMAXPROCS(1) // a second P would spin while it waits, by as much as the host is busy
 	if os.Args[1] == "vanish" {
 		_ = os.Remove(os.Args[0])
 	}

@@ -1,0 +1,45 @@
+package harness
+
+import (
+	"fmt"
+	"os"
+	"sync"
+
+	"github.com/gcbench/gcbench/internal/harness/marks"
+)
+
+var complainOnce sync.Once
+
+// Iteration calls work, and returns its cost. When gcbench runs the program,
+// each call also becomes a row of its results, and what lies between the calls
+// is left out. Calls should not overlap.
+func Iteration(work func()) Result {
+	start := read()
+	work()
+	end := read()
+	s := between(start, end)
+	r := s.result()
+	path := os.Getenv(marks.Variable)
+	if path == "" {
+		return r
+	}
+	m := marks.Mark{
+		PID: os.Getpid(), StartNs: start.clockNs, EndNs: end.clockNs, ProcessCPUNs: s.processCPUNs,
+		GCCPUNs: marks.Unknown, RuntimeGCCPUNs: int64(s.window.GCNs()), RuntimeCPUNs: int64(s.window.TotalNs()),
+		Cycles: s.cycles, PauseNs: end.pauseNs - start.pauseNs, LiveBytes: marks.Unknown,
+		AllocBytes: s.allocatedBytes, AllocObjects: end.counters[allocObjects] - start.counters[allocObjects],
+	}
+	if r.GCCPUSeconds.Known() {
+		m.GCCPUNs = int64(r.GCCPUSeconds.Value * 1e9)
+	}
+	if end.counters[cycles] > 0 {
+		m.LiveBytes = end.counters[liveBytes]
+	}
+	if err := marks.Append(path, m); err != nil {
+		message := fmt.Sprintf("gcbench was not told of an iteration (%v); let the program write the file named in %s", err, marks.Variable)
+		r.Warnings = append(r.Warnings, Warning{"unmarked", message})
+		// A program that only marks its iterations never looks at the result.
+		complainOnce.Do(func() { fmt.Fprintln(os.Stderr, "harness:", message) })
+	}
+	return r
+}
