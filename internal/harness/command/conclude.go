@@ -31,7 +31,7 @@ const (
 
 // conclude turns what was seen of a program that has ended into its result.
 func (a *attempt) conclude(ctx context.Context, profile *sampler.Profile) (err error) {
-	a.Output = a.out.stdout
+	a.Output, a.Ending = a.out.stdout, a.out.ending()
 	a.findWindows()
 	log := &logspan.Log{}
 	for i, w := range a.windows {

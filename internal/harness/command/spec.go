@@ -87,6 +87,8 @@ type Result struct {
 	record.Outcome
 	// Output is the end of what the program wrote to standard output.
 	Output []byte
+	// Ending quotes the end of its error output, to follow a sentence.
+	Ending string
 	// GCLog is its gctrace or its JVM's log, as a path within the fork's folder, or "".
 	GCLog string
 }
