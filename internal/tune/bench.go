@@ -1,0 +1,114 @@
+package tune
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/montanaflynn/stats"
+
+	"github.com/gcbench/gcbench/internal/escape"
+	"github.com/gcbench/gcbench/internal/harness/command"
+	"github.com/gcbench/gcbench/internal/harness/gclog"
+	"github.com/gcbench/gcbench/internal/harness/jvm"
+	"github.com/gcbench/gcbench/internal/harness/target"
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+// realBench runs the user's program against the wall clock.
+type realBench struct {
+	Options
+	started, deadline time.Time
+	pin               []int
+	program           *command.Program
+	folder            *folder
+}
+
+func (b *realBench) left() time.Duration { return time.Until(b.deadline) }
+
+func (b *realBench) notef(format string, args ...any) { b.Note(fmt.Sprintf(format, args...)) }
+
+// name is the program's, as a workload.
+func (b *realBench) name() string {
+	return strings.TrimSuffix(filepath.Base(b.Spec.Args[0]), ".exe")
+}
+
+func (b *realBench) collectors(ctx context.Context) ([]jvm.Choice, error) {
+	limited, cancel := context.WithDeadline(ctx, b.deadline)
+	defer cancel()
+	// The executable may be another of a JDK's tools, or a launcher with no java beside it.
+	launcher, _ := filepath.EvalSymlinks(b.program.Executable)
+	choices, err := jvm.Choices(limited, filepath.Join(filepath.Dir(launcher), "java"))
+	if err == nil && len(choices) == 0 {
+		b.notef("no java stands beside the program to list its collectors, so those of every HotSpot are tried")
+		choices = jvm.CommonChoices()
+	}
+	return choices, err
+}
+
+func (b *realBench) run(ctx context.Context, s setting, in stage, timeout time.Duration) (trial, error) {
+	cell := record.Resolved{
+		Cell:  record.Cell{Workload: b.name(), Collector: s.collector, Heap: s.heap, CPUs: b.CPUs, Vary: []record.Setting{{Key: stageKey, Value: string(in)}}},
+		Basis: record.Measured,
+	}
+	if s.GOGC <= 0 {
+		cell.HeapBytes = s.HeapBytes // beside a GOGC, a limit is a safety net and not the heap's size
+	}
+	index := b.folder.forksOf(cell)
+	order := target.Fork{
+		Index: index, CPUs: b.CPUs, Pin: b.pin, Schedule: b.Schedule, Timeout: timeout.Round(time.Millisecond), Basis: record.Measured, Dir: b.folder.dir,
+		Stem: fmt.Sprintf("%s-%s-fork%d", in, escape.FileName(strings.ToLower(s.collector+"-"+s.heap)), index),
+	}
+	// The fork's own timeout should come first, as it explains more. But prepare and cleanup each have one too.
+	const grace = 200 * time.Millisecond
+	limited, cancel := context.WithDeadline(ctx, b.deadline.Add(grace))
+	defer cancel()
+	started := time.Now()
+	result, err := b.program.Run(limited, s.Settings, order)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		result.Outcome, err = record.Outcome{Status: record.Timeout, Reason: "the budget ran out", Iterations: []record.Iteration{{}}, Files: result.Files}, nil
+	}
+	if err != nil {
+		return trial{}, err
+	}
+	t := trial{
+		Fork:      &record.Fork{Resolved: cell, Fork: index, Outcome: result.Outcome, Started: started.UTC().Truncate(time.Millisecond)},
+		liveBytes: math.NaN(), ending: result.Ending,
+	}
+	if s.heap == defaultName && result.GCLog != "" {
+		t.liveBytes, t.procs = readLog(ctx, filepath.Join(b.folder.dir, result.GCLog))
+	}
+	t.ElapsedSeconds = time.Since(started).Seconds()
+	if t.Status != record.OK && s.heap != defaultName {
+		b.notef("%s: %s", s.text, t.Status)
+	}
+	return t, b.folder.add(t.Fork)
+}
+
+// readLog returns the live size, or NaN, and Go's GOMAXPROCS, or 0.
+//
+// Go marks the whole heap in every cycle, so its live size is the most that one
+// found. What a JVM leaves after a young collection still holds the old
+// generation's garbage, so there it is the median, and an estimate.
+func readLog(ctx context.Context, path string) (liveBytes float64, procs int) {
+	var marked, left []float64
+	// A log that cannot be read leaves both unknown, and the fork has warned of it.
+	_, _ = gclog.Read(ctx, []gclog.Input{{Name: path}}, func(e *gclog.Event) {
+		switch {
+		case e.Trace != nil:
+			marked, procs = append(marked, float64(e.Heap.LiveBytes.Value)), int(e.Trace.Procs.Value)
+		case e.Heap.AfterBytes.Known:
+			left = append(left, float64(e.Heap.AfterBytes.Value))
+		}
+	})
+	if len(marked) > 0 {
+		return slices.Max(marked), procs
+	}
+	liveBytes, _ = stats.Median(left) // NaN if there is none
+	return liveBytes, 0
+}
