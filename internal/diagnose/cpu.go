@@ -1,0 +1,67 @@
+package diagnose
+
+import (
+	"math"
+
+	"github.com/gcbench/gcbench/internal/harness/gostack"
+	"github.com/gcbench/gcbench/internal/harness/profiles"
+	"github.com/gcbench/gcbench/internal/units"
+)
+
+// With fewer samples, a share's standard error can pass 5 points.
+const minSamples = 100
+
+// addCPUProfile reads a profile that the program took of itself.
+func (e *evidence) addCPUProfile(file *profiles.File) {
+	const source = "CPU profile"
+	p := file.Profile
+	counts := gostack.CountProfile(p)
+	if counts.Total() <= 0 {
+		e.warnf("the CPU profile has no samples: the program was idle; profile it under load")
+		return
+	}
+	callers, named := map[profiles.Place]int64{}, false
+	for _, sample := range p.Sample {
+		for name := range gostack.Functions(sample) {
+			named = named || profiles.InRuntime(name)
+		}
+		if gostack.Classify(gostack.Functions(sample)) == gostack.Allocating {
+			callers[profiles.Caller(sample)] += sample.Value[0]
+		}
+	}
+	if !named {
+		e.warnf("the CPU profile names no function of Go's runtime, so it is left out; give one as runtime/pprof writes it")
+		return
+	}
+	e.addSamples(counts, callers, source)
+	if p.DurationNanos <= 0 || p.Period <= 0 {
+		return
+	}
+	cores := float64(counts.Total()) * float64(p.Period) / float64(p.DurationNanos)
+	e.CPU.Cores = &Figure{cores * e.CPU.Share.Value, Measured, source}
+	// Below one busy core, the program must have been asleep or waiting for some of the time.
+	if cores < 0.9 {
+		e.warnf("the program used only %s cores; a CPU profile misses time in threads that often sleep, and so overstates GC's share", units.Short(cores))
+	}
+}
+
+// addSamples splits the CPU by what the samples caught. callers counts those in the allocator.
+func (e *evidence) addSamples(counts gostack.Counts, callers map[profiles.Place]int64, source string) {
+	total := float64(counts.Total())
+	share := func(n int64) *Figure { return &Figure{float64(n) / total, Measured, source} }
+	c := &e.CPU
+	c.Share = share(counts.Explicit() + counts[gostack.Barrier] + counts[gostack.Sweeping])
+	c.Explicit, c.Assists = share(counts.Explicit()), share(counts[gostack.Assist])
+	c.Barriers, c.Sweeping, c.Allocating = share(counts[gostack.Barrier]), share(counts[gostack.Sweeping]), share(counts[gostack.Allocating])
+	// Agresti and Coull's interval, which does not vanish at a share of 0.
+	p := (c.Share.Value*total + 2) / (total + 4)
+	e.shareError = 2 * math.Sqrt(p*(1-p)/(total+4))
+	if total < minSamples {
+		e.warnf("there are only %s of the CPU, so its shares are rough; run for longer, or under more load", units.Count(counts.Total(), "sample"))
+	}
+	var sites []Site
+	for place, n := range callers {
+		sites = append(sites, Site{Name: place.Name, File: place.File, Line: place.Line, Share: float64(n)})
+	}
+	e.Allocation.ByCPU = rank(sites, Measured, source)
+}

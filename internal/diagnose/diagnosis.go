@@ -1,0 +1,191 @@
+// Package diagnose says where one program's GC cost comes from: whether it is a
+// real share of the CPU, what allocates, what is live, and so which lever to pull.
+//
+// Each kind of input fills in the same evidence, and one rule reads it. The
+// package imports the harness and the log report, and knows nothing of sweeps.
+package diagnose
+
+import (
+	"fmt"
+
+	"github.com/gcbench/gcbench/internal/harness/profiles"
+)
+
+const formatVersion = 1
+
+// Basis says how a figure was come by.
+type Basis string
+
+// The bases.
+const (
+	Measured  Basis = "measured"
+	Estimated Basis = "estimated"
+	Modelled  Basis = "modelled"
+)
+
+// A Figure is a number with its origin. A nil one is unknown.
+type Figure struct {
+	Value  float64 `json:"value"`
+	Basis  Basis   `json:"basis"`
+	Source string  `json:"source"`
+}
+
+// or returns the figure's value, or the fallback if it is unknown.
+func (f *Figure) or(fallback float64) float64 {
+	if f == nil {
+		return fallback
+	}
+	return f.Value
+}
+
+// A Diagnosis is the three steps, and what follows from them.
+type Diagnosis struct {
+	FormatVersion int    `json:"format_version"`
+	Subject       string `json:"subject"`
+	// Runtime is "go" or "jvm".
+	Runtime string `json:"runtime"`
+	// Environment holds the user's own settings of the collector, which a command ran with.
+	Environment []string   `json:"environment"`
+	CPU         CPU        `json:"cpu"`
+	Allocation  Allocation `json:"allocation"`
+	Live        Live       `json:"live"`
+	Verdict     Verdict    `json:"verdict"`
+	Warnings    []string   `json:"warnings"`
+}
+
+// CPU is the first step. Every share is of the process's CPU time.
+type CPU struct {
+	// Share is the sum of Explicit, Barriers and Sweeping, as far as they are known.
+	Share    *Figure `json:"gc_share"`
+	Explicit *Figure `json:"explicit_share"`
+	// Assists are part of Explicit.
+	Assists  *Figure `json:"assist_share"`
+	Barriers *Figure `json:"barrier_share"`
+	Sweeping *Figure `json:"sweep_share"`
+	// Allocating is the allocator's own work, which is no part of Share.
+	Allocating *Figure `json:"allocator_share"`
+	Cores      *Figure `json:"gc_cores"`
+	// Paused is a share of the elapsed time.
+	Paused *Figure `json:"paused_share"`
+	Cycles *Figure `json:"cycles"`
+	// Unprompted is the share of the collecting that a call or a timer started, and not a full heap.
+	Unprompted *Figure `json:"unprompted_share"`
+	// Old is the share of a generational JVM's collecting time that went on more than the young generation.
+	Old   *Figure  `json:"old_generation_share"`
+	Notes []string `json:"notes"`
+}
+
+// Allocation is the second step.
+type Allocation struct {
+	BytesPerSecond *Figure  `json:"bytes_per_s"`
+	Bytes          *Figure  `json:"bytes"`
+	Objects        *Figure  `json:"objects"`
+	ByBytes        *Ranking `json:"by_bytes"`
+	ByObjects      *Ranking `json:"by_objects"`
+	// ByCPU ranks the callers of the allocator, where there is no heap profile.
+	ByCPU *Ranking `json:"by_cpu"`
+	Notes []string `json:"notes"`
+}
+
+// Live is the third step.
+type Live struct {
+	Bytes       *Figure `json:"bytes"`
+	Objects     *Figure `json:"objects"`
+	ObjectBytes *Figure `json:"mean_object_bytes"`
+	// Scanned is the share of the live bytes in which the collector must look for pointers.
+	Scanned *Figure `json:"scanned_share"`
+	// Headroom is what the program can allocate from one collection of the whole heap to the next.
+	Headroom  *Figure  `json:"headroom_bytes"`
+	ByBytes   *Ranking `json:"by_bytes"`
+	ByObjects *Ranking `json:"by_objects"`
+	Notes     []string `json:"notes"`
+}
+
+// A Ranking lists the greatest call sites or classes, the greatest first.
+type Ranking struct {
+	Basis  Basis  `json:"basis"`
+	Source string `json:"source"`
+	Sites  []Site `json:"sites"`
+}
+
+// A Site is a call site or a class. Share is of what its Ranking goes by.
+type Site struct {
+	Name    string  `json:"name"`
+	File    string  `json:"file,omitempty"`
+	Line    int64   `json:"line,omitempty"`
+	Share   float64 `json:"share"`
+	Bytes   int64   `json:"bytes,omitempty"`
+	Objects int64   `json:"objects,omitempty"`
+}
+
+// evidence is a Diagnosis in the making, with what only the rule needs.
+type evidence struct {
+	Diagnosis
+	// crowding is how many times as much collecting there is as the runtime's default headroom would cause, or 0 if unknown.
+	crowding float64
+	// heldBytes is the part of the live heap that stays from cycle to cycle, where a log shows it.
+	heldBytes *Figure
+	// failures counts the times that a JVM ran out of room in mid-collection.
+	failures int64
+	// capacityBytes is the size of a JVM's heap, or 0.
+	capacityBytes float64
+	// shareError is the half-width of Share's 95% interval, from the number of samples.
+	shareError float64
+}
+
+const (
+	goRuntime  = "go"
+	jvmRuntime = "jvm"
+)
+
+func newEvidence(subject string) *evidence {
+	return &evidence{Diagnosis: Diagnosis{
+		FormatVersion: formatVersion, Subject: subject, Environment: []string{}, Warnings: []string{},
+		CPU: CPU{Notes: []string{}}, Allocation: Allocation{Notes: []string{}}, Live: Live{Notes: []string{}},
+	}}
+}
+
+func (e *evidence) warnf(format string, args ...any) {
+	e.Warnings = append(e.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (e *evidence) addProfile(file *profiles.File) {
+	switch file.Kind {
+	case profiles.CPU:
+		e.addCPUProfile(file)
+	case profiles.Heap:
+		e.addHeapProfile(file.Memory)
+	default:
+		e.addHistogram(file.Memory)
+	}
+}
+
+func (e *evidence) conclude() *Diagnosis {
+	e.noteGaps()
+	e.Verdict = e.decide()
+	return &e.Diagnosis
+}
+
+// noteGaps says what could not be known, and how to get it.
+func (e *evidence) noteGaps() {
+	note := func(notes *[]string, missing bool, text string) {
+		if missing {
+			*notes = append(*notes, text)
+		}
+	}
+	cpu, allocation, live := &e.CPU, &e.Allocation, &e.Live
+	if e.Runtime == jvmRuntime {
+		note(&cpu.Notes, cpu.Share == nil, "GC's share of the CPU is unavailable: run 'gcbench diagnose -- java ...', or log with -Xlog:gc*,cpu on JDK 26.")
+		note(&cpu.Notes, true, "Barriers are unavailable: the JVM compiles them into the program's own code.")
+		note(&allocation.Notes, true, "Call sites are unavailable: record with -XX:StartFlightRecording:filename=r.jfr, then run 'jfr view allocation-by-site r.jfr' (JDK 21).")
+		note(&live.Notes, live.ByBytes == nil, "Live classes are unavailable: add the output of 'jcmd PID GC.class_histogram'.")
+		note(&live.Notes, live.Headroom == nil, "The headroom is unavailable: it takes a GC log (-Xlog:gc*:file=gc.log) and the live size.")
+		return
+	}
+	const how = "serve net/http/pprof and give its URL, or add a file from pprof.WriteHeapProfile or 'go test -memprofile'."
+	note(&cpu.Notes, cpu.Share == nil, "GC's share of the CPU is unavailable: add a CPU profile, or run 'gcbench diagnose -- CMD'.")
+	note(&cpu.Notes, cpu.Share != nil && cpu.Sweeping == nil, "Barriers and sweeping are unavailable without CPU samples: add a CPU profile.")
+	note(&allocation.Notes, allocation.ByBytes == nil, "Call sites by bytes and by count take a heap profile: "+how)
+	note(&live.Notes, live.ByBytes == nil, "Live objects and their call sites take a heap profile that is written while the program holds its data.")
+	note(&live.Notes, live.Headroom == nil, "The headroom is unavailable: add the program's standard error from a run with GODEBUG=gctrace=1,gcpacertrace=1.")
+}

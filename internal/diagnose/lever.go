@@ -1,0 +1,246 @@
+package diagnose
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/gcbench/gcbench/internal/units"
+)
+
+// Lever is what to change.
+type Lever string
+
+// The levers.
+const (
+	None          Lever = "none"
+	AllocateLess  Lever = "allocate_less"
+	FewerPointers Lever = "hold_fewer_pointers"
+	MoreMemory    Lever = "more_memory"
+	// Unknown means that the inputs say nothing of what collecting costs.
+	Unknown Lever = "unknown"
+)
+
+// A Verdict is the lever, with the reasoning that leads to it.
+type Verdict struct {
+	Lever Lever `json:"lever"`
+	// Doubts name what is missing that could change the lever.
+	Doubts  []string `json:"doubts"`
+	Reasons []string `json:"reasons"`
+	Advice  []string `json:"advice"`
+	Savings []Saving `json:"savings"`
+}
+
+// A Saving is the most that one change could save, as a share of the process's CPU.
+type Saving struct {
+	Lever  Lever   `json:"lever"`
+	Change string  `json:"change"`
+	Share  *Figure `json:"share"`
+}
+
+const (
+	// smallShare is the default threshold of the gate: the least change in CPU that gcbench treats as one.
+	smallShare = 0.05
+	// crowded is a heap with 40% free after a collection, below which HotSpot
+	// grows it if it can (MinHeapFreeRatio). Go's default leaves 50%.
+	crowded = 60.0 / 40
+	// An object of more than eight cache lines takes longer to allocate and clear than to visit.
+	largeObjectBytes = 512
+	// With less of it scanned, nine tenths of a heap is as free of pointers as it can be made.
+	sparseShare = 0.1
+)
+
+// decide follows from GC's cost being cycles × the cost of a cycle. Cycles are
+// bytes allocated ÷ headroom, and a cycle costs what it has to trace. Each lever
+// moves one of those three terms, and the one named is the term that is out of line.
+func (e *evidence) decide() Verdict {
+	v := Verdict{Doubts: []string{}, Reasons: []string{}, Advice: []string{}, Savings: []Saving{}}
+	switch {
+	case e.CPU.Share == nil && e.CPU.Cycles == nil:
+		v.Lever = Unknown
+		v.because("These inputs show the heap, but not what collecting it costs.")
+		return v
+	case e.isSmall(&v):
+		v.Lever = None
+		return v
+	case e.isUnprompted(&v):
+		v.Lever = FewerPointers
+	case e.isCrowded(&v):
+		v.Lever = MoreMemory
+	case e.tracingDominates(&v):
+		v.Lever = FewerPointers
+	default:
+		v.Lever = AllocateLess
+	}
+	if e.crowding == 0 && v.Lever != MoreMemory && e.CPU.Unprompted.or(0) <= 0.5 {
+		v.doubt("The headroom is unknown, and too little memory can look the same.")
+	}
+	e.advise(&v)
+	e.model(&v)
+	return v
+}
+
+func (v *Verdict) because(format string, args ...any) {
+	v.Reasons = append(v.Reasons, fmt.Sprintf(format, args...))
+}
+
+func (v *Verdict) doubt(text string) { v.Doubts = append(v.Doubts, text) }
+
+func (e *evidence) isSmall(v *Verdict) bool {
+	c := &e.CPU
+	if c.Share == nil {
+		v.doubt("GC's share of the process's CPU is unknown.")
+		if c.Cores.or(1) >= smallShare || c.Paused.or(0) >= smallShare || e.failures > 0 {
+			return false
+		}
+		v.because("GC uses %s cores, which is small unless the program is mostly idle.", units.Short(c.Cores.Value))
+		return true
+	}
+	share := c.Share.Value
+	if share-e.shareError < smallShare && share+e.shareError >= smallShare {
+		v.doubt("There are too few samples to tell whether GC's share is above " + percent(smallShare) + ".")
+	}
+	if share >= smallShare {
+		return false
+	}
+	v.because("GC takes %s of the CPU, so no change to it can save as much as %s.", percent(share), percent(smallShare))
+	if c.Allocating.or(0) >= smallShare {
+		v.because("The allocator itself takes %s, which allocating less would still cut.", percent(c.Allocating.Value))
+	}
+	return true
+}
+
+// isUnprompted finds cycles that neither allocation nor headroom brought on, which leaves only what each costs.
+func (e *evidence) isUnprompted(v *Verdict) bool {
+	if e.CPU.Unprompted.or(0) <= 0.5 {
+		return false
+	}
+	v.because("A timer or an explicit call started %s of the collecting, so neither allocating less nor more memory would stop it.", percent(e.CPU.Unprompted.Value))
+	v.Advice = append(v.Advice, "If the program asks for these collections (runtime.GC, System.gc), first see whether it needs to.")
+	if !e.holdsPointers() {
+		v.doubt("Little of the heap is pointers, so collecting less often is the better cure.")
+	}
+	return true
+}
+
+func (e *evidence) isCrowded(v *Verdict) bool {
+	switch {
+	case e.crowding >= crowded && e.Runtime == goRuntime:
+		v.because("With %s live, the program may allocate only %s between cycles.", units.Bytes(e.Live.Bytes.or(0)), units.Bytes(e.Live.Headroom.Value))
+		v.because("So it collects %s times as much as it would with Go's default headroom.", units.Digits(e.crowding, 2))
+	case e.crowding >= crowded:
+		v.because("Live data fills %s of a heap of %s, which the JVM would grow if it could.", percent(e.Live.Bytes.Value/e.capacityBytes), units.Bytes(e.capacityBytes))
+	// One collection in ten is more than a heap that is still growing explains.
+	case e.failures > 0 && float64(e.failures) >= e.CPU.Cycles.or(0)/10:
+		v.because("The collector ran out of room %s in %s.", units.Count(e.failures, "time"), units.Count(int64(e.CPU.Cycles.or(0)), "collection"))
+	default:
+		if e.crowding > 0 {
+			v.because("Memory is not tight: there is %s of headroom over %s live.", units.Bytes(e.Live.Headroom.Value), units.Bytes(e.Live.Bytes.or(0)))
+		}
+		return false
+	}
+	return true
+}
+
+// holdsPointers is false where something shows that the heap has few pointers to lose.
+func (e *evidence) holdsPointers() bool {
+	if e.Live.Scanned != nil {
+		return e.Live.Scanned.Value >= sparseShare
+	}
+	return true
+}
+
+// tracingDominates weighs the cost of what is kept against the cost of what is thrown away.
+func (e *evidence) tracingDominates(v *Verdict) bool {
+	c, l := &e.CPU, &e.Live
+	if held := e.heldBytes.or(l.Bytes.or(minHeapBytes)); held < minHeapBytes {
+		v.because("Only about %s stays live, so a cycle has little to trace: the cost is in how many there are.", units.Bytes(held))
+		return false
+	}
+	if !e.holdsPointers() {
+		v.because("Only %s of the live heap is scanned for pointers, so the cost is in how many cycles there are.", percent(l.Scanned.Value))
+		return false
+	}
+	switch {
+	case c.Old != nil:
+		v.because("Collecting the old generation takes %s of the collector's time, and the young one %s.", percent(c.Old.Value), percent(1-c.Old.Value))
+		return c.Old.Value > 0.5
+	case c.Allocating != nil && c.Sweeping != nil:
+		kept, dropped := c.Explicit.Value+c.Barriers.or(0), c.Allocating.Value+c.Sweeping.Value
+		v.because("Tracing what is live takes %s of the CPU; allocating and sweeping take %s.", percent(kept), percent(dropped))
+		return kept > dropped
+	case l.Objects != nil && c.Cycles != nil && e.Allocation.Objects.or(0) > 0:
+		visits := l.Objects.Value * l.Scanned.or(1) * c.Cycles.Value / e.Allocation.Objects.Value
+		v.because("The collector visits about %s live objects for each one that the program allocates.", units.Digits(visits, 2))
+		return visits > 1
+	}
+	v.doubt("Nothing here weighs the cost of tracing against that of allocating.")
+	if l.Scanned != nil {
+		v.because("%s of the live heap is scanned for pointers in every cycle.", percent(l.Scanned.Value))
+		return l.Scanned.Value > 0.5
+	}
+	return l.ObjectBytes.or(largeObjectBytes) < largeObjectBytes
+}
+
+func (e *evidence) advise(v *Verdict) {
+	add := func(format string, args ...any) { v.Advice = append(v.Advice, fmt.Sprintf(format, args...)) }
+	start := func(r *Ranking, of string) {
+		if r != nil {
+			add("Start at %s: %s of %s.", r.Sites[0].label(), percent(r.Sites[0].Share), of)
+		}
+	}
+	switch live := e.Live.Bytes.or(0); {
+	case v.Lever == AllocateLess && e.Allocation.ByBytes != nil:
+		start(e.Allocation.ByBytes, "the bytes allocated")
+	case v.Lever == AllocateLess:
+		start(e.Allocation.ByCPU, "the allocator's time")
+	case v.Lever == FewerPointers:
+		start(e.Live.ByObjects, "the live objects")
+		add("Keep long-lived data in a few large arrays, with indices in place of pointers.")
+	case e.Runtime == goRuntime:
+		add("Raise GOMEMLIMIT, or GOGC if that is below 100, until the heap can reach %s. The limit also counts the runtime's own memory.", units.Bytes(live+defaultHeadroom(live, 0)))
+	case live > 0 && 2*live > e.capacityBytes:
+		add("Raise -Xmx to %s or more, twice what is live.", units.Bytes(2*live))
+	default:
+		add("Raise -Xmx.")
+	}
+	add("'gcbench tune' measures what more memory would save, with no change to the code.")
+}
+
+// model gives each lever's saving, from the same product. It leaves out caches and a cycle's fixed cost.
+func (e *evidence) model(v *Verdict) {
+	c := &e.CPU
+	if c.Share == nil {
+		return
+	}
+	add := func(lever Lever, change string, share float64) {
+		v.Savings = append(v.Savings, Saving{lever, change, &Figure{share, Modelled, "cycles × the cost of a cycle"}})
+	}
+	tracing := c.Explicit.Value + c.Barriers.or(0)
+	prompted := tracing * (1 - c.Unprompted.or(0))
+	add(AllocateLess, "allocate half as much", (prompted+c.Sweeping.or(0)+c.Allocating.or(0))/2)
+	if e.Live.Bytes.or(minHeapBytes) >= minHeapBytes && e.holdsPointers() {
+		add(FewerPointers, "halve the live pointers, in as many bytes", tracing/2)
+	}
+	if headroom := e.Live.Headroom; headroom != nil {
+		factor := 2.0
+		if v.Lever == MoreMemory {
+			factor = max(factor, e.crowding)
+		}
+		add(MoreMemory, "give the heap "+units.Bytes(headroom.Value*(factor-1))+" more", prompted*(1-1/factor))
+	}
+}
+
+func (s Site) label() string {
+	if s.File == "" {
+		return s.Name
+	}
+	return fmt.Sprintf("%s (%s:%d)", s.Name, path.Base(strings.ReplaceAll(s.File, `\`, "/")), s.Line)
+}
+
+func percent(share float64) string {
+	if share > 0 && share < 0.0995 {
+		return fmt.Sprintf("%.1f%%", 100*share)
+	}
+	return fmt.Sprintf("%.0f%%", 100*share)
+}

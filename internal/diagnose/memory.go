@@ -1,0 +1,129 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gcbench/gcbench/internal/harness/profiles"
+	"github.com/gcbench/gcbench/internal/units"
+)
+
+// A ranking stops at maxSites, or at the first site with less than minSiteShare.
+const (
+	maxSites     = 5
+	minSiteShare = 0.01
+)
+
+// minHeapSamples keeps the standard error of a heap profile's live size to a quarter.
+const minHeapSamples = 16
+
+// rank takes each site's Share as its weight, and returns nil if nothing has any.
+func rank(sites []Site, basis Basis, source string) *Ranking {
+	sites = slices.DeleteFunc(sites, func(s Site) bool { return s.Share <= 0 })
+	if len(sites) == 0 {
+		return nil
+	}
+	var total float64
+	for _, s := range sites {
+		total += s.Share
+	}
+	slices.SortFunc(sites, func(a, b Site) int {
+		return cmp.Or(cmp.Compare(b.Share, a.Share), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Line, b.Line))
+	})
+	r := &Ranking{Basis: basis, Source: source}
+	for i, s := range sites {
+		if s.Share /= total; i == maxSites || i > 0 && s.Share < minSiteShare {
+			break
+		}
+		r.Sites = append(r.Sites, s)
+	}
+	return r
+}
+
+func rankMemory(m *profiles.Memory, of func(profiles.Usage) profiles.Amount, basis Basis, source string) (byBytes, byObjects *Ranking) {
+	var bytes, objects []Site
+	for _, s := range m.Sites {
+		amount := of(s.Usage)
+		site := Site{s.Name, s.File, s.Line, float64(amount.Bytes), amount.Bytes, amount.Objects}
+		bytes = append(bytes, site)
+		site.Share = float64(amount.Objects)
+		objects = append(objects, site)
+	}
+	return rank(bytes, basis, source), rank(objects, basis, source)
+}
+
+func allocated(u profiles.Usage) profiles.Amount { return u.Allocated }
+func live(u profiles.Usage) profiles.Amount      { return u.Live }
+
+const heapProfile = "heap profile"
+
+// heapBasis is Estimated for a profile whose figures are scaled up from samples.
+func heapBasis(m *profiles.Memory) Basis {
+	if m.SampleBytes > 0 {
+		return Estimated
+	}
+	return Measured
+}
+
+// addHeapProfile comes after the log, whose live size it is checked against.
+func (e *evidence) addHeapProfile(m *profiles.Memory) {
+	if m.Allocated.Bytes <= 0 {
+		e.warnf("the heap profile has no samples: it shows the heap as of the last collection, so call runtime.GC before writing it")
+		return
+	}
+	e.addAllocated(m)
+	if m.Interval > 0 {
+		e.Allocation.BytesPerSecond = &Figure{float64(m.Allocated.Bytes) / m.Interval.Seconds(), heapBasis(m), heapProfile}
+		e.warnf("the heap profile is a delta, which cannot say what is live; fetch it without seconds=")
+		return
+	}
+	e.addLiveProfile(m)
+}
+
+func (e *evidence) addAllocated(m *profiles.Memory) {
+	a, basis := &e.Allocation, heapBasis(m)
+	a.Bytes, a.Objects = &Figure{float64(m.Allocated.Bytes), basis, heapProfile}, &Figure{float64(m.Allocated.Objects), basis, heapProfile}
+	a.ByBytes, a.ByObjects = rankMemory(m, allocated, basis, heapProfile)
+}
+
+func (e *evidence) addLiveProfile(m *profiles.Memory) {
+	logged := e.Live.Bytes.or(0)
+	if logged >= minHeapBytes && float64(m.Live.Bytes) < logged/2 {
+		e.warnf("the heap profile holds %s live, against %s in the log: it was written after the program had dropped its data, so its live objects are left out",
+			units.Bytes(m.Live.Bytes), units.Bytes(logged))
+		return
+	}
+	e.addLive(m, heapBasis(m), heapProfile)
+	if m.Live.Bytes < minHeapSamples*m.SampleBytes {
+		e.Live.Notes = append(e.Live.Notes, "The profile has a sample for every "+units.Bytes(m.SampleBytes)+", so its figures for so small a heap are rough.")
+	}
+}
+
+func (e *evidence) addLive(m *profiles.Memory, basis Basis, source string) {
+	l := &e.Live
+	if l.Bytes == nil || e.Runtime == jvmRuntime {
+		l.Bytes = &Figure{float64(m.Live.Bytes), basis, source}
+	}
+	if m.Live.Objects <= 0 {
+		return
+	}
+	l.Objects = &Figure{float64(m.Live.Objects), basis, source}
+	l.ObjectBytes = &Figure{float64(m.Live.Bytes) / float64(m.Live.Objects), basis, source}
+	l.ByBytes, l.ByObjects = rankMemory(m, live, basis, source)
+}
+
+func (e *evidence) addHistogram(m *profiles.Memory) {
+	const source = "class histogram"
+	e.addLive(m, Measured, source)
+	if m.Live.Bytes == 0 {
+		return
+	}
+	scanned := m.Live.Bytes
+	for _, class := range m.Sites {
+		if profiles.PointerFree(class.Name) {
+			scanned -= class.Live.Bytes
+		}
+	}
+	e.Live.Scanned = &Figure{float64(scanned) / float64(m.Live.Bytes), Estimated, source + ": all but arrays of primitives"}
+	e.setJVMHeadroom()
+}
