@@ -53,9 +53,7 @@ func (e *evidence) addSamples(counts gostack.Counts, callers map[profiles.Place]
 	c.Share = share(counts.Explicit() + counts[gostack.Barrier] + counts[gostack.Sweeping])
 	c.Explicit, c.Assists = share(counts.Explicit()), share(counts[gostack.Assist])
 	c.Barriers, c.Sweeping, c.Allocating = share(counts[gostack.Barrier]), share(counts[gostack.Sweeping]), share(counts[gostack.Allocating])
-	// Agresti and Coull's interval, which does not vanish at a share of 0.
-	p := (c.Share.Value*total + 2) / (total + 4)
-	e.shareError = 2 * math.Sqrt(p*(1-p)/(total+4))
+	e.shareError = samplingError(c.Share.Value, counts.Total())
 	if total < minSamples {
 		e.warnf("there are only %s of the CPU, so its shares are rough; run for longer, or under more load", units.Count(counts.Total(), "sample"))
 	}
@@ -64,4 +62,11 @@ func (e *evidence) addSamples(counts gostack.Counts, callers map[profiles.Place]
 		sites = append(sites, Site{Name: place.Name, File: place.File, Line: place.Line, Share: float64(n)})
 	}
 	e.Allocation.ByCPU = rank(sites, Measured, source)
+}
+
+// samplingError is half of Agresti and Coull's 95% interval, which does not vanish at a share of 0.
+func samplingError(share float64, samples int64) float64 {
+	n := float64(samples)
+	p := (share*n + 2) / (n + 4)
+	return 2 * math.Sqrt(p*(1-p)/(n+4))
 }

@@ -1,0 +1,202 @@
+package diagnose
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gcbench/gcbench/internal/escape"
+	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/harness/command"
+	"github.com/gcbench/gcbench/internal/harness/gostack"
+	"github.com/gcbench/gcbench/internal/harness/host"
+	"github.com/gcbench/gcbench/internal/harness/profiles"
+	"github.com/gcbench/gcbench/internal/harness/target"
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+// A Job is a command to diagnose.
+type Job struct {
+	Spec    command.Spec
+	Timeout time.Duration
+	// Files are heap profiles or histograms, read once the command has ended, so that it may write them.
+	Files []string
+	// NoHistogram spares a JVM its second run.
+	NoHistogram bool
+	// Notef reports progress.
+	Notef func(format string, args ...any)
+}
+
+// Command runs a program as its user would, with their settings of the collector, and diagnoses it.
+func Command(ctx context.Context, job Job) (*Diagnosis, error) {
+	var words []string
+	for _, arg := range job.Spec.Args {
+		words = append(words, escape.Shell(arg))
+	}
+	e := newEvidence(strings.Join(words, " "))
+	job.Spec.Env = append(usersSettings(), job.Spec.Env...)
+	program, err := command.Identify(ctx, job.Spec)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp("", "gcbench-diagnose-")
+	if err != nil {
+		return nil, fmt.Errorf("no folder for the program's log: %w; set TMPDIR to one that you can write to", err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }() // nothing in it outlasts the diagnosis
+	e.Runtime = string(program.Runtime)
+	e.Environment = slices.DeleteFunc(usersSettings(), func(item string) bool { return strings.HasPrefix(item, "GO") != (e.Runtime == goRuntime) })
+	var testProfile string
+	if program.Runtime == command.Go {
+		testProfile = prepareGo(program, dir, len(job.Files) == 0)
+	}
+
+	cpus := host.Probe().Allowed
+	release, err := host.Locks{
+		Owner:   "gcbench, diagnosing " + filepath.Base(program.Args[0]),
+		Waiting: func(cpu int, holder string) { job.Notef("waiting for CPU %d, which %s is using", cpu, holder) },
+	}.Hold(ctx, cpus, true)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	fork := target.Fork{Schedule: target.Schedule{Measured: 1}, Timeout: job.Timeout, Basis: record.Measured, Dir: dir, Stem: "program"}
+	if len(program.Load) > 0 {
+		fork.Schedule.Warmup = 1
+	}
+	started := time.Now()
+	result, err := program.Run(ctx, command.Settings{}, fork)
+	elapsed := time.Since(started)
+	if err != nil {
+		return nil, err
+	}
+	if !result.Status.Completed() {
+		return nil, errors.New(result.Reason)
+	}
+
+	if result.GCLog != "" && result.Sum(record.GCCycles) > 0 {
+		if err := e.addLog(ctx, []string{filepath.Join(dir, result.GCLog)}); err != nil {
+			return nil, err
+		}
+		// The run has its own warnings about its log, which do not name a file that is gone.
+		e.Warnings = e.Warnings[:0]
+	}
+	e.addRun(&result)
+	files, err := readAfterRun(job.Files)
+	if err != nil {
+		return nil, err
+	}
+	if testProfile != "" {
+		if file, err := profiles.Open(testProfile); err == nil {
+			files = append(files, file)
+		}
+	}
+	if program.Runtime == command.JVM && len(files) == 0 && !job.NoHistogram {
+		job.Notef("running it again, unmeasured, for a class histogram")
+		if file, err := takeHistogram(ctx, program, fork, elapsed/2); err == nil {
+			files = append(files, file)
+		} else {
+			e.warnf("no class histogram was taken: %v", err)
+		}
+	}
+	if err := cmp.Or(ctx.Err(), e.addProfiles(files)); err != nil {
+		return nil, err
+	}
+	return e.conclude(), nil
+}
+
+// usersSettings are those that a sweep keeps from its cells, and that a diagnosis is about.
+func usersSettings() []string {
+	items := []string{}
+	for _, name := range command.CollectorVariables() {
+		if value := os.Getenv(name); value != "" {
+			items = append(items, name+"="+value)
+		}
+	}
+	return items
+}
+
+// prepareGo has the runtime log its scan work, and a test binary write a heap profile, whose path it returns.
+func prepareGo(p *command.Program, dir string, wantProfile bool) (profilePath string) {
+	p.Env = append(p.Env, "GODEBUG="+strings.TrimPrefix(os.Getenv("GODEBUG")+",gctrace=1,gcpacertrace=1", ","))
+	isTest := strings.HasSuffix(strings.TrimSuffix(p.Args[0], ".exe"), ".test")
+	if wantProfile && isTest && !slices.ContainsFunc(p.Args, func(arg string) bool { return strings.Contains(arg, "-test.memprofile") }) {
+		profilePath = filepath.Join(dir, "heap.pprof")
+		p.Args = slices.Insert(slices.Clone(p.Args), 1, "-test.memprofile="+profilePath)
+	}
+	return profilePath
+}
+
+func readAfterRun(paths []string) ([]*profiles.File, error) {
+	files, logs, err := sortFiles(paths)
+	if err != nil {
+		return nil, err
+	}
+	if len(logs) > 0 {
+		return nil, fault.Inputf("%s: is not a heap profile or a class histogram; a command's log is taken as it runs", logs[0])
+	}
+	for _, file := range files {
+		if err := file.Want(profiles.Heap, profiles.Histogram); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+// addRun takes the CPU's split from the run, in place of what the log suggested.
+func (e *evidence) addRun(r *command.Result) {
+	for _, w := range r.Warnings {
+		// These are about timing, and only shares are read here.
+		if w.Code != "shared_cpus" && w.Code != "busy_host" {
+			e.Warnings = append(e.Warnings, w.Text)
+		}
+	}
+	sum := func(m record.Metric) float64 {
+		if len(r.Measured(m)) == 0 {
+			return math.NaN()
+		}
+		return r.Sum(m)
+	}
+	basis, source := Estimated, r.GCCPUSource
+	switch source {
+	case "sampler":
+		basis = Measured
+	case "jvm_threads":
+		basis, source = Measured, "the CPU time of the JVM's threads"
+	}
+	figure := func(value float64) *Figure {
+		if math.IsNaN(value) || math.IsInf(value, 0) {
+			return nil
+		}
+		return &Figure{value, basis, source}
+	}
+	c, cpu := &e.CPU, sum(record.ProcessCPU)
+	if cycles := sum(record.GCCycles); cycles == 0 {
+		c.Cycles = &Figure{0, Measured, "the log"}
+	}
+	if c.Explicit = figure(sum(record.GCCPU) / cpu); c.Explicit == nil {
+		return
+	}
+	c.Assists, c.Barriers, c.Sweeping = figure(sum(record.GCAssistCPU)/cpu), figure(sum(record.BarrierCPU)/cpu), figure(sum(record.SweepCPU)/cpu)
+	c.Share = figure(c.Explicit.Value + c.Barriers.or(0) + c.Sweeping.or(0))
+	c.Cores = figure(c.Share.Value * cpu / sum(record.Wall))
+	if r.Samples.Explicit() > 0 {
+		// Where the kernel's time is not sampled, the run has scaled its shares down; so is this one.
+		c.Allocating = figure(c.Explicit.Value * float64(r.Samples[gostack.Allocating]) / float64(r.Samples.Explicit()))
+	}
+	if total := r.Samples.Total(); total > 0 {
+		e.shareError = samplingError(c.Share.Value, total)
+	}
+	var sites []Site
+	for _, caller := range r.Allocators {
+		sites = append(sites, Site{Name: caller.Function, File: caller.File, Line: int64(caller.Line), Share: float64(caller.Samples)})
+	}
+	e.Allocation.ByCPU = rank(sites, Measured, source)
+}
