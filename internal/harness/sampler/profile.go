@@ -28,6 +28,14 @@ type Profile struct {
 	bins []bin
 	// shift is the base-2 logarithm of a bin's width in nanoseconds.
 	shift int
+	// allocating counts the samples in the allocator, by who called it.
+	allocating map[allocatingStack]int64
+}
+
+// Caller is a line of source. Where a call was inlined, the line is the callee's and the function is not.
+type Caller struct {
+	Function, File string
+	Line           int
 }
 
 // notGo is the slot of a bin for samples of other languages.

@@ -14,3 +14,8 @@ func Follow(int) (*Sampler, error) {
 
 // Stop returns an empty profile.
 func (*Sampler) Stop() *Profile { return &Profile{} }
+
+type allocatingStack struct{}
+
+// Allocators finds none.
+func (*Profile) Allocators(string) map[Caller]int64 { return nil }

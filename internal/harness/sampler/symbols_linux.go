@@ -44,22 +44,14 @@ func readSymbols(r io.ReaderAt) (s *symbols, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("it is not an ELF file (%w)", err)
 	}
-	section := cmp.Or(f.Section(".gopclntab"), f.Section(".data.rel.ro.gopclntab"))
+	section := tableSection(f)
 	if section == nil && f.Section(".go.buildinfo") == nil {
 		return nil, nil
 	}
 	if f.Machine != elf.EM_X86_64 && f.Machine != elf.EM_AARCH64 {
 		return nil, errors.New("Go keeps no frame pointers on its processor") //nolint:staticcheck,revive // Go is a name
 	}
-	table, address, err := findTable(f, section)
-	if err != nil {
-		return nil, err
-	}
-	text, err := textStart(f, table, address)
-	if err != nil {
-		return nil, err
-	}
-	parsed, err := gosym.NewTable(nil, gosym.NewLineTable(table, text))
+	parsed, err := parseTable(f, section)
 	if err != nil {
 		return nil, err
 	}
@@ -78,6 +70,22 @@ func readSymbols(r io.ReaderAt) (s *symbols, err error) {
 		return nil, errors.New("its symbols do not name Go's collector")
 	}
 	return s, nil
+}
+
+func tableSection(f *elf.File) *elf.Section {
+	return cmp.Or(f.Section(".gopclntab"), f.Section(".data.rel.ro.gopclntab"))
+}
+
+func parseTable(f *elf.File, section *elf.Section) (*gosym.Table, error) {
+	table, address, err := findTable(f, section)
+	if err != nil {
+		return nil, err
+	}
+	text, err := textStart(f, table, address)
+	if err != nil {
+		return nil, err
+	}
+	return gosym.NewTable(nil, gosym.NewLineTable(table, text))
 }
 
 func segmentAt(f *elf.File, address uint64) *elf.Prog {

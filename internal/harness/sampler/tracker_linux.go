@@ -51,7 +51,11 @@ func (t *tracker) apply(r record) {
 	p := t.processes[pid]
 	switch r.kind() {
 	case unix.PERF_RECORD_SAMPLE:
-		t.profile.add(r.timeNs(), p.classify(r))
+		activity := p.classify(r)
+		t.profile.add(r.timeNs(), activity)
+		if activity == gostack.Allocating {
+			t.profile.addAllocation(p, r)
+		}
 	case unix.PERF_RECORD_LOST:
 		t.profile.Lost += int64(r.u64(8))
 	case unix.PERF_RECORD_COMM:
