@@ -2,6 +2,7 @@ package profiles
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,7 +12,7 @@ import (
 const maxHeapBytes = 1 << 50
 
 func looksLikeHistogram(text string) bool {
-	for line := range strings.Lines(text) {
+	for line := range lines(text) {
 		if isHeader(strings.Fields(line)) {
 			return true
 		}
@@ -34,7 +35,7 @@ func readHistogram(text string) (*Memory, error) {
 	var sum Amount
 	var begun, ended bool
 	number := 0
-	for line := range strings.Lines(strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")) {
+	for line := range lines(text) {
 		number++
 		fields := strings.Fields(line)
 		switch {
@@ -96,4 +97,8 @@ func primitives() []string {
 func PointerFree(class string) bool {
 	element, isArray := strings.CutSuffix(class, "[]")
 	return isArray && (slices.Contains(primitives(), element) || element == "jdk.internal.vm.FillerElement")
+}
+
+func lines(text string) iter.Seq[string] {
+	return strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
 }
