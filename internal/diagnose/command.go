@@ -88,7 +88,7 @@ func Command(ctx context.Context, job Job) (*Diagnosis, error) {
 		// The run has its own warnings about its log, which do not name a file that is gone.
 		e.Warnings = e.Warnings[:0]
 	}
-	e.addRun(&result)
+	e.addRun(&result, program.Executable)
 	files, err := readAfterRun(job.Files)
 	if err != nil {
 		return nil, err
@@ -151,11 +151,11 @@ func readAfterRun(paths []string) ([]*profiles.File, error) {
 }
 
 // addRun takes the CPU's split from the run, in place of what the log suggested.
-func (e *evidence) addRun(r *command.Result) {
+func (e *evidence) addRun(r *command.Result, executable string) {
 	for _, w := range r.Warnings {
 		// These are about timing, and only shares are read here.
 		if w.Code != "shared_cpus" && w.Code != "busy_host" {
-			e.Warnings = append(e.Warnings, w.Text)
+			e.Warnings = append(e.Warnings, w.Message)
 		}
 	}
 	sum := func(m record.Metric) float64 {
@@ -191,12 +191,13 @@ func (e *evidence) addRun(r *command.Result) {
 		// Where the kernel's time is not sampled, the run has scaled its shares down; so is this one.
 		c.Allocating = figure(c.Explicit.Value * float64(r.Samples[gostack.Allocating]) / float64(r.Samples.Explicit()))
 	}
-	if total := r.Samples.Total(); total > 0 {
-		e.shareError = samplingError(c.Share.Value, total)
+	if r.Samples.Total() == 0 {
+		return
 	}
+	e.shareError = samplingError(c.Share.Value, r.Samples.Total())
 	var sites []Site
-	for _, caller := range r.Allocators {
-		sites = append(sites, Site{Name: caller.Function, File: caller.File, Line: int64(caller.Line), Share: float64(caller.Samples)})
+	for caller, samples := range r.Profile.Allocators(executable) {
+		sites = append(sites, Site{Name: caller.Function, File: caller.File, Line: int64(caller.Line), Share: float64(samples)})
 	}
 	e.Allocation.ByCPU = rank(sites, Measured, source)
 }
