@@ -28,6 +28,7 @@ func (a *attempt) concludeGo(ctx context.Context, log *logspan.Log, profile *sam
 		return err
 	}
 	sampled := a.countSamples(profile)
+	a.Profile, a.Samples = profile, sampled.Counts
 	// A program that takes its own error output elsewhere takes the trace too.
 	traced := len(a.lines.traceArrivalNs) > 0 || !a.hidesTrace(sampled)
 	switch {

@@ -23,6 +23,8 @@ type listener struct {
 	traceLine *regexp.Regexp
 	// traceArrivalNs says when each line of the trace came, which is when its cycle ended.
 	traceArrivalNs []int64
+	// tracesPacer says that Spec.Env asks for the pacer's lines, which are then the runtime's and not the program's.
+	tracesPacer bool
 
 	windows []window
 	// opened is the start of the iteration under way. With no pattern for it, the first begins with the program.
@@ -36,6 +38,7 @@ type listener struct {
 func newListener(spec *Spec, trace *bufio.Writer, now func() moment) *listener {
 	l := &listener{spec: spec, now: now, trace: trace, ready: make(chan struct{}, 1)}
 	l.traceLine = regexp.MustCompile(`gc \d+ @\d+\.\d+s \d+%`)
+	l.tracesPacer = strings.Contains(strings.Join(spec.Env, " "), "gcpacertrace=1")
 	if spec.IterationStart == nil {
 		l.opened = &moment{}
 	}
@@ -55,6 +58,10 @@ func (l *listener) hear(line []byte, isStderr bool) bool {
 			}
 		}
 	}
+	if isStderr && l.tracesPacer && bytes.HasPrefix(line, []byte("pacer: ")) {
+		l.keepScanWork(line)
+		return false
+	}
 	if isStderr && bytes.HasPrefix(line, []byte("Picked up _JAVA_OPTIONS: ")) {
 		return false
 	}
@@ -68,6 +75,15 @@ func (l *listener) hear(line []byte, isStderr bool) bool {
 		l.bound(line)
 	}
 	return true
+}
+
+// keepScanWork adds to the trace the pacer's line that says how much a cycle scanned.
+func (l *listener) keepScanWork(line []byte) {
+	if bytes.Contains(line, []byte(" B work ")) {
+		l.traceArrivalNs = append(l.traceArrivalNs, host.MonotonicNs())
+		_, _ = l.trace.Write(line) // Flush reports the error
+		_ = l.trace.WriteByte('\n')
+	}
 }
 
 func (l *listener) saysOutOfMemory(line []byte, isStderr bool) bool {

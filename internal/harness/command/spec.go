@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/harness/gostack"
+	"github.com/gcbench/gcbench/internal/harness/sampler"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -91,4 +93,7 @@ type Result struct {
 	Ending string
 	// GCLog is its gctrace or its JVM's log, as a path within the fork's folder, or "".
 	GCLog string
+	// Profile is what the sampler saw of a Go program, or nil. Samples counts those of the measured iterations.
+	Profile *sampler.Profile
+	Samples gostack.Counts
 }
