@@ -195,9 +195,9 @@ func (e *evidence) addRun(r *command.Result, executable string) {
 		return
 	}
 	e.shareError = samplingError(c.Share.Value, r.Samples.Total())
-	var sites []Site
+	callers := map[profiles.Place]int64{}
 	for caller, samples := range r.Profile.Allocators(executable) {
-		sites = append(sites, Site{Name: caller.Function, File: caller.File, Line: int64(caller.Line), Share: float64(samples)})
+		callers[profiles.Place{Name: caller.Function, File: caller.File, Line: int64(caller.Line)}] = samples
 	}
-	e.Allocation.ByCPU = rank(sites, Measured, source)
+	e.addAllocators(callers, source)
 }

@@ -57,11 +57,20 @@ func (e *evidence) addSamples(counts gostack.Counts, callers map[profiles.Place]
 	if total < minSamples {
 		e.warnf("there are only %s of the CPU, so its shares are rough; run for longer, or under more load", units.Count(counts.Total(), "sample"))
 	}
+	e.addAllocators(callers, source)
+}
+
+// addAllocators ranks the allocator's callers, unless a single sample would be over 5% of them.
+func (e *evidence) addAllocators(callers map[profiles.Place]int64, source string) {
+	const leastSamples = 20
 	var sites []Site
+	var total int64
 	for place, n := range callers {
-		sites = append(sites, Site{Name: place.Name, File: place.File, Line: place.Line, Share: float64(n)})
+		sites, total = append(sites, Site{Name: place.Name, File: place.File, Line: place.Line, Share: float64(n)}), total+n
 	}
-	e.Allocation.ByCPU = rank(sites, Measured, source)
+	if total >= leastSamples {
+		e.Allocation.ByCPU = rank(sites, Measured, source)
+	}
 }
 
 // samplingError is half of Agresti and Coull's 95% interval, which does not vanish at a share of 0.

@@ -89,7 +89,9 @@ type Allocation struct {
 
 // Live is the third step.
 type Live struct {
-	Bytes       *Figure `json:"bytes"`
+	Bytes *Figure `json:"bytes"`
+	// Lasting is the part of Bytes that stays from cycle to cycle. The rest is work in progress.
+	Lasting     *Figure `json:"lasting_bytes"`
 	Objects     *Figure `json:"objects"`
 	ObjectBytes *Figure `json:"mean_object_bytes"`
 	// Scanned is the share of the live bytes in which the collector must look for pointers.
@@ -123,8 +125,6 @@ type evidence struct {
 	Diagnosis
 	// crowding is how many times as much collecting there is as the runtime's default headroom would cause, or 0 if unknown.
 	crowding float64
-	// heldBytes is the part of the live heap that stays from cycle to cycle, where a log shows it.
-	heldBytes *Figure
 	// failures counts the times that a JVM ran out of room in mid-collection.
 	failures int64
 	// capacityBytes is the size of a JVM's heap, or 0.
@@ -187,5 +187,5 @@ func (e *evidence) noteGaps() {
 	note(&cpu.Notes, cpu.Share != nil && cpu.Sweeping == nil, "Barriers and sweeping are unavailable without CPU samples: add a CPU profile.")
 	note(&allocation.Notes, allocation.ByBytes == nil, "Call sites by bytes and by count take a heap profile: "+how)
 	note(&live.Notes, live.ByBytes == nil, "Live objects and their call sites take a heap profile that is written while the program holds its data.")
-	note(&live.Notes, live.Headroom == nil, "The headroom is unavailable: add the program's standard error from a run with GODEBUG=gctrace=1,gcpacertrace=1.")
+	note(&live.Notes, live.Headroom == nil && cpu.Cycles == nil, "The headroom is unavailable: add the program's standard error from a run with GODEBUG=gctrace=1,gcpacertrace=1.")
 }

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/internal/harness/command"
-	"github.com/gcbench/gcbench/internal/harness/profiles"
 	"github.com/gcbench/gcbench/internal/harness/proctree"
+	"github.com/gcbench/gcbench/internal/harness/profiles"
 	"github.com/gcbench/gcbench/internal/harness/target"
 )
 

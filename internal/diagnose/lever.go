@@ -2,8 +2,6 @@ package diagnose
 
 import (
 	"fmt"
-	"path"
-	"strings"
 
 	"github.com/gcbench/gcbench/internal/units"
 )
@@ -142,19 +140,23 @@ func (e *evidence) isCrowded(v *Verdict) bool {
 	return true
 }
 
+func (l *Live) lastingShare() float64 {
+	if l.Lasting == nil || l.Bytes == nil {
+		return 1
+	}
+	return l.Lasting.Value / l.Bytes.Value
+}
+
 // holdsPointers is false where something shows that the heap has few pointers to lose.
 func (e *evidence) holdsPointers() bool {
-	if e.Live.Scanned != nil {
-		return e.Live.Scanned.Value >= sparseShare
-	}
-	return true
+	return e.Live.Scanned.or(1) >= sparseShare
 }
 
 // tracingDominates weighs the cost of what is kept against the cost of what is thrown away.
 func (e *evidence) tracingDominates(v *Verdict) bool {
 	c, l := &e.CPU, &e.Live
-	if held := e.heldBytes.or(l.Bytes.or(minHeapBytes)); held < minHeapBytes {
-		v.because("Only about %s stays live, so a cycle has little to trace: the cost is in how many there are.", units.Bytes(held))
+	if held := l.Lasting.or(l.Bytes.or(minHeapBytes)); held < minHeapBytes {
+		v.because("Only about %s stays live for long, so the cost follows what is allocated.", units.Bytes(held))
 		return false
 	}
 	if !e.holdsPointers() {
@@ -166,11 +168,12 @@ func (e *evidence) tracingDominates(v *Verdict) bool {
 		v.because("Collecting the old generation takes %s of the collector's time, and the young one %s.", percent(c.Old.Value), percent(1-c.Old.Value))
 		return c.Old.Value > 0.5
 	case c.Allocating != nil && c.Sweeping != nil:
-		kept, dropped := c.Explicit.Value+c.Barriers.or(0), c.Allocating.Value+c.Sweeping.Value
-		v.because("Tracing what is live takes %s of the CPU; allocating and sweeping take %s.", percent(kept), percent(dropped))
+		kept := (c.Explicit.Value + c.Barriers.or(0)) * l.lastingShare()
+		dropped := c.Share.Value + c.Allocating.Value - kept
+		v.because("Tracing the data that lasts takes about %s of the CPU; making, tracing and sweeping the rest takes %s.", percent(kept), percent(dropped))
 		return kept > dropped
 	case l.Objects != nil && c.Cycles != nil && e.Allocation.Objects.or(0) > 0:
-		visits := l.Objects.Value * l.Scanned.or(1) * c.Cycles.Value / e.Allocation.Objects.Value
+		visits := l.Objects.Value * l.lastingShare() * c.Cycles.Value / e.Allocation.Objects.Value
 		v.because("The collector visits about %s live objects for each one that the program allocates.", units.Digits(visits, 2))
 		return visits > 1
 	}
@@ -180,67 +183,4 @@ func (e *evidence) tracingDominates(v *Verdict) bool {
 		return l.Scanned.Value > 0.5
 	}
 	return l.ObjectBytes.or(largeObjectBytes) < largeObjectBytes
-}
-
-func (e *evidence) advise(v *Verdict) {
-	add := func(format string, args ...any) { v.Advice = append(v.Advice, fmt.Sprintf(format, args...)) }
-	start := func(r *Ranking, of string) {
-		if r != nil {
-			add("Start at %s: %s of %s.", r.Sites[0].label(), percent(r.Sites[0].Share), of)
-		}
-	}
-	switch live := e.Live.Bytes.or(0); {
-	case v.Lever == AllocateLess && e.Allocation.ByBytes != nil:
-		start(e.Allocation.ByBytes, "the bytes allocated")
-	case v.Lever == AllocateLess:
-		start(e.Allocation.ByCPU, "the allocator's time")
-	case v.Lever == FewerPointers:
-		start(e.Live.ByObjects, "the live objects")
-		add("Keep long-lived data in a few large arrays, with indices in place of pointers.")
-	case e.Runtime == goRuntime:
-		add("Raise GOMEMLIMIT, or GOGC if that is below 100, until the heap can reach %s. The limit also counts the runtime's own memory.", units.Bytes(live+defaultHeadroom(live, 0)))
-	case live > 0 && 2*live > e.capacityBytes:
-		add("Raise -Xmx to %s or more, twice what is live.", units.Bytes(2*live))
-	default:
-		add("Raise -Xmx.")
-	}
-	add("'gcbench tune' measures what more memory would save, with no change to the code.")
-}
-
-// model gives each lever's saving, from the same product. It leaves out caches and a cycle's fixed cost.
-func (e *evidence) model(v *Verdict) {
-	c := &e.CPU
-	if c.Share == nil {
-		return
-	}
-	add := func(lever Lever, change string, share float64) {
-		v.Savings = append(v.Savings, Saving{lever, change, &Figure{share, Modelled, "cycles × the cost of a cycle"}})
-	}
-	tracing := c.Explicit.Value + c.Barriers.or(0)
-	prompted := tracing * (1 - c.Unprompted.or(0))
-	add(AllocateLess, "allocate half as much", (prompted+c.Sweeping.or(0)+c.Allocating.or(0))/2)
-	if e.Live.Bytes.or(minHeapBytes) >= minHeapBytes && e.holdsPointers() {
-		add(FewerPointers, "halve the live pointers, in as many bytes", tracing/2)
-	}
-	if headroom := e.Live.Headroom; headroom != nil {
-		factor := 2.0
-		if v.Lever == MoreMemory {
-			factor = max(factor, e.crowding)
-		}
-		add(MoreMemory, "give the heap "+units.Bytes(headroom.Value*(factor-1))+" more", prompted*(1-1/factor))
-	}
-}
-
-func (s Site) label() string {
-	if s.File == "" {
-		return s.Name
-	}
-	return fmt.Sprintf("%s (%s:%d)", s.Name, path.Base(strings.ReplaceAll(s.File, `\`, "/")), s.Line)
-}
-
-func percent(share float64) string {
-	if share > 0 && share < 0.0995 {
-		return fmt.Sprintf("%.1f%%", 100*share)
-	}
-	return fmt.Sprintf("%.0f%%", 100*share)
 }

@@ -124,8 +124,11 @@ func (e *evidence) addGoCycles(g *goCycles) {
 	}
 	e.CPU.Cycles = &Figure{float64(g.count), Measured, source}
 	e.CPU.Unprompted = &Figure{g.unpromptedCost / g.cost, Estimated, source}
+	// What stays is the floor of the live size once the program is under way. A tenth may lie below it, as at the end.
+	const floor = 0.1
+	lasting := quantile(unweighted(g.live[len(g.live)/2:]), floor)
 	e.Live.Bytes = &Figure{quantile(g.live, 0.5), Estimated, source + ": a typical cycle, ± 0.5 MiB"}
-	e.heldBytes = &Figure{quantile(g.live, 0.25), Estimated, source}
+	e.Live.Lasting = &Figure{min(lasting, e.Live.Bytes.Value), Estimated, source}
 	if g.costAtDefault > 0 {
 		e.Live.Headroom = &Figure{quantile(g.headroom, 0.5), Estimated, source}
 		e.crowding = totalWeight(g.headroom) / g.costAtDefault
@@ -177,4 +180,11 @@ func quantile(items []weighted, q float64) float64 {
 		}
 	}
 	return items[len(items)-1].value
+}
+
+func unweighted(items []weighted) (plain []weighted) {
+	for _, item := range items {
+		plain = append(plain, weighted{item.value, 1})
+	}
+	return plain
 }

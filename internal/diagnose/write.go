@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"path"
 	"strings"
 	"text/tabwriter"
 
@@ -57,6 +58,7 @@ func (d *Diagnosis) WriteText(w io.Writer) error {
 	l := &d.Live
 	p.heading("3. What is live, and how dense in pointers?")
 	p.figure("live", l.Bytes, units.Bytes)
+	p.figure("  of which lasting", l.Lasting, units.Bytes)
 	p.figure("objects", l.Objects, count)
 	p.figure("mean object", l.ObjectBytes, units.Bytes)
 	p.figure("scanned for pointers", l.Scanned, percent)
@@ -134,4 +136,18 @@ func (l Lever) words() string {
 		return "give it more memory"
 	}
 	return strings.ReplaceAll(string(l), "_", " ")
+}
+
+func (s Site) label() string {
+	if s.File == "" {
+		return s.Name
+	}
+	return fmt.Sprintf("%s (%s:%d)", s.Name, path.Base(strings.ReplaceAll(s.File, `\`, "/")), s.Line)
+}
+
+func percent(share float64) string {
+	if share > 0 && share < 0.0995 {
+		return strings.TrimSuffix(fmt.Sprintf("%.1f", 100*share), ".0") + "%"
+	}
+	return fmt.Sprintf("%.0f%%", 100*share)
 }

@@ -130,7 +130,7 @@ func Caller(s *profile.Sample) Place {
 	return cmp.Or(innermost, Place{Name: "(no symbol)"})
 }
 
-// InRuntime reports whether a function is part of Go's runtime.
+// InRuntime reports whether a function is part of Go's runtime, or of the standard library's internals.
 func InRuntime(function string) bool {
-	return strings.HasPrefix(function, "runtime.") || strings.HasPrefix(function, "internal/runtime/")
+	return strings.HasPrefix(function, "runtime.") || strings.HasPrefix(function, "internal/")
 }

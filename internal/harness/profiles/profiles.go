@@ -38,6 +38,9 @@ const MaxBytes = 64 * units.MiB
 // headBytes is as far as a file is read to tell what it is.
 const headBytes = 64 * units.KiB
 
+// sniffBytes are enough to tell text from a protocol buffer.
+const sniffBytes = 256
+
 // ErrOtherText is the cause of the error for text that is no profile, and so may be a log.
 var ErrOtherText = errors.New("is text, but neither a pprof profile nor a class histogram")
 
@@ -107,7 +110,7 @@ func read(r io.Reader) (*File, error) {
 			}
 		}
 	}
-	if err != nil && len(head) == 0 {
+	if err != nil && len(head) < sniffBytes {
 		return nil, damaged(err)
 	}
 	text, _ := io.ReadAll(textfile.Decode(bytes.NewReader(head)))
@@ -170,7 +173,7 @@ func refuse(head []byte, text string) error {
 		return errors.New("is a recording of perf, not a pprof profile")
 	}
 	// A protocol buffer is full of small numbers from its first bytes on.
-	if !strings.ContainsFunc(text[:min(len(text), 256)], func(r rune) bool { return r > 0 && r < '\a' }) {
+	if !strings.ContainsFunc(text[:min(len(text), sniffBytes)], func(r rune) bool { return r > 0 && r < '\a' }) {
 		return ErrOtherText
 	}
 	return nil

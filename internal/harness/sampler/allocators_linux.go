@@ -71,7 +71,7 @@ func (p *Profile) Allocators(executable string) map[Caller]int64 {
 					continue
 				}
 				source, line, fn := table.PCToLine(offset - segment.Off + segment.Vaddr)
-				if fn != nil && !strings.HasPrefix(fn.Name, "runtime.") && !strings.HasPrefix(fn.Name, "internal/runtime/") {
+				if fn != nil && !strings.HasPrefix(fn.Name, "runtime.") && !strings.HasPrefix(fn.Name, "internal/") {
 					return Caller{fn.Name, source, line}
 				}
 			}
