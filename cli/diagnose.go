@@ -125,6 +125,8 @@ func (f diagnoseFlags) job(args []string) (job diagnose.Job, err error) {
 			return job, fmt.Errorf("--ready: %w", err)
 		}
 	}
-	job.Spec.Load = strings.Fields(f.load)
+	if job.Spec.Load, err = command.SplitWords(f.load); err != nil {
+		return job, fmt.Errorf("--load: %w", err)
+	}
 	return job, nil
 }

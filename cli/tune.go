@@ -134,7 +134,9 @@ func positive[T ~int64](parse func(string) (T, error)) func(string) (T, error) {
 
 func tuneOptions(cmd *cobra.Command, args []string) (tune.Options, error) {
 	var problems []error
-	duration := func(name string) time.Duration { return parsedFlag(cmd, &problems, name, positive(units.ParseDuration)) }
+	duration := func(name string) time.Duration {
+		return parsedFlag(cmd, &problems, name, positive(units.ParseDuration))
+	}
 	count := func(name string) int { return int(parsedFlag(cmd, &problems, name, positive(units.ParseCount))) }
 	words := func(name string) []string { return parsedFlag(cmd, &problems, name, command.SplitWords) }
 	pattern := func(name string) *regexp.Regexp { return parsedFlag(cmd, &problems, name, regexp.Compile) }

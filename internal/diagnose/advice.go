@@ -25,7 +25,7 @@ func (e *evidence) advise(v *Verdict) {
 	case e.Runtime == goRuntime:
 		add("Raise GOMEMLIMIT, or GOGC if that is below 100, until the heap can reach %s. The limit also counts the runtime's own memory.", units.Bytes(live+defaultHeadroom(live, 0)))
 	case live > 0 && 2*live > e.capacityBytes:
-		add("Raise -Xmx to %s or more, twice what is live.", units.Bytes(2*live))
+		add("Raise -Xmx to %s or more, twice what is live. If it is that high already, raise -Xms.", units.Bytes(2*live))
 	default:
 		add("Raise -Xmx.")
 	}

@@ -100,7 +100,7 @@ func Command(ctx context.Context, job Job) (*Diagnosis, error) {
 	}
 	if program.Runtime == command.JVM && len(files) == 0 && !job.NoHistogram {
 		job.Notef("running it again, unmeasured, for a class histogram")
-		if file, err := takeHistogram(ctx, program, fork, elapsed/2); err == nil {
+		if file, err := takeHistogram(ctx, program, fork, elapsed); err == nil {
 			files = append(files, file)
 		} else {
 			e.warnf("no class histogram was taken: %v", err)

@@ -20,8 +20,8 @@ import (
 )
 
 // takeHistogram runs a Java program to its end once more, and takes a histogram
-// after that delay. A histogram costs a full collection, so the measured run has none.
-func takeHistogram(ctx context.Context, p *command.Program, fork target.Fork, delay time.Duration) (*profiles.File, error) {
+// halfway through, going by how long the first run took. A histogram costs a full collection, so the measured run has none.
+func takeHistogram(ctx context.Context, p *command.Program, fork target.Fork, took time.Duration) (*profiles.File, error) {
 	java, err := filepath.EvalSymlinks(p.Executable)
 	if err != nil {
 		return nil, errors.New("the JVM's launcher was not found")
@@ -39,16 +39,16 @@ func takeHistogram(ctx context.Context, p *command.Program, fork target.Fork, de
 		_, _ = p.Run(ctx, command.Settings{}, fork) // only the histogram matters, and jcmd says if that failed
 	}()
 	defer func() { <-running.Done() }()
-	waited, cancel := context.WithTimeout(running, delay)
+	// jcmd takes up to a second to start, beside a busy program.
+	waited, cancel := context.WithTimeout(running, max(took/4, took/2-time.Second))
 	defer cancel()
 	<-waited.Done()
 
-	tooShort := errors.New("the program ended first; give it more work")
 	pid := findProcess(java)
-	if pid == 0 && running.Err() == nil {
-		return nil, errors.New("the JVM's process was not found, which takes Linux")
+	if pid == 0 {
+		return nil, errors.New("no JVM was found running; that takes Linux, and a program that runs for a few seconds")
 	}
-	ask := exec.CommandContext(running, jcmd, strconv.Itoa(pid), "GC.class_histogram")
+	ask := exec.CommandContext(running, jcmd, "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", strconv.Itoa(pid), "GC.class_histogram")
 	// jcmd is a JVM too, and must not take the program's heap or agents.
 	ask.Env = slices.DeleteFunc(os.Environ(), func(item string) bool {
 		name, _, _ := strings.Cut(item, "=")
@@ -57,7 +57,7 @@ func takeHistogram(ctx context.Context, p *command.Program, fork target.Fork, de
 	output, err := ask.CombinedOutput()
 	switch {
 	case err != nil && findProcess(java) == 0:
-		return nil, tooShort
+		return nil, errors.New("the program ended first; give it more work")
 	case err != nil:
 		return nil, fmt.Errorf("jcmd failed (%w): %.200q", err, output)
 	}

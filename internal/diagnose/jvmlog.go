@@ -14,7 +14,7 @@ type jvmCycles struct {
 	lastID                  gclog.Maybe[int64]
 	young, rest, unprompted time.Duration
 	failures                int64
-	capacity                []weighted
+	capacity, after         []weighted
 }
 
 func (j *jvmCycles) add(e *gclog.Event) {
@@ -42,8 +42,9 @@ func (j *jvmCycles) add(e *gclog.Event) {
 	case "System.gc()", "Timer", "Proactive", "G1 Periodic Collection", "Diagnostic Command":
 		j.unprompted += d
 	}
-	if e.Heap.CapacityBytes.Known {
+	if e.Heap.CapacityBytes.Known && e.Heap.AfterBytes.Known {
 		j.capacity = append(j.capacity, weighted{float64(e.Heap.CapacityBytes.Value), d.Seconds()})
+		j.after = append(j.after, weighted{float64(e.Heap.AfterBytes.Value), 1})
 	}
 }
 
@@ -63,13 +64,17 @@ func (e *evidence) addJVMCycles(j *jvmCycles, report *logreport.Report) {
 	// After a young collection the heap still holds the old generation's garbage.
 	if l := report.Live; l != nil && l.Source != "after_any_collection" {
 		e.Live.Bytes = &Figure{float64(l.LastBytes), Estimated, source + ": after the last old collection"}
-		e.setJVMHeadroom()
+	} else if len(j.after) > 0 && e.CPU.Old.or(1) > 0.5 {
+		// The old generation is collected all the time, so the heap's low point is near its live size.
+		e.Live.Bytes = &Figure{quantile(j.after[len(j.after)/2:], 0), Estimated, source + ": the least after a late collection"}
 	}
+	e.setJVMHeadroom()
 }
 
 func (e *evidence) setJVMHeadroom() {
 	live := e.Live.Bytes.or(0)
 	if live == 0 || e.capacityBytes <= live {
+		e.Live.Headroom, e.crowding = nil, 0
 		return
 	}
 	e.Live.Headroom = &Figure{e.capacityBytes - live, Estimated, "GC log: the heap's size, less what is live"}
