@@ -20,6 +20,8 @@ type Options struct {
 	Target time.Duration
 	// Events, if set, receives each chosen event.
 	Events *CSV
+	// Observe, if set, is shown each chosen event, and the number of its process.
+	Observe func(e *gclog.Event, process int)
 }
 
 // maxUnreadExamples are enough to show what kind of line was not understood.
@@ -123,6 +125,9 @@ func (a *analysis) add(e *gclog.Event) {
 	}
 	a.cpu.add(e)
 	a.heap.add(e, &a.clock)
+	if a.Observe != nil {
+		a.Observe(e, a.processes)
+	}
 	if a.Events != nil && (a.Target <= 0 || d > a.Target && e.Kind != gclog.Concurrent && e.Kind != gclog.Cycle) {
 		a.Events.write(e, a.processes)
 	}

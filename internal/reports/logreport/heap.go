@@ -173,7 +173,7 @@ func (t *trend) add(at time.Duration, placed bool, bytes int64) {
 func (t *trend) span() time.Duration { return t.to - t.from }
 
 func (t *trend) describe(source string) *Live {
-	live := &Live{Basis: estimated, Source: source, Samples: t.count, FirstBytes: t.first, LastBytes: t.last, MinBytes: t.min, MaxBytes: t.max}
+	live := &Live{Basis: estimated, Source: source, Samples: t.count, FirstBytes: t.first, LastBytes: t.last, MinBytes: t.min, MaxBytes: t.max, MeanBytes: t.meanY}
 	if t.placed >= minTrendSamples && t.sumXX > 0 {
 		live.BytesPerSecond, live.Over = new(t.sumXY/t.sumXX), new(Seconds(t.span()))
 		if t.sumYY > 0 {

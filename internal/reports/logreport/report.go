@@ -170,6 +170,8 @@ type Live struct {
 	LastBytes  int64  `json:"last_bytes"`
 	MinBytes   int64  `json:"min_bytes"`
 	MaxBytes   int64  `json:"max_bytes"`
+	// MeanBytes is that of the samples that have a time.
+	MeanBytes float64 `json:"-"`
 	// BytesPerSecond and RSquared are those of the least-squares line.
 	BytesPerSecond *float64 `json:"trend_bytes_per_s"`
 	RSquared       *float64 `json:"trend_r_squared"`

@@ -1,0 +1,92 @@
+package fit
+
+import (
+	"math"
+	"slices"
+)
+
+// tolerance is about what two trials of one workload differ by on a quiet host.
+const tolerance = 0.05
+
+// knobs are the parts of a design that runs corrected.
+type knobs struct{ live, density, recent, promotion, compute bool }
+
+// misses are the errors of a trial's figures, as log ratios.
+type misses []float64
+
+func (m misses) distance() (sum float64) {
+	for _, miss := range m {
+		sum += miss * miss
+	}
+	return sum
+}
+
+func (m misses) within(limit float64) bool {
+	return !slices.ContainsFunc(m, func(miss float64) bool { return miss > limit })
+}
+
+// cost is the figure that stands for the collector's work, and its name.
+// A JVM's CPU times are rounded to 10 ms, so its elapsed times serve better. A
+// brief trial may meet no old collection, so young pauses are matched where both sides have them.
+func (e *evidence) cost(got figures) (name string, logged, run float64) {
+	switch {
+	case e.isGo():
+		return "GC CPU", e.cpu, got.cpu
+	case !e.pausesDoTheWork():
+		return "concurrent time", e.concurrent, got.concurrent
+	case e.youngPauses > 0 && got.youngPauses > 0:
+		return "young pause time", e.youngPauses, got.youngPauses
+	}
+	return "pause time", e.pauses, got.pauses
+}
+
+// corrected moves each free parameter by the error of the figure that it
+// governs, and marks it in k. It also returns those errors.
+func (d design) corrected(e *evidence, got figures, k *knobs) (next design, errs misses) {
+	// One noisy trial must not throw the design far.
+	const maxStep = 3
+	ratio := func(want, have float64) (float64, bool) {
+		if !(want > 0 && have > 0) {
+			return 1, false
+		}
+		errs = append(errs, math.Abs(math.Log(want/have)))
+		return within(want/have, 1.0/maxStep, maxStep), true
+	}
+	if e.liveSeen {
+		if r, ok := ratio(e.liveBytes, got.liveBytes); ok {
+			k.live, d.liveBytes, d.recentBytes = true, d.liveBytes*r, d.recentBytes*r
+		}
+	}
+	// Less than this is within the rounding of the log's sizes.
+	const minPromotion = 0.005
+	if off := e.promoted - got.promoted; !math.IsNaN(off) {
+		k.promotion, d.promotion = true, d.promotion+off
+		if math.Abs(off) > minPromotion {
+			ratio(max(e.promoted, minPromotion), max(got.promoted, minPromotion))
+		}
+	}
+	if d.bytesPerSecond == 0 {
+		if _, ok := ratio(e.bytesPerSecond, got.bytesPerSecond); ok {
+			k.compute = true
+			d.computeSeconds += (1/e.bytesPerSecond - 1/got.bytesPerSecond) * float64(d.threads)
+		}
+	}
+	_, logged, run := e.cost(got)
+	r, ok := ratio(logged, run)
+	if !ok {
+		return d.bounded(), errs
+	}
+	// A young collection costs what survives it. More survivors would also be
+	// promoted, so once that is too much, or at a bound, the density takes over.
+	overflows := r > 1 && got.promoted > e.promoted+minPromotion && d.promotion <= 0
+	if e.pausesDoTheWork() && !overflows {
+		before := d.recentBytes
+		d.recentBytes *= r
+		d = d.bounded()
+		k.recent, r = true, r*before/d.recentBytes
+	}
+	if math.Abs(r-1) > 1e-9 {
+		k.density, d.objectBytes = true, d.objectBytes/r
+	}
+	return d.bounded(), errs
+}
