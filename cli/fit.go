@@ -40,7 +40,7 @@ pprof heap profile or a jcmd class histogram if there is one. The content of a
 file decides what it is. The workload holds no names from the program, so it can
 be shared, and swept on collectors that the program cannot run on.
 
-fit corrects the workload in up to five brief runs on the log's collector, or on
+fit corrects the workload in up to four brief runs on the log's collector, or on
 its model where this machine lacks it. It then prints how closely one more run
 matches the log, and which values were read, fitted or guessed.`,
 		Example: `  GODEBUG=gctrace=1 ./server 2> gc.log

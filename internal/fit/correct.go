@@ -6,7 +6,7 @@ import (
 )
 
 // tolerance is about what two trials of one workload differ by on a quiet host.
-const tolerance = 0.05
+const tolerance = 0.07
 
 // knobs are the parts of a design that runs corrected.
 type knobs struct{ live, density, recent, promotion, compute bool }
@@ -52,10 +52,8 @@ func (d design) corrected(e *evidence, got figures, k *knobs) (next design, errs
 		errs = append(errs, math.Abs(math.Log(want/have)))
 		return within(want/have, 1.0/maxStep, maxStep), true
 	}
-	if e.liveSeen {
-		if r, ok := ratio(e.liveBytes, got.liveBytes); ok {
-			k.live, d.liveBytes, d.recentBytes = true, d.liveBytes*r, d.recentBytes*r
-		}
+	if r, ok := ratio(e.liveBytes, got.liveBytes); ok {
+		k.live, d.liveBytes, d.recentBytes = true, d.liveBytes*r, d.recentBytes*r
 	}
 	// Less than this is within the rounding of the log's sizes.
 	const minPromotion = 0.005

@@ -76,9 +76,6 @@ func draft(name string, e *evidence, memory *profiles.Memory, threads int) desig
 	if allocated, kept := mixesOf(memory); len(allocated) > 0 {
 		d.allocated, d.kept = allocated, kept
 	}
-	if countsLive(e, memory) {
-		d.liveBytes = float64(memory.Live.Bytes)
-	}
 	d.recentBytes, d.objectBytes = usualRecentPart*d.liveBytes, d.kept.meanBytes()
 	if !math.IsNaN(e.promoted) {
 		d.promotion = e.promoted
@@ -113,11 +110,6 @@ func mixesOf(memory *profiles.Memory) (allocated, kept mix) {
 func hasLiveSizes(memory *profiles.Memory) bool {
 	const minSamples = 10
 	return memory != nil && memory.Interval == 0 && memory.Live.Bytes > minSamples*memory.SampleBytes
-}
-
-// countsLive reports whether a histogram knows the live size better than the log does.
-func countsLive(e *evidence, memory *profiles.Memory) bool {
-	return !e.liveSeen && hasLiveSizes(memory) && float64(memory.Live.Bytes) < e.liveBytes
 }
 
 func orZero(n float64) float64 {

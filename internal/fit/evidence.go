@@ -37,6 +37,8 @@ type evidence struct {
 	spanSeconds    float64
 	// liveSeen says that the live size follows marking or an old collection, and not just young ones.
 	liveSeen bool
+	// liveCounted says that it is the total of a class histogram instead.
+	liveCounted bool
 	// growth is the bytes by which the live size rose for each byte allocated, or 0.
 	growth float64
 	heap   target.Heap
@@ -137,13 +139,12 @@ func (e *evidence) format() program.Format {
 	return program.JVMCompressed
 }
 
+// roundingBytes is what a log loses, on average, by rounding a size down to a MiB.
+const roundingBytes = units.MiB / 2
+
 func (e *evidence) readLive(live *logreport.Live, t *tally) {
-	const (
-		// Logs round sizes down to a MiB.
-		roundingBytes = units.MiB / 2
-		// A trend counts if it explains half the variance, and adds a quarter of the mean.
-		minRSquared, minRise = 0.5, 0.25
-	)
+	// A trend counts if it explains half the variance, and adds a quarter of the mean.
+	const minRSquared, minRise = 0.5, 0.25
 	e.liveBytes, e.liveSeen = live.MeanBytes+roundingBytes, live.Source != "after_any_collection"
 	if !e.liveSeen {
 		// Garbage piles up in the old generation, so the lowest point after the start is the nearest.
@@ -174,7 +175,7 @@ func (e *evidence) readHeap(t *tally) {
 	// These leave a survivor space out of the capacity that they log. By default
 	// the young generation is a third of the heap, and that space a tenth of it.
 	if slices.Contains([]string{gclog.Serial, gclog.Parallel, gclog.CMS}, e.collector) {
-		bytes = (bytes + units.MiB/2) * 30 / 29
+		bytes = (bytes + roundingBytes) * 30 / 29
 	}
 	step := float64(2 * units.MiB) // HotSpot aligns its heap so
 	if e.isGo() {

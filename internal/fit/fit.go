@@ -52,7 +52,7 @@ type Result struct {
 }
 
 // maxSteps bounds the trials that correct a design. Each removes most of the error that can be removed.
-const maxSteps = 5
+const maxSteps = 4
 
 // Fit makes a workload from a log, and from a heap profile or class histogram unless that is nil.
 func Fit(ctx context.Context, log []gclog.Input, profile *profiles.File, o Options) (*Result, error) {
@@ -67,8 +67,12 @@ func Fit(ctx context.Context, log []gclog.Input, profile *profiles.File, o Optio
 		return nil, err
 	}
 	r := &Result{options: o, evidence: e, profile: profile}
+	// A histogram may be from another moment, so it serves only where it is under the log's bound.
+	if m := r.memory(); !e.liveSeen && hasLiveSizes(m) && float64(m.Live.Bytes) < e.liveBytes+units.MiB {
+		e.liveBytes, e.liveSeen, e.liveCounted = float64(m.Live.Bytes), true, true
+	}
 	r.design = draft(o.Name, e, r.memory(), o.Threads)
-	if !e.liveSeen && !countsLive(e, r.memory()) {
+	if !e.liveSeen {
 		e.warnf("the log has too few collections of the old generation to show the live size, so %s is an upper bound; give a longer log, or a class histogram",
 			units.Bytes(e.liveBytes))
 	}

@@ -27,7 +27,7 @@ const (
 	aboutRate      = "rate"
 	aboutSizes     = "new objects"
 	aboutShape     = "shapes"
-	aboutLive      = "live size"
+	aboutLive      = "both pools"
 	aboutDensity   = "live objects"
 	aboutPromotion = "long-lived"
 	aboutRecent    = "in flight"
@@ -56,6 +56,12 @@ func (r *Result) origins() []origin {
 	if r.profile != nil {
 		source = "the " + string(r.profile.Kind)
 	}
+	live := "the least that young collections left, which holds garbage too"
+	if e.liveCounted {
+		live = "the total of " + source
+	} else if e.liveSeen {
+		live = "the log's mean live size"
+	}
 	list := []origin{
 		{aboutRequests, fmt.Sprintf("%d of %s", w.Requests, units.Bytes(bytes)), guessed, "enough for ten collections or more; not the program's requests"},
 		origin{aboutThreads, fmt.Sprint(d.threads), guessed, "one for each GB/s allocated; give --threads"}.
@@ -73,10 +79,9 @@ func (r *Result) origins() []origin {
 			unless(memory != nil, guessed, "the sizes of live objects in "+source+", which shows no others").
 			unless(memory != nil && r.profile.Kind == profiles.Heap && memory.Allocated.Bytes > 0, read, "from "+source+", rounded"),
 		origin{aboutShape, "trees, 2 refs", guessed, "no log or profile shows shapes, loads or stores"},
-		origin{aboutLive, units.Bytes(d.liveBytes), guessed, "the least that a collection left, which holds garbage too"}.
-			unless(countsLive(e, memory), read, "the total of "+source).
-			unless(e.liveSeen, read, "the log's mean").
-			unless(k.live, fitted, "so that the collector finds the log's mean"),
+		origin{aboutLive, units.Bytes(d.liveBytes), guessed, live}.
+			unless(e.liveSeen, read, live).
+			unless(k.live, fitted, "to "+live),
 		origin{aboutDensity, units.Bytes(d.objectBytes) + " mean", guessed, "a typical mix; this sets the density of pointers"}.
 			unless(memory != nil, guessed, "the sizes of new objects in "+source+", which shows too few live ones").
 			unless(hasLiveSizes(memory), read, "from "+source+"; this sets the density of pointers").

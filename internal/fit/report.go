@@ -27,17 +27,17 @@ func (r *Result) rows() []row {
 	if r.got != nil {
 		got = *r.got
 	}
-	cpu, live := "CPU of pauses per GB", e.liveBytes
+	cpu, live := "CPU of pauses per GB", "Live size"
 	if e.isGo() {
 		cpu = "GC CPU per GB"
 	}
 	if !e.liveSeen {
-		live = nan
+		live = "Live size, at most"
 	}
 	rate := func(n float64) string { return units.Bytes(n) + "/s" }
 	return slices.DeleteFunc([]row{
 		{"Allocation rate", e.bytesPerSecond, got.bytesPerSecond, rate, true},
-		{"Live size", live, got.liveBytes, units.Bytes[float64], true},
+		{live, e.liveBytes, got.liveBytes, units.Bytes[float64], true},
 		{"Cycles per GB", e.cycles, got.cycles, units.Short, true},
 		{cpu, e.cpu, got.cpu, units.Seconds, e.isGo()},
 		{"Pause time per GB", e.pauses, got.pauses, units.Seconds, e.pausesDoTheWork()},

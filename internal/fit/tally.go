@@ -102,7 +102,7 @@ func (t *tally) addGoal(trace *gclog.Trace) {
 	}
 	goal := float64(trace.GoalBytes.Value)
 	t.goals++
-	t.capacityBytes, t.capacities = t.capacityBytes+goal+units.MiB/2, t.capacities+1
+	t.capacityBytes, t.capacities = t.capacityBytes+goal+roundingBytes, t.capacities+1
 	marked, roots := float64(t.markedBytes), float64(trace.StackBytes.Value+trace.GlobalBytes.Value)
 	for i, gogc := range gogcs() {
 		growth := float64(gogc) / 100

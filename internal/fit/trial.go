@@ -23,12 +23,12 @@ import (
 )
 
 const (
-	// A trial warms up for as many iterations as it measures.
+	// A trial measures this many iterations. Go warms up for one, and a JVM, with its compiler, for as many.
 	trialIterations = 2
 	// The measured part has at least so many cycles, and on a real collector lasts at least so long.
-	trialCycles, minTrialSeconds = 20, 0.7
+	trialCycles, minTrialSeconds = 12, 0.7
 	// If the program's pace would make it longer than this, it runs without compute.
-	maxTrialSeconds = 5
+	maxTrialSeconds = 4
 	// A larger heap is tried at this size, with the pools shrunk alike.
 	maxTrialHeapBytes = 256 * units.MiB
 )
@@ -147,7 +147,7 @@ func (b *bench) try(ctx context.Context, d design, index int) (figures, error) {
 	}
 	got := figuresOf(&fork.Outcome, b.evidence)
 	if logPath != "" {
-		got = figuresFromLog(ctx, logPath, &fork.Outcome, got)
+		got = b.figuresFromLog(ctx, logPath, &fork.Outcome, got)
 	}
 	got.liveBytes, got.cycles = got.liveBytes/b.scale, got.cycles*b.scale
 	if got.bytesPerSecond /= b.threadShare(d); b.hurried {
@@ -164,13 +164,15 @@ func (b *bench) plan(d design, logPath string) (*plan.Plan, error) {
 	}
 	word := func(value string) *yamldoc.Node { return yamldoc.Word("", value) }
 	collector := (&yamldoc.Node{}).With("name", word("fit")).With("use", word(b.kind.Name))
+	warmup := 1
 	if logPath != "" {
+		warmup = trialIterations
 		collector = collector.With("flags", word(`-Xlog:gc*:file="`+logPath+`":uptimenanos,level,tags:filecount=0`))
 	}
 	return plan.Decode((&yamldoc.Node{}).
 		With("name", word("fit")).With("workloads", workload).With("collectors", collector).
 		With("heaps", word(heapWord(b.heap()))).With("cpus", word(fmt.Sprint(b.cpus))).
-		With("warmup", word(fmt.Sprint(trialIterations))).With("iterations", word(fmt.Sprint(trialIterations))),
+		With("warmup", word(fmt.Sprint(warmup))).With("iterations", word(fmt.Sprint(trialIterations))),
 		b.Kinds, b.Machine)
 }
 
@@ -196,9 +198,14 @@ func figuresOf(o *record.Outcome, e *evidence) figures {
 
 // figuresFromLog reads a JVM's measured iterations just as the program's log
 // was read, so that both figures have the same blind spots. A log that is of no use leaves got.
-func figuresFromLog(ctx context.Context, path string, o *record.Outcome, got figures) figures {
+func (b *bench) figuresFromLog(ctx context.Context, path string, o *record.Outcome, got figures) figures {
 	inputs := []gclog.Input{{Name: path}}
-	whole, err := logreport.Analyse(ctx, inputs, logreport.Options{})
+	setUpBytes := math.NaN()
+	whole, err := logreport.Analyse(ctx, inputs, logreport.Options{Observe: func(e *gclog.Event, _ int) {
+		if e.Full && e.Heap.AfterBytes.Known && math.IsNaN(setUpBytes) {
+			setUpBytes = float64(e.Heap.AfterBytes.Value) + roundingBytes
+		}
+	}})
 	if err != nil || whole.Span == nil {
 		return got
 	}
@@ -211,8 +218,9 @@ func figuresFromLog(ctx context.Context, path string, o *record.Outcome, got fig
 	if err != nil {
 		return got
 	}
-	if !e.liveSeen {
-		e.liveBytes = math.NaN()
+	// A trial may be too brief for an old collection, but its set-up ends with one.
+	if b.evidence.liveSeen && !e.liveSeen {
+		e.liveBytes = setUpBytes
 	}
 	return e.figures
 }
