@@ -125,8 +125,10 @@ func (f diagnoseFlags) job(args []string) (job diagnose.Job, err error) {
 			return job, fmt.Errorf("--ready: %w", err)
 		}
 	}
-	if job.Spec.Load, err = command.SplitWords(f.load); err != nil {
-		return job, fmt.Errorf("--load: %w", err)
+	if f.load != "" {
+		if job.Spec.Load, err = command.SplitWords(f.load); err != nil {
+			return job, fmt.Errorf("--load: %w", err)
+		}
 	}
 	return job, nil
 }

@@ -41,7 +41,7 @@ func (e *evidence) addCPUProfile(file *profiles.File) {
 	e.CPU.Cores = &Figure{cores * e.CPU.Share.Value, Measured, source}
 	// Below one busy core, the program must have been asleep or waiting for some of the time.
 	if cores < 0.9 {
-		e.warnf("the program used only %s cores; a CPU profile misses time in threads that often sleep, and so overstates GC's share", units.Short(cores))
+		e.warnf("the program used only %s cores; a CPU profile misses time in threads that often sleep or wait for a CPU, so GC's share may be overstated; 'gcbench diagnose -- CMD' has no such bias", units.Short(cores))
 	}
 }
 

@@ -141,7 +141,7 @@ func (e *evidence) isCrowded(v *Verdict) bool {
 }
 
 func (l *Live) lastingShare() float64 {
-	if l.Lasting == nil || l.Bytes == nil {
+	if l.Lasting == nil || l.Bytes.or(0) == 0 {
 		return 1
 	}
 	return l.Lasting.Value / l.Bytes.Value

@@ -42,6 +42,7 @@ func URL(ctx context.Context, address string, interval time.Duration) (*Diagnosi
 	}
 	if after.heap.Allocated.Bytes > 0 {
 		e.addLiveProfile(after.heap)
+		e.Live.Lasting = &Figure{float64(liveInBoth(before.heap, after.heap)), Estimated, "heap profiles at both ends"}
 	}
 	if before.counters != nil && after.counters != nil {
 		e.addCounters(before.counters, after.counters, after.at.Sub(before.at))
@@ -87,19 +88,33 @@ func readCounters(text string) *counters {
 }
 
 func allocatedSince(before, after *profiles.Memory) *profiles.Memory {
-	earlier := map[profiles.Place]profiles.Amount{}
-	for _, s := range before.Sites {
-		earlier[s.Place] = s.Allocated
-	}
+	earlier := usageByPlace(before)
 	delta := &profiles.Memory{SampleBytes: after.SampleBytes}
 	for _, s := range after.Sites {
-		s.Allocated.Bytes -= earlier[s.Place].Bytes
-		s.Allocated.Objects -= earlier[s.Place].Objects
+		s.Allocated.Bytes -= earlier[s.Place].Allocated.Bytes
+		s.Allocated.Objects -= earlier[s.Place].Allocated.Objects
 		delta.Sites = append(delta.Sites, s)
 		delta.Allocated.Bytes += s.Allocated.Bytes
 		delta.Allocated.Objects += s.Allocated.Objects
 	}
 	return delta
+}
+
+// liveInBoth is the bytes that each site held at both ends of the interval.
+func liveInBoth(before, after *profiles.Memory) (bytes int64) {
+	earlier := usageByPlace(before)
+	for _, s := range after.Sites {
+		bytes += min(s.Live.Bytes, earlier[s.Place].Live.Bytes)
+	}
+	return bytes
+}
+
+func usageByPlace(m *profiles.Memory) map[profiles.Place]profiles.Usage {
+	usage := map[profiles.Place]profiles.Usage{}
+	for _, s := range m.Sites {
+		usage[s.Place] = s.Usage
+	}
+	return usage
 }
 
 func (e *evidence) addCounters(before, after *counters, elapsed time.Duration) {
@@ -113,10 +128,13 @@ func (e *evidence) addCounters(before, after *counters, elapsed time.Duration) {
 		e.warnf("no cycle ended in the interval; an idle program collects every two minutes, which --interval 130s would catch")
 		return
 	}
-	// The goal is exact, but the live size is sampled. What was allocated for each
-	// cycle is a floor under the headroom, and keeps that noise from making it look tight.
+	// The goal is exact, but the live size is sampled. What was allocated for each cycle
+	// bounds the headroom, since the pacer starts none before 70% of that is used.
 	goal := after.goalBytes
 	headroom := max(goal-e.Live.Bytes.or(goal), bytes/(cycles+1))
+	if forced == 0 && cycles > float64(elapsed/forcedPeriod+1) {
+		headroom = min(headroom, bytes/(0.7*(cycles-1)))
+	}
 	unprompted := forced
 	// No more cycles than the timer alone would start, and too little allocation to start them.
 	if rest := cycles - forced; rest <= float64(elapsed/forcedPeriod+1) && bytes/elapsed.Seconds()*forcedPeriod.Seconds() < headroom/2 {
