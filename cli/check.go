@@ -14,6 +14,7 @@ import (
 	"github.com/gcbench/gcbench/internal/harness/host"
 	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/runner"
+	"github.com/gcbench/gcbench/internal/runner/own"
 	"github.com/gcbench/gcbench/internal/runner/plan"
 	"github.com/gcbench/gcbench/internal/suggest"
 	"github.com/gcbench/gcbench/internal/units"
@@ -25,10 +26,11 @@ func checkCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "check FILE",
 		Short: "Check a sweep or a workload, and print its plan",
-		Long: `Check a sweep or a workload, given as a file or by its built-in name, and run nothing.
+		Long: `Check a sweep or a workload, given as a file or by its built-in name, and measure nothing.
 
 For a sweep it prints the cells, the live sizes and the expected time. For a
-workload it prints the real objects that it becomes on each runtime.`,
+workload it prints the real objects that it becomes on each runtime. Your own
+programs are built, and each benchmark or script is run once to see what it holds.`,
 		Example: `  gcbench check configs/sweep.yaml
   gcbench check petclinic`,
 		Args: oneArgument("a sweep or a workload"),
@@ -41,6 +43,8 @@ workload it prints the real objects that it becomes on each runtime.`,
 			check := checkSweep
 			if workloads.LooksLike(root) {
 				check = checkWorkload
+			} else if own.LooksLike(root) {
+				root = (&yamldoc.Node{Pos: root.Pos}).With("workloads", root)
 			}
 			warnings, err := check(cmd, out, root)
 			printWarnings(cmd, warnings)
@@ -62,10 +66,11 @@ func findSweepOrWorkload(name string) (*yamldoc.Node, error) {
 
 func checkSweep(cmd *cobra.Command, out columns, root *yamldoc.Node) (warnings []string, err error) {
 	p, err := plan.Decode(root, catalog.Kinds(), host.Probe())
-	if err == nil {
-		err = p.Prepare(cmd.Context())
-	}
 	if err != nil {
+		return nil, err
+	}
+	defer p.Close()
+	if err := p.Prepare(cmd.Context()); err != nil {
 		return nil, err
 	}
 	forks := 0
@@ -80,7 +85,7 @@ func checkSweep(cmd *cobra.Command, out columns, root *yamldoc.Node) (warnings [
 	out.linef("Expected time: about %s (a rough estimate).\n", units.Seconds(runner.ExpectedTime(p).Seconds()))
 
 	out.row(slices.Concat([]string{"workload", "collector", "cpus"}, p.VaryKeys, []string{"forks", "live size", "heaps"})...)
-	sameButHeap := func(a, b *plan.Cell) bool { return a.Program == b.Program && a.Collector == b.Collector }
+	sameButHeap := func(a, b *plan.Cell) bool { return a.Program == b.Program && a.Own == b.Own && a.CPUs == b.CPUs && a.Collector == b.Collector }
 	var heaps []string
 	for i, c := range p.Cells {
 		if heaps = append(heaps, describeHeap(c)); i+1 < len(p.Cells) && sameButHeap(c, p.Cells[i+1]) {
@@ -90,12 +95,27 @@ func checkSweep(cmd *cobra.Command, out columns, root *yamldoc.Node) (warnings [
 		for _, key := range p.VaryKeys {
 			fields = append(fields, cmp.Or(c.Varied(key), "-"))
 		}
-		live := c.Program.Footprint(c.Collector.Target.Format(c.HeapBytes)).Live.Bytes
-		out.row(append(fields, strconv.Itoa(c.Forks), units.Bytes(live), strings.Join(heaps, ", "))...)
+		out.row(append(fields, strconv.Itoa(c.Forks), describeLive(c), strings.Join(heaps, ", "))...)
 		heaps = nil
 	}
-	out.linef("\nLive sizes are computed for each collector's own objects. 'gcbench check WORKLOAD' shows them.")
+	out.linef("")
+	if len(p.Workloads) > 0 {
+		out.linef("Live sizes are computed for each collector's own objects. 'gcbench check WORKLOAD' shows them.")
+	}
+	if slices.ContainsFunc(p.Own, func(w *own.Workload) bool { return w.GoTest == "" }) {
+		out.linef("A command's time is not known before it runs. Unless it is a server or marks its iterations, each fork of it is one iteration.")
+	}
 	return p.Warnings, nil
+}
+
+func describeLive(c *plan.Cell) string {
+	switch {
+	case c.Own == nil:
+		return units.Bytes(c.Program.Footprint(c.Collector.Target.Format(c.HeapBytes)).Live.Bytes)
+	case c.Own.Workload.LiveBytes > 0:
+		return units.Bytes(c.Own.Workload.LiveBytes) + " (stated)"
+	}
+	return "-"
 }
 
 func describeHeap(c *plan.Cell) string {

@@ -22,6 +22,7 @@ func historyCommand() *cobra.Command {
 		Short: "Plot trends and find change points over many runs",
 		Long: `Follow each cell through a folder of runs, print the runs at which its cost stepped
 to a new level, and write trend plots. The folder holds run folders or CSV files.
+Of runs that were made with --against, it follows the new side over the base.
 
 It is not a gate: it exits 0 whatever it finds.`,
 		Example: `  gcbench history nightly/runs

@@ -27,7 +27,7 @@ too small when the live size exceeds it. The answer is good to 2%, or 256 KiB.`,
 		Args: oneArgument("a workload file, or the name of a built-in one"),
 		RunE: findMinheap,
 	}
-	cmd.Flags().String("collector", "go", "the collector `C`")
+	cmd.Flags().String("collector", "go", "the collector `C`; for a Java program, jvm/g1 by default")
 	cmd.Flags().String("cpus", "all", "the `number` of CPUs")
 	cmd.Flags().String("iterations", "2", "the `number` of iterations in a trial")
 	cmd.Flags().String("timeout", "1m", "the `time` limit of a trial")
@@ -42,23 +42,38 @@ func findMinheap(cmd *cobra.Command, args []string) error {
 		With("heaps", yamldoc.Word("", "default")).
 		With("warmup", yamldoc.Word("", "0"))
 	for flag, key := range map[string]string{"collector": "collectors", "cpus": "cpus", "iterations": "iterations", "timeout": "timeout"} {
+		if flag == "collector" && !cmd.Flags().Changed(flag) {
+			continue // a sweep's default suits the workload
+		}
 		sweep = sweep.With(key, yamldoc.Word("--"+flag, cmd.Flag(flag).Value.String()))
 	}
 	p, err := plan.Decode(sweep, catalog.Kinds(), host.Probe())
-	if err == nil {
-		err = p.Prepare(cmd.Context())
-	}
 	if err != nil {
 		return err
 	}
-	c := p.Cells[0]
+	defer p.Close()
 	r := &runner.Runner{Plan: p, Observer: newProgress(cmd.ErrOrStderr())}
+	if err = p.Prepare(cmd.Context()); err == nil {
+		err = r.SizeOwn(cmd.Context())
+	}
+	// A package's benchmarks are a cell each.
+	for i := 0; err == nil && i < len(p.Cells); i++ {
+		err = printMinheap(cmd, r, p.Cells[i])
+	}
+	return err
+}
+
+func printMinheap(cmd *cobra.Command, r *runner.Runner, c *plan.Cell) error {
+	p := r.Plan
 	found, err := r.FindMinheap(cmd.Context(), c, p.Iterations)
 	if err != nil {
 		return fmt.Errorf("%s on %s: %w", c.Workload, c.Collector.Name, err)
 	}
-	text := fmt.Sprintf("%s on %s, %s, %s: %s (%d bytes, %s)", c.Workload, c.Collector.Name,
-		units.Count(c.Threads, "thread"), units.Count(p.Iterations, "iteration"), units.Bytes(found.Bytes), found.Bytes, c.Basis)
+	conditions := units.Count(c.Threads, "thread") + ", " + units.Count(p.Iterations, "iteration")
+	if c.Own != nil {
+		conditions = units.Count(c.CPUs, "CPU")
+	}
+	text := fmt.Sprintf("%s on %s, %s: %s (%d bytes, %s)", c.Workload, c.Collector.Name, conditions, units.Bytes(found.Bytes), found.Bytes, c.Basis)
 	if found.FailedBytes > 0 {
 		text += fmt.Sprintf("; %s ends in %s", units.Bytes(found.FailedBytes), found.Failure)
 	}

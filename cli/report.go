@@ -14,6 +14,7 @@ import (
 	"github.com/gcbench/gcbench/internal/fault"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/reports"
+	"github.com/gcbench/gcbench/internal/reports/compare"
 )
 
 func reportCommand() *cobra.Command {
@@ -44,7 +45,14 @@ The journal, the manifest and the file that is read are never changed.`,
 					return fmt.Errorf("--baseline: %w", err)
 				}
 			}
-			return publishReport(cmd, report, dir)
+			if err := publishReport(cmd, report, dir); err != nil || !compare.HasSides(run) {
+				return err
+			}
+			// Only run and compare are gates.
+			if _, err := printVerdict(cmd, run); err != nil {
+				printWarnings(cmd, []string{err.Error()})
+			}
+			return nil
 		},
 	}
 	cmd.Flags().StringVar(&out, "out", "", "write to `DIR` (default the run folder, or NAME-report beside NAME.csv)")

@@ -23,35 +23,49 @@ import (
 )
 
 func runCommand() *cobra.Command {
-	var out, shard string
-	var resume bool
+	var flags runFlags
 	cmd := &cobra.Command{
 		Use:   "run SWEEP",
 		Short: "Run a sweep and write its reports",
 		Long: `Run a sweep, given as a file or as the name of a ready one, and write its reports.
 
 Each fork is stored as it ends. Ctrl-C leaves a report of the forks so far, and
---resume runs the rest. A cell that runs out of memory is a result, not a failure.`,
+--resume runs the rest. A cell that runs out of memory is a result, not a failure.
+
+With --against, benchmarks and commands that have a build step are built at that
+commit too, and both sides run in each round. It exits 1 if the work tree is worse.`,
 		Example: `  gcbench run configs/sweep.yaml
   gcbench run quick --out runs/first
   gcbench run quick --out runs/first --resume
-  gcbench run sweep --shard 1/2 --out shards/1`,
+  gcbench run sweep --shard 1/2 --out shards/1
+  gcbench run bench.yaml --against origin/main`,
 		Args: oneArgument("a sweep file, or the name of a ready sweep"),
-		RunE: func(cmd *cobra.Command, args []string) error { return runSweep(cmd, args[0], out, shard, resume) },
+		RunE: func(cmd *cobra.Command, args []string) error { return runSweep(cmd, args[0], flags) },
 	}
-	cmd.Flags().StringVar(&out, "out", "", "the run folder `DIR` (default runs/<name>-<time>)")
-	cmd.Flags().BoolVar(&resume, "resume", false, "complete the run in --out, or this sweep's latest under runs")
-	cmd.Flags().StringVar(&shard, "shard", "", "run only part `I/N` of the sweep, counted from 1, for merge to join")
+	cmd.Flags().StringVar(&flags.out, "out", "", "the run folder `DIR` (default runs/<name>-<time>)")
+	cmd.Flags().BoolVar(&flags.resume, "resume", false, "complete the run in --out, or this sweep's latest under runs")
+	cmd.Flags().StringVar(&flags.shard, "shard", "", "run only part `I/N` of the sweep, counted from 1, for merge to join")
+	flags.against.add(cmd)
 	return cmd
 }
 
-func runSweep(cmd *cobra.Command, sweep, out, shard string, resume bool) error {
+type runFlags struct {
+	out, shard string
+	resume     bool
+	against    againstFlags
+}
+
+func runSweep(cmd *cobra.Command, sweep string, flags runFlags) error {
 	p, err := plan.Load(sweep, catalog.Kinds(), host.Probe())
 	if err != nil {
 		return err
 	}
+	defer p.Close()
+	if err := flags.against.apply(cmd, p); err != nil {
+		return err
+	}
 	if cmd.Flags().Changed("shard") {
-		part, err := plan.ParseShard(shard)
+		part, err := plan.ParseShard(flags.shard)
 		if err != nil {
 			return fault.Inputf("--shard: %w", err)
 		}
@@ -60,8 +74,9 @@ func runSweep(cmd *cobra.Command, sweep, out, shard string, resume bool) error {
 	// A closed pipe, as after "| head", must not end a run that has hours in it.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	progress := newProgress(cmd.ErrOrStderr())
+	p.Note = progress.Note
 	r := &runner.Runner{Plan: p, Observer: progress, Version: version()}
-	folder, err := r.Open(cmd.Context(), out, resume, time.Now())
+	folder, err := r.Open(cmd.Context(), flags.out, flags.resume, time.Now())
 	if err != nil {
 		return err
 	}
@@ -82,6 +97,7 @@ func runSweep(cmd *cobra.Command, sweep, out, shard string, resume bool) error {
 	if p.Shard.Count > 0 {
 		again += " --shard " + p.Shard.String()
 	}
+	again += flags.against.again(cmd, p)
 	switch {
 	case errors.Is(runErr, context.Canceled):
 		return interrupted{"the forks so far are kept; to go on: " + again}
@@ -89,6 +105,8 @@ func runSweep(cmd *cobra.Command, sweep, out, shard string, resume bool) error {
 		return fmt.Errorf("%w\nThe forks so far are kept. Mend the cause, then: %s", cmp.Or(runErr, err), again)
 	case len(run.Forks) > 0 && !slices.ContainsFunc(run.Forks, func(f *record.Fork) bool { return f.Status != record.Crashed }):
 		return errors.New("every fork crashed; the report has their messages")
+	case p.Against != nil && slices.ContainsFunc(p.Cells, func(c *plan.Cell) bool { return c.Forks > 0 && c.Side() == record.BaseSide }):
+		return flags.against.gate(cmd, run)
 	}
 	return nil
 }

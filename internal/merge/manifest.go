@@ -28,7 +28,7 @@ func partsOf(m *record.Manifest) []record.Part {
 
 func joinManifests(runs []*record.Run) (*record.Manifest, error) {
 	first := runs[0].Manifest
-	m := &record.Manifest{FormatVersion: record.FormatVersion, Created: first.Created, Gcbench: first.Gcbench, Host: first.Host, Sweep: first.Sweep}
+	m := &record.Manifest{FormatVersion: record.FormatVersion, Created: first.Created, Gcbench: first.Gcbench, Host: first.Host, Sweep: first.Sweep, Against: first.Against}
 	places := map[string]int{}
 	for i, run := range runs {
 		for _, earlier := range runs[:i] {
@@ -67,6 +67,8 @@ func addCells(m *record.Manifest, places map[string]int, run *record.Run) error 
 			places[c.Key()], m.Cells = len(m.Cells), append(m.Cells, c)
 		case m.Cells[place].Forks == 0:
 			m.Cells[place] = c
+		case c.Forks > 0 && (c.Build != m.Cells[place].Build || c.Operations != m.Cells[place].Operations):
+			return fault.Inputf("%s holds %s with another build or b.N than an earlier run does, and such forks are never pooled; use compare, or run one build with a stated benchtime such as 1000x", run.Source, c.Cell)
 		case c.Basis == record.Measured:
 			m.Cells[place].Forks += c.Forks
 		}
@@ -91,6 +93,9 @@ func unlike(a, b *record.Manifest) string {
 		if setting[1] != setting[2] {
 			return fmt.Sprintf("%s is %s in one and %s in the other; run them alike", setting[0], setting[1], setting[2])
 		}
+	}
+	if (a.Against == nil) != (b.Against == nil) || a.Against != nil && (a.Against.Commit != b.Against.Commit || a.Against.Head != b.Against.Head) {
+		return "they do not compare the same two commits; run each from one commit, with the same --against"
 	}
 	for _, c := range a.Collectors {
 		i := slices.IndexFunc(b.Collectors, func(o record.Collector) bool { return strings.EqualFold(o.Name, c.Name) })

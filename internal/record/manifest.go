@@ -102,6 +102,11 @@ type PlannedCell struct {
 	CollectorIndex int `json:"collector_index"`
 	// BasisBytes is what a heap of 1x is.
 	BasisBytes int64 `json:"basis_bytes,omitempty"`
+	// The rest are set for the user's own programs. Runtime names the version that
+	// one runs on, Build tells its builds apart, and Operations is a benchmark's b.N.
+	Runtime    string `json:"runtime,omitempty"`
+	Build      string `json:"build,omitempty"`
+	Operations int64  `json:"operations,omitempty"`
 }
 
 // Manifest says what a run set out to do, and where.
@@ -120,6 +125,8 @@ type Manifest struct {
 	Shard Shard  `json:"shard,omitzero"`
 	Parts []Part `json:"parts,omitempty"`
 	Pilot *Pilot `json:"pilot,omitempty"`
+	// Against is set in a run with two sides.
+	Against *Against `json:"against,omitempty"`
 }
 
 // Write stores the manifest in a run folder.

@@ -47,8 +47,8 @@ func (r *Report) method() string {
 			say("A separate pilot, whose forks are not in the results, fixed the number of forks, aiming at ±%s%%.", units.Short(100*m.Sweep.Precision))
 		}
 	}
-	if m != nil && slices.ContainsFunc(m.Cells, func(c record.PlannedCell) bool { return c.BasisBytes > 0 }) {
-		say("Heaps written as multiples are of the workload's %s.", map[bool]string{true: "minimum heap", false: "nominal live size"}[m.Sweep.HeapBasis == "minheap"])
+	if m != nil {
+		sentences = append(sentences, programSentences(m)...)
 	}
 	sentences = append(sentences, r.sourceCaveats()...)
 	say("The fork is the unit of analysis. Intervals are 95%%: Student's t over the forks' means, and Fieller's for shares and ratios. No outlier was dropped.")
@@ -97,8 +97,8 @@ func (r *Report) collectorList(cells []*cell) string {
 	collectors := first(func(c *cell) string { return c.Collector })
 	if m := r.Run.Manifest; m != nil && !cells[0].Modelled() {
 		for i, name := range collectors {
-			if j := slices.IndexFunc(m.Collectors, func(c record.Collector) bool { return c.Name == name }); j >= 0 {
-				collectors[i] += " (" + m.Collectors[j].Runtime + ")"
+			if versions := runtimesOf(m, name); len(versions) > 0 {
+				collectors[i] += " (" + list(versions) + ")"
 			}
 		}
 	}
@@ -125,7 +125,7 @@ func (r *Report) methodSection() *document.Section {
 	if m := r.Run.Manifest; m != nil {
 		section.Items = append(section.Items, "Started on "+m.Created.Format("2006-01-02 15:04 MST")+".")
 		for _, c := range m.Collectors {
-			section.Items = append(section.Items, fmt.Sprintf("Collector %s is %s: %s, %s.", c.Name, c.Setup(), c.Basis, c.Runtime))
+			section.Items = append(section.Items, fmt.Sprintf("Collector %s is %s: %s, %s.", c.Name, c.Setup(), c.Basis, list(runtimesOf(m, c.Name))))
 		}
 	}
 	section.Items = append(section.Items, "Where an interval is uneven, ± is its wider side; summary.csv has both limits.")

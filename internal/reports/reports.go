@@ -129,7 +129,7 @@ func (r *Report) outline() *document.Section {
 		details = append(details, s.section())
 	}
 	across := &document.Section{Title: "Across workloads", Tables: r.runTables(scopes)}
-	for _, s := range slices.Concat([]*document.Section{findings, across}, details, []*document.Section{r.timelines(), r.warningSection(), r.methodSection()}) {
+	for _, s := range slices.Concat([]*document.Section{r.gateSection(), findings, across}, details, []*document.Section{r.timelines(), r.warningSection(), r.methodSection()}) {
 		if len(s.Sections)+len(s.Tables)+len(s.Figures)+len(s.Paragraphs)+len(s.Alerts) > 0 {
 			root.Sections = append(root.Sections, s)
 		}

@@ -58,6 +58,9 @@ func (r *Report) caveats() []string {
 		return nil
 	}
 	caveats := append([]string{"Figures are for one iteration, ± their 95% interval over forks."}, r.sourceCaveats()...)
+	if m := r.Run.Manifest; m != nil && slices.ContainsFunc(m.Cells, func(c record.PlannedCell) bool { return c.Operations > 0 }) {
+		caveats = append(caveats, "A benchmark's iteration is b.N operations, without its set-up.")
+	}
 	if slices.ContainsFunc(r.study.Cells, (*cell).Modelled) {
 		caveats = append(caveats, "Modelled figures rest on uncalibrated unit costs: trust their trends, not their seconds.")
 	}
@@ -77,5 +80,9 @@ func (r *Report) sourceCaveats() (caveats []string) {
 var sourceCaveats = map[string]string{
 	"runtime_share":    "Go's GC CPU is an estimate: GC's share by the runtime's counters, times the measured process CPU.",
 	"jvm_threads":      "The JVM's GC CPU is the sum over its GC threads, told by their names.",
+	"sampler":          "A Go program's GC CPU is the share of samples, taken from outside, that were marking or assisting, times the measured process CPU.",
+	"library":          "A Go program's GC CPU is its own estimate: GC's share by the runtime's counters, times the measured process CPU.",
+	"gctrace":          "A Go program's GC CPU is an estimate: the sum in its gctrace, less the time that its threads waited for a CPU.",
+	"unavailable":      "Where GC CPU is missing, the program gave no way to measure it.",
 	"jvm_total_gc_cpu": "The JVM's GC CPU is its own measurement, from getTotalGcCpuTime.",
 }

@@ -155,6 +155,9 @@ func latest(prefix string) (string, error) {
 }
 
 func (r *Runner) begin(ctx context.Context, dir string, now time.Time) error {
+	if err := r.SizeOwn(ctx); err != nil {
+		return err
+	}
 	if err := r.measureBases(ctx); err != nil {
 		return err
 	}
@@ -175,12 +178,7 @@ func (r *Runner) resume(f *Folder) error {
 	if err != nil {
 		return err
 	}
-	// A minimum heap is measured once: a second search could end elsewhere.
-	for i, c := range r.Plan.Cells {
-		if c.NeedsBasis() && i < len(run.Manifest.Cells) {
-			c.SetBasis(run.Manifest.Cells[i].BasisBytes)
-		}
-	}
+	keepPilots(r.Plan.Cells, run.Manifest.Cells)
 	if pilot := run.Manifest.Pilot; pilot != nil && r.Plan.NeedsPilot() {
 		r.Plan.SetPilot(pilot)
 	}
@@ -214,6 +212,19 @@ func difference(was, now *record.Manifest) string {
 	}
 	if was.Gcbench != now.Gcbench {
 		return fmt.Sprintf("it was started by gcbench %s, and this is %s", was.Gcbench, now.Gcbench)
+	}
+	switch {
+	case was.Against == nil && now.Against != nil:
+		return "it was started without --against"
+	case was.Against != nil && (now.Against == nil || now.Against.Commit != was.Against.Commit):
+		return "it was started with --against " + was.Against.Commit
+	case was.Against != nil && (was.Against.Threshold != now.Against.Threshold || !slices.Equal(was.Against.Metrics, now.Against.Metrics)):
+		return "it was started with another --threshold or --metric, which compare can change afterwards"
+	}
+	for i, c := range now.Cells[:min(len(now.Cells), len(was.Cells))] {
+		if c.Key() == was.Cells[i].Key() && c.Build != was.Cells[i].Build {
+			return "the program of " + c.Workload + " has changed"
+		}
 	}
 	if change := changedKey(was.Sweep, now.Sweep); change != "" {
 		return "the sweep has changed: " + change

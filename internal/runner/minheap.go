@@ -18,6 +18,8 @@ const (
 	searchParts     = 50
 	// basisIterations is the length of a trial for heap_basis: the second starts in a used heap.
 	basisIterations = 2
+	// ownGuessBytes starts the search for the user's own program. Far below its need, a trial is slow.
+	ownGuessBytes = 32 * units.MiB
 )
 
 var errNeverFits = errors.New("it completes in no heap")
@@ -37,7 +39,10 @@ func (r *Runner) FindMinheap(ctx context.Context, c *plan.Cell, iterations int) 
 	if memory := r.Plan.Machine.MemoryBytes; memory > 0 && c.Basis == record.Measured {
 		ceiling = memory
 	}
-	need := int64(c.Program.NeedBytes(c.Collector.Target.Format(0), iterations))
+	need := int64(ownGuessBytes)
+	if c.Own == nil {
+		need = int64(c.Program.NeedBytes(c.Collector.Target.Format(0), iterations))
+	}
 	return bisect(max(need, units.MiB), ceiling, func(bytes int64) (record.Status, error) {
 		order := r.Plan.Fork(c, 0)
 		order.Heap, order.Schedule = target.Heap{LimitBytes: bytes}, target.Schedule{Measured: iterations}
@@ -86,6 +91,14 @@ func bisect(guessBytes, ceilingBytes int64, try func(bytes int64) (record.Status
 	}
 }
 
+// sameWork is equal for cells that share a minimum heap.
+func sameWork(c *plan.Cell) string {
+	if c.Own != nil {
+		return fmt.Sprint(c.WorkloadIndex, " ", c.ProgramHash, " ", c.CPUs)
+	}
+	return c.ProgramHash
+}
+
 // measureBases finds what 1x is under heap_basis: minheap, for each program
 // whose workload does not state it: the least over the sweep's collectors.
 func (r *Runner) measureBases(ctx context.Context) error {
@@ -95,14 +108,15 @@ func (r *Runner) measureBases(ctx context.Context) error {
 	}
 	searched, least := map[search]bool{}, map[string]int64{}
 	for _, c := range r.Plan.Cells {
-		if key := (search{c.ProgramHash, c.Collector}); c.NeedsBasis() && !searched[key] {
+		// Of two sides only the first, the base, is searched, so that both get its heaps.
+		if key := (search{sameWork(c), c.Collector}); c.NeedsBasis() && !searched[key] {
 			searched[key] = true
 			found, err := r.FindMinheap(ctx, c, basisIterations)
 			if err != nil && !errors.Is(err, errNeverFits) {
 				return err
 			}
-			if err == nil && (least[c.ProgramHash] == 0 || found.Bytes < least[c.ProgramHash]) {
-				least[c.ProgramHash] = found.Bytes
+			if err == nil && (least[sameWork(c)] == 0 || found.Bytes < least[sameWork(c)]) {
+				least[sameWork(c)] = found.Bytes
 			}
 		}
 	}
@@ -110,10 +124,10 @@ func (r *Runner) measureBases(ctx context.Context) error {
 		if !c.NeedsBasis() {
 			continue
 		}
-		if least[c.ProgramHash] == 0 {
+		if least[sameWork(c)] == 0 {
 			return fmt.Errorf("%s completed in no heap on any collector, so it has no minimum; state minheap in its file, or raise timeout", c.Workload)
 		}
-		c.SetBasis(least[c.ProgramHash])
+		c.SetBasis(least[sameWork(c)])
 	}
 	return nil
 }

@@ -65,6 +65,9 @@ func tasks(p *plan.Plan, done []*record.Fork) []task {
 	var all []task
 	for round := range max(p.Forks, p.ModelForks) {
 		order := rand.New(rand.NewPCG(uint64(p.Seed), uint64(round))).Perm(len(p.Cells))
+		if p.Against != nil {
+			order = sidesTogether(p.Cells, order)
+		}
 		for _, basis := range []record.Basis{record.Measured, record.Modelled} {
 			for _, i := range order {
 				if c := p.Cells[i]; c.Basis == basis && round < c.Forks && !isDone[id{c.Key(), round}] {
@@ -133,8 +136,8 @@ func stem(t task) string {
 	return fmt.Sprintf("%s-fork%d", escape.FileName(strings.ToLower(strings.Join(parts, "-"))), t.fork)
 }
 
-// runFork runs one fork, once no other gcbench is on its CPUs.
-func (r *Runner) runFork(ctx context.Context, c *plan.Cell, order target.Fork) (*record.Fork, error) {
+// hold waits until no other gcbench is on a fork's CPUs, and takes them.
+func (r *Runner) hold(ctx context.Context, c *plan.Cell, order target.Fork) (release func(), err error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -142,21 +145,29 @@ func (r *Runner) runFork(ctx context.Context, c *plan.Cell, order target.Fork) (
 		Owner:   "gcbench, running " + r.Plan.Name,
 		Waiting: func(cpu int, holder string) { r.notef("waiting for CPU %d, which %s is using", cpu, holder) },
 	}
-	release, err := locks.Hold(ctx, order.Pin, c.Basis == record.Measured)
+	unlock, err := locks.Hold(ctx, order.Pin, c.Basis == record.Measured)
+	if err != nil || c.Basis != record.Measured {
+		return unlock, err
+	}
+	host.MoveTo(r.Plan.Machine.Spare(order.Pin))
+	return func() {
+		host.MoveTo(r.Plan.Machine.Allowed)
+		unlock()
+	}, nil
+}
+
+func (r *Runner) runFork(ctx context.Context, c *plan.Cell, order target.Fork) (*record.Fork, error) {
+	release, err := r.hold(ctx, c, order)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	if c.Basis == record.Measured {
-		host.MoveTo(r.Plan.Machine.Spare(order.Pin))
-		defer host.MoveTo(r.Plan.Machine.Allowed)
-	}
 	started, wasSuspended := time.Now(), host.WatchSuspension()
-	outcome, err := c.Collector.Target.Run(ctx, order)
+	outcome, err := c.Run(ctx, order)
 	for wasSuspended() && err == nil && outcome.Status == record.Timeout {
 		r.notef("gcbench was suspended past the timeout of %s, which runs again", c.Cell)
 		started, wasSuspended = time.Now(), host.WatchSuspension()
-		outcome, err = c.Collector.Target.Run(ctx, order)
+		outcome, err = c.Run(ctx, order)
 	}
 	if err != nil {
 		return nil, err

@@ -34,8 +34,8 @@ var Kind = target.Kind{
 	TakesGOGC: true,
 	Options: []target.Option{
 		{Name: "gogc", Help: "GOGC, beside the heap's limit; by default off under a limit"},
-		{Name: "experiment", Help: "a GOEXPERIMENT to rebuild the driver with, such as nogreenteagc"},
-		{Name: "toolchain", Help: "a Go to rebuild the driver with: its folder, its go command, or a version such as go1.25.3"},
+		{Name: "experiment", Help: "a GOEXPERIMENT to build the driver or a benchmark with, such as nogreenteagc"},
+		{Name: "toolchain", Help: "a Go to build them with: its folder, its go command, or a version such as go1.25.3"},
 	},
 	Configure: func(d *yamldoc.Decoder, options *yamldoc.Node) target.Collector {
 		return &collector{

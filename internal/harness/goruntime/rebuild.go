@@ -67,9 +67,9 @@ func driverSource(goVersion string) (map[string][]byte, error) {
 	return files, nil
 }
 
-// goCommand runs the variant's go command in dir, and returns its output.
-func (b build) goCommand(ctx context.Context, dir string, args ...string) (string, error) {
-	path, toolchain, experiment := "go", "local", ""
+// resolve finds the variant's go command.
+func (b build) resolve() (target.Toolchain, error) {
+	path, toolchain, experiment := "go", "", ""
 	if b.experiment != nil {
 		experiment = strings.ToLower(strings.ReplaceAll(b.experiment.Text, " ", ""))
 	}
@@ -82,15 +82,25 @@ func (b build) goCommand(ctx context.Context, dir string, args ...string) (strin
 	default:
 		var err error
 		if path, err = filepath.Abs(t.Path()); err != nil {
-			return "", err
+			return target.Toolchain{}, err
 		}
+		toolchain = "local"
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			path = filepath.Join(path, "bin", "go")
 		}
 	}
-	cmd := exec.CommandContext(ctx, path, args...)
+	return target.Toolchain{Path: path, Version: toolchain, Experiment: experiment}, nil
+}
+
+// goCommand runs the variant's go command in dir, and returns its output.
+func (b build) goCommand(ctx context.Context, dir string, args ...string) (string, error) {
+	t, err := b.resolve()
+	if err != nil {
+		return "", err
+	}
+	cmd := exec.CommandContext(ctx, t.Path, args...)
 	cmd.Dir = dir
-	cmd.Env = append(os.Environ(), "GOTOOLCHAIN="+toolchain, "GOEXPERIMENT="+experiment,
+	cmd.Env = append(os.Environ(), "GOTOOLCHAIN="+cmp.Or(t.Version, "local"), "GOEXPERIMENT="+t.Experiment,
 		"GOROOT=", "GOFLAGS=-buildvcs=false", "GOWORK=off", "CGO_ENABLED=0", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr

@@ -115,11 +115,7 @@ func (c *collector) forkFlags(fork target.Fork, dir string) []string {
 		fmt.Sprintf(`-Xlog:gc,gc+init,gc+cpu,safepoint%s:file="%s":timenanos,uptimenanos,level,tags:filecount=0`, c.logTags, filepath.Join(dir, logFile)),
 		"-XX:ErrorFile=" + filepath.Join(dir, crashFile),
 	}
-	if bytes := fork.Heap.LimitBytes; bytes > 0 {
-		// HotSpot would round up, and the fork would then complete in more memory than its cell says.
-		mebibytes := max(bytes/heapAlignmentBytes*heapAlignmentBytes/units.MiB, 1)
-		flags = append(flags, fmt.Sprintf("-Xms%dm", mebibytes), fmt.Sprintf("-Xmx%dm", mebibytes))
-	}
+	flags = append(flags, heapFlags(fork.Heap)...)
 	if c.forcesConcurrently(fork.Program) {
 		flags = append(flags, "-XX:+ExplicitGCInvokesConcurrent")
 	}
@@ -127,6 +123,15 @@ func (c *collector) forkFlags(fork target.Fork, dir string) []string {
 		flags = append(flags, fmt.Sprint("-XX:ActiveProcessorCount=", fork.CPUs))
 	}
 	return flags
+}
+
+func heapFlags(heap target.Heap) []string {
+	if heap.LimitBytes == 0 {
+		return nil
+	}
+	// HotSpot would round up, and the fork would then complete in more memory than its cell says.
+	mebibytes := max(heap.LimitBytes/heapAlignmentBytes*heapAlignmentBytes/units.MiB, 1)
+	return []string{fmt.Sprintf("-Xms%dm", mebibytes), fmt.Sprintf("-Xmx%dm", mebibytes)}
 }
 
 // forcesConcurrently reports whether System.gc must be told to start a

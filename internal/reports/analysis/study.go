@@ -112,7 +112,9 @@ func runtimes(run *record.Run) func(*summary.Cell) string {
 	if m := run.Manifest; m != nil {
 		for _, c := range m.Cells {
 			if c.CollectorIndex >= 0 && c.CollectorIndex < len(m.Collectors) {
-				collectors[c.Key()] = m.Collectors[c.CollectorIndex]
+				collector := m.Collectors[c.CollectorIndex]
+				collector.Runtime = cmp.Or(c.Runtime, collector.Runtime)
+				collectors[c.Key()] = collector
 			}
 		}
 	}

@@ -34,6 +34,9 @@ type Options struct {
 	Threshold float64
 }
 
+// DefaultThreshold is the least change that matters, unless the user says.
+const DefaultThreshold = 0.05
+
 // DefaultMetrics are CPU times, which a shared host disturbs far less than wall time.
 func DefaultMetrics() []record.Metric { return []record.Metric{record.ProcessCPU, record.GCCPU} }
 
@@ -83,6 +86,9 @@ type Result struct {
 	// Suspects counts the inconclusive changes that only a short base's wide allowance
 	// for drift keeps from being regressions. A run with any is unfit to join the base.
 	Suspects int
+
+	// paired says that the base is the other side of the same run.
+	paired bool
 }
 
 // Count returns how many cells and curves have a verdict.
@@ -118,15 +124,26 @@ func (p pair) latestBase() *summary.Cell {
 
 // Runs compares a new run with the base runs, which are oldest first.
 func Runs(base []*record.Run, newRun *record.Run, options Options) (*Result, error) {
-	r := &Result{Options: options, NewSource: newRun.Source, Drift: map[record.Metric]float64{}}
+	r := &Result{Options: options}
+	if err := r.compare(base, newRun); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *Result) compare(base []*record.Run, newRun *record.Run) error {
+	r.NewSource, r.Drift = newRun.Source, map[record.Metric]float64{}
 	for _, run := range base {
 		r.BaseSources = append(r.BaseSources, run.Source)
 	}
 	pairs, missing := r.match(base, newRun)
 	if len(pairs) == 0 {
-		return nil, noCellInCommon(base[len(base)-1], newRun)
+		return noCellInCommon(base[len(base)-1], newRun)
 	}
-	r.warnOfUnlike(base, newRun, pairs)
+	if !r.paired {
+		r.warnOfUnlikeRuns(base, newRun)
+	}
+	r.warnOfUnlikeCells(pairs)
 
 	byCell := make([][]*Change, len(pairs))
 	for i, c := range statusChanges(pairs) {
@@ -134,7 +151,7 @@ func Runs(base []*record.Run, newRun *record.Run, options Options) (*Result, err
 			byCell[i] = append(byCell[i], c)
 		}
 	}
-	for _, m := range options.Metrics {
+	for _, m := range r.Metrics {
 		for i, c := range r.compareMetric(pairs, m) {
 			if c != nil {
 				byCell[i] = append(byCell[i], c)
@@ -143,11 +160,11 @@ func Runs(base []*record.Run, newRun *record.Run, options Options) (*Result, err
 	}
 	r.Cells = slices.Concat(byCell...)
 	if err := r.refuseIfBlind(newRun); err != nil {
-		return nil, err
+		return err
 	}
 	r.Cells = append(r.Cells, missing...)
 	r.judge()
-	return r, nil
+	return nil
 }
 
 // refuseIfBlind keeps a gate that has tested nothing from passing.
@@ -265,7 +282,7 @@ func (r *Result) judge() {
 			c.Verdict = Unchanged
 		default:
 			c.Verdict = Inconclusive
-			if worse > limit && c.contrast.runs < settledRuns && c.contrast.byForks.P() < strictest {
+			if !r.paired && worse > limit && c.contrast.runs < settledRuns && c.contrast.byForks.P() < strictest {
 				suspects = append(suspects, c.Cell)
 			}
 		}

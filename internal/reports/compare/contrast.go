@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/reports/summary"
 	"github.com/gcbench/gcbench/internal/stats"
@@ -66,13 +68,19 @@ type series struct {
 	new  sample
 	// logs says that the samples hold logarithms, which they do unless a value is 0.
 	logs bool
+	// paired says that forks of one number ran back to back.
+	paired bool
 }
 
 func seriesOf(p pair, m record.Metric) series {
 	valueOf := p.pooling(m)
 	s := series{cell: p.new.Resolved, new: sampleOf(p.new, m, valueOf), logs: true}
 	for _, c := range p.base {
-		s.base = append(s.base, sampleOf(c, m, valueOf))
+		was := sampleOf(c, m, valueOf)
+		if c != nil && c.ProgramHash == p.new.ProgramHash {
+			floats.Scale(c.ScaleTo(p.new.Operations(), m), was.values)
+		}
+		s.base = append(s.base, was)
 	}
 	for _, run := range s.runs() {
 		s.logs = s.logs && !slices.ContainsFunc(run.values, func(v float64) bool { return v <= 0 })
@@ -143,7 +151,7 @@ func (s series) contrast(d drift, higherIsBetter bool) contrast {
 	}
 	was := stats.Average(means...)
 	c := contrast{Estimate: now.Minus(was), byForks: now.Minus(was), runs: len(runs), base: was.Value, logs: s.logs, higherIsBetter: higherIsBetter}
-	if !s.modelled() {
+	if !s.modelled() && !s.paired {
 		if len(runs) > 1 {
 			c.Estimate = stats.Sum(c.Estimate, d.own(s).Times(math.Sqrt(1+1/float64(len(runs)))))
 		}
@@ -152,7 +160,8 @@ func (s series) contrast(d drift, higherIsBetter bool) contrast {
 		}
 		return c
 	}
-	// A fork's number is its seed, so pairing takes the workload's randomness out.
+	// A model's fork number is its seed, so pairing takes the workload's randomness
+	// out. A side's is its round, so pairing takes the host's drift out.
 	var differences, before []float64
 	for i, fork := range s.new.forks {
 		if earlier, found := runs[0].of(fork); found {
@@ -161,10 +170,11 @@ func (s series) contrast(d drift, higherIsBetter bool) contrast {
 	}
 	if len(differences) > 0 {
 		c.Estimate, c.base = stats.MeanOf(differences), stats.MeanOf(before).Value
-		c.seeds = differences
 	}
-	if !c.Testable() {
-		c.Estimate, c.direct = stats.Exact(c.Value), true
+	if s.modelled() {
+		if c.seeds = differences; !c.Testable() {
+			c.Estimate, c.direct = stats.Exact(c.Value), true
+		}
 	}
 	c.byForks = c.Estimate
 	return c
@@ -241,6 +251,7 @@ func (r *Result) compareMetric(pairs []pair, m record.Metric) []*Change {
 	var stepped []record.Cell
 	for i, p := range pairs {
 		all[i] = seriesOf(p, m)
+		all[i].paired = r.paired
 		// All the cells together may show a false step once in twenty comparisons.
 		if first := all[i].lastStep(r.Threshold, level/float64(len(pairs))); first > 0 {
 			clear(all[i].base[:first])
@@ -298,7 +309,7 @@ func curveSeries(heaps []series) series {
 			}
 		}
 	}
-	curve := series{cell: heaps[0].cell, base: rounds[:len(rounds)-1], new: rounds[len(rounds)-1], logs: true}
+	curve := series{cell: heaps[0].cell, base: rounds[:len(rounds)-1], new: rounds[len(rounds)-1], logs: true, paired: heaps[0].paired}
 	curve.cell.Cell = curveOf(curve.cell.Cell)
 	return curve
 }

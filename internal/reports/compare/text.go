@@ -60,7 +60,9 @@ func (r *Result) sentences() []string {
 		}
 		lines, measured = append(lines, line+"."), true
 	}
-	if measured && len(r.BaseSources) == 1 {
+	if r.paired {
+		lines = append(lines, "Both sides ran in each round, on the same heaps, and the tests are on their paired differences.")
+	} else if measured && len(r.BaseSources) == 1 {
 		lines = append(lines, "One base run cannot show how the host drifts between runs; give a folder of earlier runs to allow for that.")
 	}
 	if slices.ContainsFunc(r.Cells, func(c *Change) bool { return c.contrast.direct }) {
@@ -72,8 +74,8 @@ func (r *Result) sentences() []string {
 	return lines
 }
 
-// tables lists the cells and then the curves, each with the most urgent first.
-func (r *Result) tables() []*table.Table {
+// Tables lists the cells and then the curves, each with the most urgent first.
+func (r *Result) Tables() []*table.Table {
 	var tables []*table.Table
 	for _, part := range []struct {
 		title   string
@@ -113,7 +115,7 @@ const legend = "Changes have 95% intervals. Verdicts are corrected for the numbe
 // WriteText writes the result for a terminal, with the verdict last, where the eye lands. It leaves out the warnings.
 func (r *Result) WriteText(w io.Writer) error {
 	var out strings.Builder
-	for _, t := range r.tables() {
+	for _, t := range r.Tables() {
 		out.WriteString(t.Title + "\n" + t.Terminal() + "\n")
 	}
 	for _, line := range append(r.sentences(), legend, r.headline()) {
@@ -133,7 +135,7 @@ func (r *Result) WriteMarkdown(w io.Writer) error {
 	for _, warning := range r.Warnings {
 		fmt.Fprintf(&out, "- **Warning:** %s.\n", escape.Markdown(warning))
 	}
-	for _, t := range r.tables() {
+	for _, t := range r.Tables() {
 		fmt.Fprintf(&out, "\n### %s\n\n%s", t.Title, t.Markdown())
 	}
 	_, err := fmt.Fprintf(w, "%s\n%s\n", out.String(), legend)

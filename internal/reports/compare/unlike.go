@@ -25,8 +25,8 @@ func (r *Result) warnOfCells(cells []record.Cell, lead string) {
 // noisyCodes are the warnings that say the host was disturbed.
 var noisyCodes = []string{"busy_host", "steal", "throttled"}
 
-// warnOfUnlike says what else differs between the sides than the code under test.
-func (r *Result) warnOfUnlike(base []*record.Run, newRun *record.Run, pairs []pair) {
+// warnOfUnlikeRuns says what else differs between the sides than the code under test.
+func (r *Result) warnOfUnlikeRuns(base []*record.Run, newRun *record.Run) {
 	for _, run := range append(slices.Clip(base), newRun) {
 		r.Warnings = append(r.Warnings, run.Damage...)
 		if gap := summary.Incomplete(run); gap != "" {
@@ -40,7 +40,10 @@ func (r *Result) warnOfUnlike(base []*record.Run, newRun *record.Run, pairs []pa
 			r.warnf("a bare %s does not name its host or toolchain, so make sure that the sides share them", record.IterationsFile)
 		}
 	}
-	var resized, resourced, disturbed []record.Cell
+}
+
+func (r *Result) warnOfUnlikeCells(pairs []pair) {
+	var resized, resourced, recounted, disturbed []record.Cell
 	for _, p := range pairs {
 		differs := func(field func(*summary.Cell) string) bool {
 			return slices.ContainsFunc(p.base, func(c *summary.Cell) bool {
@@ -53,6 +56,9 @@ func (r *Result) warnOfUnlike(base []*record.Run, newRun *record.Run, pairs []pa
 		if was := p.latestBase().HeapBytes; was != p.new.HeapBytes && was > 0 && p.new.HeapBytes > 0 {
 			resized = append(resized, p.new.Cell)
 		}
+		if was := p.latestBase(); was.ProgramHash == p.new.ProgramHash && was.ScaleTo(p.new.Operations(), record.Wall) != 1 {
+			recounted = append(recounted, p.new.Cell)
+		}
 		if differs(func(c *summary.Cell) string { return c.GCCPUSource }) {
 			resourced = append(resourced, p.new.Cell)
 		}
@@ -61,6 +67,7 @@ func (r *Result) warnOfUnlike(base []*record.Run, newRun *record.Run, pairs []pa
 		}
 	}
 	r.warnOfCells(resized, "unlike heaps: the same words come to another size in")
+	r.warnOfCells(recounted, "b.N differs, so the base is scaled to the new run's count of operations in")
 	r.warnOfCells(resourced, "unlike methods: GC CPU has another source in")
 	r.warnOfCells(disturbed, "a busy or throttled host disturbed")
 }

@@ -3,6 +3,7 @@
 package history
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -29,12 +30,13 @@ type Point struct {
 }
 
 // setup is what else than the code under test can move a cost.
-type setup struct{ host, runtime, collector, program string }
+type setup struct{ host, runtime, collector, program, base string }
 
 func (s setup) changesFrom(was setup) (changes []string) {
 	for _, part := range [][3]string{
 		{"the host", was.host, s.host}, {"the runtime", was.runtime, s.runtime},
 		{"the collector's options", was.collector, s.collector}, {"the workload", was.program, s.program},
+		{"the base commit", was.base, s.base},
 	} {
 		if part[1] != part[2] && part[1] != "" && part[2] != "" {
 			changes = append(changes, part[0])
@@ -50,6 +52,11 @@ type Series struct {
 	Points []Point
 	// Levels are the stretches between its change points.
 	Levels []Level
+	// IsRatio says that the runs were against another commit, and the points are the new side over the base.
+	IsRatio bool
+
+	// operations is the first run's count, to which the others are scaled.
+	operations float64
 }
 
 // Level is a stretch of runs with one cost.
@@ -124,24 +131,43 @@ func (h *History) add(run *record.Run, byCell map[string][]*Series) {
 			if c.CollectorIndex < 0 || c.CollectorIndex >= len(m.Collectors) {
 				continue
 			}
-			s := setup{runtime: m.Collectors[c.CollectorIndex].Runtime, collector: m.Collectors[c.CollectorIndex].Setup()}
+			s := setup{runtime: cmp.Or(c.Runtime, m.Collectors[c.CollectorIndex].Runtime), collector: m.Collectors[c.CollectorIndex].Setup()}
 			if c.Basis == record.Measured {
 				s.host = fmt.Sprint(m.Host.CPUModel, m.Host.CPUs, m.Host.QuotaCPUs, m.Host.Kernel)
+			}
+			if m.Against != nil && c.Side() != "" {
+				s.base = m.Against.Commit
 			}
 			setups[c.Key()] = s
 		}
 	}
-	for _, c := range summary.Of(run) {
-		key := fmt.Sprint(c.Key(), c.Basis == record.Modelled)
+	cells, bases := summary.Of(run), map[string]*summary.Cell{}
+	for _, c := range cells {
+		if c.Side() == record.BaseSide {
+			bases[c.Sideless().Key()] = c
+		}
+	}
+	for _, c := range cells {
+		cell, base := c.Resolved, bases[c.Sideless().Key()]
+		if cell.Cell = c.Sideless(); c.Side() != "" && (base == nil || base == c) {
+			continue // it has no ratio, or is the foot of one
+		}
+		key := fmt.Sprint(cell.Key(), c.Basis == record.Modelled, base != nil)
 		if byCell[key] == nil {
 			for _, m := range h.Metrics {
-				byCell[key] = append(byCell[key], &Series{Resolved: c.Resolved, Metric: m})
+				byCell[key] = append(byCell[key], &Series{Resolved: cell, Metric: m, IsRatio: base != nil, operations: c.Operations()})
 			}
 			h.Series = append(h.Series, byCell[key]...)
 		}
 		for _, s := range byCell[key] {
 			mean := stats.MeanOf(summary.ForkValues(c.Forks, s.Metric))
-			p := Point{Run: len(h.Runs) - 1, Status: c.Status, Value: c.Get(s.Metric), noise: math.Sqrt(mean.Variance) / mean.Value, setup: setups[c.Key()]}
+			p := Point{Status: c.Status, Value: c.Get(s.Metric), noise: math.Sqrt(mean.Variance) / mean.Value}
+			if s.operations = cmp.Or(s.operations, c.Operations()); s.IsRatio {
+				p = ratioPoint(base, c, s.Metric)
+			} else if c.ProgramHash == s.ProgramHash {
+				p.Value = p.Value.Times(c.ScaleTo(s.operations, s.Metric))
+			}
+			p.Run, p.setup = len(h.Runs)-1, setups[c.Key()]
 			p.setup.program = c.ProgramHash
 			s.Points = append(s.Points, p)
 		}

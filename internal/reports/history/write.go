@@ -36,7 +36,7 @@ func (h *History) headline() string {
 func (h *History) changeTable() *table.Table {
 	rows := h.Changes
 	side := func(title string, value func(Change) float64) table.Column {
-		return table.Text(title, rows, func(c Change) string { return table.Quantity(stats.Point(value(c)), c.Metric.Definition().Unit) })
+		return table.Text(title, rows, func(c Change) string { return table.Quantity(stats.Point(value(c)), c.unit()) })
 	}
 	t := &table.Table{Title: "Change points", Note: "Newest first. Before and after are means over the runs of each level. The interval takes the step's place as known."}
 	t.Add(
@@ -51,7 +51,7 @@ func (h *History) changeTable() *table.Table {
 			if c.OfStatus {
 				return "status"
 			}
-			return c.Metric.String()
+			return c.quantity()
 		}),
 		side("before", func(c Change) float64 { return c.Before }),
 		side("after", func(c Change) float64 { return c.After }),
@@ -101,7 +101,7 @@ func (h *History) Write(dir string) error {
 }
 
 func titleOf(s *Series) string {
-	return strings.TrimSuffix(fmt.Sprintf("%s, %s, %s, %s", s.Workload, s.Metric, units.Count(s.CPUs, "CPU"), s.Settings()), ", ")
+	return strings.TrimSuffix(fmt.Sprintf("%s, %s, %s, %s", s.Workload, s.quantity(), units.Count(s.CPUs, "CPU"), s.Settings()), ", ")
 }
 
 // figure has a panel for each heap, and a line for each collector.
@@ -135,8 +135,8 @@ func (h *History) figure(series []*Series, styleOf func(*Series) chart.Style) ch
 				largest, known = max(largest, p.Value.Value), true
 			}
 		}
-		suffix, scale := table.UnitFor(series[0].Metric.Definition().Unit, largest)
-		panel := chart.Panel{Title: "Heap " + peers[0].Heap, X: x, Y: chart.Axis{Label: series[0].Metric.String() + suffix}}
+		suffix, scale := table.UnitFor(series[0].unit(), largest)
+		panel := chart.Panel{Title: "Heap " + peers[0].Heap, X: x, Y: chart.Axis{Label: series[0].quantity() + suffix}}
 		for _, s := range peers {
 			curve := chart.Curve{Style: styleOf(s), Stroke: stroke}
 			for _, p := range s.Points {
@@ -168,7 +168,7 @@ func (h *History) writeCSV(w io.Writer) error {
 			}
 			rows = append(rows, []string{
 				escape.CSV(run.Name), created, escape.CSV(s.Workload), escape.CSV(s.Collector), escape.CSV(s.Heap), strconv.Itoa(s.CPUs),
-				escape.CSV(s.Settings()), string(s.Basis), string(p.Status), s.Metric.String(),
+				escape.CSV(s.Settings()), string(s.Basis), string(p.Status), s.quantity(),
 				record.FormatNumber(p.Value.Value), record.FormatNumber(p.Value.Lo), record.FormatNumber(p.Value.Hi), strconv.Itoa(record.FormatVersion),
 			})
 		}

@@ -39,7 +39,10 @@ func (s *sweep) tooManyCells() {
 // expand makes a cell of every combination.
 func (s *sweep) expand() {
 	p := s.plan
-	collectors := s.configure()
+	for _, v := range s.variants {
+		s.configure(v)
+	}
+	collectors := s.collectors
 	choices := make([][]choice, len(s.sources))
 	cells := 0
 	for i, src := range s.sources {
@@ -61,34 +64,42 @@ func (s *sweep) expand() {
 			}
 		}
 	}
-	if s.Failures() == 0 {
+	if s.chooseOwn(); s.Failures() == 0 && len(p.Own) == 0 {
 		s.checkWhole()
 	}
 }
 
-func (s *sweep) configure() []configured {
-	var all []configured
-	for _, v := range s.variants {
-		for _, choice := range s.optionChoices(v) {
-			if len(all) >= maxCells {
-				s.tooManyCells()
-				return nil
-			}
-			c := &Collector{
-				Collector: record.Collector{Name: v.name, Use: v.kind.Name, Basis: v.kind.Basis},
-				Kind:      v.kind, Target: v.kind.Configure(&s.Decoder, choice.root),
-			}
-			for i, key := range choice.root.Keys {
-				if c.Options == nil {
-					c.Options = map[string]string{}
-				}
-				c.Options[key.Text] = label(choice.root.Items[i])
-			}
-			s.plan.Collectors = append(s.plan.Collectors, c)
-			all = append(all, configured{v, len(all), choice.settings})
+func (s *sweep) configure(v variant) {
+	for _, choice := range s.optionChoices(v) {
+		if len(s.collectors) >= maxCells {
+			s.tooManyCells()
+			return
 		}
+		c := &Collector{
+			Collector: record.Collector{Name: v.name, Use: v.kind.Name, Basis: v.kind.Basis},
+			Kind:      v.kind, Target: v.kind.Configure(&s.Decoder, choice.root),
+		}
+		for i, key := range choice.root.Keys {
+			if c.Options == nil {
+				c.Options = map[string]string{}
+			}
+			c.Options[key.Text] = label(choice.root.Items[i])
+		}
+		s.plan.Collectors = append(s.plan.Collectors, c)
+		s.collectors = append(s.collectors, configured{v, len(s.collectors), choice.settings})
 	}
-	return all
+}
+
+// takesHeap reports whether a collector has a cell at a heap.
+func (s *sweep) takesHeap(c configured, h heap) bool {
+	if h.gogc > 0 && !c.kind.TakesGOGC {
+		s.plan.warnf("%s has no GOGC, so it has no cell at %s", c.name, h.label)
+		return false
+	}
+	if _, set := s.plan.Collectors[c.index].Options["gogc"]; set && h.gogc > 0 {
+		s.Failf(h.at, "%s sets GOGC, and so does the gogc option of %s; keep one, or give that collector heaps of its own", h.label, c.name)
+	}
+	return true
 }
 
 func (s *sweep) addCells(w compiled, collectors []configured, seen map[string]bool) {
@@ -105,12 +116,8 @@ func (s *sweep) addCells(w compiled, collectors []configured, seen map[string]bo
 				}
 			}
 			for _, h := range c.heaps {
-				if h.gogc > 0 && !c.kind.TakesGOGC {
-					s.plan.warnf("%s has no GOGC, so it has no cell at %s", c.name, h.label)
+				if !s.takesHeap(c, h) {
 					continue
-				}
-				if _, set := s.plan.Collectors[c.index].Options["gogc"]; set && h.gogc > 0 {
-					s.Failf(h.at, "%s sets GOGC, and so does the gogc option of %s; keep one, or give that collector heaps of its own", h.label, c.name)
 				}
 				// Varied threads may come to the same count twice, as 2 and as cpus.
 				if cell := s.newCell(byCPUs[cpus.count], c, cpus, h); !seen[cell.Key()] {
@@ -128,21 +135,22 @@ func LiveBasisBytes(p *program.Program) int64 {
 	return max(MinBasisBytes, int64(min(p.Footprint(program.Nominal).Live.Bytes, 1<<48)))
 }
 
-func (s *sweep) newCell(w compiled, c configured, cpus cpuCount, h heap) *Cell {
+// blankCell makes a cell that is yet to be given its program.
+func (s *sweep) blankCell(workload string, threads int, settings []record.Setting, c configured, cpus cpuCount, h heap) *Cell {
 	p := s.plan
-	cell := &Cell{Program: w.program, Collector: p.Collectors[c.index], multiple: h.multiple}
+	cell := &Cell{Collector: p.Collectors[c.index], multiple: h.multiple}
 	cell.PlannedCell = record.PlannedCell{
 		Resolved: record.Resolved{
-			Cell:      record.Cell{Workload: w.workload.Name, Collector: c.name, Heap: h.label, CPUs: cpus.count},
-			HeapBytes: h.bytes, Threads: w.program.Threads, ProgramHash: w.hash, Basis: c.kind.Basis,
+			Cell:      record.Cell{Workload: workload, Collector: c.name, Heap: h.label, CPUs: cpus.count},
+			HeapBytes: h.bytes, Threads: threads, Basis: c.kind.Basis,
 		},
-		Forks: p.Forks, WorkloadIndex: w.index, CollectorIndex: c.index,
+		Forks: p.Forks, CollectorIndex: c.index,
 	}
 	if cell.Basis == record.Modelled {
 		cell.Forks = p.ModelForks
 	}
 	for _, key := range p.VaryKeys {
-		for _, setting := range slices.Concat(w.settings, c.settings) {
+		for _, setting := range slices.Concat(settings, c.settings) {
 			if setting.Key == key && key == "threads" {
 				setting.Value = strconv.Itoa(cell.Threads)
 			}
@@ -156,6 +164,13 @@ func (s *sweep) newCell(w compiled, c configured, cpus cpuCount, h heap) *Cell {
 		cell.HeapBytes = max(minHeapBytes, p.Machine.MemoryBytes/4&^(units.MiB-1))
 	}
 	cell.Memory = target.Heap{LimitBytes: cell.HeapBytes, GOGC: h.gogc}
+	return cell
+}
+
+func (s *sweep) newCell(w compiled, c configured, cpus cpuCount, h heap) *Cell {
+	p := s.plan
+	cell := s.blankCell(w.workload.Name, w.program.Threads, w.settings, c, cpus, h)
+	cell.Program, cell.ProgramHash, cell.WorkloadIndex = w.program, w.hash, w.index
 	switch {
 	case h.multiple == 0:
 	case p.HeapBasis == "live":
@@ -198,6 +213,11 @@ func (s *sweep) checkCell(c *Cell, w compiled, cpus cpuCount, h heap) {
 		s.Failf(h.at, "%s of %s is %s, and this machine has %s; use a smaller heap, or run it on a model/ collector",
 			c.Heap, c.Workload, units.Bytes(c.HeapBytes), units.Bytes(memory))
 	}
+	s.checkCPUs(c, cpus)
+}
+
+func (s *sweep) checkCPUs(c *Cell, cpus cpuCount) {
+	p := s.plan
 	if c.CPUs > len(p.Pool) {
 		s.Failf(cpus.at, "%s cannot have %d CPUs, as only %d may be used here (%s); lower it, or set cpus on the model/ collectors alone",
 			c.Collector.Name, c.CPUs, len(p.Pool), host.FormatCPUs(p.Pool))

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"cmp"
+
 	"github.com/gcbench/gcbench/internal/harness/child"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/program"
@@ -29,6 +31,11 @@ func (p *Plan) IterationsInFork() int {
 
 // ExpectedSeconds estimates how long one of the cell's forks takes.
 func (p *Plan) ExpectedSeconds(c *Cell) float64 {
+	if c.Own != nil {
+		// Nothing tells how long a command takes before it has run.
+		const guessSeconds = 1.0
+		return cmp.Or(c.Own.Workload.BenchTime.Seconds()*float64(1+p.Iterations), guessSeconds)
+	}
 	prog := c.Program
 	fp := prog.Footprint(program.Nominal)
 	roomBytes := float64(LiveBasisBytes(prog))

@@ -37,9 +37,17 @@ func multipleHeap(multiple float64) heap {
 	return heap{label: strconv.FormatFloat(multiple, 'f', -1, 64) + "x", multiple: multiple}
 }
 
-func defaultHeaps(at *yamldoc.Node) []heap {
+func defaultHeaps(at *yamldoc.Node) []heap { return multipleHeaps(at, 1.5, 2, 3, 4, 6) }
+
+// defaultOwnHeaps begin with what the program runs with today. They leave out
+// 1.5x, since a real program's live size varies from run to run.
+func defaultOwnHeaps(at *yamldoc.Node) []heap {
+	return append([]heap{{label: "default", at: at}}, multipleHeaps(at, 2, 4, 8)...)
+}
+
+func multipleHeaps(at *yamldoc.Node, multiples ...float64) []heap {
 	var heaps []heap
-	for _, multiple := range []float64{1.5, 2, 3, 4, 6} {
+	for _, multiple := range multiples {
 		h := multipleHeap(multiple)
 		h.at = at
 		heaps = append(heaps, h)

@@ -15,6 +15,7 @@ import (
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/runner/own"
 	"github.com/gcbench/gcbench/internal/workloads"
 	"github.com/gcbench/gcbench/internal/yamldoc"
 )
@@ -37,6 +38,15 @@ type Plan struct {
 	Warnings   []string
 	Shard      record.Shard
 	Pilot      *record.Pilot
+	// Own holds the user's own programs. They have no cells until Prepare.
+	Own []*own.Workload
+	// Against, if it is set before Prepare, gives those that gcbench builds a second side.
+	Against *record.Against
+	// Note, if it is set, is told what Prepare is waiting for.
+	Note func(message string)
+
+	unbuilt  *sweep
+	workshop *own.Workshop
 }
 
 // Collector is a collector with its options set.
@@ -49,14 +59,29 @@ type Collector struct {
 // Cell is one workload, collector, heap and CPU count.
 type Cell struct {
 	record.PlannedCell
+	// One of Program and Own is set.
 	Program   *program.Program
+	Own       *own.Subject
 	Collector *Collector
 	Memory    target.Heap
 	// multiple is that of a heap written 2x, or 0.
 	multiple float64
 }
 
-// NeedsBasis reports whether the cell's heap is a multiple of a minimum heap that is yet to be measured.
+// Run runs one of the cell's forks.
+func (c *Cell) Run(ctx context.Context, fork target.Fork) (record.Outcome, error) {
+	if outside, settable := c.Collector.Target.(target.Outside); settable && c.Own != nil {
+		return c.Own.Run(ctx, outside, c.Operations, fork)
+	}
+	return c.Collector.Target.Run(ctx, fork)
+}
+
+// NeedsOperations reports whether the cell is of a benchmark whose b.N is yet to be found.
+func (c *Cell) NeedsOperations() bool {
+	return c.Own != nil && c.Own.IsBenchmark() && c.Operations == 0 && c.Forks > 0
+}
+
+// NeedsBasis reports whether the cell's heap is a multiple of a size that is yet to be measured.
 func (c *Cell) NeedsBasis() bool { return c.multiple > 0 && c.BasisBytes == 0 && c.Forks > 0 }
 
 // SetBasis says what a heap of 1x is.
@@ -79,30 +104,66 @@ func (p *Plan) Fork(c *Cell, index int) target.Fork {
 	return fork
 }
 
-// Prepare builds what the collectors need, and learns their versions.
+// Prepare builds what the collectors need, and learns their versions. It builds
+// the user's own programs too, and adds their cells. Close removes those.
 func (p *Plan) Prepare(ctx context.Context) (err error) {
 	var peers []target.Collector
 	for _, c := range p.Collectors {
 		peers = append(peers, c.Target)
 	}
 	for _, c := range p.Collectors {
+		// The user's own programs need no driver.
+		if len(p.Own) > 0 && !slices.ContainsFunc(p.Cells, func(cell *Cell) bool { return cell.Collector == c && cell.Own == nil }) {
+			continue
+		}
 		if c.Runtime, err = c.Target.Prepare(ctx, peers); err != nil {
 			return err
 		}
 	}
-	return nil
+	if s := p.unbuilt; s != nil && (len(p.Own) > 0 || p.Against != nil) {
+		p.unbuilt = nil
+		if err = s.expandOwn(ctx); err == nil && p.Shard.Count > 0 {
+			p.Keep(p.Shard)
+		}
+	}
+	return err
+}
+
+// Close removes the programs that Prepare built.
+func (p *Plan) Close() error {
+	if p.workshop == nil {
+		return nil
+	}
+	return p.workshop.Close()
+}
+
+func (p *Plan) notef(format string, args ...any) {
+	if p.Note != nil {
+		p.Note(fmt.Sprintf(format, args...))
+	}
+}
+
+func appendEncoded[T any](encoded []json.RawMessage, items []T) ([]json.RawMessage, error) {
+	for _, item := range items {
+		text, err := json.Marshal(item)
+		if err != nil {
+			return nil, err
+		}
+		encoded = append(encoded, text)
+	}
+	return encoded, nil
 }
 
 // Manifest describes the plan for a run folder.
 func (p *Plan) Manifest() (*record.Manifest, error) {
 	m := &record.Manifest{FormatVersion: record.FormatVersion, Host: p.Machine.Host, Sweep: p.Settings, Warnings: p.Warnings}
-	m.Shard, m.Pilot = p.Shard, p.Pilot
-	for _, w := range p.Workloads {
-		encoded, err := json.Marshal(w)
-		if err != nil {
-			return nil, err
-		}
-		m.Workloads = append(m.Workloads, encoded)
+	m.Shard, m.Pilot, m.Against = p.Shard, p.Pilot, p.Against
+	encoded, err := appendEncoded(nil, p.Workloads)
+	if err == nil {
+		m.Workloads, err = appendEncoded(encoded, p.Own)
+	}
+	if err != nil {
+		return nil, err
 	}
 	for _, c := range p.Collectors {
 		m.Collectors = append(m.Collectors, c.Collector)
@@ -125,7 +186,7 @@ func Load(name string, kinds []target.Kind, machine host.Machine) (*Plan, error)
 	if err != nil {
 		return nil, err
 	}
-	if workloads.LooksLike(root) {
+	if workloads.LooksLike(root) || own.LooksLike(root) {
 		return nil, fault.Inputf("%s: this is a workload, not a sweep; run a file that holds the line \"workloads: %s\"", root.Pos, name)
 	}
 	return Decode(root, kinds, machine)

@@ -12,6 +12,7 @@ import (
 	"github.com/gcbench/gcbench/internal/harness/host"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/runner/own"
 	"github.com/gcbench/gcbench/internal/workloads"
 	"github.com/gcbench/gcbench/internal/yamldoc"
 )
@@ -43,6 +44,11 @@ type sweep struct {
 	sources  []source
 	variants []variant
 	axes     []axis
+	// collectors has an item for each of the plan's.
+	collectors []configured
+	// ownSources are the user's own programs, which are not among sources.
+	ownSources []source
+	ownChoices []ownChoice
 	// otherFiles holds the errors of workload files that could not be parsed.
 	otherFiles []error
 }
@@ -81,6 +87,7 @@ func Decode(root *yamldoc.Node, kinds []target.Kind, machine host.Machine) (*Pla
 	if err := errors.Join(append(s.otherFiles, s.Err())...); err != nil {
 		return nil, err
 	}
+	s.plan.unbuilt = s
 	return s.plan, nil
 }
 
@@ -132,13 +139,22 @@ func (s *sweep) decodeWorkloads() {
 		if root == nil {
 			continue
 		}
-		s.sources = append(s.sources, source{root, n})
-		if w := workloads.Decode(&s.Decoder, root); w != nil {
-			if names[strings.ToLower(w.Name)] {
-				s.Failf(n, "two workloads are named %q; remove one, or change the name in its file", w.Name)
+		name := ""
+		if own.LooksLike(root) {
+			s.ownSources = append(s.ownSources, source{root, n})
+			if w := own.Decode(&s.Decoder, root); w != nil {
+				name = w.Name
 			}
-			names[strings.ToLower(w.Name)] = true
+		} else {
+			s.sources = append(s.sources, source{root, n})
+			if w := workloads.Decode(&s.Decoder, root); w != nil {
+				name = w.Name
+			}
 		}
+		if name != "" && names[strings.ToLower(name)] {
+			s.Failf(n, "two workloads are named %q; remove one, or change the name in its file", name)
+		}
+		names[strings.ToLower(name)] = true
 	}
 }
 

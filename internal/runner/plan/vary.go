@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/runner/own"
 	"github.com/gcbench/gcbench/internal/suggest"
 	"github.com/gcbench/gcbench/internal/workloads"
 	"github.com/gcbench/gcbench/internal/yamldoc"
@@ -32,6 +33,9 @@ func (s *sweep) decodeVary() {
 		for _, key := range workloads.Keys(src.root) {
 			valid = append(valid, key.Path)
 		}
+	}
+	for _, src := range s.ownSources {
+		valid = append(valid, own.VaryKeys(src.root)...)
 	}
 	for _, v := range s.variants {
 		valid = append(valid, slices.DeleteFunc(optionNames(v.kind), func(option string) bool { return v.options.Get(option) != nil })...)

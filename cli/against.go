@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gcbench/gcbench/internal/escape"
+	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/reports/compare"
+	"github.com/gcbench/gcbench/internal/runner/plan"
+)
+
+// againstFlags make run a gate.
+type againstFlags struct {
+	ref string
+	gateFlags
+}
+
+var gateFlagNames = []string{"metric", "threshold", "fail-on"}
+
+func (f *againstFlags) add(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.ref, "against", "", "build and run the git commit `REF` too, and fail if the work tree is worse")
+	f.gateFlags.add(cmd)
+	cmd.Flag("metric").DefValue = "[process_cpu_s,gc_cpu_s,alloc_bytes]"
+	for _, name := range gateFlagNames {
+		cmd.Flag(name).Usage = "with --against: " + cmd.Flag(name).Usage
+	}
+}
+
+// apply checks the flags before anything runs, and gives the plan its second side.
+func (f *againstFlags) apply(cmd *cobra.Command, p *plan.Plan) error {
+	if !cmd.Flags().Changed("against") {
+		for _, name := range gateFlagNames {
+			if cmd.Flags().Changed(name) {
+				return fault.Inputf("--%s is for a gate; add --against REF, or give it to compare", name)
+			}
+		}
+		return nil
+	}
+	options, err := f.options()
+	switch {
+	case err != nil:
+		return err
+	case strings.TrimSpace(f.ref) == "":
+		return fault.Inputf("--against is empty; give a branch, a tag or a hash, such as origin/main")
+	case p.Forks < 2:
+		return fault.Inputf("--against: one fork allows no test; set forks to 6 or more")
+	}
+	p.Against = &record.Against{Ref: strings.TrimSpace(f.ref), Threshold: options.Threshold}
+	if cmd.Flags().Changed("metric") {
+		for _, m := range options.Metrics {
+			p.Against.Metrics = append(p.Against.Metrics, m.String())
+		}
+	}
+	return nil
+}
+
+// again returns the flags that resume the run. They name the commit, since a branch may move.
+func (f *againstFlags) again(cmd *cobra.Command, p *plan.Plan) (text string) {
+	if p.Against == nil {
+		return ""
+	}
+	values := []string{strings.Join(f.metrics, ","), f.threshold, f.failOn}
+	for i, name := range gateFlagNames {
+		if cmd.Flags().Changed(name) {
+			text += " --" + name + " " + escape.Shell(values[i])
+		}
+	}
+	return " --against " + p.Against.Commit + text
+}
+
+func (f *againstFlags) gate(cmd *cobra.Command, run *record.Run) error {
+	result, err := printVerdict(cmd, run)
+	if err != nil {
+		return err
+	}
+	return f.judge(result)
+}
+
+// printVerdict compares the sides of a run as it was asked to at its start.
+func printVerdict(cmd *cobra.Command, run *record.Run) (*compare.Result, error) {
+	result, err := compare.Sides(run, compare.SideOptions(run))
+	if err != nil {
+		return nil, err
+	}
+	printWarnings(cmd, result.Warnings)
+	fmt.Fprintln(cmd.OutOrStdout())
+	return result, result.WriteText(cmd.OutOrStdout())
+}

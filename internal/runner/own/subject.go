@@ -1,0 +1,87 @@
+package own
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/harness/command"
+	"github.com/gcbench/gcbench/internal/harness/gotest"
+	"github.com/gcbench/gcbench/internal/harness/target"
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+// Subject is a program that is ready to run: a command, or one benchmark of one build.
+type Subject struct {
+	Workload *Workload
+	// Name is the workload's, with the benchmark's after a slash.
+	Name string
+	// Side is "" unless the run is against another commit.
+	Side string
+	// Hash is the same for every build, and Build tells them apart.
+	Hash, Build string
+	Program     *command.Program
+
+	benchmark *gotest.Benchmark
+}
+
+// IsBenchmark reports whether a fork needs a count of operations.
+func (s *Subject) IsBenchmark() bool { return s.benchmark != nil }
+
+// Run runs one fork. operations is a benchmark's b.N.
+func (s *Subject) Run(ctx context.Context, c target.Outside, operations int64, fork target.Fork) (record.Outcome, error) {
+	set := c.Settings(fork.Heap)
+	settings := command.Settings{GOGC: set.GOGC, MemoryLimitBytes: set.MemoryLimitBytes, JVMFlags: set.JVMFlags, HeapBytes: fork.Heap.LimitBytes}
+	result, err := s.run(ctx, settings, operations, fork)
+	return result.Outcome, err
+}
+
+func (s *Subject) run(ctx context.Context, settings command.Settings, operations int64, fork target.Fork) (command.Result, error) {
+	if s.IsBenchmark() {
+		return s.benchmark.Run(ctx, settings, operations, fork)
+	}
+	return s.Program.Run(ctx, settings, fork)
+}
+
+// Operations finds the b.N that takes about the workload's benchtime.
+func (s *Subject) Operations(ctx context.Context, fork target.Fork) (int64, error) {
+	operations, err := s.benchmark.Size(ctx, s.Workload.BenchTime, fork)
+	return operations, s.Workload.refuse(ctx, s.Side, err)
+}
+
+// LiveBytes runs the program once, collecting often, and returns the most that it found live.
+func (s *Subject) LiveBytes(ctx context.Context, operations int64, fork target.Fork) (int64, error) {
+	// Four times as many cycles as by default. A JVM's heap starts small, so that its old generation is collected too.
+	settings := command.Settings{GOGC: 25}
+	if s.Program.Runtime == command.JVM {
+		settings = command.Settings{JVMFlags: []string{"-XX:+UseSerialGC", "-Xms8m"}}
+	}
+	fork.Heap, fork.Schedule = target.Heap{}, target.Schedule{Measured: 2}
+	o, err := s.run(ctx, settings, operations, fork)
+	if err != nil {
+		return 0, err
+	}
+	if !o.Status.Completed() {
+		return 0, s.Workload.refuse(ctx, s.Side, fmt.Errorf("the pilot that finds the live size of %s failed: %s", s.Name, o.Reason))
+	}
+	live := o.Measured(record.LiveBytes)
+	if len(live) == 0 && s.Program.Runtime == command.JVM {
+		return 0, s.Workload.refuse(ctx, s.Side, fmt.Errorf("%s never collected, so its live size is unknown; state live, or give heaps as sizes", s.Name))
+	}
+	// A Go program that never collects at this GOGC holds less than any heap.
+	return int64(slices.Max(append(live, 0))), nil
+}
+
+// refuse places an error at the workload's line, and names the side. It returns nil for nil.
+func (w *Workload) refuse(ctx context.Context, side string, cause error) error {
+	if cause == nil {
+		return nil
+	}
+	where := w.Name
+	if side != "" {
+		where += ", on the " + side + " side"
+	}
+	return cmp.Or(ctx.Err(), fault.Inputf("%s: %s: %w", w.at.Pos, where, cause))
+}
