@@ -85,7 +85,9 @@ func checkSweep(cmd *cobra.Command, out columns, root *yamldoc.Node) (warnings [
 	out.linef("Expected time: about %s (a rough estimate).\n", units.Seconds(runner.ExpectedTime(p).Seconds()))
 
 	out.row(slices.Concat([]string{"workload", "collector", "cpus"}, p.VaryKeys, []string{"forks", "live size", "heaps"})...)
-	sameButHeap := func(a, b *plan.Cell) bool { return a.Program == b.Program && a.Own == b.Own && a.CPUs == b.CPUs && a.Collector == b.Collector }
+	sameButHeap := func(a, b *plan.Cell) bool {
+		return a.Program == b.Program && a.Own == b.Own && a.CPUs == b.CPUs && a.Collector == b.Collector
+	}
 	var heaps []string
 	for i, c := range p.Cells {
 		if heaps = append(heaps, describeHeap(c)); i+1 < len(p.Cells) && sameButHeap(c, p.Cells[i+1]) {
@@ -115,7 +117,7 @@ func describeLive(c *plan.Cell) string {
 	case c.Own.Workload.LiveBytes > 0:
 		return units.Bytes(c.Own.Workload.LiveBytes) + " (stated)"
 	}
-	return "-"
+	return "not yet known"
 }
 
 func describeHeap(c *plan.Cell) string {

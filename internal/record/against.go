@@ -26,14 +26,14 @@ type Against struct {
 func (a *Against) Sides() (base, now string) {
 	const shortDigits = 12
 	short := func(commit string) string { return commit[:min(len(commit), shortDigits)] }
-	base, now = short(a.Commit), "the work tree at "+short(a.Head)
+	base, now = short(a.Commit), "the work tree ("+short(a.Head)
 	if a.Ref != a.Commit && a.Ref != base {
 		base = a.Ref + " (" + base + ")"
 	}
 	if a.Dirty {
-		now += ", with uncommitted changes,"
+		now += " and uncommitted changes"
 	}
-	return base, now
+	return base, now + ")"
 }
 
 // Side returns BaseSide, NewSide, or "" for a cell that was built once.

@@ -11,9 +11,10 @@ import (
 
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/reports/summary"
+	"github.com/gcbench/gcbench/internal/units"
 )
 
-// benchUnits are the figures of bench.txt. An op is one iteration.
+// benchUnits are the figures of bench.txt. An op is one iteration, or one of a Go benchmark's own.
 var benchUnits = []struct {
 	unit   string
 	metric record.Metric
@@ -61,8 +62,12 @@ func (r *Report) writeBench(w io.Writer) error {
 			iterations := 1
 			for _, u := range benchUnits {
 				if value := summary.ForkValue(fork, u.metric); !math.IsNaN(value) {
-					figures = append(figures, strconv.FormatFloat(math.Round(value*u.scale*1e3)/1e3, 'f', -1, 64)+" "+u.unit)
-					iterations = max(iterations, len(fork.Measured(u.metric)))
+					text := strconv.FormatFloat(math.Round(value*u.scale*1e3)/1e3, 'f', -1, 64)
+					if perOperation := c.ScaleTo(1, u.metric); perOperation != 1 {
+						text = units.Digits(value*u.scale*perOperation, 6)
+					}
+					figures = append(figures, text+" "+u.unit)
+					iterations = max(iterations, len(fork.Measured(u.metric))*max(1, int(c.BenchmarkN())))
 				}
 			}
 			if len(figures) > 0 {

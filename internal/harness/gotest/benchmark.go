@@ -27,6 +27,8 @@ type timing struct {
 	name       string
 	operations int64
 	timed      time.Duration
+	// restarts counts the times that the benchmark stopped its timer and started it again.
+	restarts int64
 }
 
 // run runs the binary with those flags, and no test.
@@ -47,7 +49,7 @@ func (b *Binary) run(ctx context.Context, settings command.Settings, fork target
 	var timings []timing
 	for line := range strings.Lines(string(text)) {
 		var t timing
-		if _, err := fmt.Sscanf(line, "%q %d %d\n", &t.name, &t.operations, &t.timed); err == nil {
+		if _, err := fmt.Sscanf(line, "%q %d %d %d\n", &t.name, &t.operations, &t.timed, &t.restarts); err == nil {
 			timings = append(timings, t)
 		}
 	}
@@ -148,7 +150,7 @@ func (b *Benchmark) Run(ctx context.Context, settings command.Settings, operatio
 	}
 	// Below this, what the timer leaves out is within a gate's usual threshold.
 	const maxUntimedShare = 0.05
-	if untimed := 1 - timed.Seconds()/result.Sum(record.Wall); untimed > maxUntimedShare && timed > time.Duration(count)*time.Millisecond {
+	if untimed := 1 - timed.Seconds()/result.Sum(record.Wall); untimed > maxUntimedShare && timings[0].restarts > 0 {
 		result.Warnf("timer_stopped", "the benchmark stops its timer within its loop, for %.0f%% of the time, and that work is in every figure but the allocation; move it out of the loop", 100*untimed)
 	}
 	return result, nil

@@ -78,7 +78,7 @@ func ifVaried(c table.Column) table.Column {
 func rowsOf(run *record.Run, cells []*summary.Cell) []*row {
 	looping := map[string]bool{}
 	for _, c := range cells {
-		looping[c.Workload] = looping[c.Workload] || c.Get(record.Operations).Known()
+		looping[c.Workload] = looping[c.Workload] || c.Get(record.Operations).Known() && c.BenchmarkN() == 0
 	}
 	var rows []*row
 	for _, c := range cells {

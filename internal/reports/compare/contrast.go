@@ -78,7 +78,7 @@ func seriesOf(p pair, m record.Metric) series {
 	for _, c := range p.base {
 		was := sampleOf(c, m, valueOf)
 		if c != nil && c.ProgramHash == p.new.ProgramHash {
-			floats.Scale(c.ScaleTo(p.new.Operations(), m), was.values)
+			floats.Scale(c.ScaleTo(p.new.BenchmarkN(), m), was.values)
 		}
 		s.base = append(s.base, was)
 	}

@@ -19,6 +19,9 @@ func metricNames(metrics []record.Metric, joint string) string {
 	for _, m := range metrics {
 		names = append(names, m.String())
 	}
+	if last := len(names) - 1; last > 1 {
+		names = []string{strings.Join(names[:last], ", "), names[last]}
+	}
 	return strings.Join(names, joint)
 }
 

@@ -56,7 +56,7 @@ func (r *Result) warnOfUnlikeCells(pairs []pair) {
 		if was := p.latestBase().HeapBytes; was != p.new.HeapBytes && was > 0 && p.new.HeapBytes > 0 {
 			resized = append(resized, p.new.Cell)
 		}
-		if was := p.latestBase(); was.ProgramHash == p.new.ProgramHash && was.ScaleTo(p.new.Operations(), record.Wall) != 1 {
+		if was := p.latestBase(); was.ProgramHash == p.new.ProgramHash && was.ScaleTo(p.new.BenchmarkN(), record.Wall) != 1 {
 			recounted = append(recounted, p.new.Cell)
 		}
 		if differs(func(c *summary.Cell) string { return c.GCCPUSource }) {

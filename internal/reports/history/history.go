@@ -155,14 +155,14 @@ func (h *History) add(run *record.Run, byCell map[string][]*Series) {
 		key := fmt.Sprint(cell.Key(), c.Basis == record.Modelled, base != nil)
 		if byCell[key] == nil {
 			for _, m := range h.Metrics {
-				byCell[key] = append(byCell[key], &Series{Resolved: cell, Metric: m, IsRatio: base != nil, operations: c.Operations()})
+				byCell[key] = append(byCell[key], &Series{Resolved: cell, Metric: m, IsRatio: base != nil, operations: c.BenchmarkN()})
 			}
 			h.Series = append(h.Series, byCell[key]...)
 		}
 		for _, s := range byCell[key] {
 			mean := stats.MeanOf(summary.ForkValues(c.Forks, s.Metric))
 			p := Point{Status: c.Status, Value: c.Get(s.Metric), noise: math.Sqrt(mean.Variance) / mean.Value}
-			if s.operations = cmp.Or(s.operations, c.Operations()); s.IsRatio {
+			if s.operations = cmp.Or(s.operations, c.BenchmarkN()); s.IsRatio {
 				p = ratioPoint(base, c, s.Metric)
 			} else if c.ProgramHash == s.ProgramHash {
 				p.Value = p.Value.Times(c.ScaleTo(s.operations, s.Metric))

@@ -53,10 +53,10 @@ func (s *Subject) Operations(ctx context.Context, fork target.Fork) (int64, erro
 
 // LiveBytes runs the program once, collecting often, and returns the most that it found live.
 func (s *Subject) LiveBytes(ctx context.Context, operations int64, fork target.Fork) (int64, error) {
-	// Four times as many cycles as by default. A JVM's heap starts small, so that its old generation is collected too.
+	// Four times as many cycles as by default. A JVM's heap stays small, so that little garbage outlasts a collection.
 	settings := command.Settings{GOGC: 25}
 	if s.Program.Runtime == command.JVM {
-		settings = command.Settings{JVMFlags: []string{"-XX:+UseSerialGC", "-Xms8m"}}
+		settings = command.Settings{JVMFlags: []string{"-XX:+UseSerialGC", "-Xms8m", "-XX:MinHeapFreeRatio=10"}}
 	}
 	fork.Heap, fork.Schedule = target.Heap{}, target.Schedule{Measured: 2}
 	o, err := s.run(ctx, settings, operations, fork)
@@ -66,7 +66,7 @@ func (s *Subject) LiveBytes(ctx context.Context, operations int64, fork target.F
 	if !o.Status.Completed() {
 		return 0, s.Workload.refuse(ctx, s.Side, fmt.Errorf("the pilot that finds the live size of %s failed: %s", s.Name, o.Reason))
 	}
-	live := o.Measured(record.LiveBytes)
+	live := slices.Concat(o.Measured(record.PeakAfterGC), o.Measured(record.LiveBytes))
 	if len(live) == 0 && s.Program.Runtime == command.JVM {
 		return 0, s.Workload.refuse(ctx, s.Side, fmt.Errorf("%s never collected, so its live size is unknown; state live, or give heaps as sizes", s.Name))
 	}

@@ -108,7 +108,9 @@ func (s *sweep) addOwn(ctx context.Context, w ownChoice) error {
 	}
 	// Each benchmark's cells stand together, as a workload's do.
 	added := slices.Clone(p.Cells[first:])
-	place := func(c *Cell) int { return slices.IndexFunc(added, func(o *Cell) bool { return o.Workload == c.Workload }) }
+	place := func(c *Cell) int {
+		return slices.IndexFunc(added, func(o *Cell) bool { return o.Workload == c.Workload })
+	}
 	slices.SortStableFunc(p.Cells[first:], func(a, b *Cell) int { return place(a) - place(b) })
 	switch {
 	case len(added) == 0 && s.Failures() == 0:
