@@ -2,10 +2,28 @@ package reports
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/reports/table"
+	"github.com/gcbench/gcbench/internal/stats"
 )
+
+// operationTable has a Go benchmark's figures as go test gives them. It is nil for any other workload.
+func (s *scope) operationTable() *table.Table {
+	return noted(figureTable("For one operation", s.Cells, func(cells []*cell) (columns []table.Column) {
+		for _, m := range []record.Metric{record.Wall, record.ProcessCPU, record.GCCPU, record.AllocBytes, record.AllocObjects} {
+			columns = append(columns, table.Numbers(metricTitle(m), cells, func(c *cell) stats.Interval {
+				if c.BenchmarkN() == 0 {
+					return stats.Point(math.NaN())
+				}
+				return c.Get(m).Times(1 / c.BenchmarkN())
+			}).In(m.Definition().Unit))
+		}
+		return columns
+	}), "An iteration's figures over its b.N.")
+}
 
 // runtimesOf lists the versions that a collector ran on. The user's own programs bring theirs with them.
 func runtimesOf(m *record.Manifest, collector string) (versions []string) {

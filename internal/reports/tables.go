@@ -21,6 +21,7 @@ var workloadTables = []struct {
 	fileOnly bool
 }{
 	{stem: "cost", build: (*scope).costTable},
+	{stem: "operation", build: (*scope).operationTable},
 	{stem: "overhead", build: (*scope).overheadTable},
 	{stem: "ratios", build: (*scope).ratioTable},
 	{stem: "cpu", build: (*scope).cpuTable},
@@ -118,7 +119,7 @@ func (s *scope) cpuTable() *table.Table {
 func (s *scope) latencyTable() *table.Table {
 	return noted(figureTable("Pauses and latency", s.Cells, func(cells []*cell) []table.Column {
 		return metricColumns(cells, record.PauseTotal, record.PauseMax, record.StallTotal, record.PausesPerRequestMax,
-			record.MMU10ms, record.LatencyP50, record.LatencyP99, record.LatencyP999)
+			record.MMU10ms, record.LatencyP50, record.LatencyP99, record.LatencyP999, record.LoadLatency)
 	}), "Percentiles are of all the forks' requests together. A longest or least figure is the mean of each fork's own. MMU is the minimum mutator utilisation.")
 }
 
