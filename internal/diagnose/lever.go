@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/gcbench/gcbench/internal/units"
 )
@@ -171,6 +172,10 @@ func (e *evidence) tracingDominates(v *Verdict) bool {
 		kept := (c.Explicit.Value + c.Barriers.or(0)) * l.lastingShare()
 		dropped := c.Share.Value + c.Allocating.Value - kept
 		v.because("Tracing the data that lasts takes about %s of the CPU; making, tracing and sweeping the rest takes %s.", percent(kept), percent(dropped))
+		// The error of a difference of two shares is about twice that of one.
+		if math.Abs(kept-dropped) < 2*e.shareError {
+			v.doubt("Those two are too close to tell apart, so allocating less and holding fewer pointers are both worth a try.")
+		}
 		return kept > dropped
 	case l.Objects != nil && c.Cycles != nil && e.Allocation.Objects.or(0) > 0:
 		visits := l.Objects.Value * l.lastingShare() * c.Cycles.Value / e.Allocation.Objects.Value
