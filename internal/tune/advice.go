@@ -109,9 +109,9 @@ func (a *Advice) warnOfDeafness() {
 		stillLeft = 0.9
 	)
 	cycles, t := metric(record.GCCycles), a.tuner
-	usual := t.base.mean(cycles).Value
+	usual := t.base.average(cycles)
 	high := slices.DeleteFunc(slices.Clone(t.tried), func(p *point) bool { return p.GOGC < highGOGC || p.MemoryLimitBytes > 0 })
-	if usual >= target.MinCycles && len(high) > 0 && !slices.ContainsFunc(high, func(p *point) bool { return !(p.mean(cycles).Value > stillLeft*usual) }) {
+	if usual >= target.MinCycles && len(high) > 0 && !slices.ContainsFunc(high, func(p *point) bool { return !(p.average(cycles) > stillLeft*usual) }) {
 		a.warnf("the program collects as often whatever GOGC is, so it or its wrapper may set GOGC or a limit itself, or call runtime.GC; remove that, and tune again")
 	}
 }
@@ -136,7 +136,7 @@ func (a *Advice) warnOfForks(points []*point) {
 					count++
 				}
 			}
-			a.warnf("in %d of %s, %s", count, units.Count(len(trials), "fork"), w.Message)
+			a.warnf("%d of %s warned, the first that %s", count, units.Count(len(trials), "fork"), w.Message)
 		}
 	}
 	for _, p := range points {

@@ -111,10 +111,11 @@ func (t *tuner) verdict() Verdict {
 	return KeepDefault
 }
 
-// defaultMiss returns a bound that the default missed in either stage.
+// defaultMiss returns a bound that the default missed in either stage. A fork that failed
+// is not one: in a program that fails now and then, it would get any setting recommended.
 func (t *tuner) defaultMiss() miss {
-	if m := t.goals.miss(t.base, searchHeadroom); m.factor > 0 || t.pairs == nil || len(t.pairs.base.trials) == 0 {
+	if m := t.goals.miss(t.base.sound(), searchHeadroom); m.factor > 0 || t.pairs == nil || t.pairs.complete() == 0 {
 		return m
 	}
-	return t.goals.miss(t.pairs.base, confirmHeadroom)
+	return t.goals.miss(t.pairs.base.sound(), confirmHeadroom)
 }

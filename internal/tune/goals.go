@@ -43,18 +43,18 @@ func (g Goals) miss(p *point, headroom float64) miss {
 		return miss{math.Inf(1), fmt.Sprintf("%s in %d of %s", failed[0].Status, len(failed), units.Count(len(p.trials), "fork"))}
 	}
 	var worst miss
-	check := func(name string, value, bound float64, write func(float64) string) {
+	check := func(name string, value, bound float64, write func(float64) string, limit string) {
 		switch {
 		case bound == 0:
 		case math.IsNaN(value):
 			worst = miss{math.Inf(1), name + " unknown"}
 		case value > bound && value/bound > worst.factor:
-			worst = miss{value / bound, fmt.Sprintf("%s %s > %s", name, write(value), write(bound))}
+			worst = miss{value / bound, fmt.Sprintf("%s %s > %s", name, write(value), limit)}
 		}
 	}
-	check("peak RSS", p.worst(peakRSS), (1-headroom)*float64(g.MemoryBytes), units.Bytes)
-	check("pause", p.worst(longestPause), g.MaxPause.Seconds(), units.Seconds)
-	check("latency", p.mean(latency).Value, g.MaxLatency.Seconds(), units.Seconds)
+	check("peak RSS", p.worst(peakRSS), (1-headroom)*float64(g.MemoryBytes), units.Bytes, fmt.Sprintf("%.0f%% of %s", 100*(1-headroom), units.Bytes(g.MemoryBytes)))
+	check("pause", p.worst(longestPause), g.MaxPause.Seconds(), units.Seconds, g.MaxPause.String())
+	check("latency", p.average(latency), g.MaxLatency.Seconds(), units.Seconds, g.MaxLatency.String())
 	return worst
 }
 
@@ -66,16 +66,20 @@ func (g Goals) cost(p *point) float64 {
 	if g.MemoryBytes > 0 {
 		saving = boundedSaving
 	}
-	cost := math.Log(p.mean(cpu).Value)
-	if rss := p.mean(peakRSS); rss.Known() {
-		cost -= math.Log1p(-saving) * math.Log2(rss.Value)
+	cost := math.Log(p.average(cpu))
+	if rss := p.average(peakRSS); rss > 0 {
+		cost -= math.Log1p(-saving) * math.Log2(rss)
 	}
 	return cost
 }
 
 // rank sorts points from the best: those that keep the bounds by their cost, then the rest by how near they come.
 func (g Goals) rank(points []*point) []*point {
+	factors, costs := map[*point]float64{}, map[*point]float64{}
+	for _, p := range points {
+		factors[p], costs[p] = g.miss(p, searchHeadroom).factor, g.cost(p)
+	}
 	return slices.SortedStableFunc(slices.Values(points), func(a, b *point) int {
-		return cmp.Or(cmp.Compare(g.miss(a, searchHeadroom).factor, g.miss(b, searchHeadroom).factor), cmp.Compare(g.cost(a), g.cost(b)))
+		return cmp.Or(cmp.Compare(factors[a], factors[b]), cmp.Compare(costs[a], costs[b]))
 	})
 }

@@ -66,6 +66,9 @@ func (p *point) values(f figure) []float64 {
 	return values
 }
 
+// average is the mean without its interval, which costs far more to work out. It is NaN with no values.
+func (p *point) average(f figure) float64 { return stats.MeanOf(p.values(f)).Value }
+
 func (p *point) mean(f figure) stats.Interval {
 	return stats.Mean(p.values(f)).Within(0, math.Inf(1))
 }
@@ -83,11 +86,21 @@ func (p *point) failures() []trial {
 	return slices.DeleteFunc(slices.Clone(p.trials), func(t trial) bool { return t.Status == record.OK })
 }
 
-// forkTime is the mean time that a fork took, with all that surrounds it, or 0 before the first.
+// sound returns the point without those forks.
+func (p *point) sound() *point {
+	return &point{p.setting, slices.DeleteFunc(slices.Clone(p.trials), func(t trial) bool { return t.Status != record.OK })}
+}
+
+// forkTime is the usual time of a fork, with all that surrounds it, or 0 before the first.
+// It is the lower median, since a first fork is often slow from cold caches.
 func (p *point) forkTime() time.Duration {
-	seconds := 0.0
-	for _, t := range p.trials {
-		seconds += t.ElapsedSeconds / float64(len(p.trials))
+	if len(p.trials) == 0 {
+		return 0
 	}
-	return time.Duration(seconds * float64(time.Second))
+	var seconds []float64
+	for _, t := range p.trials {
+		seconds = append(seconds, t.ElapsedSeconds)
+	}
+	slices.Sort(seconds)
+	return time.Duration(seconds[(len(seconds)-1)/2] * float64(time.Second))
 }

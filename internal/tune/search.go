@@ -116,10 +116,12 @@ func (t *tuner) probe(ctx context.Context) error {
 	if err := t.sample(ctx, t.base, searching, 0); err != nil && !errors.Is(err, errNoTime) {
 		return err
 	}
-	quickest := time.Duration(min(first.ElapsedSeconds, t.base.trials[len(t.base.trials)-1].ElapsedSeconds) * float64(time.Second))
-	if t.left() < time.Duration(leastForks-len(t.base.trials))*quickest {
+	if failed := t.base.failures(); len(failed) > 0 {
+		return fault.Inputf("the program ran once and then failed, with the same settings; if what it left behind is in its way, give --prepare or --cleanup: %s", failed[0].Reason)
+	}
+	if usual := t.base.forkTime(); t.left() < time.Duration(leastForks-len(t.base.trials))*usual {
 		return fault.Inputf("the program is too slow for a budget of %v: a fork takes %s, and tuning needs %d or more; give it less work, or --budget %v",
-			t.budget, units.Seconds(quickest.Seconds()), leastForks, (3*leastForks*quickest).Truncate(time.Second)+time.Second)
+			t.budget, units.Seconds(usual.Seconds()), leastForks, (3*leastForks*usual).Truncate(time.Second)+time.Second)
 	}
 	return nil
 }
@@ -225,9 +227,9 @@ func (t *tuner) round(ctx context.Context, points []*point, in stage, reserve ti
 
 // contenders returns the settings that keep the bounds and look better than the default, best first.
 func (t *tuner) contenders() []*point {
-	mustSave := t.goals.keptBy(t.base)
+	mustSave := t.defaultMiss().factor == 0
 	kept := slices.DeleteFunc(t.goals.rank(t.tried), func(p *point) bool {
-		saves := p.mean(cpu).Value < t.base.mean(cpu).Value && t.goals.cost(p) < t.goals.cost(t.base)
+		saves := p.average(cpu) < t.base.average(cpu) && t.goals.cost(p) < t.goals.cost(t.base)
 		return !t.goals.keptBy(p) || mustSave && !saves
 	})
 	// A setting that was dropped early has not met the same drift of the host as those that went on.

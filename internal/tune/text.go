@@ -50,7 +50,7 @@ func frontier(points []*point) []*point {
 	var kept []*point
 	least := math.Inf(1)
 	for _, p := range points {
-		if used := p.mean(cpu).Value; used < least && len(p.failures()) == 0 && p.mean(peakRSS).Known() {
+		if used := p.average(cpu); used < least && len(p.failures()) == 0 && p.average(peakRSS) > 0 {
 			kept, least = append(kept, p), used
 		}
 	}
@@ -77,7 +77,7 @@ func (t *tuner) figures(points []*point, estimate func(stats.Interval) stats.Int
 func (t *tuner) searchTable() string {
 	points := append([]*point{t.base}, t.tried...)
 	// A setting with no figure, whose forks all failed, comes first.
-	slices.SortStableFunc(points, func(a, b *point) int { return cmp.Compare(a.mean(peakRSS).Value, b.mean(peakRSS).Value) })
+	slices.SortStableFunc(points, func(a, b *point) int { return cmp.Compare(a.average(peakRSS), b.average(peakRSS)) })
 	best := frontier(points)
 	// The search's forks are few, and chosen by how they came out, so an interval over them would mislead.
 	tab := t.figures(points, func(i stats.Interval) stats.Interval { return stats.Point(i.Value) })
@@ -140,13 +140,16 @@ func (a *Advice) reason() string {
 	if bound := a.tuner.goals.MemoryBytes; bound > 0 {
 		return fmt.Sprintf("Its highest peak RSS was %s, of the %s allowed.", units.Bytes(a.tuner.pairs.winner.worst(peakRSS)), units.Bytes(bound))
 	}
-	return fmt.Sprintf("This is the knee: past it, the search saw under %.0f%% saved for each doubling of memory. --memory sets a bound instead.", 100*kneeSaving)
+	return fmt.Sprintf("It is the knee of the settings tried, where each doubling of memory must save %.0f%% of CPU. --memory sets a bound instead.", 100*kneeSaving)
 }
 
 // whyNot says what became of the best setting, where it is not recommended.
 func (a *Advice) whyNot() string {
 	t := a.tuner
 	if t.pairs == nil {
+		if bound := float64(t.goals.MemoryBytes); a.Verdict == NothingFits && bound > 0 && t.liveBytes() > (1-searchHeadroom)*bound {
+			return fmt.Sprintf("The live size alone is %s.", units.Bytes(t.liveBytes()))
+		}
 		nearest := t.goals.rank(t.tried)[0]
 		if m := t.goals.miss(nearest, searchHeadroom); m.factor > 0 {
 			return fmt.Sprintf("The nearest was %s (%s).", nearest.text, m.text)
