@@ -97,6 +97,9 @@ func (a *Advice) warnOfSetting(winner *point) {
 	case limit > 0 && winner.GOGC <= 0:
 		a.warnf("a fixed limit does not grow with the input; tune again if the live size nears %s", units.Bytes(limit/closeLimit))
 	}
+	if winner.worst(metric(record.GCCycles)) == 0 {
+		a.warnf("with this setting the program never collected while it was measured, so a larger input or a longer run will save less")
+	}
 	if bound, got := t.goals.MaxLatency.Seconds(), winner.mean(latency); bound > 0 && got.Hi > bound {
 		a.warnf("the latency is under its target of %s on average, but its interval reaches %s; raise --budget to narrow it", units.Seconds(bound), units.Seconds(got.Hi))
 	}
@@ -136,7 +139,7 @@ func (a *Advice) warnOfForks(points []*point) {
 					count++
 				}
 			}
-			a.warnf("%d of %s warned, the first that %s", count, units.Count(len(trials), "fork"), w.Message)
+			a.warnf("%s (%d of %s warned of this)", w.Message, count, units.Count(len(trials), "fork"))
 		}
 	}
 	for _, p := range points {

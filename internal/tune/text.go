@@ -108,7 +108,11 @@ func (a *Advice) conclusion() string {
 		return fmt.Sprintf("%s\nIt keeps the bounds, and the default does not (%s). No saving of CPU was confirmed: it changes by %s.\n%s",
 			a.paste(), t.defaultMiss().text, table.Change(t.pairs.change(cpu)), a.otherChanges())
 	case KeepDefault:
-		return "Keep the default: nothing beat it. " + a.whyNot()
+		text := "Keep the default: nothing beat it."
+		if share := t.base.average(metric(record.GCShare)); !math.IsNaN(share) {
+			text += fmt.Sprintf(" GC takes %s%% of its CPU.", units.Digits(100*share, 2))
+		}
+		return text + "\n" + a.whyNot()
 	case NothingFits:
 		return fmt.Sprintf("No setting keeps the bounds, nor does the default (%s). %s", t.defaultMiss().text, a.whyNot())
 	}
@@ -159,9 +163,9 @@ func (a *Advice) whyNot() string {
 	if m := t.goals.miss(t.pairs.winner, confirmHeadroom); m.factor > 0 {
 		return fmt.Sprintf("The best of the search, %s, did not hold on fresh forks (%s).", a.Candidate, m.text)
 	}
-	text := fmt.Sprintf("On fresh forks the best of the search, %s, changed CPU by %s.", a.Candidate, table.Change(t.pairs.change(cpu)))
+	text := fmt.Sprintf("On fresh forks the best of the search, %s, changed CPU by %s.\n%s", a.Candidate, table.Change(t.pairs.change(cpu)), a.otherChanges())
 	if saving := a.saving(); saving.Lo <= 0 && saving.Value >= leastSaving && t.pairs.planned < mostPairs {
-		text += "\nThat cannot be told from no change; a longer --budget would narrow it."
+		text += "\nA longer --budget would narrow the intervals, and might show a saving."
 	}
 	return text
 }
