@@ -76,9 +76,13 @@ func (b *realBench) run(ctx context.Context, s setting, in stage, timeout time.D
 	if err != nil {
 		return trial{}, err
 	}
+	if result.Status == record.Timeout && len(b.Spec.Load) == 0 {
+		// The harness's own remedy is a sweep's timeout, which a tuning does not have.
+		result.Reason = fmt.Sprintf("%s did not end in %s%s", b.Spec.Args[0], order.Timeout, result.Ending)
+	}
 	t := trial{
 		Fork:      &record.Fork{Resolved: cell, Fork: index, Outcome: result.Outcome, Started: started.UTC().Truncate(time.Millisecond)},
-		liveBytes: math.NaN(), ending: result.Ending,
+		liveBytes: math.NaN(), ending: result.Ending, partial: len(b.Spec.Load) > 0 || len(result.Iterations) > 1,
 	}
 	if s.heap == defaultName && result.GCLog != "" {
 		t.liveBytes, t.procs = readLog(ctx, filepath.Join(b.folder.dir, result.GCLog))

@@ -15,7 +15,7 @@ const (
 	// mostPairs gives about ±4% at the 8% by which forks differ on a shared host.
 	mostPairs = 30
 	// forecastMargin allows for forks that take longer than those of the search.
-	forecastMargin = 1.1
+	forecastMargin = 1.05
 	// leastSaving is the least that is worth a setting to maintain.
 	leastSaving = 0.02
 )
@@ -32,7 +32,7 @@ type pairs struct {
 
 func (t *tuner) confirm(ctx context.Context, winner *point) error {
 	slowest := max(t.base.forkTime(), winner.forkTime())
-	affordable := float64(t.left()-slack*slowest) / (forecastMargin * float64(t.base.forkTime()+winner.forkTime()))
+	affordable := float64(t.left()-(slack-1)*slowest) / (forecastMargin * float64(t.base.forkTime()+winner.forkTime()))
 	t.pairs = &pairs{&point{setting: t.base.setting}, &point{setting: winner.setting}, min(max(int(affordable), leastPairs), mostPairs)}
 	t.notef("confirming %s against the default, on %s of fresh forks", winner.text, units.Count(t.pairs.planned, "pair"))
 	for range t.pairs.planned {

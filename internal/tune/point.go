@@ -16,6 +16,8 @@ type trial struct {
 	// liveBytes is NaN and procs, Go's GOMAXPROCS, is 0 where the log does not tell.
 	liveBytes float64
 	procs     int
+	// partial says that only a part of the program's life was measured.
+	partial bool
 	// ending quotes the end of the program's error output, to follow a sentence.
 	ending string
 }
@@ -40,6 +42,10 @@ func peakRSS(t trial) float64 {
 		}
 	}
 	return peak
+}
+
+func measuredCycles(t trial) float64 {
+	return summary.ForkValue(t.Fork, record.GCCycles) * float64(len(t.Measured(record.GCCycles)))
 }
 
 func longestPause(t trial) float64 {

@@ -43,6 +43,8 @@ const (
 	searchShare = 0.55
 	// mostRounds ends a search that has time to spare: by then only near ties are left.
 	mostRounds = 10
+	// hopeless is how many times a bound the nearest setting may be before more forks are a waste.
+	hopeless = 4
 	// leastContenders stay in the search to its end.
 	leastContenders = 3
 	// slack is how many times its usual length must be left for a fork to start,
@@ -183,6 +185,9 @@ func (t *tuner) search(ctx context.Context) error {
 	// One fork is too noisy to drop a setting for, so all that did not fail get a second.
 	field := slices.DeleteFunc(t.goals.rank(t.tried), func(p *point) bool { return len(p.failures()) > 0 })
 	for round := 1; round < mostRounds && len(field) > 0 && err == nil; round++ {
+		if t.goals.miss(field[0], searchHeadroom).factor > hopeless {
+			break
+		}
 		affordable := int((t.left()-reserve)/t.base.forkTime()) - 1
 		if round > 1 {
 			affordable = min(affordable, max(leastContenders, (len(field)+1)/2))

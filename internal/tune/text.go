@@ -25,7 +25,7 @@ func (a *Advice) Text() string {
 	paragraphs := []string{
 		fmt.Sprintf("%s\n%s on %s. %s in %s. %s", strings.Join(words, " "), cmp.Or(a.RuntimeVersion, string(a.Runtime)),
 			units.Count(a.CPUs, "CPU"), units.Count(a.Forks, "fork"), units.Seconds(a.ElapsedSeconds), a.liveText()),
-		"Search, measured. A * marks the frontier: no other setting needs both less memory and less CPU.\n" + t.searchTable(),
+		"Search, measured. " + t.searchTable(),
 	}
 	if a.Pairs > 0 {
 		paragraphs = append(paragraphs, fmt.Sprintf("Confirmation, measured on %s of fresh forks, with 95%% intervals.\n%s", units.Count(a.Pairs, "pair"), t.confirmationTable()))
@@ -88,7 +88,11 @@ func (t *tuner) searchTable() string {
 		return ""
 	}))
 	tab.Add(table.Text("Ruled out by", points, func(p *point) string { return t.goals.miss(p, searchHeadroom).text }))
-	return strings.TrimRight(tab.Terminal(), "\n")
+	note := "A * marks the frontier: no other setting needs both less memory and less CPU.\n"
+	if len(best) == 0 {
+		note = "Peak RSS is unavailable, so there is no frontier.\n"
+	}
+	return note + strings.TrimRight(tab.Terminal(), "\n")
 }
 
 func (t *tuner) confirmationTable() string {
@@ -108,7 +112,7 @@ func (a *Advice) conclusion() string {
 		return fmt.Sprintf("%s\nIt keeps the bounds, and the default does not (%s). No saving of CPU was confirmed: it changes by %s.\n%s",
 			a.paste(), t.defaultMiss().text, table.Change(t.pairs.change(cpu)), a.otherChanges())
 	case KeepDefault:
-		text := "Keep the default: nothing beat it."
+		text := "Keep the default: nothing was shown to beat it."
 		if share := t.base.average(metric(record.GCShare)); !math.IsNaN(share) {
 			text += fmt.Sprintf(" GC takes %s%% of its CPU.", units.Digits(100*share, 2))
 		}

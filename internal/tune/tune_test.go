@@ -201,6 +201,17 @@ func TestProgramsThatCannotBeTuned(t *testing.T) {
 	}
 }
 
+func TestFewCyclesMatterOnlyInAPartOfAProgramsLife(t *testing.T) {
+	for _, partial := range []bool{false, true} {
+		f := goProgram()
+		f.spoil = func(_ setting, _ stage, t *trial) { t.partial = partial }
+		a := mustTune(t, f, 1, Goals{MemoryBytes: units.GiB})
+		if warned := strings.Contains(strings.Join(a.Warnings, ""), "off by the cost of one"); warned != partial {
+			t.Errorf("partial is %t, and the warnings are %q", partial, a.Warnings)
+		}
+	}
+}
+
 func TestAQuotaBelowGOMAXPROCSIsWarnedOf(t *testing.T) {
 	if got := quotaWarning(1.5, 8); !strings.Contains(got, "quota of 1.5") || !strings.Contains(got, "GOMAXPROCS=1 ") {
 		t.Error(got)
