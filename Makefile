@@ -1,7 +1,7 @@
 GO ?= go
 SWEEP ?= configs/sweep.yaml
 
-.PHONY: build run quick accuracy test lint clean
+.PHONY: build run quick accuracy perfcheck test lint clean
 
 build:
 	CGO_ENABLED=0 $(GO) build -o bin/ ./cmd/gcbench
@@ -14,6 +14,10 @@ quick: build
 
 accuracy: build
 	bin/gcbench doctor --accuracy
+
+# Holds the GC share of commands and of the library against perf record.
+perfcheck:
+	$(GO) run ./scripts/perfcheck $(FLAGS)
 
 # Property tests draw from this seed, and 0 means a random one.
 RAPID_SEED ?= 1

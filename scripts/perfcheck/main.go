@@ -1,0 +1,161 @@
+//go:build linux
+
+// Perfcheck holds the GC share of a command, and that of the harness library,
+// against perf record's. All three watch the same run of each program, alone and
+// beside two busy loops. Run it from the repository's root, as a user whom perf lets sample the kernel.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"math"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"strings"
+
+	"github.com/gcbench/gcbench/internal/accuracy"
+	"github.com/gcbench/gcbench/internal/harness/child"
+	"github.com/gcbench/gcbench/internal/harness/host"
+	"github.com/gcbench/gcbench/internal/harness/keeper"
+	"github.com/gcbench/gcbench/scripts/perfcheck/probe"
+)
+
+func main() {
+	log.SetFlags(0)
+	switch os.Getenv(child.RoleVariable) {
+	case keeper.Role:
+		keeper.Main()
+	case child.BusyRole:
+		child.BusyMain()
+	}
+	user := flag.String("user", "", "run all but perf under this numeric user `id`, which may not sample the kernel")
+	flag.Parse()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	var err error
+	switch flag.Arg(0) {
+	case "be":
+		stop()
+		err = be(flag.Arg(1))
+	case "measure":
+		err = measure(ctx, flag.Arg(1))
+	default:
+		err = check(ctx, *user)
+	}
+	stop()
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func check(ctx context.Context, user string) error {
+	dir, err := os.MkdirTemp("", "gcbench-perfcheck-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }() // nothing in it is the user's
+	if err := build(ctx, dir); err != nil {
+		return err
+	}
+	var as []string
+	if user != "" {
+		as = []string{"setpriv", "--reuid", user, "--regid", user, "--clear-groups"}
+		if _, err := run(ctx, dir, "chown", "-R", user, "."); err != nil {
+			return err
+		}
+	}
+	fmt.Println("| Program | Busy loops | perf | Command | Library | Its range | Its warnings | Command's source | perf's samples | Verdict |")
+	fmt.Println("|---|---:|---:|---:|---:|---|---|---|---:|---|")
+	machine := host.Probe()
+	var misses error
+	for _, busy := range [][]int{nil, machine.Choose(2, machine.Allowed)} {
+		for _, program := range []string{"cpu-bound", "server", "blocking"} {
+			t, err := try(ctx, dir, as, program, busy)
+			if err != nil {
+				return fmt.Errorf("%s: %w", program, err)
+			}
+			var codes []string
+			for _, w := range t.library.Warnings {
+				codes = append(codes, "`"+w.Code+"`")
+			}
+			share, verdict := t.library.GCShare, "ok"
+			if !t.passes() {
+				verdict, misses = "MISS", errors.New("a share is over 5 points from perf's")
+			}
+			fmt.Printf("| %s | %d | %.1f | %.1f | %.1f | %.0f to %.0f | %s | %s | %d | %s |\n", program, len(busy), 100*t.perf, 100*t.command,
+				100*share.Value, 100*share.Low, 100*share.High, strings.Join(codes, ", "), t.source, t.samples, verdict)
+		}
+	}
+	return misses
+}
+
+// build makes the programs. The example server gains one file, which starts the library in it.
+func build(ctx context.Context, dir string) error {
+	const extra = "package main\n\nimport \"github.com/gcbench/gcbench/scripts/perfcheck/probe\"\n\nfunc init() { probe.BetweenSignals() }\n"
+	extraPath, overlayPath := filepath.Join(dir, "probe.go"), filepath.Join(dir, "overlay.json")
+	overlay, err := json.Marshal(struct{ Replace map[string]string }{map[string]string{"examples/server/probe.go": extraPath}})
+	if err := errors.Join(err, os.WriteFile(extraPath, []byte(extra), 0o666), os.WriteFile(overlayPath, overlay, 0o666)); err != nil {
+		return err
+	}
+	_, err = run(ctx, "", "go", "build", "-overlay", overlayPath, "-o", dir, "./examples/server", "./examples/load", "./scripts/perfcheck")
+	return err
+}
+
+type trial struct {
+	perf, command float64
+	source        string
+	samples       int
+	library       probe.Report
+}
+
+func (t trial) passes() bool {
+	near := func(share float64) bool { return math.Abs(share-t.perf) <= accuracy.Tolerance }
+	share := t.library.GCShare
+	return near(t.command) && (near(share.Value) || len(t.library.Warnings) > 0 && share.Low <= t.perf && t.perf <= share.High)
+}
+
+func try(ctx context.Context, dir string, as []string, program string, busy []int) (t trial, err error) {
+	stop, err := child.StartBusy(ctx, busy)
+	if err != nil {
+		return t, err
+	}
+	// The rate is unrelated to gcbench's, so that the two sample different moments.
+	args := strings.Fields("perf record -q -N -e cpu-clock -F 1499 -g -k CLOCK_MONOTONIC -o perf.data --")
+	out, err := run(ctx, dir, append(append(args, as...), "./perfcheck", "measure", program)...)
+	stop()
+	if err != nil {
+		return t, err
+	}
+	if _, err := fmt.Sscan(out, &t.command, &t.source); err != nil {
+		return t, fmt.Errorf("reading %q: %w", out, err)
+	}
+	path := filepath.Join(dir, probe.ReportFile)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return t, err
+	}
+	if err := errors.Join(json.Unmarshal(data, &t.library), os.Remove(path)); err != nil {
+		return t, err
+	}
+	script, err := run(ctx, dir, strings.Fields("perf script -i perf.data --no-inline -F pid,time,ip,sym")...)
+	if err != nil {
+		return t, err
+	}
+	t.perf, t.samples, err = perfShare(script, t.library)
+	return t, err
+}
+
+func run(ctx context.Context, dir string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
+	cmd.Dir, cmd.Stderr = dir, os.Stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", strings.Join(args, " "), err)
+	}
+	return string(out), nil
+}
