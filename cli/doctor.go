@@ -9,8 +9,8 @@ import (
 
 	"github.com/gcbench/gcbench/internal/accuracy"
 	"github.com/gcbench/gcbench/internal/fault"
-	"github.com/gcbench/gcbench/internal/harness/catalog"
 	"github.com/gcbench/gcbench/internal/harness/host"
+	"github.com/gcbench/gcbench/internal/harness/sampler"
 	"github.com/gcbench/gcbench/internal/units"
 	"github.com/gcbench/gcbench/internal/yamldoc"
 )
@@ -24,8 +24,8 @@ func doctorCommand() *cobra.Command {
 
 With --accuracy it holds Go's gc_share against a CPU profile, on a quiet machine
 and beside busy loops. That takes about a minute, and exits 1 if they differ by
-more than 5 points. Beside busy loops they can, through the fault of either:
-docs/method.md says when.`,
+more than 5 points, as they can in a tight heap beside busy loops: see docs/method.md.
+The profile is sampled from outside where the host allows it, and is otherwise pprof's.`,
 		Example: `  gcbench doctor
   gcbench doctor --accuracy`,
 		Args: cobra.NoArgs,
@@ -75,7 +75,8 @@ func doctorHost(cmd *cobra.Command, changesOnly bool) error {
 
 func doctorAccuracy(cmd *cobra.Command) error {
 	progress := newProgress(cmd.ErrOrStderr())
-	trials, err := accuracy.Check(cmd.Context(), yamldoc.Word("--heap", cmd.Flag("heap").Value.String()), catalog.Kinds(), host.Probe(), progress)
+	noSampler := sampler.Available()
+	trials, err := accuracy.Check(cmd.Context(), yamldoc.Word("--heap", cmd.Flag("heap").Value.String()), noSampler == nil, host.Probe(), progress)
 	progress.finish()
 	if err != nil {
 		return err
@@ -90,9 +91,17 @@ func doctorAccuracy(cmd *cobra.Command) error {
 			fmt.Sprintf("%+.1f", 100*(t.Estimated-t.Sampled)), percent(t.Raw), percent(t.Coverage))
 		worst = max(worst, math.Abs(t.Estimated-t.Sampled))
 	}
+	if noSampler == nil {
+		out.linef("The profile was sampled from outside, on a timer of its own.")
+	} else {
+		out.linef("The profile is pprof's, which a busy host biases, because %v.", noSampler)
+	}
 	out.linef("The largest difference is %.1f points; the limit is %.0f.", 100*worst, 100*accuracy.Tolerance)
 	if err := out.Flush(); err != nil || worst <= accuracy.Tolerance {
 		return err
+	}
+	if noSampler == nil {
+		return fault.Gatef("gc_share is off here; measure on a quiet host, and where a fork carries off_cpu, rely on the range that it gives")
 	}
 	return fault.Gatef("gc_share and the profile disagree here; where under 90%% of the CPU was profiled, the profile may be the one that is off, so measure on a quiet host")
 }

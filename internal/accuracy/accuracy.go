@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/internal/harness/child"
+	"github.com/gcbench/gcbench/internal/harness/goruntime"
 	"github.com/gcbench/gcbench/internal/harness/host"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
@@ -21,7 +22,7 @@ import (
 // Tolerance is how far the estimate may be from the profile, as a share.
 const Tolerance = 0.05
 
-// iterations gives each workload about 1,500 samples, for a standard error near 1 point.
+// iterations gives each workload about 1,500 of pprof's samples, for a standard error near 1 point.
 var iterations = []struct {
 	workload string
 	count    int
@@ -38,13 +39,21 @@ type Trial struct {
 }
 
 // Check runs each workload in a heap on two CPUs: alone, and then beside a busy loop for each.
-func Check(ctx context.Context, heap *yamldoc.Node, kinds []target.Kind, machine host.Machine, observer runner.Observer) ([]Trial, error) {
+// The profile is the outside sampler's if outside is set, and otherwise the runtime's own.
+func Check(ctx context.Context, heap *yamldoc.Node, outside bool, machine host.Machine, observer runner.Observer) ([]Trial, error) {
 	cpus := machine.Choose(2, machine.Allowed)
+	kinds := []target.Kind{goruntime.Kind}
+	if outside {
+		kinds[0] = goruntime.SampledKind()
+	}
 	var trials []Trial
 	for _, busyCPUs := range [][]int{nil, cpus} {
 		for _, i := range iterations {
+			if outside {
+				i.count /= 4 // it samples ten times as often
+			}
 			root, err := yamldoc.Parse("accuracy", fmt.Sprintf(
-				"{workloads: %s, iterations: %d, cpus: %d, forks: 1, warmup: 1, timeout: 10m, profile: true}", i.workload, i.count, len(cpus)))
+				"{workloads: %s, iterations: %d, cpus: %d, forks: 1, warmup: 1, timeout: 10m, profile: %t}", i.workload, i.count, len(cpus), !outside))
 			if err != nil {
 				return nil, err
 			}

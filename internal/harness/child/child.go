@@ -37,6 +37,8 @@ type Command struct {
 	Args []string
 	// Env is added to the few variables that are inherited.
 	Env []string
+	// BeforeStart, under Run on Linux, is given the thread that is about to start the program.
+	BeforeStart func(tid int)
 }
 
 // Self returns the command that starts gcbench's executable in a role.
@@ -73,6 +75,9 @@ type Transcript[Ready any, R Report] struct {
 	// Ready is nil if the fork failed in set-up.
 	Ready   *Ready
 	Reports []R
+	// HeardNs is when Ready and then each report came, on the clock of [host.MonotonicNs].
+	HeardNs []int64
+	State   *os.ProcessState
 	// Stderr is the start of the fork's error output.
 	Stderr string
 	// Outcome has the status, the noise, and an empty iteration for each report
@@ -116,7 +121,7 @@ func Run[Job, Ready any, R Report](ctx context.Context, command Command, job Job
 		return nil, err
 	}
 	meter := host.StartNoiseMeter(fork.Pin)
-	wait, err := Start(cmd, fork.Pin)
+	wait, err := start(cmd, fork.Pin, command.BeforeStart)
 	if err != nil {
 		return nil, errors.Join(ctx.Err(), fmt.Errorf("starting a fork: %w", err))
 	}
@@ -136,7 +141,7 @@ func Run[Job, Ready any, R Report](ctx context.Context, command Command, job Job
 	}
 
 	o := &t.Outcome
-	t.Stderr = stderr.String()
+	t.Stderr, t.State = stderr.String(), cmd.ProcessState
 	done := len(t.Reports) == len(pace.steps)-1 && pace.steps[len(t.Reports)] == wire.End
 	switch {
 	case failure != nil && failure.OutOfMemory:
@@ -198,6 +203,7 @@ func (t *Transcript[Ready, R]) converse(stdin io.Writer, stdout io.Reader, pace 
 		default:
 			return nil, fmt.Errorf("the fork sent something unexpected: %.200q", bytes.TrimSpace(line))
 		}
+		t.HeardNs = append(t.HeardNs, host.MonotonicNs())
 		if !pace.ended() {
 			_, _ = stdin.Write([]byte{byte(pace.next())}) // as for the job
 		}

@@ -22,6 +22,10 @@ func selfPath() (string, error) {
 // Start starts cmd on those CPUs, or on any if there are none, so that it
 // cannot outlive gcbench. Call wait in place of cmd.Wait.
 func Start(cmd *exec.Cmd, cpus []int) (wait func() error, err error) {
+	return start(cmd, cpus, nil)
+}
+
+func start(cmd *exec.Cmd, cpus []int, before func(tid int)) (wait func() error, err error) {
 	// In its own group it misses the terminal's Ctrl-C, which would pass for a crash.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
@@ -33,6 +37,9 @@ func Start(cmd *exec.Cmd, cpus []int) (wait func() error, err error) {
 		defer runtime.UnlockOSThread()
 		restore, err := host.PinThread(cpus)
 		if err == nil {
+			if before != nil {
+				before(syscall.Gettid())
+			}
 			err = cmd.Start()
 			restore()
 		}

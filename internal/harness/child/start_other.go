@@ -14,3 +14,7 @@ func Start(cmd *exec.Cmd, _ []int) (wait func() error, err error) {
 	cmd.SysProcAttr = ownGroup()
 	return cmd.Wait, cmd.Start()
 }
+
+func start(cmd *exec.Cmd, cpus []int, _ func(tid int)) (wait func() error, err error) {
+	return Start(cmd, cpus)
+}

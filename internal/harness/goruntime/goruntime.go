@@ -49,6 +49,8 @@ type collector struct {
 	gogc    int
 	build   build
 	command child.Command
+	// sampled says to sample each fork from outside.
+	sampled bool
 }
 
 func (*collector) Format(int64) program.Format { return program.Go }
@@ -94,8 +96,14 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 		}
 	}
 
+	var watch outsideSampler
+	if c.sampled {
+		command.BeforeStart = watch.start
+	}
+
 	t, err := child.Run[driver.Job, driver.Ready, driver.Report](ctx, command, job, fork)
-	if err != nil {
+	samples, samplingErr := watch.stop()
+	if err := cmp.Or(err, samplingErr); err != nil {
 		return record.Outcome{}, err
 	}
 	o := &t.Outcome
@@ -118,6 +126,9 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 	if fork.Profile {
 		o.Files = append(o.Files, profile)
 		addSamples(o, job.ProfilePath)
+	}
+	if samples != nil {
+		addOutsideSamples(o, samples, t.HeardNs, t.State)
 	}
 	return *o, nil
 }

@@ -72,6 +72,15 @@ func Follow(tid int) (*Sampler, error) {
 	}
 }
 
+// Available says why sampling is not possible here, or returns nil.
+func Available() error {
+	s, err := Follow(os.Getpid())
+	if err == nil {
+		s.Stop()
+	}
+	return err
+}
+
 // options are what Follow gives up, one by one, until the host agrees.
 type options struct {
 	kernel bool
