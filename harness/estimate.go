@@ -62,9 +62,12 @@ func (s stretch) share() (Estimate, []Warning) {
 	if ratio > gocpu.MaxRatio {
 		warnf("off_cpu", "the runtime counted %.2f times the CPU that the OS gave it, as it does when threads block in system calls or wait for a CPU; rely on the range, or have gcbench sample the program from outside", ratio)
 	}
-	if part := s.window.PauseNs / gcNs; part > gocpu.MaxPauseShare && s.procs > 1 {
-		least *= 1 - part*(1-1/float64(s.procs))
-		warnf("pause_cpu", "pauses are %.0f%% of GC CPU, and the runtime charges them to every CPU, so it may overstate; rely on the range, or have gcbench sample the program from outside", 100*part)
+	// At worst only one P had work to do in each pause.
+	pauses := s.window.PauseNs / max(gcNs, 1)
+	overstated := pauses * (1 - 1/float64(s.procs))
+	least *= 1 - overstated
+	if value*overstated > gocpu.Slack {
+		warnf("pause_cpu", "pauses are %.0f%% of GC CPU, and the runtime charges them to every CPU, so it may overstate; rely on the range, or have gcbench sample the program from outside", 100*pauses)
 	}
 	low, high := gocpu.Range(least, most)
 	return Estimate{value, low, high}, warnings

@@ -13,8 +13,8 @@ const (
 	MaxRatio = 1.1
 	// MaxPauseShare is the part of GC CPU above which pauses may make it overstate: they are charged to every P, busy or not.
 	MaxPauseShare = 0.1
-	// slack widens the range from the estimate to the raw figure, which then holds a sampler's share.
-	slack = 0.03
+	// Slack widens the range from the estimate to the raw figure, which then holds a sampler's share.
+	Slack = 0.03
 )
 
 // Window is the runtime's time by class, between the ends of two cycles. Other is the application and the scavenger.
@@ -28,5 +28,5 @@ func (w Window) TotalNs() float64 { return w.GCNs() + w.OtherNs }
 
 // Range bounds GC's share of process CPU, from its estimate and from the runtime's raw GC time over that CPU.
 func Range(estimated, raw float64) (low, high float64) {
-	return max(0, min(estimated, raw)-slack), min(1, max(estimated, raw)+slack)
+	return max(0, min(estimated, raw)-Slack), min(1, max(estimated, raw)+Slack)
 }
