@@ -74,9 +74,7 @@ Exit codes: 0 done, 1 a gate failed, 2 bad input, 3 the work could not be done,
 	}
 	root.AddCommand(runCommand(), checkCommand(), listCommand(), doctorCommand(), minheapCommand(), reportCommand(), logCommand())
 	root.AddCommand(compareCommand(), historyCommand(), mergeCommand())
-	root.AddCommand(tuneCommand())
-	root.AddCommand(diagnoseCommand())
-	root.AddCommand(fitCommand())
+	root.AddCommand(tuneCommand(), diagnoseCommand(), fitCommand(), calibrateCommand())
 	return root
 }
 

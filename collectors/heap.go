@@ -50,8 +50,10 @@ type Heap struct {
 	quarantining bool
 	unfreedBytes int64
 	refBytes     int64
-	tracers      int
-	sets         int
+	// headerless says that an object is marked without being read, as in Go.
+	headerless bool
+	tracers    int
+	sets       int
 }
 
 const smallFields = 64

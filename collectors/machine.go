@@ -21,6 +21,7 @@ type Machine struct {
 	scheduler
 
 	ledger ledger
+	prices *prices
 	// report gathers the current iteration's counts.
 	report simulation.Report
 	// What earlier iterations used, for CPU.
@@ -46,9 +47,10 @@ func (m *Machine) SetUsableBytes(bytes int64) { m.usableBytes = bytes }
 // GOGC returns the value in a heap written gogc=200, or 0.
 func (m *Machine) GOGC() int { return m.job.GOGC }
 
-// Roots yields each root that is not Nil, and charges t for scanning the threads' stacks.
+// Roots yields each root that is not Nil, and charges t for scanning the threads' stacks and the runtime's own roots.
 func (m *Machine) Roots(t *Thread) iter.Seq[Ref] {
 	return func(yield func(Ref) bool) {
+		t.Charge(scanRuntime, 1)
 		t.Charge(scanThread, int64(m.Threads()))
 		for _, r := range m.roots {
 			if r != Nil && !yield(r) {
@@ -66,7 +68,7 @@ func (m *Machine) CPU() (application, gc time.Duration) {
 }
 
 func (m *Machine) cpuPs() (applicationPs, gcPs int64) {
-	ps := m.ledger.price()
+	ps := m.ledger.price(m.prices)
 	return m.earlierApplicationPs + ps[simulation.Mutator] + ps[simulation.Barrier] + ps[simulation.Sweep] + ps[simulation.Cache],
 		m.earlierGCPs + ps[simulation.Pause] + ps[simulation.Concurrent] + ps[simulation.Assist]
 }

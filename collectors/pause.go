@@ -83,8 +83,9 @@ func (t *Thread) Share(g Gang, work func()) {
 	}
 	startPs := t.clockPs
 	t.pause.sharing = true
-	t.Charge(startWorker, int64(g.Workers))
 	work()
+	t.Charge(contend, (t.clockPs-startPs)/psPerNs)
+	t.Charge(startWorker, int64(g.Workers))
 	t.pause.sharing = false
 
 	totalPs := t.clockPs - startPs

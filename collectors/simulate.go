@@ -37,6 +37,7 @@ type group struct {
 func (d Definition) Simulate(job *simulation.Job) (simulation.Model, error) {
 	format := d.Properties.Layout.Format(job.LimitBytes)
 	m := &Machine{job: job, heap: newHeap(format.RefBytes(), job.Check != simulation.CheckOff), checker: checker{level: job.Check}, usableBytes: job.LimitBytes}
+	m.prices, m.heap.headerless = newPrices(job.CostsPs), format == program.Go
 	m.start(job.Cores)
 	s := &model{
 		vm: m, heap: m.heap, format: format, cache: cache{lines: float64(job.CacheBytes / lineBytes)},
@@ -162,7 +163,10 @@ func (s *model) Iterate(iteration int, measured bool) (simulation.Report, error)
 	}
 
 	r := m.report
-	r.WallPs, r.AccountPs, r.BarrierPs = m.nowPs-startPs, m.ledger.price(), m.ledger.barriers()
+	r.WallPs, r.AccountPs, r.BarrierPs = m.nowPs-startPs, m.ledger.price(m.prices), m.ledger.barriers(m.prices)
+	if m.job.CountWork {
+		r.Counts = m.ledger.counts()
+	}
 	for account, ps := range m.unusedPs {
 		r.AccountPs[account] += ps
 	}

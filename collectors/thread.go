@@ -24,6 +24,7 @@ const (
 type Thread struct {
 	clockPs, pollAtPs int64
 	counts            *[works]int64
+	prices            *prices
 	doing             simulation.Account
 
 	machine     *Machine
@@ -61,6 +62,7 @@ type closing struct{}
 
 func (m *Machine) spawn(t *Thread, doing simulation.Account, atPs int64, body func(t *Thread)) {
 	t.machine, t.wait, t.doing, t.counts = m, 1, doing, &m.ledger[doing]
+	t.prices = m.prices
 	t.resume, t.stop = iter.Pull(func(yield func(struct{}) bool) {
 		t.yield = yield
 		defer func() {
@@ -103,7 +105,7 @@ func (t *Thread) Now() time.Duration { return duration(t.clockPs) }
 // Charge counts n units of work, and moves the thread's clock by their cost.
 func (t *Thread) Charge(w Work, n int64) {
 	t.counts[w] += n
-	t.clockPs += n * unitCostPs[w]
+	t.clockPs += n * t.prices[w]
 }
 
 // Poll lets other threads run if this one has had its slice. Call it in every
@@ -126,7 +128,7 @@ func (t *Thread) endSlice() {
 // Spend charges a long stretch of work, polling as it goes.
 func (t *Thread) Spend(w Work, n int64) {
 	for n > 0 {
-		step := min(n, max(0, t.pollAtPs-t.clockPs)/unitCostPs[w]+1)
+		step := min(n, max(0, t.pollAtPs-t.clockPs)/t.prices[w]+1)
 		t.Charge(w, step)
 		n -= step
 		t.Poll()

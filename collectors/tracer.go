@@ -21,6 +21,25 @@ type Tracer struct {
 	cycle       uint8
 	grey        []greyObject
 	markedBytes int64
+	// lines and pages are those that it has read lately, each in the one place that its address allows.
+	lines [recentLines]uint32
+	pages [recentPages]uint32
+}
+
+// What a core's own caches keep for a tracer: 32 KiB of lines, and the pages of its first TLB.
+const recentLines, recentPages = 512, 64
+
+// touch charges for reading an object from memory. So a scattered heap costs more to trace than a packed one.
+func (tr *Tracer) touch(t *Thread, addr int64) {
+	line, page := uint32(uint64(addr)/lineBytes), uint32(uint64(addr)/nearBytes)
+	if slot := &tr.lines[line%recentLines]; *slot != line {
+		*slot = line
+		t.Charge(traceLine, 1)
+		if slot := &tr.pages[page%recentPages]; *slot != page {
+			*slot = page
+			t.Charge(tracePage, 1)
+		}
+	}
 }
 
 type greyObject struct {
@@ -76,6 +95,9 @@ func (tr *Tracer) Shade(t *Thread, r Ref) {
 	o.marks[tr.lane] = tr.cycle
 	tr.markedBytes += int64(o.bytes)
 	t.Charge(MarkObject, 1)
+	if !tr.heap.headerless {
+		tr.touch(t, o.Addr)
+	}
 	if o.fields > 0 {
 		tr.grey = append(tr.grey, greyObject{object: r})
 	}
@@ -115,6 +137,10 @@ func (tr *Tracer) Step(t *Thread) bool {
 	to := min(from+fieldsPerStep, len(fields))
 	if tr.grey[last].nextField = uint32(to); to == len(fields) {
 		tr.grey = tr.grey[:last]
+	}
+	t.Charge(scanObject, 1)
+	if tr.heap.headerless {
+		tr.touch(t, tr.heap.objects[g.object].Addr)
 	}
 	tr.shadeAll(t, fields[from:to])
 	if tr.Scanned != nil {

@@ -28,12 +28,20 @@ const (
 	StoreBarrierFast             // a card mark, or a store's generational filter
 	StoreBarrierSlow             // a store logged for the remembered set
 	CountUpdate                  // a reference count raised or lowered
+	CompactObject                // the further passes over an object in a sliding compaction
+	MarkCycle                    // the fixed part of marking the old generation, such as unloading classes
+	ClearByte                    // a byte of heap whose side tables, such as mark bits, are cleared
 
 	// The machine charges the rest itself.
+	scanObject
+	traceLine
+	tracePage
+	scanRuntime
 	scanThread
 	stopWorld
 	stopThread
 	startWorker
+	contend
 	nanosecond
 	serveRequest
 	computeRound
@@ -44,45 +52,6 @@ const (
 	cacheMiss
 	works
 )
-
-// unitCostPs prices each kind of work in picoseconds. These are orders of
-// magnitude for a 3 GHz server core, reasoned from the instructions and cache
-// misses in each. They have been fitted to nothing.
-var unitCostPs = [works]int64{
-	BumpAllocate:     2_000,  // an add, a compare and a header
-	FreeListAllocate: 15_000, // finding the class and a free slot, and its metadata
-	FreeObject:       10_000,
-	SweepByte:        25,     // 200 ns for the bitmap of an 8 KiB span
-	MarkObject:       12_000, // a miss in the near caches, a mark bit and a push
-	ScanRef:          2_000,
-	CopyObject:       10_000, // finding room, and leaving a forwarding address
-	CopyByte:         100,    // 10 GB/s
-	UpdateRef:        3_000,
-	CheckCard:        100,     // eight clean cards to a word
-	ScanCard:         100_000, // finding the first object, and reading eight cold lines
-	RefineCard:       150_000, // the same, and hash-table inserts
-	ManageRegion:     1_000_000,
-	LoadBarrierFast:  300, // a test and a predicted branch
-	LoadBarrierSlow:  20_000,
-	MarkBarrierFast:  300,
-	MarkBarrierSlow:  5_000,
-	StoreBarrierFast: 500,    // a shift and a byte store
-	StoreBarrierSlow: 15_000, // a fence and an enqueue
-	CountUpdate:      2_000,
-
-	scanThread:   3_000_000,
-	stopWorld:    20_000_000, // two rounds of futex calls
-	stopThread:   1_000_000,
-	startWorker:  5_000_000, // a futex wake
-	nanosecond:   1_000,
-	serveRequest: 100_000, // keying the generator, and reading the clock
-	computeRound: 1_600,   // a shift, an xor and a multiply in a chain: five cycles
-	buildObject:  2_000,
-	zeroByte:     50, // 20 GB/s
-	loadRef:      2_000,
-	storeRef:     500,
-	cacheMiss:    80_000, // a trip to memory
-}
 
 // accountOf says where work lands. Only an application thread's is split:
 // what the collector has it do, outside an assist, is the implicit cost.
@@ -111,7 +80,7 @@ func (l *ledger) total(w Work) int64 {
 	return n
 }
 
-func (l *ledger) price() (ps [simulation.Accounts]int64) {
+func (l *ledger) price(unitCostPs *prices) (ps [simulation.Accounts]int64) {
 	for doing := range l {
 		for w, n := range l[doing] {
 			if n != 0 {
@@ -122,7 +91,7 @@ func (l *ledger) price() (ps [simulation.Accounts]int64) {
 	return ps
 }
 
-func (l *ledger) barriers() simulation.Barriers {
+func (l *ledger) barriers(unitCostPs *prices) simulation.Barriers {
 	ps := func(w Work) int64 { return l[simulation.Mutator][w] * unitCostPs[w] }
 	return simulation.Barriers{
 		LoadFast: ps(LoadBarrierFast), MarkFast: ps(MarkBarrierFast), StoreFast: ps(StoreBarrierFast),
@@ -130,4 +99,18 @@ func (l *ledger) barriers() simulation.Barriers {
 		// Only a load barrier has the application move an object.
 		LoadSlow: ps(LoadBarrierSlow) + ps(CopyObject) + ps(CopyByte),
 	}
+}
+
+// counts lists the work by the account that it landed in.
+func (l *ledger) counts() (counts []simulation.Count) {
+	for doing := range l {
+		for w, n := range l[doing] {
+			if n != 0 {
+				counts = append(counts, simulation.Count{
+					Account: accountOf(simulation.Account(doing), Work(w)), Work: reasoned[w].name, N: n, ReasonedPs: reasoned[w].ps,
+				})
+			}
+		}
+	}
+	return counts
 }

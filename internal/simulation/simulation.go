@@ -39,7 +39,15 @@ type Job struct {
 	StopEveryNs int64 `json:"stop_every_ns"`
 	StopForNs   int64 `json:"stop_for_ns"`
 	Timeline    bool  `json:"timeline"`
+
+	// CostsPs holds unit costs by the name of the work. Those that it lacks stay as they were reasoned.
+	CostsPs map[string]int64 `json:"costs_ps"`
+	// CountWork asks for each report's Counts.
+	CountWork bool `json:"count_work"`
 }
+
+// DefaultCacheBytes is the share of a server's last-level cache that a few cores get.
+const DefaultCacheBytes = 8 << 20
 
 // MaxCoreSeconds bounds a fork's cores × modelled time, which is counted in 63 bits of picoseconds.
 const MaxCoreSeconds = 4_000_000
@@ -110,6 +118,17 @@ type Segment struct {
 // Barriers is the CPU time of each kind of barrier, in picoseconds.
 type Barriers struct{ LoadFast, LoadSlow, MarkFast, MarkSlow, StoreFast, StoreSlow, Count int64 }
 
+// Count is how much of one kind of work landed in one account.
+type Count struct {
+	Account Account
+	Work    string
+	// ReasonedPs is its unit cost before any calibration.
+	N, ReasonedPs int64
+}
+
+// Nanosecond is the one kind of work whose cost is known: time that is stated, such as a spin.
+const Nanosecond = "nanosecond"
+
 // Tally is the count, sum and greatest of some values.
 type Tally struct{ Count, Total, Max int64 }
 
@@ -134,6 +153,7 @@ type Report struct {
 	Checksum uint64
 	Latency  histogram.Sparse
 	Stops    []Stop
+	Counts   []Count   `json:",omitempty"`
 	Timeline []Segment `json:",omitempty"`
 }
 

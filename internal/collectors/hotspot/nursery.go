@@ -189,12 +189,14 @@ func (n *Nursery) AimSurvivors() {
 // must list its objects by address. Call it in a pause.
 func (n *Nursery) Compact(t *collectors.Thread, tracer *collectors.Tracer, old *collectors.Space) {
 	n.Cards.Clear()
+	t.Charge(collectors.MarkCycle, 1)
 	tracer.Trace(t)
 	spaces := []*collectors.Space{old, &n.Eden, &n.From, &n.To}
 	for i, source := range spaces {
 		t.Charge(collectors.SweepByte, source.UsedBytes)
 		live := tracer.Sweep(source.Objects)
 		source.Reset()
+		t.Charge(collectors.CompactObject, int64(len(live)))
 		for _, r := range live {
 			t.Charge(collectors.UpdateRef, int64(len(n.heap.Fields(r))))
 			// At worst an object fits where it came from.

@@ -166,11 +166,13 @@ func (h *Heap) Slide(t *collectors.Thread, r *Region) {
 // Compact is a full collection: it marks the heap, and slides what lives into
 // the lowest regions, which it leaves as new. Call it in a pause.
 func (h *Heap) Compact(t *collectors.Thread, tracer *collectors.Tracer) {
+	t.Charge(collectors.MarkCycle, 1)
 	tracer.Trace(t)
 	var to *Region
 	for _, r := range h.Select(Any) {
 		t.Charge(collectors.SweepByte, r.UsedBytes)
 		live := slices.Clone(tracer.Sweep(r.Objects))
+		t.Charge(collectors.CompactObject, int64(len(live)))
 		for _, object := range live {
 			t.Charge(collectors.UpdateRef, int64(len(h.objects.Fields(object))))
 		}

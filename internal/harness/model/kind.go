@@ -14,9 +14,6 @@ import (
 	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
-// defaultCacheBytes is the share of a server's last-level cache that a few cores get.
-const defaultCacheBytes = 8 * units.MiB
-
 // machineOptions are those of every model, whatever its collector.
 var machineOptions = []target.Option{
 	{Name: "check", Default: "auto", Help: "when the checker walks the heap: auto, always (after every cycle, with addresses) or off"},
@@ -68,7 +65,7 @@ func configure(def collectors.Definition, d *yamldoc.Decoder, options *yamldoc.N
 		StopForNs:   d.Duration(options.Get("stop_for"), time.Millisecond, 0, time.Minute).Nanoseconds(),
 	}
 	if cache := options.Get("cache"); !cache.Is("off") {
-		job.CacheBytes = d.Bytes(cache, defaultCacheBytes, units.KiB, units.TiB)
+		job.CacheBytes = d.Bytes(cache, simulation.DefaultCacheBytes, units.KiB, units.TiB)
 	}
 	for _, o := range def.Options {
 		if n := options.Get(o.Name); n != nil {

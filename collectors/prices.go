@@ -1,0 +1,67 @@
+package collectors
+
+import "github.com/gcbench/gcbench/internal/simulation"
+
+// prices holds the unit cost of each kind of work, in picoseconds.
+type prices [works]int64
+
+// newPrices takes a calibration's costs, and the reasoned one for each that it lacks.
+func newPrices(calibratedPs map[string]int64) *prices {
+	var p prices
+	for w, r := range reasoned {
+		if p[w] = r.ps; calibratedPs[r.name] > 0 && Work(w) != nanosecond {
+			p[w] = calibratedPs[r.name]
+		}
+	}
+	return &p
+}
+
+// reasoned gives each kind of work its name in a calibration file, and the cost
+// that a fit starts from. Those are orders of magnitude for a 3 GHz server
+// core, reasoned from the instructions and cache misses in each.
+var reasoned = [works]struct {
+	name string
+	ps   int64
+}{
+	BumpAllocate:     {"bump_allocate", 2_000},       // an add, a compare and a header
+	FreeListAllocate: {"free_list_allocate", 15_000}, // finding the class and a free slot, and its metadata
+	FreeObject:       {"free_object", 10_000},
+	SweepByte:        {"sweep_byte", 25},     // 200 ns for the bitmap of an 8 KiB span
+	MarkObject:       {"mark_object", 6_000}, // a mark bit and a push
+	ScanRef:          {"scan_ref", 2_000},
+	CopyObject:       {"copy_object", 10_000}, // finding room, and leaving a forwarding address
+	CopyByte:         {"copy_byte", 100},      // 10 GB/s
+	UpdateRef:        {"update_ref", 3_000},
+	CheckCard:        {"check_card", 100},      // eight clean cards to a word
+	ScanCard:         {"scan_card", 100_000},   // finding the first object, and reading eight cold lines
+	RefineCard:       {"refine_card", 150_000}, // the same, and hash-table inserts
+	ManageRegion:     {"manage_region", 1_000_000},
+	LoadBarrierFast:  {"load_barrier_fast", 300}, // a test and a predicted branch
+	LoadBarrierSlow:  {"load_barrier_slow", 20_000},
+	MarkBarrierFast:  {"mark_barrier_fast", 300},
+	MarkBarrierSlow:  {"mark_barrier_slow", 5_000},
+	StoreBarrierFast: {"store_barrier_fast", 500},    // a shift and a byte store
+	StoreBarrierSlow: {"store_barrier_slow", 15_000}, // a fence and an enqueue
+	CountUpdate:      {"count_update", 2_000},
+	CompactObject:    {"compact_object", 10_000},    // two more visits
+	MarkCycle:        {"mark_cycle", 1_000_000_000}, // a thousand classes and their code, at a microsecond each
+	ClearByte:        {"clear_byte", 1},             // a bit for each word, at 15 GB/s
+
+	scanObject:   {"scan_object", 3_000}, // a pop, and finding its layout
+	traceLine:    {"trace_line", 3_000},  // a line that the prefetcher brings
+	tracePage:    {"trace_page", 80_000}, // a trip to memory, where it has not started
+	scanRuntime:  {"scan_runtime", 20_000_000},
+	scanThread:   {"scan_thread", 3_000_000},
+	stopWorld:    {"stop_world", 20_000_000}, // two rounds of futex calls
+	stopThread:   {"stop_thread", 1_000_000},
+	startWorker:  {"start_worker", 5_000_000}, // a futex wake
+	contend:      {"contend_nanosecond", 100}, // atomic claims and stealing add a tenth to shared work
+	nanosecond:   {simulation.Nanosecond, 1_000},
+	serveRequest: {"serve_request", 100_000}, // keying the generator, and reading the clock
+	computeRound: {"compute_round", 1_600},   // a shift, an xor and a multiply in a chain: five cycles
+	buildObject:  {"build_object", 2_000},
+	zeroByte:     {"zero_byte", 50}, // 20 GB/s
+	loadRef:      {"load_ref", 2_000},
+	storeRef:     {"store_ref", 500},
+	cacheMiss:    {"cache_miss", 80_000}, // a trip to memory
+}

@@ -1,0 +1,180 @@
+package calibrate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gcbench/gcbench/internal/calibration"
+	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/harness/host"
+	"github.com/gcbench/gcbench/internal/harness/target"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/runner"
+	"github.com/gcbench/gcbench/internal/runner/plan"
+	"github.com/gcbench/gcbench/internal/suggest"
+	"github.com/gcbench/gcbench/internal/yamldoc"
+)
+
+// Bench is where real forks and their models run.
+type Bench struct {
+	Kinds   []target.Kind
+	Machine host.Machine
+	// Dir holds a run folder for each trial. Forks that are there already are not run again.
+	Dir     string
+	Version string
+	Quick   bool
+	// Models limits the work to those, if there are any.
+	Models []string
+	Note   func(message string)
+}
+
+// twins pairs each model that has a real collector with it.
+var twins = []struct{ model, real string }{
+	{"go", "go"}, {"serial", "jvm/serial"}, {"parallel", "jvm/parallel"}, {"g1", "jvm/g1"}, {"zgc", "jvm/zgc"}, {"shenandoah", "jvm/shenandoah"},
+}
+
+// present returns an empty fit for each wanted model whose real collector is on this machine.
+func (b *Bench) present() (fits []calibration.Fit, err error) {
+	var names, wanted []string
+	for _, twin := range twins {
+		names = append(names, twin.model)
+	}
+	for _, name := range b.Models {
+		name = strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(name), "model/"), "jvm/")
+		if wanted = append(wanted, name); !slices.Contains(names, name) {
+			return nil, fault.Inputf("--collector: %s", suggest.Unknown("model with a real twin", name, names))
+		}
+	}
+	for _, twin := range twins {
+		if len(wanted) > 0 && !slices.Contains(wanted, twin.model) {
+			continue
+		}
+		kind, err := target.Find(b.Kinds, twin.real)
+		if err == nil && kind.Available != nil {
+			err = kind.Available()
+		}
+		switch {
+		case err == nil:
+			fits = append(fits, calibration.Fit{Model: twin.model, Twin: twin.real})
+		case len(wanted) > 0:
+			return nil, fault.Inputf("--collector: %s cannot run here: %w", twin.real, err)
+		default:
+			b.Note(fmt.Sprintf("leaving out %s: %v", twin.real, err))
+		}
+	}
+	return fits, nil
+}
+
+// optionsFor makes a model like that release of its twin.
+func optionsFor(model, runtime string) map[string]float64 {
+	const firstGenerationalByDefault = 23
+	release, _ := strconv.Atoi(strings.TrimSuffix(regexp.MustCompile(`\b\d+[.+-]`).FindString(runtime+"."), "."))
+	if model == "zgc" && release > 0 && release < firstGenerationalByDefault {
+		return map[string]float64{"generational": 0}
+	}
+	return nil
+}
+
+// cell is one trial on one real collector.
+type cell struct {
+	trial
+	model, runtime string
+	planned        *plan.Cell
+	forks          []*record.Fork
+}
+
+// completed reports whether every fork did. Survivors would be a biased sample.
+func (c *cell) completed() bool {
+	return !slices.ContainsFunc(c.forks, func(f *record.Fork) bool { return f.Status != record.OK })
+}
+
+// perFork returns each fork's mean for an iteration.
+func (c *cell) perFork(m record.Metric) (means []float64) {
+	for _, f := range c.forks {
+		means = append(means, f.Sum(m)/float64(c.iterations))
+	}
+	return means
+}
+
+func (c *cell) mean(m record.Metric) (mean float64) {
+	for _, value := range c.perFork(m) {
+		mean += value / float64(len(c.forks))
+	}
+	return mean
+}
+
+// measured returns the cell's figures, or nil if it has none to hold a model against.
+func (c *cell) measured() *calibration.Figures {
+	if !c.completed() || c.mean(record.GCCycles) == 0 || c.mean(record.GCCPU) == 0 {
+		return nil
+	}
+	return &calibration.Figures{
+		GCCPUSeconds: c.mean(record.GCCPU), ProcessCPUSeconds: c.mean(record.ProcessCPU) - c.mean(record.JITCPU), Cycles: c.mean(record.GCCycles),
+	}
+}
+
+// quiet passes a runner's notes on, and drops its progress: there is a line for each trial.
+type quiet func(message string)
+
+func (q quiet) Note(message string)                          { q(message) }
+func (quiet) Progress(*record.Fork, int, int, time.Duration) {}
+
+// measure runs a trial on the twins of some fits, and returns a cell for each.
+func (b *Bench) measure(ctx context.Context, t trial, fits []calibration.Fit) (cells []*cell, err error) {
+	for _, fit := range fits {
+		// A folder for each, so that a later run with other collectors can use it.
+		root, err := yamldoc.Parse(t.name, t.sweep([]string{fit.Twin}))
+		if err != nil {
+			return nil, err
+		}
+		p, err := plan.Decode(root, b.Kinds, b.Machine)
+		if err != nil {
+			return nil, err
+		}
+		dir := filepath.Join(b.Dir, t.name, fit.Model)
+		_, missing := record.ReadManifest(dir)
+		r := &runner.Runner{Plan: p, Observer: quiet(b.Note), Version: b.Version}
+		folder, err := r.Open(ctx, dir, missing == nil, time.Now())
+		if err != nil {
+			return nil, err
+		}
+		if err := errors.Join(r.Run(ctx, folder), folder.Close()); err != nil {
+			return nil, cmp.Or(ctx.Err(), err)
+		}
+		run, err := record.OpenFolder(dir)
+		if err != nil {
+			return nil, err
+		}
+		cells = append(cells, &cell{trial: t, model: fit.Model, runtime: p.Collectors[0].Runtime, planned: p.Cells[0], forks: run.Forks})
+	}
+	return cells, nil
+}
+
+// checkNoise refuses a machine on which others disturbed too many of the forks.
+func checkNoise(cells []*cell) error {
+	// The fit gives little weight to a few cells that are far off, and a median ignores them.
+	const maxDisturbedShare, leastForks = 0.25, 4
+	forks, disturbed, cause := 0, 0, ""
+	for _, c := range cells {
+		for _, f := range c.forks {
+			forks++
+			if i := slices.IndexFunc(f.Warnings, func(w record.Warning) bool {
+				return slices.Contains([]string{"steal", "busy_host", "throttled"}, w.Code)
+			}); i >= 0 {
+				disturbed, cause = disturbed+1, f.Warnings[i].Message
+			}
+		}
+	}
+	if disturbed >= leastForks && float64(disturbed) > maxDisturbedShare*float64(forks) {
+		return fmt.Errorf("this machine is too noisy to calibrate on, so nothing was written: %d of %d forks were disturbed. In the last, %s", disturbed, forks, cause)
+	}
+	return nil
+}

@@ -1,0 +1,95 @@
+package calibrate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gcbench/gcbench/collectors"
+	"github.com/gcbench/gcbench/internal/calibration"
+	"github.com/gcbench/gcbench/internal/harness/host"
+	"github.com/gcbench/gcbench/internal/simulation"
+)
+
+// prediction is what a model makes of a cell's measured iterations, added up.
+type prediction struct {
+	simulation.Report
+	iterations float64
+}
+
+// gcAccounts are those that a real runtime counts as GC: a JVM refines cards on its GC threads.
+var gcAccounts = []simulation.Account{simulation.Pause, simulation.Concurrent, simulation.IdleMarking, simulation.Assist, simulation.Refine}
+
+// figures returns nil for a model that ran out of memory.
+func (p *prediction) figures() *calibration.Figures {
+	if p == nil {
+		return nil
+	}
+	return &calibration.Figures{
+		GCCPUSeconds: p.Seconds(gcAccounts...) / p.iterations, ProcessCPUSeconds: p.CPUSeconds() / p.iterations, Cycles: float64(p.Cycles) / p.iterations,
+	}
+}
+
+// simulate runs a cell's first fork on its model, as a sweep would. It returns nil if that runs out of memory.
+func simulate(ctx context.Context, c *cell, fit *calibration.Fit) (*prediction, error) {
+	registered := collectors.Registered()
+	i := slices.IndexFunc(registered, func(d collectors.Definition) bool { return d.Name == c.model })
+	if i < 0 {
+		return nil, fmt.Errorf("model/%s is not registered", c.model)
+	}
+	machine, err := registered[i].Simulate(&simulation.Job{
+		Collector: c.model, Options: fit.Options, Program: c.planned.Program, Seed: c.seed, Cores: c.cpus, LimitBytes: c.planned.HeapBytes,
+		Check: simulation.CheckOff, CacheBytes: simulation.DefaultCacheBytes, CostsPs: fit.CostsPs, CountWork: true,
+	})
+	if err == nil {
+		defer machine.Close()
+	}
+	p := &prediction{iterations: float64(c.iterations)}
+	for i := 0; err == nil && i < c.warmup+c.iterations; i++ {
+		var r simulation.Report
+		if r, err = machine.Iterate(i, i >= c.warmup); err == nil && i >= c.warmup {
+			p.add(r)
+		}
+		err = errors.Join(err, ctx.Err())
+	}
+	if errors.Is(err, simulation.ErrOutOfMemory) {
+		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("model/%s on %s: %w", c.model, c.name, err)
+	}
+	return p, nil
+}
+
+func (p *prediction) add(r simulation.Report) {
+	for account, ps := range r.AccountPs {
+		p.AccountPs[account] += ps
+	}
+	p.Cycles, p.FullCycles, p.Counts = p.Cycles+r.Cycles, p.FullCycles+r.FullCycles, append(p.Counts, r.Counts...)
+}
+
+// predict simulates cells side by side, and never beside another gcbench's measured fork.
+func (b *Bench) predict(ctx context.Context, cells []*cell, fit *calibration.Fit) ([]*prediction, error) {
+	locks := host.Locks{Owner: "gcbench, calibrating", Waiting: func(cpu int, holder string) {
+		b.Note(fmt.Sprintf("waiting for CPU %d, which %s is using", cpu, holder))
+	}}
+	release, err := locks.Hold(ctx, b.Machine.Allowed, false)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	predictions := make([]*prediction, len(cells))
+	group, ctx := errgroup.WithContext(ctx)
+	// Each holds up to a gigabyte.
+	const maxLanes = 8
+	group.SetLimit(min(len(b.Machine.Allowed), maxLanes))
+	for i, c := range cells {
+		group.Go(func() (err error) {
+			predictions[i], err = simulate(ctx, c, fit)
+			return err
+		})
+	}
+	return predictions, group.Wait()
+}
