@@ -48,7 +48,7 @@ type Fit struct {
 	CostsPs map[string]int64   `json:"unit_costs_ps"`
 	Formula Formula            `json:"formula"`
 	// Residuals are the training cells, which the fit has seen.
-	Residuals  []Cell      `json:"residuals"`
+	Residuals  []Cell      `json:"residuals,omitempty"`
 	Validation *Validation `json:"validation,omitempty"`
 }
 
@@ -103,7 +103,7 @@ type Validation struct {
 	Range   Range       `json:"range"`
 	Model   Errors      `json:"model_error"`
 	Formula Errors      `json:"formula_error"`
-	Cells   []Cell      `json:"cells"`
+	Cells   []Cell      `json:"cells,omitempty"`
 }
 
 // Range is what the cells of a validation span. A heap is a multiple of the nominal live size.

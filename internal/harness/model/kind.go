@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/collectors"
+	"github.com/gcbench/gcbench/internal/calibration"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/simulation"
@@ -72,7 +73,9 @@ func configure(def collectors.Definition, d *yamldoc.Decoder, options *yamldoc.N
 			job.Options[o.Name] = decodeOption(d, n, o)
 		}
 	}
-	return &collector{definition: def, job: job}
+	c := &collector{definition: def, job: job}
+	c.UseCalibration(calibration.BuiltIn())
+	return c
 }
 
 func decodeOption(d *yamldoc.Decoder, n *yamldoc.Node, o collectors.Option) float64 {

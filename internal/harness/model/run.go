@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/gcbench/gcbench/collectors"
+	"github.com/gcbench/gcbench/internal/calibration"
 	"github.com/gcbench/gcbench/internal/harness/child"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/histogram"
@@ -19,6 +20,7 @@ type collector struct {
 	definition collectors.Definition
 	// job has the options set, and nothing of a fork.
 	job     simulation.Job
+	pricing calibration.Pricing
 	command child.Command
 }
 
@@ -28,7 +30,7 @@ func (c *collector) Format(heapBytes int64) program.Format {
 
 func (c *collector) Prepare(context.Context, []target.Collector) (unitCosts string, err error) {
 	c.command, err = child.Self(Role)
-	return "uncalibrated unit costs", err
+	return c.pricing.String(), err
 }
 
 func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, error) {
@@ -53,6 +55,7 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 	if o.Status.Completed() {
 		c.warn(o, fork, t.Reports[0].UsableBytes)
 	}
+	c.stateError(o, fork)
 	if job.Timeline {
 		err = saveTimeline(o, fork, t.Reports)
 	}
