@@ -36,7 +36,7 @@ const trainingStream, validationStream = 1, 2
 
 // The heaps that are tried, as multiples of the live size. Under the least, real
 // collectors with 8-byte references or whole regions fail as often as they run.
-const minHeap, maxHeap = 3, 12
+const minHeap, maxHeap = 3, 10
 
 type dice struct{ *rand.Rand }
 
@@ -45,9 +45,9 @@ func pick[T any](d dice, choices ...T) T { return choices[d.IntN(len(choices))] 
 // between draws evenly on a scale of ratios.
 func (d dice) between(least, most float64) float64 { return least * math.Pow(most/least, d.Float64()) }
 
-// heap draws from one of some equal parts of the range, so that a few draws cover it.
-func (d dice) heap(part, parts int) float64 {
-	return minHeap * math.Pow(maxHeap/minHeap, (float64(part%parts)+d.Float64())/float64(parts))
+// heap draws from one of some equal parts of the range up to most, so that a few draws cover it.
+func (d dice) heap(part, parts int, most float64) float64 {
+	return minHeap * math.Pow(most/minHeap, (float64(part%parts)+d.Float64())/float64(parts))
 }
 
 // cpus takes turns between one CPU, two, and all. Past 8, small workloads would not keep them busy.
@@ -57,12 +57,12 @@ func cpus(turn, allowed int) int { return min([]int{2, 1, 8}[turn%3], allowed) }
 func training(count, allowedCPUs int, quick bool) (trials []trial) {
 	for i := range count {
 		d := dice{rand.New(rand.NewPCG(trainingStream, uint64(i)))}
-		t := trial{name: fmt.Sprint("training-", i), heap: d.heap(i, 4), cpus: cpus(i, allowedCPUs), forks: 1, warmup: 3, iterations: 3, seed: 1}
-		mostLive := 40.0
+		t := trial{name: fmt.Sprint("training-", i), heap: d.heap(i, 4, maxHeap), cpus: cpus(i, allowedCPUs), forks: 1, warmup: 2, iterations: 2, seed: 1}
+		mostLiveMiB, bytes := 40.0, leastBytes
 		if quick {
-			t.name, t.warmup, t.iterations, mostLive = "quick-"+t.name, 2, 2, 10
+			t.name, mostLiveMiB, bytes = "quick-"+t.name, 10, leastBytes/2
 		}
-		t.workload = d.workload(t.name, d.between(4, mostLive), t.heap)
+		t.workload = d.workload(t.name, d.between(4, mostLiveMiB), t.heap, bytes)
 		trials = append(trials, t)
 	}
 	return trials
@@ -78,17 +78,21 @@ func validation(seed int64, allowedCPUs int, quick bool) (trials []trial) {
 	add := func(name string, heap float64, workload string) {
 		trials = append(trials, trial{
 			name: fmt.Sprintf("seed-%d-%s-%sx-%d-forks", seed, name, units.Digits(heap, 2), forks), workload: workload, heap: heap,
-			cpus: cpus(len(trials)+int(seed%3), allowedCPUs), forks: forks, warmup: 3, iterations: 3, seed: seed,
+			cpus: cpus(len(trials)+int(seed%3), allowedCPUs), forks: forks, warmup: 2, iterations: 3, seed: seed,
 		})
 	}
 	for _, name := range []string{"xalan", "petclinic", "cache"} {
+		root, _ := workloads.BuiltIn.Find(name, "") // it is embedded
+		fp, requests := footprint(root)
+		// In a larger heap, a fork would see too few cycles to count.
+		const leastFills = 1.5
 		for part := range heaps {
-			add(name, d.heap(part, heaps), name)
+			add(name, d.heap(part, heaps, min(maxHeap, requests*fp.Allocated.Bytes/leastFills/fp.Live.Bytes)), name)
 		}
 	}
 	for i := range random {
-		name, heap := fmt.Sprint("random-", i), d.heap(i, random)
-		add(name, heap, d.workload(name, d.between(4, 48), heap))
+		name, heap := fmt.Sprint("random-", i), d.heap(i, random, maxHeap)
+		add(name, heap, d.workload(name, d.between(4, 48), heap, leastBytes))
 	}
 	return trials
 }
@@ -112,8 +116,12 @@ func (d dice) structure() (keys string, meanBytes float64) {
 	return fmt.Sprintf("size: {%s}, refs: %d, shape: %s", strings.Join(mix, ", "), refs, shape), meanBytes
 }
 
-// workload draws a workload such as a server might be, with about that much live.
-func (d dice) workload(name string, liveMiB, heap float64) string {
+// leastBytes in an iteration let a JIT warm up in two.
+const leastBytes = 300e6
+
+// workload draws a workload such as a server might be, with about that much
+// live. An iteration allocates at least those bytes, and fills the heap three times.
+func (d dice) workload(name string, liveMiB, heap, bytes float64) string {
 	requestBytes := d.between(20e3, 1e6)
 	var groups, pools []string
 	for range 2 {
@@ -138,22 +146,20 @@ func (d dice) workload(name string, liveMiB, heap float64) string {
 		return fmt.Sprintf("{name: %s, requests: %.0f, threads: cpus, compute: %.0f, objects: [%s], pools: [%s]}",
 			name, requests, compute, strings.Join(groups, ", "), strings.Join(pools, ", "))
 	}
-	// An iteration fills the heap twice, and is long enough for a JIT to warm up in three.
-	const leastBytes = 300e6
-	allocated := footprint(text(1, 0)).Allocated.Bytes
-	return text(math.Ceil(max(leastBytes, 2*heap*liveMiB*units.MiB)/allocated), allocated*d.between(0.01, 0.5))
-}
-
-func footprint(text string) program.Footprint {
-	var d yamldoc.Decoder
-	root, err := yamldoc.Parse("calibrate", text)
+	root, err := yamldoc.Parse(name, text(1, 0))
 	if err != nil {
 		panic(err) // a property test holds that every draw is valid
 	}
+	fp, _ := footprint(root)
+	return text(math.Ceil(max(bytes, 3*heap*liveMiB*units.MiB)/fp.Allocated.Bytes), fp.Allocated.Bytes*d.between(0.01, 0.5))
+}
+
+func footprint(root *yamldoc.Node) (fp program.Footprint, requests float64) {
+	var d yamldoc.Decoder
 	w := workloads.Decode(&d, root)
 	if w == nil {
-		panic(d.Err())
+		panic(d.Err()) // as above
 	}
 	p, _ := w.Compile(1)
-	return p.Footprint(program.Nominal)
+	return p.Footprint(program.Nominal), float64(p.Requests)
 }
