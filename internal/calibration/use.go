@@ -1,8 +1,8 @@
 package calibration
 
 import (
+	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/record"
@@ -99,16 +99,17 @@ func (p Pricing) Beyond(u Use) (reasons []string) {
 	return reasons
 }
 
-// Brief returns the file without its cells, for a run's manifest.
-func (f *File) Brief() *File {
-	brief := *f
-	brief.Collectors = slices.Clone(f.Collectors)
-	for i := range brief.Collectors {
-		fit := &brief.Collectors[i]
-		if fit.Residuals = nil; fit.Validation != nil {
-			fit.Validation = new(*fit.Validation)
-			fit.Validation.Cells = nil
-		}
+// Brief returns a calibration with this one fit and none of its cells, for a run's manifest.
+func (p Pricing) Brief() json.RawMessage {
+	if p.Fit == nil {
+		return nil
 	}
-	return &brief
+	file, fit := *p.File, *p.Fit
+	if fit.Residuals = nil; fit.Validation != nil {
+		fit.Validation = new(*fit.Validation)
+		fit.Validation.Cells = nil
+	}
+	file.Collectors = []Fit{fit}
+	brief, _ := json.Marshal(file) // it was read from JSON
+	return brief
 }

@@ -81,6 +81,8 @@ type Collector struct {
 	Options map[string]string `json:"options,omitempty"`
 	// Runtime names the runtime's version, or the model's unit costs.
 	Runtime string `json:"runtime"`
+	// Calibration holds a model's unit costs and error, as a calibration file would.
+	Calibration json.RawMessage `json:"calibration,omitempty"`
 }
 
 // Setup writes the collector's kind and its options.

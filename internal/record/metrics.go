@@ -151,10 +151,10 @@ var (
 	RefineCPU           = mean("refine_cpu_s", Seconds)
 
 	// A model's error against its real twin, on cells that its calibration never saw.
-	ModelGCError      = mean("model_gc_cpu_error", Share)
-	ModelGCErrorWorst = mean("model_gc_cpu_error_worst", Share)
-	ModelProcessError = mean("model_process_cpu_error", Share)
-	ModelCyclesError  = mean("model_cycles_error", Share)
+	ModelGCError      = mean("model_gc_cpu_error", Number)
+	ModelGCErrorWorst = mean("model_gc_cpu_error_worst", Number)
+	ModelProcessError = mean("model_process_cpu_error", Number)
+	ModelCyclesError  = mean("model_cycles_error", Number)
 
 	// Of a program that is measured from outside.
 	PeakAfterGC = greatest("peak_after_gc_bytes", Bytes)

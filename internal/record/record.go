@@ -135,6 +135,9 @@ type Warning struct {
 	Message string `json:"message"`
 }
 
+// Extrapolated is the code of the warning on a modelled cell that the model's error does not speak for.
+const Extrapolated = "extrapolated"
+
 // Pause is a stop of the application: its start within the iteration, and its length, in nanoseconds.
 type Pause [2]int64
 

@@ -111,3 +111,8 @@ func nameOf(c *cell) string {
 	}
 	return c.Series + " at " + c.Heap
 }
+
+// modelErrorColumn is empty unless some of the cells are modelled.
+func modelErrorColumn(cells []*cell) table.Column {
+	return table.Text("model's error in GC CPU", cells, func(c *cell) string { return c.ModelError() })
+}

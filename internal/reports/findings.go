@@ -270,8 +270,16 @@ func (s *scope) effectOf(a axis, cells []*cell) string {
 func (s *scope) distrust() string {
 	const wide = 0.1 // twice the change that the gate looks for
 	var parts []string
-	if slices.ContainsFunc(s.Cells, (*cell).Modelled) {
-		parts = append(parts, "the seconds of modelled cells, whose unit costs are uncalibrated")
+	largest := 0.0
+	for _, c := range s.Cells {
+		if median := c.Get(record.ModelGCError); median.Known() {
+			largest = max(largest, median.Value)
+		}
+	}
+	if largest > 0 {
+		parts = append(parts, fmt.Sprintf("small gaps between modelled cells, whose GC CPU has a median error of up to %.0f%%", 100*largest))
+	} else if slices.ContainsFunc(s.Cells, (*cell).Modelled) {
+		parts = append(parts, "the seconds of modelled cells, whose error is unknown")
 	}
 	count := func(reason string, has func(*cell) bool) {
 		if cells := analysis.Only(s.Cells, has); len(cells) == 1 {

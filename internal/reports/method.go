@@ -8,6 +8,7 @@ import (
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/reports/analysis"
 	"github.com/gcbench/gcbench/internal/reports/document"
+	"github.com/gcbench/gcbench/internal/reports/summary"
 	"github.com/gcbench/gcbench/internal/units"
 )
 
@@ -31,7 +32,7 @@ func (r *Report) method() string {
 	for _, cells := range analysis.ByBasis(r.study.Cells) {
 		if cells[0].Modelled() {
 			say("We simulated %s, in %s.", r.collectorList(cells), repetitions(cells))
-			say("The model's unit costs are uncalibrated, and it has no noise: an interval over its forks covers the workload's randomness, and not the model's error.")
+			say("%s", strings.TrimSpace("The model has no noise: an interval over its forks covers the workload's randomness, and not the model's error. "+summary.ModelErrors(r.Cells)))
 			continue
 		}
 		say("We measured %s%s.", r.collectorList(cells), r.hosts())

@@ -54,6 +54,7 @@ func (s *scope) costTable() *table.Table {
 	t := cellTable("Cost", s.Cells)
 	t.Add(forksColumn(s.Cells))
 	t.Add(metricColumns(s.Cells, append(slices.Clip(terminalMetrics), record.GCCores, record.ProcessCores)...)...)
+	t.Add(modelErrorColumn(s.Cells))
 	t.Add(table.Numbers("idle cores", s.Cells, analysis.IdleCores))
 	return noted(t, "For one iteration, ± the 95% interval over forks. Idle cores are those that the cell was given and did not use.")
 }

@@ -24,6 +24,7 @@ func (r *Report) WriteTable(w io.Writer) error {
 			t := cellTable("", g.Cells)
 			t.Add(forksColumn(g.Cells))
 			t.Add(metricColumns(g.Cells, terminalMetrics...)...)
+			t.Add(modelErrorColumn(g.Cells))
 			fmt.Fprintf(&out, "%s\n%s\n", escape.Terminal(g.Title()), t.Terminal())
 		}
 	}
@@ -61,8 +62,8 @@ func (r *Report) caveats() []string {
 	if m := r.Run.Manifest; m != nil && slices.ContainsFunc(m.Cells, func(c record.PlannedCell) bool { return c.Operations > 0 }) {
 		caveats = append(caveats, "A benchmark's iteration is b.N operations, without its set-up.")
 	}
-	if slices.ContainsFunc(r.study.Cells, (*cell).Modelled) {
-		caveats = append(caveats, "Modelled figures rest on uncalibrated unit costs: trust their trends, not their seconds.")
+	if errors := summary.ModelErrors(r.Cells); errors != "" {
+		caveats = append(caveats, errors)
 	}
 	return caveats
 }

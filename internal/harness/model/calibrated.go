@@ -15,8 +15,8 @@ import (
 	"github.com/gcbench/gcbench/internal/units"
 )
 
-// Kin returns the model whose unit costs one with no real twin borrows: the plainest with its layout.
-func Kin(d collectors.Definition) string {
+// kin returns the model whose unit costs one with no real twin borrows: the plainest with its layout.
+func kin(d collectors.Definition) string {
 	switch d.Properties.Layout {
 	case collectors.SizeClasses:
 		return "go"
@@ -26,11 +26,12 @@ func Kin(d collectors.Definition) string {
 	return "parallel"
 }
 
-func (c *collector) UseCalibration(file *calibration.File) {
-	c.pricing = file.Price(c.definition.Name, Kin(c.definition))
+func (c *collector) UseCalibration(file *calibration.File) calibration.Pricing {
+	c.pricing = file.Price(c.definition.Name, kin(c.definition))
 	if fit := c.pricing.Fit; fit != nil {
 		c.job.CostsPs = fit.CostsPs
 	}
+	return c.pricing
 }
 
 func (c *collector) Mismatches(host record.Host, peers []record.Collector) (warnings []string) {
@@ -78,20 +79,17 @@ func (c *collector) unusual(fork target.Fork) (things []string) {
 	return things
 }
 
-// extrapolated is the code of the warning for a cell that the model's error does not speak for.
-const extrapolated = "extrapolated"
-
 // stateError puts the model's error in each row, so that no output can lose it.
 func (c *collector) stateError(o *record.Outcome, fork target.Fork) {
 	liveBytes := max(4*units.MiB, int64(fork.Program.Footprint(program.Nominal).Live.Bytes))
 	reasons := c.pricing.Beyond(calibration.Use{CPUs: fork.CPUs, HeapBytes: fork.Heap.LimitBytes, LiveBytes: liveBytes, Unusual: c.unusual(fork)})
 	if len(reasons) > 0 {
-		o.Warnf(extrapolated, "the model extrapolates, so its error here is unknown: %s; trust its trends more than its seconds", strings.Join(reasons, "; "))
+		o.Warnf(record.Extrapolated, "the model extrapolates, so its error here is unknown: %s; trust its trends more than its seconds", strings.Join(reasons, "; "))
 	}
 	for i := range o.Iterations {
 		it := &o.Iterations[i]
 		if len(reasons) > 0 {
-			it.Warnings = append(it.Warnings, extrapolated)
+			it.Warnings = append(it.Warnings, record.Extrapolated)
 		}
 		if e := c.pricing.Errors(); e != nil && it.Values.Has(record.Wall) {
 			it.Values.Set(record.ModelGCError, e.GCCPU.Median)

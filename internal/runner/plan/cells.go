@@ -85,6 +85,7 @@ func (s *sweep) configure(v variant) {
 			}
 			c.Options[key.Text] = label(choice.root.Items[i])
 		}
+		s.price(c)
 		s.plan.Collectors = append(s.plan.Collectors, c)
 		s.collectors = append(s.collectors, configured{v, len(s.collectors), choice.settings})
 	}

@@ -120,6 +120,7 @@ func (p *Plan) Prepare(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	p.checkCalibration()
 	if s := p.unbuilt; s != nil && (len(p.Own) > 0 || p.Against != nil) {
 		p.unbuilt = nil
 		if err = s.expandOwn(ctx); err == nil && p.Shard.Count > 0 {

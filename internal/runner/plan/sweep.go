@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/calibration"
 	"github.com/gcbench/gcbench/internal/harness/host"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
@@ -29,7 +30,7 @@ const (
 
 var sweepKeys = []string{
 	"name", "workloads", "collectors", "heaps", "heap_basis", "cpus", "pin", "vary",
-	"forks", "precision", "budget", "model_forks", "iterations", "warmup", "seed", "timeout", "profile", "timeline",
+	"forks", "precision", "budget", "model_forks", "iterations", "warmup", "seed", "timeout", "profile", "timeline", "calibration",
 }
 
 // The values of heap_basis.
@@ -49,6 +50,8 @@ type sweep struct {
 	// ownSources are the user's own programs, which are not among sources.
 	ownSources []source
 	ownChoices []ownChoice
+	// calibration is nil for the built-in one.
+	calibration *calibration.File
 	// otherFiles holds the errors of workload files that could not be parsed.
 	otherFiles []error
 }
@@ -112,6 +115,7 @@ func (s *sweep) decodeSettings() {
 	}
 	s.decodeForks()
 	s.decodePin(get("pin"))
+	s.decodeCalibration(get("calibration"))
 }
 
 func (s *sweep) decodePin(n *yamldoc.Node) {

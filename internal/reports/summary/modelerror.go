@@ -1,0 +1,59 @@
+package summary
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+// Extrapolates reports whether the cell is a model's, outside what its error speaks for.
+func (c *Cell) Extrapolates() bool {
+	return slices.ContainsFunc(c.Warnings, func(w record.Warning) bool { return w.Code == record.Extrapolated })
+}
+
+// ModelError says in a few words how far the cell's GC CPU may be from a real collector's. It is "" for a measured cell.
+func (c *Cell) ModelError() string {
+	switch median := c.Get(record.ModelGCError); {
+	case c.Basis != record.Modelled || len(c.Forks) == 0:
+		return ""
+	case c.Extrapolates():
+		return "extrapolated"
+	case !median.Known():
+		return "unknown"
+	default:
+		return fmt.Sprintf("%.0f%%", 100*median.Value)
+	}
+}
+
+// ModelErrors returns sentences on the error of the modelled cells, or "" if there are none.
+func ModelErrors(cells []*Cell) string {
+	var errors, sentences []string
+	var modelled, extrapolated, unknown int
+	for _, c := range cells {
+		if c.ModelError() == "" {
+			continue
+		}
+		median := c.Get(record.ModelGCError)
+		text := fmt.Sprintf("%.0f%% (%.0f%%) for %s", 100*median.Value, 100*c.Get(record.ModelGCErrorWorst).Value, c.Collector)
+		if median.Known() && !slices.Contains(errors, text) {
+			errors = append(errors, text)
+		}
+		if modelled++; c.Extrapolates() {
+			extrapolated++
+		} else if !median.Known() {
+			unknown++
+		}
+	}
+	if len(errors) > 0 {
+		sentences = append(sentences, "Against the real collectors, on cells that its calibration never saw, the model's median (worst) error in GC CPU was "+strings.Join(errors, ", ")+".")
+	}
+	if extrapolated > 0 {
+		sentences = append(sentences, fmt.Sprintf("The model extrapolates in %d of its %d cells, where its error is unknown.", extrapolated, modelled))
+	}
+	if unknown > 0 {
+		sentences = append(sentences, "This run does not state the model's error: trust its trends, not its seconds.")
+	}
+	return strings.Join(sentences, " ")
+}
