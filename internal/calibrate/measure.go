@@ -76,7 +76,10 @@ func (b *Bench) present() (fits []calibration.Fit, err error) {
 // optionsFor makes a model like that release of its twin.
 func optionsFor(model, runtime string) map[string]float64 {
 	const firstGenerationalByDefault = 23
-	release, _ := strconv.Atoi(strings.TrimSuffix(regexp.MustCompile(`\b\d+[.+-]`).FindString(runtime+"."), "."))
+	release := 0
+	if match := regexp.MustCompile(`VM (\d+)`).FindStringSubmatch(runtime); match != nil {
+		release, _ = strconv.Atoi(match[1]) // too many digits are no release
+	}
 	if model == "zgc" && release > 0 && release < firstGenerationalByDefault {
 		return map[string]float64{"generational": 0}
 	}

@@ -89,6 +89,8 @@ type Result struct {
 
 	// paired says that the base is the other side of the same run.
 	paired bool
+	// modelErrors says how far the new run's modelled cells may be from real ones.
+	modelErrors string
 }
 
 // Count returns how many cells and curves have a verdict.
@@ -200,7 +202,9 @@ func (r *Result) match(base []*record.Run, newRun *record.Run) (pairs []pair, mi
 	}
 	var added, gone []record.Cell
 	present := map[string]bool{}
-	for _, c := range summary.Of(newRun) {
+	cells := summary.Of(newRun)
+	r.modelErrors = summary.ModelErrors(cells)
+	for _, c := range cells {
 		present[c.Key()] = true
 		p := pair{earlier[c.Key()], c}
 		for i, was := range p.base {

@@ -71,6 +71,9 @@ func (r *Result) sentences() []string {
 	if slices.ContainsFunc(r.Cells, func(c *Change) bool { return c.contrast.direct }) {
 		lines = append(lines, "Modelled cells with one fork have no noise, and are compared directly.")
 	}
+	if r.modelErrors != "" {
+		lines = append(lines, r.modelErrors)
+	}
 	if r.Count(Inconclusive) > 0 {
 		lines = append(lines, "Inconclusive means that a change past the threshold is neither shown nor ruled out; more forks would narrow it.")
 	}

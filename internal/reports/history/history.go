@@ -85,6 +85,9 @@ type History struct {
 	Series    []*Series
 	Changes   []Change
 	Warnings  []string
+
+	// modelErrors says how far the latest run's modelled cells may be from real ones.
+	modelErrors string
 }
 
 // Read reads the runs one at a time, so that years of them fit in memory. Steps under the threshold are not changes.
@@ -142,6 +145,7 @@ func (h *History) add(run *record.Run, byCell map[string][]*Series) {
 		}
 	}
 	cells, bases := summary.Of(run), map[string]*summary.Cell{}
+	h.modelErrors = summary.ModelErrors(cells)
 	for _, c := range cells {
 		if c.Side() == record.BaseSide {
 			bases[c.Sideless().Key()] = c

@@ -27,6 +27,9 @@ const Name = "history"
 func (h *History) headline() string {
 	text := fmt.Sprintf("%s, from %s to %s, with %s of more than %s%%.", units.Count(len(h.Runs), "run"),
 		h.Runs[0].Name, h.Runs[len(h.Runs)-1].Name, units.Count(len(h.Changes), "change point"), units.Short(100*h.Threshold))
+	if h.modelErrors != "" {
+		text += " " + h.modelErrors
+	}
 	if len(h.Runs) < stats.MinStepped {
 		return fmt.Sprintf("%s It takes at least %d runs to show a step.", text, stats.MinStepped)
 	}
