@@ -74,7 +74,7 @@ func (r *Runner) measureLive(ctx context.Context, c *plan.Cell) error {
 		step *= 2
 	}
 	basis := max(plan.MinBasisBytes, (live+step-1)/step*step)
-	r.notef("%s on %s: a pilot found %s live, so 1x is %s", c.Workload, units.Count(c.CPUs, "CPU"), units.Bytes(live), units.Bytes(basis))
+	r.notef("%s on %s: a pilot found up to %s live, so 1x is %s", c.Workload, units.Count(c.CPUs, "CPU"), units.Bytes(live), units.Bytes(basis))
 	// With more CPUs a program often has more under way.
 	for _, peer := range r.peers(c, func(other *plan.Cell) bool { return other.NeedsBasis() && other.CPUs == c.CPUs }) {
 		peer.SetBasis(basis)

@@ -25,6 +25,8 @@ type Subject struct {
 	Program     *command.Program
 
 	benchmark *gotest.Benchmark
+	// digest is that of its files just after they were built.
+	digest string
 }
 
 // IsBenchmark reports whether a fork needs a count of operations.

@@ -133,7 +133,7 @@ func (s *Workshop) build(ctx context.Context, w, placed *Workload, side string, 
 	}
 	build := digest(subjects[0].Program)
 	for _, subject := range subjects {
-		subject.Workload, subject.Side, subject.Build = w, side, build
+		subject.Workload, subject.Side, subject.Build, subject.digest = w, side, build, build
 	}
 	return subjects, nil
 }
@@ -177,6 +177,14 @@ func (s *Workshop) buildBenchmarks(ctx context.Context, w, placed *Workload, too
 		subjects = append(subjects, &Subject{Name: name, Hash: w.hash(b.Name), Program: binary.Program, benchmark: b})
 	}
 	return subjects, err
+}
+
+// Verify refuses a command that a later build step has replaced: its cells would run another's program.
+func (s *Subject) Verify(ctx context.Context) error {
+	if s.IsBenchmark() || digest(s.Program) == s.digest {
+		return nil
+	}
+	return s.Workload.refuse(ctx, s.Side, errors.New("another build step of this sweep overwrote its program; make each build a workload, with an output file of its own"))
 }
 
 // digest tells one build from another, by the executable and by each jar among the arguments.

@@ -53,6 +53,15 @@ func (s *sweep) expandOwn(ctx context.Context) error {
 			return err
 		}
 	}
+	verified := map[*own.Subject]bool{nil: true}
+	for _, c := range p.Cells {
+		if !verified[c.Own] {
+			if err := c.Own.Verify(ctx); err != nil {
+				return err
+			}
+			verified[c.Own] = true
+		}
+	}
 	if s.Failures() == 0 {
 		s.checkWhole()
 	}
