@@ -42,6 +42,7 @@ func (t *Thread) stopWorld(name string, account simulation.Account, work func())
 	t.do(account)
 	t.pause, t.pollAtPs = &pause{name: name}, math.MaxInt64
 	t.Charge(stopWorld, 1)
+	t.Charge(stopCores, int64(min(1, len(m.cores)-1)))
 	t.Charge(stopThread, int64(m.Threads()))
 	work()
 	m.use(t.core, t.clockPs, account, name)

@@ -46,13 +46,18 @@ var reasoned = [works]struct {
 	CompactObject:    {"compact_object", 10_000},    // two more visits
 	MarkCycle:        {"mark_cycle", 1_000_000_000}, // a thousand classes and their code, at a microsecond each
 	ClearByte:        {"clear_byte", 1},             // a bit for each word, at 15 GB/s
+	VisitObject:      {"visit_object", 5_000},       // its header, and its size from its class
 
+	markShared:   {"mark_shared", 4_000}, // an atomic, on a line that another core may hold
+	scanBatch:    {"scan_batch", 40_000}, // a queue's push and pop, and two passes over a span's bits
+	scanAlone:    {"scan_alone", 20_000}, // the queue alone
 	scanObject:   {"scan_object", 3_000}, // a pop, and finding its layout
 	traceLine:    {"trace_line", 3_000},  // a line that the prefetcher brings
 	tracePage:    {"trace_page", 80_000}, // a trip to memory, where it has not started
 	scanRuntime:  {"scan_runtime", 20_000_000},
 	scanThread:   {"scan_thread", 3_000_000},
 	stopWorld:    {"stop_world", 20_000_000}, // two rounds of futex calls
+	stopCores:    {"stop_cores", 20_000_000}, // waking a core that has gone to sleep
 	stopThread:   {"stop_thread", 1_000_000},
 	startWorker:  {"start_worker", 5_000_000}, // a futex wake
 	contend:      {"contend_nanosecond", 100}, // atomic claims and stealing add a tenth to shared work

@@ -15,7 +15,10 @@ type Tracer struct {
 	Marked func(t *Thread, r Ref)
 	// Scanned, if set, is called with each range of fields that has been scanned.
 	Scanned func(t *Thread, r Ref, from, to int)
+	// BySpan makes small grey objects wait with the others of their 8 KiB, to be scanned together, as in Go's Green Tea.
+	BySpan bool
 
+	spans       spanQueue
 	heap        *Heap
 	lane        int
 	cycle       uint8
@@ -58,6 +61,7 @@ func (h *Heap) NewTracer() *Tracer {
 // Begin makes every object white.
 func (tr *Tracer) Begin() {
 	tr.grey, tr.markedBytes = tr.grey[:0], 0
+	tr.spans.clear()
 	if tr.cycle++; tr.cycle == 0 {
 		for i := range tr.heap.objects {
 			tr.heap.objects[i].marks[tr.lane] = 0
@@ -98,7 +102,12 @@ func (tr *Tracer) Shade(t *Thread, r Ref) {
 	if !tr.heap.headerless {
 		tr.touch(t, o.Addr)
 	}
-	if o.fields > 0 {
+	if t.pause == nil && len(t.machine.cores) > 1 {
+		t.Charge(markShared, 1)
+	}
+	if tr.BySpan && o.fields > 0 && o.bytes <= maxBatchedBytes {
+		tr.spans.add(o.Addr, r)
+	} else if o.fields > 0 {
 		tr.grey = append(tr.grey, greyObject{object: r})
 	}
 	if tr.Marked != nil {
@@ -127,7 +136,7 @@ func (tr *Tracer) shadeAll(t *Thread, fields []Ref) {
 
 // Step scans one grey object, or a piece of a large one. It returns false if there is none.
 func (tr *Tracer) Step(t *Thread) bool {
-	if len(tr.grey) == 0 {
+	if len(tr.grey) == 0 && !tr.takeSpan(t) {
 		return false
 	}
 	last := len(tr.grey) - 1

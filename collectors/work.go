@@ -31,14 +31,19 @@ const (
 	CompactObject                // the further passes over an object in a sliding compaction
 	MarkCycle                    // the fixed part of marking the old generation, such as unloading classes
 	ClearByte                    // a byte of heap whose side tables, such as mark bits, are cleared
+	VisitObject                  // an object stepped over in a walk by address, as on a dirty card
 
 	// The machine charges the rest itself.
+	markShared
 	scanObject
+	scanBatch
+	scanAlone
 	traceLine
 	tracePage
 	scanRuntime
 	scanThread
 	stopWorld
+	stopCores
 	stopThread
 	startWorker
 	contend

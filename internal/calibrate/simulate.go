@@ -12,6 +12,7 @@ import (
 	"github.com/gcbench/gcbench/internal/calibration"
 	"github.com/gcbench/gcbench/internal/harness/host"
 	"github.com/gcbench/gcbench/internal/simulation"
+	"github.com/gcbench/gcbench/internal/units"
 )
 
 // prediction is what a model makes of a cell's measured iterations, added up.
@@ -40,8 +41,12 @@ func simulate(ctx context.Context, c *cell, fit *calibration.Fit) (*prediction, 
 	if i < 0 {
 		return nil, fmt.Errorf("model/%s is not registered", c.model)
 	}
+	limitBytes := c.planned.HeapBytes
+	if c.model != "go" {
+		limitBytes &^= 2*units.MiB - 1 // as the JVM was given it
+	}
 	machine, err := registered[i].Simulate(&simulation.Job{
-		Collector: c.model, Options: fit.Options, Program: c.planned.Program, Seed: c.seed, Cores: c.cpus, LimitBytes: c.planned.HeapBytes,
+		Collector: c.model, Options: fit.Options, Program: c.planned.Program, Seed: c.seed, Cores: c.cpus, LimitBytes: limitBytes,
 		Check: simulation.CheckOff, CacheBytes: simulation.DefaultCacheBytes, CostsPs: fit.CostsPs, CountWork: true,
 	})
 	if err == nil {

@@ -17,6 +17,10 @@ var (
 		Name: "idle_workers", Unit: collectors.Switch, Default: 1,
 		Help: "mark on cores that have nothing else to do",
 	}
+	greenTea = collectors.Option{
+		Name: "green_tea", Unit: collectors.Switch, Default: 1,
+		Help: "scan small objects a span at a time, as Go does from 1.26",
+	}
 )
 
 // Definition is model/go.
@@ -24,12 +28,14 @@ var Definition = collectors.Definition{
 	Name:       "go",
 	Summary:    "Concurrent, non-moving mark and sweep with Go's pacer, assists and idle workers",
 	Properties: collectors.Properties{Layout: collectors.SizeClasses, Concurrent: true, SoftLimit: true},
-	Options:    []collectors.Option{gogc, idleWorkers, collectors.BarrierOption},
+	Options:    []collectors.Option{gogc, idleWorkers, greenTea, collectors.BarrierOption},
 	New:        newCollector,
 }
 
 const (
 	defaultGOGC = 100
+	// runtimeBytes of a real fork's heap are the runtime's and the driver's own: the live size of one with no pools.
+	runtimeBytes = 600 << 10
 	// A worker sees whether it should stop after this much work (drainCheckThreshold).
 	checkEveryWork = 100_000
 	// A fractional worker stops at this multiple of its share, and next gets
@@ -80,7 +86,11 @@ func newCollector(m *collectors.Machine) collectors.Collector {
 	if c.gogc == 0 && c.limitBytes == 0 {
 		c.gogc = defaultGOGC
 	}
+	if c.limitBytes > 0 {
+		c.limitBytes -= runtimeBytes
+	}
 	c.plan()
+	c.tracer.BySpan = greenTea.Bool(m)
 	c.tracer.Scanned = func(_ *collectors.Thread, _ collectors.Ref, from, to int) { c.work += 8 * int64(to-from+1) }
 
 	dedicated, fraction := workers(m.Cores())
@@ -229,6 +239,8 @@ func (c *collector) assist(t *collectors.Thread) {
 
 func (c *collector) finish(t *collectors.Thread) {
 	capacity := float64(max(t.Now()-c.startedAt, 1)) * float64(c.machine.Cores())
+	// Globals are scanned, and each P is asked for what it has left, before the world stops.
+	t.Charge(collectors.MarkCycle, 1)
 	t.Pause("mark termination", func() {
 		markedBytes := c.tracer.MarkedBytes() + c.deadBytes
 		c.machine.EndMarking(c.tracer, c.deadBytes)

@@ -48,6 +48,7 @@ type Nursery struct {
 	machine *collectors.Machine
 	heap    *collectors.Heap
 	tracer  *collectors.Tracer
+	table   cardTable
 	barrier bool
 	// promote moves an object to the old generation, if there is room.
 	promote   func(t *collectors.Thread, r collectors.Ref) bool
@@ -78,6 +79,7 @@ func NewNursery(m *collectors.Machine, promote func(t *collectors.Thread, r coll
 		Threshold: MaxTenuring.Int(m), Cards: m.Heap().NewRememberedSet(), OldBytes: start,
 		machine: m, heap: m.Heap(), tracer: m.Heap().NewTracer(), barrier: collectors.BarrierOption.Bool(m), promote: promote,
 	}
+	n.table = cardTable{heap: n.heap, refBytes: int64(collectors.CompressedRefs.Format(end).RefBytes())}
 	n.tracer.Within, n.tracer.Marked = n.IsYoung, n.evacuate
 	return n
 }
@@ -124,8 +126,9 @@ func (n *Nursery) Scavenge(t *collectors.Thread, oldUsedBytes int64) Scavenge {
 	n.tracer.Begin()
 	n.tracer.ShadeRoots(t)
 	t.Charge(collectors.CheckCard, oldUsedBytes/collectors.CardBytes)
-	t.Charge(collectors.ScanCard, n.Cards.Cards())
-	n.Cards.Keep(func(_ collectors.Slot, target collectors.Ref) bool {
+	n.table.pass++
+	n.Cards.Keep(func(slot collectors.Slot, target collectors.Ref) bool {
+		n.table.scan(t, slot)
 		n.tracer.Shade(t, target)
 		return n.IsYoung(target)
 	})
@@ -157,6 +160,7 @@ func (n *Nursery) evacuate(t *collectors.Thread, r collectors.Ref) {
 		n.last.SurvivedBytes += bytes
 	case n.promote(t, r):
 		header.Space = Old
+		n.table.place(r)
 		n.promoted = append(n.promoted, r)
 		n.last.PromotedBytes += bytes
 		if staysYoung {
@@ -189,6 +193,7 @@ func (n *Nursery) AimSurvivors() {
 // must list its objects by address. Call it in a pause.
 func (n *Nursery) Compact(t *collectors.Thread, tracer *collectors.Tracer, old *collectors.Space) {
 	n.Cards.Clear()
+	clear(n.table.cards)
 	t.Charge(collectors.MarkCycle, 1)
 	tracer.Trace(t)
 	spaces := []*collectors.Space{old, &n.Eden, &n.From, &n.To}
@@ -204,6 +209,7 @@ func (n *Nursery) Compact(t *collectors.Thread, tracer *collectors.Tracer, old *
 				if destination.Copy(t, r) {
 					if destination == old {
 						n.heap.Header(r).Space = Old
+						n.table.place(r)
 					}
 					break
 				}
@@ -222,6 +228,7 @@ func (n *Nursery) AllocateOld(t *collectors.Thread, a collectors.Allocation, old
 	}
 	if a.Object != collectors.Nil {
 		n.heap.Header(a.Object).Space = Old
+		n.table.place(a.Object)
 	}
 	return true
 }

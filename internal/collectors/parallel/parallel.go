@@ -42,6 +42,9 @@ const (
 	overheadStrikes    = 5    // GCOverheadLimitThreshold
 )
 
+// spaceAlignmentBytes is the step in which a space is resized, and so its least size.
+const spaceAlignmentBytes = 512 << 10
+
 type collector struct {
 	*hotspot.Nursery
 	machine   *collectors.Machine
@@ -107,7 +110,7 @@ func (c *collector) adapt(result hotspot.Scavenge) {
 	c.survived.Add(float64(result.SurvivedBytes + result.OverflowBytes))
 	youngBytes := c.machine.LimitBytes() - c.OldBytes
 	wanted := int64(c.survived.Padded(survivorPadding))
-	bytes := min(max(wanted, youngBytes/64), youngBytes/minSurvivorRatio) &^ 7
+	bytes := min((wanted/spaceAlignmentBytes+1)*spaceAlignmentBytes, youngBytes/minSurvivorRatio) &^ 7
 	if c.To.Start < c.Eden.Start {
 		c.To.End = c.To.Start + bytes
 		c.Eden.Start = c.To.End
@@ -126,8 +129,11 @@ func (c *collector) adapt(result hotspot.Scavenge) {
 }
 
 func (c *collector) Collect(t *collectors.Thread) {
+	// The policy does not learn from a collection that the program asked for.
+	before := c.full
 	c.Forget()
 	c.compact(t)
+	c.full.share = before.share
 }
 
 func (c *collector) compact(t *collectors.Thread) {
