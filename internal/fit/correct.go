@@ -55,13 +55,13 @@ func (d design) corrected(e *evidence, got figures, k *knobs) (next design, errs
 	if r, ok := ratio(e.liveBytes, got.liveBytes); ok {
 		k.live, d.liveBytes, d.recentBytes = true, d.liveBytes*r, d.recentBytes*r
 	}
-	// Less than this is within the rounding of the log's sizes.
+	// No parameter governs the cycles, but a design that upsets them is a worse one.
+	ratio(e.cycles, got.cycles)
 	const minPromotion = 0.005
-	if off := e.promoted - got.promoted; !math.IsNaN(off) {
+	unseen := max(minPromotion, e.promotedResolution, got.promotedResolution)
+	if off := e.promoted - got.promoted; math.Abs(off) > unseen {
 		k.promotion, d.promotion = true, d.promotion+off
-		if math.Abs(off) > minPromotion {
-			ratio(max(e.promoted, minPromotion), max(got.promoted, minPromotion))
-		}
+		ratio(e.promoted+unseen, got.promoted+unseen)
 	}
 	if d.bytesPerSecond == 0 {
 		if _, ok := ratio(e.bytesPerSecond, got.bytesPerSecond); ok {
@@ -76,7 +76,7 @@ func (d design) corrected(e *evidence, got figures, k *knobs) (next design, errs
 	}
 	// A young collection costs what survives it. More survivors would also be
 	// promoted, so once that is too much, or at a bound, the density takes over.
-	overflows := r > 1 && got.promoted > e.promoted+minPromotion && d.promotion <= 0
+	overflows := r > 1 && got.promoted > e.promoted+unseen && d.promotion <= 0
 	if e.pausesDoTheWork() && !overflows {
 		before := d.recentBytes
 		d.recentBytes *= r

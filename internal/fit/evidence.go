@@ -20,8 +20,8 @@ import (
 // figures are what a log and a run of the workload are compared by. Unknown is NaN.
 type figures struct {
 	bytesPerSecond, liveBytes float64
-	// promoted is a share of the bytes allocated.
-	promoted float64
+	// promoted is a share of the bytes allocated, good to promotedResolution.
+	promoted, promotedResolution float64
 	// The rest are for each GB allocated, and times are in seconds.
 	cycles, cpu, pauses, youngPauses, concurrent float64
 }
@@ -79,10 +79,7 @@ func readLog(ctx context.Context, inputs []gclog.Input, window logreport.Options
 	e.cycles, e.cpu = perGB(float64(t.cycles), true), perGB(t.cpu.Seconds(), t.cpuKnown && e.pausesDoTheWork() || e.isGo())
 	e.pauses, e.youngPauses = perGB(t.pauses.Seconds(), true), perGB(t.youngPauses.Seconds(), true)
 	e.concurrent = perGB(t.concurrent.Seconds(), !e.isGo())
-	e.promoted = math.NaN()
-	if t.betweenBytes > 0 {
-		e.promoted = max(0, t.promotedBytes/t.betweenBytes)
-	}
+	e.promoted, e.promotedResolution = t.promotion()
 	e.readLive(report.Live, &t)
 	e.readHeap(&t)
 	if t.cycles < steadyCycles {

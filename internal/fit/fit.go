@@ -142,7 +142,7 @@ func (r *Result) refine(ctx context.Context, b *bench) (err error) {
 	return err
 }
 
-// search returns the design that came closest, and the parameters that trials bore on.
+// search returns the design that came closest, and the parameters that trials had moved in it.
 func search(ctx context.Context, e *evidence, d design, try trier) (best design, fitted knobs, err error) {
 	best, least := d, math.Inf(1)
 	var moved knobs
@@ -153,9 +153,10 @@ func search(ctx context.Context, e *evidence, d design, try trier) (best design,
 		} else if err != nil {
 			return best, fitted, err
 		}
+		movedBefore := moved
 		next, misses := d.corrected(e, got, &moved)
 		if distance := misses.distance(); distance < least {
-			best, fitted, least = d, moved, distance
+			best, fitted, least = d, movedBefore, distance
 		}
 		if misses.within(tolerance) {
 			break

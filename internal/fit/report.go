@@ -23,7 +23,7 @@ func (r row) error() float64 { return r.run/r.logged - 1 }
 
 func (r *Result) rows() []row {
 	e, nan := r.evidence, math.NaN()
-	got := figures{nan, nan, nan, nan, nan, nan, nan, nan}
+	got := figures{nan, nan, nan, nan, nan, nan, nan, nan, nan}
 	if r.got != nil {
 		got = *r.got
 	}

@@ -27,10 +27,10 @@ type tally struct {
 	cpu                             time.Duration
 	cpuKnown                        bool
 
-	capacityBytes, capacities   float64
-	peakBytes                   int64
-	afterBytes                  []int64
-	promotedBytes, betweenBytes float64
+	capacityBytes, capacities float64
+	peakBytes                 int64
+	afterBytes                []int64
+	youngSteps                []youngStep
 
 	procs int64
 	// idle and spare are the time on Ps, while Go marked, that ran idle workers and that ran no other worker.
@@ -38,6 +38,9 @@ type tally struct {
 	goals       int64
 	gogcVotes   [len(usualGOGCs{})]int64
 }
+
+// A youngStep leads from one young collection to the next.
+type youngStep struct{ allocatedBytes, grownBytes int64 }
 
 type usualGOGCs [9]int
 
@@ -128,13 +131,30 @@ func (t *tally) addHeap(e *gclog.Event) {
 	// A fall of more than the survivors' spaces can hold is the work of a concurrent sweep.
 	young := isYoung(e)
 	if grown := after - t.youngAfter.Value; young && t.youngAfter.Known && before > t.youngAfter.Value && -grown < (before-t.youngAfter.Value)/4 {
-		t.promotedBytes += float64(grown)
-		t.betweenBytes += float64(before - t.youngAfter.Value)
+		t.youngSteps = append(t.youngSteps, youngStep{before - t.youngAfter.Value, grown})
 	}
 	t.youngAfter = gclog.Maybe[int64]{Value: after, Known: young}
 	if young || e.Full {
 		t.afterBytes = append(t.afterBytes, after)
 	}
+}
+
+// promotion returns the share of the bytes that were promoted, or NaN, and the
+// least change in it that sizes in whole MiB can show.
+func (t *tally) promotion() (share, resolution float64) {
+	steps := t.youngSteps
+	// What a program builds as it starts is its live size, not its turnover.
+	if len(steps) >= 2*steadyCycles {
+		steps = steps[len(steps)/2:]
+	}
+	var allocated, grown float64
+	for _, step := range steps {
+		allocated, grown = allocated+float64(step.allocatedBytes), grown+float64(step.grownBytes)
+	}
+	if allocated == 0 {
+		return math.NaN(), 0
+	}
+	return max(0, grown/allocated), units.MiB / allocated
 }
 
 // gogc returns the setting that explains the log's goals, or 0.

@@ -44,6 +44,8 @@ type bench struct {
 	cpus     int
 	// scale is the part of the heap and of the pools that a trial has.
 	scale float64
+	// cyclesPerGB sets the length of a trial. It falls if the workload collects less often than the program.
+	cyclesPerGB float64
 	// hurried says that trials leave out the program's pace.
 	hurried bool
 	// warnings are those of the last fork that concern the host.
@@ -51,7 +53,7 @@ type bench struct {
 }
 
 func newBench(e *evidence, d design, o Options) (*bench, error) {
-	b := &bench{Options: o, evidence: e}
+	b := &bench{Options: o, evidence: e, cyclesPerGB: e.cycles}
 	name := "go"
 	if !e.isGo() {
 		name = "jvm/" + strings.ToLower(cmp.Or(e.collector, gclog.G1))
@@ -84,7 +86,7 @@ func newBench(e *evidence, d design, o Options) (*bench, error) {
 	return b, nil
 }
 
-func (b *bench) cycleBytes() float64 { return b.scale * bytesPerGB / b.evidence.cycles }
+func (b *bench) cycleBytes() float64 { return b.scale * bytesPerGB / b.cyclesPerGB }
 
 // threadShare is the part of the design's threads that get a CPU in a trial.
 func (b *bench) threadShare(d design) float64 {
@@ -150,6 +152,8 @@ func (b *bench) try(ctx context.Context, d design, index int) (figures, error) {
 		got = b.figuresFromLog(ctx, logPath, &fork.Outcome, got)
 	}
 	got.liveBytes, got.cycles = got.liveBytes/b.scale, got.cycles*b.scale
+	const maxStretch = 3
+	b.cyclesPerGB = within(orZero(got.cycles), b.evidence.cycles/maxStretch, b.evidence.cycles)
 	if got.bytesPerSecond /= b.threadShare(d); b.hurried {
 		got.bytesPerSecond = math.NaN()
 	}
