@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gcbench/gcbench/internal/fault"
 	"github.com/gcbench/gcbench/internal/harness/gclog"
@@ -50,6 +51,9 @@ type evidence struct {
 // steadyCycles is the number below which one odd collection moves a mean by more than a few percent.
 const steadyCycles = 20
 
+// minPauseCPU is twenty of the steps that a JVM rounds each pause's CPU time to. A smaller sum is mostly rounding.
+const minPauseCPU = 200 * time.Millisecond
+
 // readLog refuses a log that no workload can be drawn from.
 func readLog(ctx context.Context, inputs []gclog.Input, window logreport.Options) (*evidence, error) {
 	var t tally
@@ -76,7 +80,7 @@ func readLog(ctx context.Context, inputs []gclog.Input, window logreport.Options
 		}
 		return n / e.allocatedBytes * bytesPerGB
 	}
-	e.cycles, e.cpu = perGB(float64(t.cycles), true), perGB(t.cpu.Seconds(), t.cpuKnown && e.pausesDoTheWork() || e.isGo())
+	e.cycles, e.cpu = perGB(float64(t.cycles), true), perGB(t.cpu.Seconds(), t.cpu >= minPauseCPU && e.pausesDoTheWork() || e.isGo())
 	e.pauses, e.youngPauses = perGB(t.pauses.Seconds(), true), perGB(t.youngPauses.Seconds(), true)
 	e.concurrent = perGB(t.concurrent.Seconds(), !e.isGo())
 	e.promoted, e.promotedResolution = t.promotion()

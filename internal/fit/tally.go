@@ -25,7 +25,6 @@ type tally struct {
 	cycles, forced                  int64
 	pauses, youngPauses, concurrent time.Duration
 	cpu                             time.Duration
-	cpuKnown                        bool
 
 	capacityBytes, capacities float64
 	peakBytes                 int64
@@ -85,10 +84,10 @@ func (t *tally) addWork(e *gclog.Event, startsCycle bool) {
 		t.concurrent += d
 	}
 	if e.User.Known {
-		t.cpu, t.cpuKnown = t.cpu+e.User.Value+e.Sys.Value, true
+		t.cpu += e.User.Value + e.Sys.Value
 	}
 	if trace := e.Trace; trace != nil {
-		t.cpu, t.cpuKnown = t.cpu+trace.Total(), true
+		t.cpu += trace.Total()
 		t.procs = max(t.procs, trace.Procs.Value)
 		t.idle += trace.Idle
 		t.spare += time.Duration(trace.Procs.Value)*e.Duration.Value - trace.Pause - trace.Background
