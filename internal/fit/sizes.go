@@ -113,7 +113,8 @@ func (m mix) withMean(bytes float64) mix {
 
 // rounded keeps the three digits that the file is written with.
 func rounded(n float64) float64 {
-	if n == 0 {
+	const negligible = 1e-9
+	if n < negligible {
 		return 0
 	}
 	scale := math.Pow(10, 2-math.Floor(math.Log10(n)))
