@@ -2,12 +2,14 @@ package sampler
 
 import (
 	"bytes"
+	"debug/elf"
 	"encoding/binary"
 	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -84,7 +86,28 @@ func TestAPositionIndependentProgramFromACLinker(t *testing.T) {
 		t.Skip("there is no C compiler")
 	}
 	// Telling only the linker spares compiling the runtime again.
-	wantMostlyGC(t, build(t, "-ldflags=-s -w -linkmode=external -buildmode=pie"), "collect")
+	path := build(t, "-ldflags=-w -linkmode=external -buildmode=pie")
+	wantMostlyGC(t, path, "collect")
+
+	// An error of a few bytes would still put most samples in the collector's long functions.
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := readSymbols(bytes.NewReader(data))
+	if err != nil {
+		t.Fatal(err)
+	}
+	f, _ := elf.NewFile(bytes.NewReader(data)) // readSymbols has just done so
+	all, _ := f.Symbols()
+	i := slices.IndexFunc(all, func(symbol elf.Symbol) bool { return symbol.Name == "runtime.gcDrain" })
+	if i < 0 {
+		t.Fatal("the linker's symbols lack runtime.gcDrain")
+	}
+	segment := segmentAt(f, all[i].Value)
+	if want := all[i].Value - segment.Vaddr + segment.Off; !slices.ContainsFunc(s.functions, func(fn function) bool { return fn.start == want }) {
+		t.Errorf("no function starts at %#x, where the linker put runtime.gcDrain", want)
+	}
 }
 
 func newRecord(kind uint32, flags uint16, words ...uint64) record {
