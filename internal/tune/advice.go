@@ -102,7 +102,7 @@ func (a *Advice) warnOfSetting(winner *point) {
 		a.warnf("with this setting the program never collected while it was measured, so a larger input or a longer run will save less")
 	case cycles < target.MinCycles && winner.trials[0].partial:
 		// Every fork's cycles fall in about the same places, so the interval cannot show this.
-		a.warnf("with this setting only %s GC cycles fell in a fork's measured iterations, so the saving may be off by the cost of one; measure more iterations, or longer ones", units.Digits(cycles, 2))
+		a.warnf("with this setting only %s GC cycles fell in a fork's measured iterations, so the saving may be off by the cost of one; measure more iterations, or longer ones", units.Short(cycles))
 	}
 	if bound, got := t.goals.MaxLatency.Seconds(), winner.mean(latency); bound > 0 && got.Hi > bound {
 		a.warnf("the latency is under its target of %s on average, but its interval reaches %s; raise --budget to narrow it", units.Seconds(bound), units.Seconds(got.Hi))

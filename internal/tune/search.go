@@ -101,7 +101,7 @@ func (t *tuner) probe(ctx context.Context) error {
 	switch {
 	case first.Status == record.Timeout:
 		return fault.Inputf("the program hangs, or is too slow for a budget of %v, which must hold about %d forks: %s\n"+
-			"Raise --budget or give it less work. If it is a server, give --ready and --load", t.budget, leastForks, first.Reason)
+			"A fork's timeout is a third of --budget. A server needs --load, and a --ready that it meets", t.budget, leastForks, first.Reason)
 	case first.Status != record.OK:
 		return fault.Inputf("the program fails with its default settings, so there is nothing to compare with: %s", first.Reason)
 	case !(cpu(first) > 0):

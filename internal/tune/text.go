@@ -96,7 +96,10 @@ func (t *tuner) searchTable() string {
 }
 
 func (t *tuner) confirmationTable() string {
-	tab := t.figures([]*point{t.pairs.base, t.pairs.winner}, func(i stats.Interval) stats.Interval { return i })
+	// A fork whose partner never ran is in no ratio, so it is in no mean either.
+	base, winner := t.pairs.base, t.pairs.winner
+	n := min(len(base.trials), len(winner.trials))
+	tab := t.figures([]*point{{base.setting, base.trials[:n]}, {winner.setting, winner.trials[:n]}}, func(i stats.Interval) stats.Interval { return i })
 	return strings.TrimRight(tab.Terminal(), "\n")
 }
 

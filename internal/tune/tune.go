@@ -129,13 +129,9 @@ func (b *realBench) holdCPUs(ctx context.Context) (release func(), err error) {
 }
 
 func (b *realBench) identify(ctx context.Context) (err error) {
-	limit := min(b.left(), time.Duration(firstForkShare*float64(b.Budget)))
-	limited, cancel := context.WithTimeout(ctx, limit)
+	limited, cancel := context.WithTimeout(ctx, min(b.left(), time.Duration(firstForkShare*float64(b.Budget))))
 	defer cancel()
-	if b.program, err = command.Identify(limited, b.Spec); errors.Is(err, context.DeadlineExceeded) {
-		err = fault.Inputf("%s is neither a Go program nor a JVM, and in %s, a third of the budget, it was not seen to start one and did not end; "+
-			"name the program itself, state --runtime, or raise --budget", b.Spec.Args[0], units.Seconds(limit.Seconds()))
-	}
+	b.program, err = command.Identify(limited, b.Spec)
 	return err
 }
 

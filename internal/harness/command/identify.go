@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"debug/buildinfo"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -37,7 +38,11 @@ func Identify(ctx context.Context, spec Spec) (*Program, error) {
 		}
 	}
 	err = cmp.Or(err, p.cleanUp(ctx, maxStepTime, nil))
-	return p.checked(cmp.Or(ctx.Err(), fault.Input(err)))
+	// A deadline only cuts the look short, and what was seen by then explains more.
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return nil, ctx.Err()
+	}
+	return p.checked(fault.Input(err))
 }
 
 // maxStepTime bounds prepare and cleanup where no fork gives a timeout.
@@ -144,7 +149,8 @@ func (p *Program) observe(ctx context.Context) error {
 			}
 		}
 	}
-	ended, deadline := false, time.Now().Add(maxObservation)
+	started := time.Now()
+	ended, deadline := false, started.Add(maxObservation)
 	for !ended && ctx.Err() == nil && time.Now().Before(deadline) {
 		select {
 		case <-process.Done:
@@ -173,7 +179,7 @@ func (p *Program) observe(ctx context.Context) error {
 			"name the program itself, or state its runtime%s", name, strings.TrimSuffix(out.ending(), "; it wrote nothing"))
 	case p.Runtime == "":
 		return fault.Inputf("%s is neither a Go program nor a JVM, and in %s it started none and did not end; "+
-			"name the program itself, or state its runtime%s", name, maxObservation, out.ending())
+			"name the program itself, or state its runtime%s", name, time.Since(started).Round(time.Second/10), out.ending())
 	}
 	return nil
 }
