@@ -41,7 +41,7 @@ Exits with 1 if no setting keeps the bounds.`,
     --latency 'p99 (\S+)' --max-latency 10ms -- ./server`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 || cmd.ArgsLenAtDash() > 0 {
-				return errors.New("tune takes your program and its arguments after --, as in: gcbench tune -- gofmt -l .")
+				return errors.New("tune takes your program and its arguments after --, as in: gcbench tune -- gofmt -l src")
 			}
 			return nil
 		},

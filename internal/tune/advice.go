@@ -94,6 +94,8 @@ func (a *Advice) warnOfSetting(winner *point) {
 			fate = "the JVM will collect ever more often, and then run out of memory"
 		}
 		a.warnf("the limit of %s is close to the live size of %s: if that grows, %s; allow more memory if you can", units.Bytes(limit), units.Bytes(live), fate)
+	case limit > 0 && math.IsNaN(live):
+		a.warnf("the default showed no live size, so the limit of %s may be close to it; try the setting on your largest input", units.Bytes(limit))
 	case limit > 0 && winner.GOGC <= 0:
 		a.warnf("a fixed limit does not grow with the input; tune again if the live size nears %s", units.Bytes(limit/closeLimit))
 	}

@@ -90,7 +90,7 @@ func (*fake) collectors(context.Context) ([]jvm.Choice, error) {
 	return append(jvm.CommonChoices(), jvm.Choice{Name: "jvm/zgc", Flags: []string{"-XX:+UseZGC"}}), nil
 }
 
-func (f *fake) tune(ctx context.Context, seed uint64, budget time.Duration, goals Goals) (*Advice, error) {
+func (f *fake) tune(ctx context.Context, seed uint64, goals Goals) (*Advice, error) {
 	f.random, f.remaining, f.speed, f.forks = rand.New(rand.NewPCG(seed, 1)), budget, 0, 0
 	t := &tuner{bench: f, goals: goals, runtime: f.runtime, budget: budget, hostBytes: 16 * units.GiB, random: rand.New(rand.NewPCG(seed, 2))}
 	err := t.tune(ctx)

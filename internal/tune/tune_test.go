@@ -19,7 +19,7 @@ const budget = 45 * time.Second
 
 func mustTune(t *testing.T, f *fake, seed uint64, goals Goals) *Advice {
 	t.Helper()
-	a, err := f.tune(t.Context(), seed, budget, goals)
+	a, err := f.tune(t.Context(), seed, goals)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -96,7 +96,7 @@ func TestTheBudgetAndTheBoundsHold(t *testing.T) {
 		f.seconds, f.noise = rapid.Float64Range(0.01, 4).Draw(rt, "seconds"), rapid.Float64Range(0, 0.6).Draw(rt, "noise")
 		f.liveBytes = float64(rapid.IntRange(1, 2000).Draw(rt, "live")) * units.MiB
 		goals := Goals{MemoryBytes: rapid.SampledFrom([]int64{0, 1, 64, 512, 4096}).Draw(rt, "memory") * units.MiB}
-		a, err := f.tune(t.Context(), rapid.Uint64().Draw(rt, "seed"), budget, goals)
+		a, err := f.tune(t.Context(), rapid.Uint64().Draw(rt, "seed"), goals)
 		if f.remaining < -time.Microsecond || a.Forks != f.forks {
 			rt.Fatalf("%v of the budget is left, after %d forks of which %d are told", f.remaining, f.forks, a.Forks)
 		}
@@ -179,7 +179,7 @@ func TestAnInterruptKeepsTheFiguresAndRecommendsNothing(t *testing.T) {
 			}
 		}
 	}
-	a, err := f.tune(ctx, 1, budget, Goals{})
+	a, err := f.tune(ctx, 1, Goals{})
 	if wantText(t, a, Unconfirmed, "GOGC=400", "4 pairs", "No recommendation"); !errors.Is(err, context.Canceled) || a.Setting != "" || a.CPUSaving != nil {
 		t.Errorf("got %q, %v", a.Setting, err)
 	}
@@ -194,7 +194,7 @@ func TestProgramsThatCannotBeTuned(t *testing.T) {
 	} {
 		f := goProgram()
 		f.spoil = func(_ setting, _ stage, t *trial) { spoil(t) }
-		_, err := f.tune(t.Context(), 1, budget, Goals{})
+		_, err := f.tune(t.Context(), 1, Goals{})
 		if fault.ExitCode(err) != fault.ExitBadInput || !strings.Contains(err.Error(), want) || f.forks > 2 {
 			t.Errorf("after %d forks got %v, want %q", f.forks, err, want)
 		}
