@@ -10,6 +10,8 @@ type cardTable struct {
 	cards    []card
 	// pass numbers the scavenges from 1.
 	pass uint32
+	// dirty lists the cards of this pass.
+	dirty []int64
 }
 
 type card struct {
@@ -41,12 +43,20 @@ func (c *cardTable) place(r collectors.Ref) {
 
 // scan charges for the card that a slot lies on, once in a pass.
 func (c *cardTable) scan(t *collectors.Thread, slot collectors.Slot) {
-	on := c.at(c.heap.Header(slot.Holder).Addr + int64(slot.Field)*c.refBytes)
-	if on.scannedIn == c.pass {
-		return
+	addr := c.heap.Header(slot.Holder).Addr + int64(slot.Field)*c.refBytes
+	if on := c.at(addr); on.scannedIn != c.pass {
+		on.scannedIn, c.dirty = c.pass, append(c.dirty, addr/collectors.CardBytes)
+		t.Charge(collectors.VisitObject, int64(on.objects))
+		t.Charge(collectors.ScanRef, int64(on.refs))
 	}
-	on.scannedIn = c.pass
-	t.Charge(collectors.VisitObject, int64(on.objects))
-	t.Charge(collectors.ScanRef, int64(on.refs))
-	t.Charge(collectors.ScanCard, 1)
+}
+
+// endPass charges for reaching the cards. Neighbours are searched as one run, with one first object to find.
+func (c *cardTable) endPass(t *collectors.Thread) {
+	for _, index := range c.dirty {
+		if index == 0 || c.cards[index-1].scannedIn != c.pass {
+			t.Charge(collectors.ScanCard, 1)
+		}
+	}
+	c.dirty = c.dirty[:0]
 }

@@ -132,6 +132,7 @@ func (n *Nursery) Scavenge(t *collectors.Thread, oldUsedBytes int64) Scavenge {
 		n.tracer.Shade(t, target)
 		return n.IsYoung(target)
 	})
+	n.table.endPass(t)
 	n.tracer.Drain(t)
 	n.remember(n.promoted)
 
