@@ -65,7 +65,7 @@ func TestFindingsSayWhatWasPlanted(t *testing.T) {
 		`- Measured\. The cliff: for jvm/g1, \+(49|50).* from 16MiB down to 8MiB; for jvm/zgc, .* from 64MiB down to 16MiB, then oom at 8MiB\.`,
 		`- Measured\. More memory stops paying .*: for jvm/g1 and for jvm/zgc, at 512MiB\.`,
 		`- Modelled\. The GC CPU that pause times hide: for model/g1, 75%\.`,
-		`- What not to trust: .*uncalibrated.*oom \(1 cell\)`,
+		`- What not to trust: .*whose error is unknown.*oom \(1 cell\)`,
 		`We measured jvm/g1 \(jvm 1.0\) and jvm/zgc .* 10 forks of 1 iteration\.`)
 }
 
