@@ -152,6 +152,9 @@ func (r *Result) compare(base []*record.Run, newRun *record.Run) error {
 		if c != nil {
 			byCell[i] = append(byCell[i], c)
 		}
+		if r.paired && baseNeverRan(pairs[i]) {
+			c.Verdict, c.Note = Inconclusive, c.Note+"; the base side never ran"
+		}
 	}
 	for _, m := range r.Metrics {
 		for i, c := range r.compareMetric(pairs, m) {
@@ -161,7 +164,7 @@ func (r *Result) compare(base []*record.Run, newRun *record.Run) error {
 		}
 	}
 	r.Cells = slices.Concat(byCell...)
-	if err := r.refuseIfBlind(newRun); err != nil {
+	if err := r.refuseIfBlind(pairs, newRun); err != nil {
 		return err
 	}
 	r.Cells = append(r.Cells, missing...)
@@ -170,7 +173,7 @@ func (r *Result) compare(base []*record.Run, newRun *record.Run) error {
 }
 
 // refuseIfBlind keeps a gate that has tested nothing from passing.
-func (r *Result) refuseIfBlind(newRun *record.Run) error {
+func (r *Result) refuseIfBlind(pairs []pair, newRun *record.Run) error {
 	some := func(is func(*Change) bool) bool { return slices.ContainsFunc(r.Cells, is) }
 	// An open verdict awaits its test.
 	if some(func(c *Change) bool { return c.Verdict == "" || c.Verdict == Regressed }) {
@@ -179,6 +182,8 @@ func (r *Result) refuseIfBlind(newRun *record.Run) error {
 	switch gap := summary.Incomplete(newRun); {
 	case gap != "":
 		return fault.Inputf("nothing to compare: no cell can be tested. %s: %s", newRun.Source, gap)
+	case r.paired && slices.ContainsFunc(pairs, baseNeverRan):
+		return fault.Inputf("nothing to compare: every fork of the base side crashed; it has only the commit's files, so commit its input, or name that by an absolute path outside the repository")
 	case some(func(c *Change) bool { return !math.IsNaN(c.Base + c.New) }):
 		return fault.Inputf("nothing to compare: every cell has just one completed fork on a side, which allows no test; run both sides with forks: 2 or more")
 	case some(func(c *Change) bool { return c.Verdict == Improved }):

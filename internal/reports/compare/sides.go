@@ -68,6 +68,13 @@ func Sides(run *record.Run, options Options) (*Result, error) {
 	return r, nil
 }
 
+// baseNeverRan reports whether every fork of the base side crashed. That is more often for
+// lack of a file that is not committed than for a bug, so it shows no improvement.
+func baseNeverRan(p pair) bool {
+	base := p.latestBase()
+	return len(base.Forks) == 0 && len(base.Failed) > 0 && !slices.ContainsFunc(base.Failed, func(f *record.Fork) bool { return f.Status != record.Crashed })
+}
+
 // warnOfRuntimes names a change of toolchain between the commits, as by the toolchain line of go.mod.
 func (r *Result) warnOfRuntimes(m *record.Manifest) {
 	if m == nil {

@@ -59,3 +59,17 @@ func TestNightsWithAnotherCountAreComparedByTheOperation(t *testing.T) {
 		t.Errorf("got %s at %v, want regressed at 0.2", c.Verdict, c.Relative.Value)
 	}
 }
+
+func TestABaseThatCrashesIsNoImprovement(t *testing.T) {
+	for status, passes := range map[record.Status]bool{record.Crashed: false, record.OOM: true} {
+		run := &record.Run{}
+		for round := range 3 {
+			base := benchmarkFork(record.BaseSide, round, 100, 1)
+			base.Status, base.Iterations = status, []record.Iteration{{}}
+			run.Forks = append(run.Forks, base, benchmarkFork(record.NewSide, round, 100, 2))
+		}
+		if result, err := Sides(run, SideOptions(run)); (err == nil) != passes {
+			t.Errorf("a base that is %s gave %+v, %v", status, result, err)
+		}
+	}
+}
