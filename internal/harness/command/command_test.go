@@ -17,6 +17,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/fault"
 	"github.com/gcbench/gcbench/internal/harness/host"
+	"github.com/gcbench/gcbench/internal/harness/keeper"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -52,7 +53,7 @@ func TestWholeRun(t *testing.T) {
 			t.Errorf("source %s, with %v", r.GCCPUSource, r.Warnings)
 		}
 		v := r.Iterations[0].Values
-		if live := v.Get(record.LiveBytes); v.Get(record.GCCycles) != 12 || v.Get(record.Pauses) != 24 || live < 4<<20 || live > 8<<20 || !(v.Get(record.PeakRSS) > live) {
+		if live := v.Get(record.LiveBytes); v.Get(record.GCCycles) != 12 || v.Get(record.Pauses) != 24 || live < 4<<20 || live > 8<<20 || !(v.Get(record.PeakRSS) > live) || r.PeakLiveBytes < 4<<20 {
 			t.Errorf("got %v", v)
 		}
 		if share := v.Get(record.GCShare); !(share > 0.3 && share <= 1) {
@@ -76,9 +77,9 @@ func TestNeverCollects(t *testing.T) {
 func TestHiddenTraceIsUnknown(t *testing.T) {
 	spec := subject()
 	spec.Args, spec.Runtime = append([]string{"sh", "-c", `"$0" collect 2>/dev/null`}, spec.Args...), Go
-	p := &Program{Spec: spec, noSampler: true}
+	p := &Program{Spec: spec, Executable: self()[0], noSampler: true}
 	needLinux(t)
-	r := run(t, p, Settings{}, newFork(t), record.OK)
+	r := run(t, p, Settings{GOGC: 200}, newFork(t), record.OK)
 	if v := r.Iterations[0].Values; v.Has(record.GCCycles) || v.Has(record.GCCPU) || r.GCCPUSource != fromNothing || !warned(r, "no_trace") {
 		t.Errorf("got %v, %v", v, r.Warnings)
 	}
@@ -97,6 +98,16 @@ func TestPatterns(t *testing.T) {
 	}
 	spec.IterationEnd = regexp.MustCompile("PASSED")
 	wantAll(t, run(t, identify(t, spec), Settings{}, newFork(t), record.Crashed).Reason, "no line matches the pattern PASSED", "begin")
+}
+
+func TestLinesAfterTheEndTimeNothing(t *testing.T) {
+	spec := Spec{Args: []string{"prog"}}
+	late := window{from: moment{atNs: 20}, to: moment{atNs: 30}}
+	a := &attempt{Program: &Program{Spec: spec}, lines: &listener{windows: []window{late}}, process: &keeper.Process{Exit: keeper.Exit{EndNs: 10}}}
+	a.Status = record.OK
+	if a.takePatterns(); a.Status != record.Crashed || len(a.windows) > 0 {
+		t.Errorf("got %s, with %+v", a.Status, a.windows)
+	}
 }
 
 func TestMarks(t *testing.T) {
@@ -127,6 +138,11 @@ func TestSteps(t *testing.T) {
 	wantAll(t, run(t, identify(t, spec), Settings{}, newFork(t), record.Crashed).Reason, "the prepare step", "line 99")
 	if got := read(t, spec.Dir, "steps"); got != "PRCC" {
 		t.Errorf("the steps were %s", got)
+	}
+	spec.StepsDir, spec.Prepare = t.TempDir(), self("touch", "P")
+	run(t, identify(t, spec), Settings{}, newFork(t), record.OK)
+	if got := read(t, spec.StepsDir, "steps"); got != "PC" {
+		t.Errorf("in a folder of their own, the steps were %s", got)
 	}
 }
 

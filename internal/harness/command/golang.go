@@ -5,6 +5,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gcbench/gcbench/internal/harness/gclog"
@@ -82,6 +83,7 @@ func (a *attempt) readTrace(ctx context.Context, log *logspan.Log, path string) 
 	originNs := map[int64]int64{}
 	_, err := gclog.Read(ctx, []gclog.Input{{Name: path}}, func(e *gclog.Event) {
 		if e.Kind == gclog.Cycle && e.Line >= 1 && e.Line <= int64(len(arrivals)) {
+			a.PeakLiveBytes = max(a.PeakLiveBytes, e.Heap.LiveBytes.Value)
 			originNs[e.Line] = min(arrivals[e.Line-1], a.process.Exit.EndNs) - int64(e.At.Uptime+e.Duration.Value)
 		}
 	})
@@ -123,9 +125,13 @@ func (a *attempt) hidesTrace(sampled samples) bool {
 	if sampled.Total() > sampled.foreign {
 		return sampled.Explicit() > 0
 	}
+	// A wrapper may keep the trace to itself.
+	if path, _ := a.Find(a.Args[0]); path != a.Executable || strings.Contains(environment(a.Env).get("GODEBUG"), "gctrace=0") {
+		return true
+	}
 	// With the runtime's default of a first cycle at 4 MiB, nothing so large has gone uncollected.
 	const mostWithoutCycleBytes = 64 * units.MiB
-	return a.Executable == "" || a.settings.GOGC == 0 && a.whole().to.PeakRSSBytes > mostWithoutCycleBytes
+	return a.settings.GOGC == 0 && a.whole().to.PeakRSSBytes > mostWithoutCycleBytes
 }
 
 func (a *attempt) setFromSamples(profile *sampler.Profile, w window, pooled samples, v *record.Values) {

@@ -70,18 +70,16 @@ func (s *Spec) check() error {
 	case s.Latency != nil && s.Latency.NumSubexp() == 0:
 		return fault.Inputf(`the latency pattern %s has no group; put the figure in brackets, as in p99 (\S+)`, s.Latency)
 	}
-	for _, args := range [][]string{s.Prepare, s.Load, s.Cleanup} {
-		if len(args) == 0 {
-			continue
+	find := func(in *Spec, args []string) (err error) {
+		if len(args) > 0 {
+			_, err = in.Find(args[0])
 		}
-		if _, err := s.Find(args[0]); err != nil {
-			return err
-		}
-		if len(s.Prepare) > 0 {
-			break // it may build the others
-		}
+		return err
 	}
-	return nil
+	if len(s.Prepare) > 0 {
+		return find(s.forSteps(), s.Prepare) // it may build the others
+	}
+	return cmp.Or(find(s, s.Load), find(s.forSteps(), s.Cleanup))
 }
 
 // adopt takes an executable as the program's runtime, if it is one that Spec.Runtime allows.

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -88,12 +89,15 @@ func await(ctx context.Context, process *keeper.Process) (ended bool) {
 	}
 }
 
+// forSteps returns the spec as prepare and cleanup see it.
+func (s *Spec) forSteps() *Spec { return &Spec{Dir: cmp.Or(s.StepsDir, s.Dir), Env: s.Env} }
+
 // step runs prepare or cleanup, if there is one.
 func (s *Spec) step(ctx context.Context, name string, args []string, cpus []int) error {
 	if len(args) == 0 {
 		return nil
 	}
-	out := &output{}
+	s, out := s.forSteps(), &output{}
 	process, err := s.launch(keeper.Job{Args: args, Env: s.plainEnvironment(), CPUs: cpus}, out, nil)
 	ended := err == nil && await(ctx, process)
 	_ = out.finish() // it has no file to fail

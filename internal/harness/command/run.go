@@ -148,7 +148,11 @@ func (a *attempt) run(ctx context.Context) (err error) {
 	case err != nil:
 	case len(a.Load) > 0:
 		err = a.serve(limited)
-		stop(a.process)
+		servedNs := host.MonotonicNs()
+		// A load that ignores its errors may end well just after the server has died.
+		if stop(a.process); a.process.Exit.EndNs < servedNs {
+			a.serverEnded("under load")
+		}
 	default:
 		ended = await(limited, a.process)
 	}

@@ -22,6 +22,8 @@ type Spec struct {
 	Env []string
 	// Prepare and Cleanup run before and after each fork, untimed.
 	Prepare, Cleanup []string
+	// StepsDir is where those two run, or "" for Dir.
+	StepsDir string
 	// IterationStart and IterationEnd match the lines of output around an iteration.
 	// With no start, an iteration begins where the one before it ended.
 	IterationStart, IterationEnd *regexp.Regexp
@@ -93,6 +95,8 @@ type Result struct {
 	Ending string
 	// GCLog is its gctrace or its JVM's log, as a path within the fork's folder, or "".
 	GCLog string
+	// PeakLiveBytes is the most that a cycle of a Go program marked, within an iteration or not.
+	PeakLiveBytes int64
 	// Profile is what the sampler saw of a Go program, or nil. Samples counts those of the measured iterations.
 	Profile *sampler.Profile
 	Samples gostack.Counts

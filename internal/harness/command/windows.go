@@ -75,6 +75,11 @@ func (a *attempt) takePatterns() {
 		return
 	}
 	whole, short := a.whole(), 0
+	if a.windows[len(a.windows)-1].from.atNs >= whole.to.atNs {
+		a.windows = nil
+		a.fail(record.Crashed, "the lines around an iteration came only after %s had ended, so they time nothing; have it flush each line as it writes it, and make its iterations longer", a.Args[0])
+		return
+	}
 	for i := range a.windows {
 		w := &a.windows[i]
 		w.from.atNs = max(w.from.atNs, whole.from.atNs)
