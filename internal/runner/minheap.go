@@ -47,6 +47,9 @@ func (r *Runner) FindMinheap(ctx context.Context, c *plan.Cell, iterations int) 
 		order := r.Plan.Fork(c, 0)
 		order.Heap, order.Schedule = target.Heap{LimitBytes: bytes}, target.Schedule{Measured: iterations}
 		fork, err := r.runFork(ctx, c, order)
+		if err == nil && c.Own != nil {
+			err = c.Own.CheckTrial(ctx, &fork.Outcome)
+		}
 		if err != nil {
 			return "", err
 		}

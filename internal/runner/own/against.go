@@ -68,14 +68,23 @@ func (b *base) path(text string) string {
 	return text
 }
 
+// list does so for each path of a list, such as a class path, or of a flag such as -javaagent:PATH.
+func (b *base) list(text string) string {
+	items := strings.Split(text, string(filepath.ListSeparator))
+	for i, item := range items {
+		items[i] = b.path(item)
+	}
+	return strings.Join(items, string(filepath.ListSeparator))
+}
+
 // paths does so for each argument, or for its value after an equals sign.
 func (b *base) paths(args []string) []string {
 	moved := slices.Clone(args)
 	for i, arg := range args {
 		if name, value, found := strings.Cut(arg, "="); found && !filepath.IsAbs(arg) {
-			moved[i] = name + "=" + b.path(value)
+			moved[i] = name + "=" + b.list(value)
 		} else {
-			moved[i] = b.path(arg)
+			moved[i] = b.list(arg)
 		}
 	}
 	return moved

@@ -3,6 +3,7 @@ package own
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -27,6 +28,16 @@ type Subject struct {
 	benchmark *gotest.Benchmark
 	// digest is that of its files just after they were built.
 	digest string
+}
+
+var errNoTrace = errors.New("its gctrace did not reach its error output, so what it holds is unknown; have its wrapper pass that output and GODEBUG through, or give heaps as sizes")
+
+// CheckTrial refuses a search for the minimum heap in which every heap would seem to fit: Go's limit is soft, and only the trace shows that it was passed.
+func (s *Subject) CheckTrial(ctx context.Context, o *record.Outcome) error {
+	if s.Program.Runtime == command.Go && o.Status == record.OK && len(o.Measured(record.GCCycles)) == 0 {
+		return s.Workload.refuse(ctx, s.Side, errNoTrace)
+	}
+	return nil
 }
 
 // IsBenchmark reports whether a fork needs a count of operations.
@@ -72,8 +83,14 @@ func (s *Subject) LiveBytes(ctx context.Context, operations int64, fork target.F
 	if len(live) == 0 && s.Program.Runtime == command.JVM {
 		return 0, s.Workload.refuse(ctx, s.Side, fmt.Errorf("%s never collected, so its live size is unknown; state live, or give heaps as sizes", s.Name))
 	}
-	// A Go program that never collects at this GOGC holds less than any heap.
-	return int64(slices.Max(append(live, 0))), nil
+	if len(live) > 0 {
+		return int64(slices.Max(live)), nil
+	}
+	if len(o.Measured(record.GCCycles)) == 0 {
+		return 0, s.Workload.refuse(ctx, s.Side, errNoTrace)
+	}
+	// A server may collect only as it starts. A Go program that never collects at this GOGC holds less than any heap.
+	return o.PeakLiveBytes, nil
 }
 
 // refuse places an error at the workload's line, and names the side. It returns nil for nil.

@@ -3,12 +3,9 @@ package own
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -155,6 +152,7 @@ func buildCommand(ctx context.Context, w, placed *Workload) ([]*Subject, error) 
 
 func (s *Workshop) buildBenchmarks(ctx context.Context, w, placed *Workload, toolchain target.Toolchain) (subjects []*Subject, err error) {
 	pkg := gotest.Package{Spec: placed.spec, Path: placed.GoTest, Toolchain: toolchain}
+	pkg.Spec.StepsDir = placed.spec.Dir
 	if dir, _ := placed.packageDir(); isFolder(dir) {
 		pkg.Spec.Dir, pkg.Path = dir, "."
 	}
@@ -185,22 +183,4 @@ func (s *Subject) Verify(ctx context.Context) error {
 		return nil
 	}
 	return s.Workload.refuse(ctx, s.Side, errors.New("another build step of this sweep overwrote its program; make each build a workload, with an output file of its own"))
-}
-
-// digest tells one build from another, by the executable and by each jar among the arguments.
-func digest(p *command.Program) string {
-	sum, paths := sha256.New(), []string{p.Executable}
-	for _, arg := range p.Args {
-		paths = append(paths, slices.DeleteFunc(filepath.SplitList(arg), func(path string) bool { return !strings.HasSuffix(path, ".jar") })...)
-	}
-	for _, path := range paths {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(p.Dir, path)
-		}
-		if file, err := os.Open(path); err == nil {
-			_, _ = io.Copy(sum, file) // what cannot be read is not part of the program
-			_ = file.Close()
-		}
-	}
-	return fmt.Sprintf("%.8x", sum.Sum(nil))
 }
