@@ -47,6 +47,8 @@ var reasoned = [works]struct {
 	MarkCycle:        {"mark_cycle", 1_000_000_000}, // a thousand classes and their code, at a microsecond each
 	ClearByte:        {"clear_byte", 1},             // a bit for each word, at 15 GB/s
 	VisitObject:      {"visit_object", 5_000},       // its header, and its size from its class
+	SpinOnLock:       {"spin_on_lock", 3_000_000},   // three wake-ups of sleeping threads in a row, at 100 µs
+	SpinOutTurn:      {"spin_out_turn", 20_000_000}, // half a tick of a 250 Hz scheduler
 
 	markShared:   {"mark_shared", 4_000}, // an atomic, on a line that another core may hold
 	scanBatch:    {"scan_batch", 40_000}, // a queue's push and pop, and two passes over a span's bits

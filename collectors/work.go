@@ -32,6 +32,8 @@ const (
 	MarkCycle                    // the fixed part of marking the old generation, such as unloading classes
 	ClearByte                    // a byte of heap whose side tables, such as mark bits, are cleared
 	VisitObject                  // an object stepped over in a walk by address, as on a dirty card
+	SpinOnLock                   // a hundredth of the wait for a lock whose holder is waking on another core
+	SpinOutTurn                  // a hundredth of a turn on the only core, spent trying a lock whose holder needs that core
 
 	// The machine charges the rest itself.
 	markShared
