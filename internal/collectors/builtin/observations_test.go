@@ -3,6 +3,7 @@ package builtin
 import (
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -73,7 +74,8 @@ func TestParallelShortensThePauseForTheSameCPU(t *testing.T) {
 
 func TestMostOfG1sCPUCanBeConcurrent(t *testing.T) {
 	t.Parallel()
-	r := cell{collector: "g1", workload: parse(t, store), cores: 2, heapMiB: 24}.run(t)
+	largerGraph := strings.Replace(store, "size: 4MiB", "size: 8MiB", 1)
+	r := cell{collector: "g1", workload: parse(t, largerGraph), cores: 2, heapMiB: 32}.run(t)
 	if r.Seconds(simulation.Concurrent) <= r.Seconds(simulation.Pause) || r.FloatingBytes.Total == 0 {
 		t.Errorf("%.4f s concurrent, %.4f s in pauses, %d bytes floating", r.Seconds(simulation.Concurrent), r.Seconds(simulation.Pause), r.FloatingBytes.Total)
 	}
@@ -199,7 +201,7 @@ func TestOtherStopsDelayRequestsAndAreNotPauses(t *testing.T) {
 func TestEachCollectorHasItsFailureMode(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"cms", "g1", "shenandoah"} {
-		c := cell{collector: name, workload: builtIn(t, "xalan", 100), cores: 8, heapMiB: 9}
+		c := cell{collector: name, workload: builtIn(t, "xalan", 100), cores: 8, heapMiB: 10}
 		tight := c.run(t)
 		c.heapMiB = 200
 		if roomy := c.run(t); tight.Failures == 0 || roomy.Failures > 0 {

@@ -22,22 +22,10 @@ func (c *collector) Store(t *collectors.Thread, holder collectors.Ref, field int
 		return
 	}
 	t.Charge(collectors.StoreBarrierSlow, 1)
-	if c.dirty.Add(holder, field) && c.dirty.Len() > c.maxDirty {
+	c.remember(holder, field, stored)
+	// A thread hands over its cards a buffer at a time.
+	if c.cards.Dirty(collectors.Slot{Holder: holder, Field: uint32(field)}) && c.excessCards() >= min(cardsInBuffer, max(1, c.cardsTarget)) {
 		t.Wake(&c.refinementDue)
-	}
-}
-
-// refine sorts queued stores into the remembered sets, so that a pause need not.
-func (c *collector) refine(t *collectors.Thread) {
-	for {
-		t.Wait(&c.refinementDue, 0)
-		// Going down to half keeps it from waking for every card.
-		for c.dirty.Len() > c.maxDirty/2 {
-			slot, target, _ := c.dirty.Pop()
-			t.Charge(collectors.RefineCard, 1)
-			c.remember(slot.Holder, int(slot.Field), target)
-			t.Poll()
-		}
 	}
 }
 

@@ -21,7 +21,7 @@ type evacuation struct {
 }
 
 func (c *collector) collectYoung(t *collectors.Thread) {
-	old, name := c.takeMixed(), "young"
+	old, name := c.takeMixed(t), "young"
 	startsMarking := c.markingWanted && c.phase == idle
 	if len(old) > 0 {
 		name = "mixed"
@@ -44,6 +44,7 @@ func (c *collector) collectYoung(t *collectors.Thread) {
 		if startsMarking {
 			c.startMarking(t)
 		}
+		c.redirty(t)
 		c.afterPause(t)
 		c.machine.EndCycle(collectors.Cycle{PromotedBytes: c.promotedBytes, Failed: c.failed})
 	})
@@ -52,10 +53,8 @@ func (c *collector) collectYoung(t *collectors.Thread) {
 func (c *collector) evacuateAll(t *collectors.Thread, chosen []*regions.Region, mixed bool) {
 	c.ages, c.survivorRegions, c.promotedBytes, c.failed, c.tenured = hotspot.Ages{}, 0, 0, false, c.tenured[:0]
 	c.eden, c.survivor, c.edenRegions = nil, nil, 0
-	for slot, target, ok := c.dirty.Pop(); ok; slot, target, ok = c.dirty.Pop() {
-		t.Charge(collectors.ScanCard, 1)
-		c.remember(slot.Holder, int(slot.Field), target)
-	}
+	c.maxSurvivors = min(c.maxSurvivors, c.regions.Free)
+	c.scanDirtyCards(t)
 	for _, r := range chosen {
 		r.Chosen = true
 	}
@@ -70,21 +69,23 @@ func (c *collector) evacuateAll(t *collectors.Thread, chosen []*regions.Region, 
 	c.copier.Begin()
 	c.copier.ShadeRoots(t)
 	for _, set := range sets {
-		set.Keep(func(_ collectors.Slot, target collectors.Ref) bool {
+		set.Keep(func(slot collectors.Slot, target collectors.Ref) bool {
 			if c.setFor(target) == c.toYoung || target != collectors.Nil && c.regions.Of(target).Chosen {
-				t.Charge(collectors.ScanCard, 1)
+				c.cards.Scan(t, slot)
 			}
 			c.copier.Shade(t, target)
 			return c.setFor(target) == set
 		})
 	}
+	c.cards.EndScan(t)
 	c.copier.Drain(t)
+	c.learnSurvival(chosen)
 
 	var stuck []*regions.Region
 	for _, r := range chosen {
 		r.Objects, r.Chosen = c.copier.Sweep(r.Objects), false
 		if c.regions.DropMoved(r); len(r.Objects) == 0 {
-			c.regions.Release(t, r)
+			c.release(t, r)
 		} else if !r.Large {
 			stuck = append(stuck, r)
 		}
@@ -92,6 +93,7 @@ func (c *collector) evacuateAll(t *collectors.Thread, chosen []*regions.Region, 
 	// A region that could not be emptied stays as an old one, garbage and all.
 	for _, r := range stuck {
 		r.Old, r.Candidate = true, false
+		c.cards.Forget(r.Start, r.End)
 		for _, object := range r.Objects {
 			c.makeOld(object)
 		}
@@ -101,10 +103,14 @@ func (c *collector) evacuateAll(t *collectors.Thread, chosen []*regions.Region, 
 }
 
 func (c *collector) evacuate(t *collectors.Thread, r collectors.Ref) {
-	if c.regions.Of(r).Large {
+	from := c.regions.Of(r)
+	if from.Large {
 		return
 	}
 	header, wasYoung := c.heap.Header(r), !c.isOld(r)
+	if wasYoung && header.Age == 0 {
+		from.LiveBytes += c.heap.Bytes(r)
+	}
 	if wasYoung && int(header.Age) < c.threshold && c.copyToSurvivor(t, r) {
 		header.Age++
 		c.ages[header.Age] += c.heap.Bytes(r)
@@ -134,5 +140,6 @@ func (c *collector) copyToSurvivor(t *collectors.Thread, r collectors.Ref) bool 
 		return false
 	}
 	c.survivor, c.survivorRegions = c.regions.Take(t, 1, 0), c.survivorRegions+1
+	c.survivor.Age = 1 // which tells it from eden
 	return c.regions.Copy(t, c.survivor, r)
 }

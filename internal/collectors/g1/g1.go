@@ -30,7 +30,7 @@ var (
 	reserve       = share("reserve", 0.1, "the share of the heap kept free for evacuation")
 	startAt       = share("start_at", 0.45, "how full of old objects the heap is when marking starts")
 	liveThreshold = share("live_threshold", 0.85, "mixed collections take only regions that are less live than this")
-	heapWaste     = share("heap_waste", 0.05, "they stop when what is left to gain is this share of the heap")
+	heapWaste     = share("heap_waste", 0.05, "they leave the fullest regions, up to this share of the heap in garbage")
 	adaptiveStart = collectors.Option{
 		Name: "adaptive_start", Unit: collectors.Switch, Default: 1,
 		Help: "after three cycles, start marking just in time instead of at start_at",
@@ -41,7 +41,7 @@ var (
 	}
 	refineAfter = collectors.Option{
 		Name: "refine_after", Unit: collectors.Count, Min: 1, Max: 1e9,
-		Help: "how many dirty cards are left for the next pause; by default 256 for each worker",
+		Help: "how many dirty cards are left for the next pause; by default what a tenth of pause_goal can search",
 	}
 	concurrentWorkers = hotspot.ConcurrentWorkers("(workers + 2) ÷ 4")
 )
@@ -70,12 +70,10 @@ type collector struct {
 	eden, survivor, old *regions.Region
 	edenRegions         int
 
-	// dirty holds the stores that are yet to be refined. toYoung and toCandidates
-	// hold the old fields that may point into the regions that a pause collects.
-	dirty, toYoung, toCandidates *collectors.RememberedSet
-	maxDirty                     int
-	refinementDue                collectors.Signal
+	// toYoung and toCandidates hold the old fields that may point into the regions that a pause collects.
+	toYoung, toCandidates *collectors.RememberedSet
 
+	refinement
 	evacuation
 	marker
 	policy
@@ -83,15 +81,15 @@ type collector struct {
 
 func newCollector(m *collectors.Machine) collectors.Collector {
 	const targetRegions, minRegionBytes, maxRegionBytes = 2048, 1 << 20, 32 << 20
-	const cardsInBuffer = 256 // G1UpdateBufferSize
 	h := m.Heap()
 	regionBytes := cmp.Or(int64(regionSize.Int(m)), min(max(m.LimitBytes()/targetRegions, minRegionBytes), maxRegionBytes))
 	c := &collector{
 		machine: m, heap: h, regions: regions.New(m, regionBytes, true), gang: hotspot.Gang(m),
 		barrier: collectors.BarrierOption.Bool(m), markingBarrier: hotspot.MarkingBarrier.Bool(m),
-		dirty: h.NewRememberedSet(), toYoung: h.NewRememberedSet(), toCandidates: h.NewRememberedSet(),
+		toYoung: h.NewRememberedSet(), toCandidates: h.NewRememberedSet(),
 	}
-	c.maxDirty = cmp.Or(refineAfter.Int(m), cardsInBuffer*c.gang.Workers)
+	c.cards, c.cardsTarget, c.ownCards = hotspot.NewDirtyCards(m), refineAfter.Int(m), startUpCards
+	c.regions.LeaveRoomForJVM(m)
 	c.copier, c.marks = h.NewTracer(), h.NewTracer()
 	c.copier.Within = func(r collectors.Ref) bool { return c.regions.Of(r).Chosen }
 	c.copier.Marked = c.evacuate
@@ -100,6 +98,13 @@ func newCollector(m *collectors.Machine) collectors.Collector {
 	m.Spawn(collectors.Normal, c.markCycles)
 	m.Spawn(collectors.Normal, func(t *collectors.Thread) { t.Refine(func() { c.refine(t) }) })
 	return c
+}
+
+func (c *collector) release(t *collectors.Thread, r *regions.Region) {
+	if r.Old {
+		c.cards.Forget(r.Start, r.End)
+	}
+	c.regions.Release(t, r)
 }
 
 func (c *collector) UsedBytes() int64 { return c.regions.UsedBytes() }
@@ -142,6 +147,7 @@ func (c *collector) allocateHumongous(t *collectors.Thread, a collectors.Allocat
 }
 
 func (c *collector) makeOld(r collectors.Ref) {
+	c.cards.Place(r)
 	if c.heap.Header(r).Space = hotspot.Old; c.phase == marking {
 		c.marks.Blacken(r)
 	}
@@ -166,7 +172,8 @@ func (c *collector) Collect(t *collectors.Thread) { c.compact(t, false) }
 func (c *collector) compact(t *collectors.Thread, failed bool) {
 	t.Pause("full", func() {
 		c.abandonMarking()
-		c.dirty.Clear()
+		c.cards.Clear()
+		c.ownCards = 0
 		c.toYoung.Clear()
 		t.Share(c.gang, func() { c.regions.Compact(t, c.marks) })
 		all := c.regions.Select(regions.Any)

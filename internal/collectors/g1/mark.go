@@ -14,6 +14,7 @@ const (
 	idle phase = iota
 	marking
 	rebuilding // the candidates' remembered sets
+	preparing  // for one more young pause
 	mixing
 )
 
@@ -72,31 +73,36 @@ func (c *collector) markCycles(t *collectors.Thread) {
 		if c.cycle != cycle {
 			continue
 		}
-		var fields int64
-		t.Pause("remark", func() { t.Share(c.gang, func() { fields = c.remark(t) }) })
-		t.Parallel(workers, func(t *collectors.Thread) { t.Spend(collectors.UpdateRef, fields/int64(workers)) })
+		var objects, fields int64
+		t.Pause("remark", func() { t.Share(c.gang, func() { objects, fields = c.remark(t) }) })
+		t.Parallel(workers, func(t *collectors.Thread) {
+			t.Spend(collectors.VisitObject, objects/int64(workers))
+			t.Spend(collectors.UpdateRef, fields/int64(workers))
+		})
 		if c.cycle == cycle {
-			t.Pause("cleanup", func() { c.cleanup(t) })
+			t.Pause("cleanup", c.cleanup)
+			t.Spend(collectors.ClearByte, c.oldBytes())
 		}
 	}
 }
 
 // remark ends the marking, frees the regions with nothing live, and picks the
-// candidates. It returns how many fields must be read to rebuild their remembered sets.
-func (c *collector) remark(t *collectors.Thread) (fields int64) {
+// candidates. It returns how many live objects must be stepped over to scrub the
+// dead ones between, and how many fields read to rebuild the candidates' remembered sets.
+func (c *collector) remark(t *collectors.Thread) (objects, fields int64) {
+	t.Charge(collectors.MarkCycle, 1)
 	c.marks.Drain(t)
 	c.phase = rebuilding
 	c.machine.EndMarking(c.marks, 0)
-	for _, set := range []*collectors.RememberedSet{c.dirty, c.toYoung} {
-		set.Keep(func(slot collectors.Slot, _ collectors.Ref) bool { return c.marks.IsMarked(slot.Holder) })
-	}
+	c.toYoung.Keep(func(slot collectors.Slot, _ collectors.Ref) bool { return c.marks.IsMarked(slot.Holder) })
 	old := c.regions.Select(func(r *regions.Region) bool { return r.Old })
 	for _, r := range old {
 		t.Charge(collectors.ManageRegion, 1)
-		switch c.regions.Sweep(r, c.marks); {
+		c.regions.Sweep(r, c.marks)
+		switch objects += int64(len(r.Objects)); {
 		case r == c.old:
 		case r.LiveBytes == 0:
-			c.regions.Release(t, r)
+			c.release(t, r)
 		case !r.Large && float64(r.LiveBytes) < liveThreshold.Float(c.machine)*float64(r.SizeBytes()):
 			r.Candidate, c.candidates = true, append(c.candidates, r)
 		}
@@ -107,14 +113,13 @@ func (c *collector) remark(t *collectors.Thread) (fields int64) {
 			fields += c.rememberAll(r.Objects)
 		}
 	}
-	return fields
+	return objects, fields
 }
 
-func (c *collector) cleanup(t *collectors.Thread) {
-	c.markingSeconds.AddTime(t.Now() - c.markingStart)
-	c.markings++
-	count := mixedCount.Int(c.machine)
-	if c.phase, c.minMixed = mixing, (len(c.candidates)+count-1)/count; !c.worthMixing() {
+func (c *collector) cleanup() {
+	if c.prune(); len(c.candidates) > 0 {
+		c.phase = preparing
+	} else {
 		c.endMixing()
 	}
 	c.machine.EndCycle(collectors.Cycle{Full: true})
