@@ -2,7 +2,6 @@ package shenandoah
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/gcbench/gcbench/collectors"
@@ -18,14 +17,18 @@ const (
 	updating
 )
 
-// HotSpot's defaults, under the names of their flags.
-const (
-	immediateThreshold = 0.7 // ShenandoahImmediateThreshold
-	evacuationWaste    = 1.2 // ShenandoahEvacWaste
-)
+// walk is what is left of reference updating. It reads the mark bits of the regions that stay,
+// every object that they mark or that was allocated during marking, and all its fields.
+type walk struct{ bytes, objects, fields int64 }
 
-// fieldsPerStep is how many references are updated between two polls.
-const fieldsPerStep = 1024
+// take cuts off as much as is done between two polls.
+func (w *walk) take() walk {
+	const perStep = 1024
+	steps := 1 + (w.objects+w.fields)/perStep
+	part := walk{w.bytes / steps, w.objects / steps, w.fields / steps}
+	*w = walk{w.bytes - part.bytes, w.objects - part.objects, w.fields - part.fields}
+	return part
+}
 
 // cycle is the state of a collection. It goes forward in small steps, so that
 // a pause can take it over from the concurrent workers at any point.
@@ -42,7 +45,7 @@ type cycle struct {
 
 	chosen                 []*regions.Region
 	nextRegion, nextObject int
-	fieldsLeft             int64
+	walk                   walk
 }
 
 func (c *collector) runConcurrently(t *collectors.Thread, workers int) {
@@ -57,6 +60,7 @@ func (c *collector) runConcurrently(t *collectors.Thread, workers int) {
 			return
 		}
 	}
+	t.Spend(collectors.ClearByte, int64(c.heapBytes()))
 }
 
 // step does a little of the current phase, and reports whether there was any to do.
@@ -65,10 +69,11 @@ func (c *collector) step(t *collectors.Thread) bool {
 	case marking:
 		before := c.tracer.MarkedBytes()
 		found := c.tracer.Step(t)
-		c.phaseDone += c.tracer.MarkedBytes() - before
+		c.credit(c.tracer.MarkedBytes() - before)
 		return found
 	case evacuating:
 		for c.nextRegion < len(c.chosen) && c.nextObject == len(c.chosen[c.nextRegion].Objects) {
+			c.credit(c.chosen[c.nextRegion].UsedBytes)
 			c.nextRegion, c.nextObject = c.nextRegion+1, 0
 		}
 		if c.nextRegion == len(c.chosen) {
@@ -78,14 +83,14 @@ func (c *collector) step(t *collectors.Thread) bool {
 		if c.nextObject++; c.regions.Of(r).Chosen {
 			c.evacuate(t, r)
 		}
-		c.phaseDone += c.heap.Bytes(r)
 		return true
 	case updating:
-		fields := min(c.fieldsLeft, fieldsPerStep)
-		t.Charge(collectors.ScanRef, fields)
-		t.Charge(collectors.UpdateRef, fields)
-		c.fieldsLeft, c.phaseDone = c.fieldsLeft-fields, c.phaseDone+fields
-		return fields > 0
+		part := c.walk.take()
+		t.Charge(collectors.SweepByte, part.bytes)
+		t.Charge(collectors.VisitObject, part.objects)
+		t.Charge(collectors.UpdateRef, part.fields)
+		c.credit(part.bytes)
+		return part != walk{}
 	}
 	return false
 }
@@ -106,59 +111,31 @@ var pauseNames = [...]string{idle: "init mark", marking: "final mark", evacuatin
 
 // advance ends the current phase and starts the next, in a pause.
 func (c *collector) advance(t *collectors.Thread) {
+	unloads := c.phase == marking
 	t.Pause(pauseNames[c.phase], func() {
 		for c.step(t) {
 		}
 		switch c.phase {
 		case idle:
-			c.number, c.startedAt, c.sparedBytes, c.fieldsLeft = c.number+1, t.Now(), 0, 0
-			c.snapshot, c.current, c.target = c.regions.Select(regions.Any), nil, nil
+			c.number, c.startedAt, c.sampleStart, c.sampleBytes = c.number+1, t.Now(), t.Now(), 0
+			c.snapshot = c.regions.Select(regions.Any)
 			c.tracer.Begin()
 			c.enter(marking, cmp.Or(c.lastLiveBytes, c.regions.UsedBytes()))
 		case marking:
 			c.finishMarking(t)
 		case evacuating:
-			c.enter(updating, c.fieldsLeft)
+			c.enter(updating, c.regions.UsedBytes())
 		case updating:
 			c.finish(t)
 		}
 	})
+	// Classes are unloaded once marking has ended.
+	if unloads {
+		t.Charge(collectors.MarkCycle, 1)
+	}
 	// Stacks are scanned after the pause, before any thread can change its own.
 	if c.phase == marking {
 		c.tracer.ShadeRoots(t)
-	}
-}
-
-func (c *collector) finishMarking(t *collectors.Thread) {
-	c.machine.EndMarking(c.tracer, c.sparedBytes)
-	c.lastLiveBytes = c.tracer.MarkedBytes()
-	var sparse []*regions.Region
-	var immediateBytes, garbageBytes int64
-	t.Share(c.gang, func() {
-		for _, r := range c.snapshot {
-			c.regions.Sweep(r, c.tracer)
-			garbage := r.SizeBytes() - r.LiveBytes
-			garbageBytes += garbage
-			if r.LiveBytes == 0 {
-				immediateBytes += garbage
-				c.regions.Release(t, r)
-			} else if !r.Large && float64(garbage) > garbageThreshold.Float(c.machine)*float64(r.SizeBytes()) {
-				sparse = append(sparse, r)
-			}
-		}
-	})
-	slices.SortStableFunc(sparse, func(a, b *regions.Region) int { return cmp.Compare(a.LiveBytes, b.LiveBytes) })
-	var liveBytes int64
-	room := float64(int64(min(c.reserve, c.regions.Free))*c.regions.RegionBytes) / evacuationWaste
-	for _, r := range sparse {
-		// When whole regions hold most of the garbage, moving anything is not worth it.
-		if float64(immediateBytes) > immediateThreshold*float64(garbageBytes) || float64(liveBytes+r.LiveBytes) > room {
-			break
-		}
-		r.Chosen, c.chosen, liveBytes = true, append(c.chosen, r), liveBytes+r.LiveBytes
-	}
-	if c.enter(evacuating, liveBytes); len(c.chosen) == 0 {
-		c.finish(t)
 	}
 }
 
@@ -172,12 +149,12 @@ func (c *collector) finish(t *collectors.Thread) {
 			r.Chosen = false
 		}
 	})
-	if c.degenerating {
+	if c.enter(idle, 0); c.degenerating {
 		c.degenerated++
 		c.penalise(degeneratedPenalty)
 	} else {
 		c.degenerated = 0
-		c.learn(t.Now() - c.startedAt)
+		c.learn(t.Now()-c.startedAt, c.availableBytes())
 	}
 	c.machine.EndCycle(collectors.Cycle{Full: true, Failed: c.degenerating})
 	c.cycle = cycle{tracer: c.tracer, number: c.number + 1}

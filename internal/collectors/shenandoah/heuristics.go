@@ -1,82 +1,147 @@
 package shenandoah
 
 import (
+	"math"
 	"time"
 
 	"github.com/gcbench/gcbench/collectors"
-	"github.com/gcbench/gcbench/internal/collectors/hotspot"
 )
 
 // HotSpot's defaults, under the names of their flags.
 const (
-	learningSteps = 5    // ShenandoahLearningSteps
-	initialFree   = 0.7  // ShenandoahInitFreeThreshold
-	spikeReserve  = 0.05 // ShenandoahAllocSpikeFactor
-	marginOfError = 1.8  // ShenandoahAdaptiveInitialConfidence
-	pacingSlack   = 0.1  // ShenandoahPacingCycleSlack
-	surcharge     = 1.1  // ShenandoahPacingSurcharge
+	controlInterval = time.Millisecond // ShenandoahControlIntervalMin
+	learningSteps   = 5                // ShenandoahLearningSteps
+	initialFree     = 0.7              // ShenandoahInitFreeThreshold
+	spikeReserve    = 0.05             // ShenandoahAllocSpikeFactor
+	initialMargin   = 1.8              // ShenandoahAdaptiveInitialConfidence and ShenandoahAdaptiveInitialSpikeThreshold
+	sampleInterval  = time.Second / 10 // ShenandoahAdaptiveSampleFrequencyHz
+	rateSamples     = 100              // that, for ShenandoahAdaptiveSampleSizeSeconds
+)
 
-	// A failure makes later cycles start earlier, by these shares of the heap.
+// The constants of its heuristics.
+const (
+	cycleSamples            = 10
+	leastMargin, mostMargin = 0.319, 3.291
+	// A failure makes later cycles start earlier: by these shares of the heap, and as many deviations.
 	degeneratedPenalty = 0.1
 	fullPenalty        = 0.2
 	successReward      = 0.01
+	// A cycle that started within this many looks at the heap is not to blame for starting late.
+	blamelessLooks = 16
 )
 
-// heuristics decides when a cycle starts, and paces the application during one.
+// heuristics decides when a cycle starts.
 type heuristics struct {
-	rate          hotspot.AllocationRate
-	cycleSeconds  hotspot.Average
-	learned       int
-	penalty       float64
-	lastLiveBytes int64
+	rate, meanRate, cycleSeconds, leftBytes series
+	// sampleBytes have been allocated since sampleStart.
+	sampleStart time.Duration
+	sampleBytes int64
 
-	// A phase may use phaseBudgetBytes, as phaseDone approaches phaseWork.
-	phaseBudgetBytes, phaseAllocatedBytes int64
-	phaseDone, phaseWork                  int64
-	// unpacedBytes is what each thread has allocated since it last asked the pacer.
-	unpacedBytes []int64
+	learned int
+	// looks counts those at the heap since the last cycle began, and lateLooks those before it.
+	looks, lateLooks int
+	penalty          float64
+	// margin and spikeMargin are in standard deviations. A cycle's outcome moves the one that started it.
+	margin, spikeMargin float64
+	byRate, bySpike     bool
 }
 
-func (h *heuristics) penalise(share float64) { h.penalty = min(max(h.penalty+share, 0), 1) }
+// control looks at the heap at intervals, and runs a cycle when one is due.
+func (c *collector) control(t *collectors.Thread, workers int) {
+	for {
+		if c.unseenBytes == 0 {
+			t.Wait(&c.allocating, 0)
+		}
+		t.Wait(nil, controlInterval)
+		c.credit(c.unseenBytes)
+		if c.unseenBytes = 0; c.shouldStart(t.Now()) {
+			c.looks, c.lateLooks = 0, c.looks
+			c.runConcurrently(t, workers)
+		} else {
+			c.looks++
+		}
+	}
+}
 
-func (h *heuristics) learn(took time.Duration) {
-	h.cycleSeconds.AddTime(took)
-	h.learned++
-	h.penalise(-successReward)
+// spareRegions returns how many the application must leave. Once evacuation is over, it may have them all.
+func (c *collector) spareRegions() int {
+	if c.phase == updating {
+		return 0
+	}
+	return c.reserve
 }
 
 func (c *collector) availableBytes() int64 {
-	return int64(max(0, c.regions.Free-c.reserve)) * c.regions.RegionBytes
-}
-
-func (c *collector) shouldStart() bool {
-	free, heap := float64(c.availableBytes()), float64(c.machine.LimitBytes())
-	headroom := free - (spikeReserve+c.penalty)*heap
-	return free < minFree.Float(c.machine)*heap ||
-		c.learned < learningSteps && free < initialFree*heap ||
-		c.cycleSeconds.Padded(marginOfError)*c.rate.Padded(marginOfError) > headroom
-}
-
-// enter starts a phase that expects that much work. It gets an even part of
-// the free memory among the phases that are left.
-func (c *collector) enter(p phase, work int64) {
-	c.phase, c.phaseWork, c.phaseDone, c.phaseAllocatedBytes = p, max(work, 1), 0, 0
-	c.phaseBudgetBytes = c.availableBytes() / int64(updating-p+1)
-}
-
-// pace holds a thread back while it allocates faster than the phase advances.
-func (c *collector) pace(t *collectors.Thread, bytes int64) {
-	// A real thread asks only when it needs a new allocation buffer.
-	const buffersInRegion, nap = 8, time.Millisecond
-	if c.unpacedBytes[t.ID()] += bytes; c.unpacedBytes[t.ID()] < c.regions.RegionBytes/buffersInRegion {
-		return
+	bytes := int64(max(0, c.regions.Free-c.spareRegions())) * c.regions.RegionBytes
+	if c.current != nil {
+		bytes += c.current.FreeBytes()
 	}
-	c.unpacedBytes[t.ID()] = 0
-	for left := maxPacing.Duration(c.machine); left > 0 && c.phase != idle; left -= nap {
-		allowed := pacingSlack + (1-pacingSlack)/surcharge*float64(c.phaseDone)/float64(c.phaseWork)
-		if float64(c.phaseAllocatedBytes) <= allowed*float64(c.phaseBudgetBytes) {
-			return
-		}
-		t.Stall(nil, min(nap, left))
+	return bytes
+}
+
+func (c *collector) heapBytes() float64 {
+	return float64(int64(c.regions.Count) * c.regions.RegionBytes)
+}
+
+// sample returns the rate of allocation, or 0 if it is too soon to tell. Each cycle starts
+// the interval again, so while they come faster than that, the rate stays stale.
+func (h *heuristics) sample(now time.Duration) (bytesPerSecond float64) {
+	if now-h.sampleStart <= sampleInterval {
+		return 0
+	}
+	bytesPerSecond = float64(h.sampleBytes) / (now - h.sampleStart).Seconds()
+	h.addRate(bytesPerSecond)
+	h.sampleStart, h.sampleBytes = now, 0
+	return bytesPerSecond
+}
+
+// restart takes in a cycle that the program asked for, which is the first of a new round of learning.
+// A real JVM needs longer than an interval to start and set up, so by then it has a sample of that.
+func (h *heuristics) restart(now time.Duration, liveBytes int64) {
+	if len(h.rate.latest) == 0 {
+		h.addRate(float64(liveBytes) / max(now, sampleInterval).Seconds())
+	}
+	h.learned, h.sampleStart, h.sampleBytes = 1, now, 0
+}
+
+func (h *heuristics) addRate(bytesPerSecond float64) {
+	h.rate.add(bytesPerSecond, rateSamples)
+	h.meanRate.add(h.rate.mean(), 1)
+}
+
+func (c *collector) shouldStart(now time.Duration) bool {
+	free, heap, latestRate := float64(c.availableBytes()), c.heapBytes(), c.sample(now)
+	c.byRate, c.bySpike = false, false
+	if free < minFree.Float(c.machine)*heap || c.learned < learningSteps && free < initialFree*heap {
+		return true
+	}
+	headroom := max(0, free-(spikeReserve+c.penalty)*heap)
+	seconds := c.cycleSeconds.decayed + c.margin*c.cycleSeconds.deviation()
+	c.byRate = seconds*(c.rate.decayed+c.margin*c.meanRate.deviation()) > headroom
+	c.bySpike = !c.byRate && seconds*latestRate > headroom && c.rate.score(latestRate) > c.spikeMargin
+	return c.byRate || c.bySpike
+}
+
+func (h *heuristics) penalise(share float64) {
+	if h.lateLooks > blamelessLooks {
+		h.penalty = min(h.penalty+share, 1)
+	}
+	h.margin, h.spikeMargin = bounded(h.margin+share), bounded(h.spikeMargin-share)
+}
+
+func bounded(margin float64) float64 { return min(max(margin, leastMargin), mostMargin) }
+
+// learn takes in a cycle that went well. One that left unusually little free makes its trigger keener.
+func (h *heuristics) learn(took time.Duration, leftBytes int64) {
+	const usualScore, stepForScore = 0.5, 0.01
+	h.cycleSeconds.add(took.Seconds(), 1)
+	h.learned, h.penalty = h.learned+1, max(0, h.penalty-successReward)
+	score := h.leftBytes.score(float64(leftBytes))
+	switch h.leftBytes.add(float64(leftBytes), cycleSamples); {
+	case math.Abs(score) <= usualScore:
+	case h.byRate:
+		h.margin = bounded(h.margin - stepForScore*score)
+	case h.bySpike:
+		h.spikeMargin = bounded(h.spikeMargin + stepForScore*score)
 	}
 }

@@ -7,6 +7,7 @@ package shenandoah
 import (
 	"cmp"
 	"math"
+	"math/bits"
 
 	"github.com/gcbench/gcbench/collectors"
 	"github.com/gcbench/gcbench/internal/collectors/hotspot"
@@ -34,6 +35,10 @@ var (
 		Name: "full_after", Unit: collectors.Count, Default: 3, Max: 1000,
 		Help: "how many degenerated cycles in a row bring on a full collection",
 	}
+	pauseWorkers = collectors.Option{
+		Name: hotspot.Workers.Name, Unit: collectors.Count, Min: hotspot.Workers.Min, Max: hotspot.Workers.Max,
+		Help: "threads in a pause; by default half of the cores",
+	}
 	concurrentWorkers = hotspot.ConcurrentWorkers("a quarter of the cores")
 )
 
@@ -44,7 +49,7 @@ var Definition = collectors.Definition{
 	Properties: collectors.Properties{Moving: true, Concurrent: true},
 	Options: []collectors.Option{
 		minFree, garbageThreshold, evacuationReserve, maxPacing, fullAfter,
-		hotspot.Workers, concurrentWorkers, hotspot.SerialShare, hotspot.Spin, collectors.BarrierOption,
+		pauseWorkers, concurrentWorkers, hotspot.SerialShare, hotspot.Spin, collectors.BarrierOption,
 	},
 	New: newCollector,
 }
@@ -58,43 +63,42 @@ type collector struct {
 	reserve int
 	// current is the region that the application fills, and target the one that evacuation does.
 	current, target *regions.Region
-	due             collectors.Signal
 	// degenerated counts such cycles in a row.
-	degenerated int
-	compacted   bool
+	degenerated   int
+	compacted     bool
+	lastLiveBytes int64
 
 	cycle
 	heuristics
+	pacer
 }
 
 func newCollector(m *collectors.Machine) collectors.Collector {
 	const targetRegions, minRegionBytes, maxRegionBytes = 2048, 256 << 10, 32 << 20
+	regionBytes := min(max(m.LimitBytes()/targetRegions, minRegionBytes), maxRegionBytes)
 	c := &collector{
 		machine: m, heap: m.Heap(), gang: hotspot.Gang(m), barrier: collectors.BarrierOption.Bool(m),
-		regions: regions.New(m, min(max(m.LimitBytes()/targetRegions, minRegionBytes), maxRegionBytes), true),
+		// Unlike G1, it rounds down to a power of two.
+		regions: regions.New(m, 1<<(bits.Len64(uint64(regionBytes))-1), true),
 	}
+	c.regions.LeaveRoomForJVM(m)
+	c.gang.Workers = cmp.Or(pauseWorkers.Int(m), max(1, m.Cores()/2))
 	c.reserve = int(math.Ceil(evacuationReserve.Float(m) * float64(c.regions.Count)))
-	c.unpacedBytes = make([]int64, m.Threads())
+	c.bufferedBytes, c.margin, c.spikeMargin = make([]int64, m.Threads()), initialMargin, initialMargin
 	c.tracer = c.heap.NewTracer()
-	c.tracer.Scanned = func(_ *collectors.Thread, _ collectors.Ref, from, to int) { c.fieldsLeft += int64(to - from) }
+	c.tracer.Scanned = func(_ *collectors.Thread, _ collectors.Ref, from, to int) { c.walk.fields += int64(to - from) }
+	c.enter(idle, 0)
 	workers := cmp.Or(concurrentWorkers.Int(m), max(1, m.Cores()/4))
-	m.Spawn(collectors.Normal, func(t *collectors.Thread) {
-		for {
-			t.Wait(&c.due, 0)
-			c.runConcurrently(t, workers)
-		}
-	})
+	m.Spawn(collectors.Normal, func(t *collectors.Thread) { c.control(t, workers) })
 	return c
 }
 
 func (c *collector) UsedBytes() int64 { return c.regions.UsedBytes() }
 
 func (c *collector) Allocate(t *collectors.Thread, a collectors.Allocation) bool {
-	if c.phase != idle {
-		c.pace(t, a.Bytes)
-	}
+	c.pace(t, a.Bytes)
 	if !c.regions.Allocate(t, c.current, a) {
-		r := c.regions.Take(t, a.Bytes, c.reserve)
+		r := c.regions.Take(t, a.Bytes, c.spareRegions())
 		if r == nil {
 			return false
 		}
@@ -102,15 +106,16 @@ func (c *collector) Allocate(t *collectors.Thread, a collectors.Allocation) bool
 			c.current = r
 		}
 		c.regions.Allocate(t, r, a)
-		if c.rate.Allocated(t, r.SizeBytes(), c.machine.LimitBytes()); c.phase == idle && c.shouldStart() {
-			t.Wake(&c.due)
-		}
 	}
-	c.phaseAllocatedBytes += a.Bytes
-	if c.phase == marking && a.Object == collectors.Nil {
+	if c.phase != marking {
+		return true
+	}
+	// What is allocated now counts as live, so reference updating walks over all of it.
+	if c.walk.objects += int64(a.Count); a.Object == collectors.Nil {
 		c.sparedBytes += a.Bytes
-	} else if c.phase == marking {
+	} else {
 		c.tracer.Blacken(a.Object)
+		c.walk.fields += int64(len(c.heap.Fields(a.Object)))
 	}
 	return true
 }
@@ -181,8 +186,10 @@ func (c *collector) compact(t *collectors.Thread, failed bool) {
 		t.Share(c.gang, func() { c.regions.Compact(t, c.tracer) })
 		c.current, c.target, c.degenerated, c.compacted = nil, nil, 0, true
 		c.lastLiveBytes = c.tracer.MarkedBytes()
-		if failed {
+		if c.enter(idle, 0); failed {
 			c.penalise(fullPenalty)
+		} else {
+			c.restart(t.Now(), c.lastLiveBytes)
 		}
 		c.machine.EndCycle(collectors.Cycle{Full: true, Failed: failed})
 	})
