@@ -34,6 +34,7 @@ const (
 	VisitObject                  // an object stepped over in a walk by address, as on a dirty card
 	SpinOnLock                   // a hundredth of the wait for a lock whose holder is waking on another core
 	SpinOutTurn                  // a hundredth of a turn on the only core, spent trying a lock whose holder needs that core
+	PatchCode                    // a pass over the compiled code, to give its barriers new colours
 
 	// The machine charges the rest itself.
 	markShared
