@@ -48,7 +48,7 @@ func (r *Runner) FindMinheap(ctx context.Context, c *plan.Cell, iterations int) 
 		order.Heap, order.Schedule = target.Heap{LimitBytes: bytes}, target.Schedule{Measured: iterations}
 		fork, err := r.runFork(ctx, c, order)
 		if err == nil && c.Own != nil {
-			err = c.Own.CheckTrial(ctx, &fork.Outcome)
+			err = c.Own.CheckTrial(ctx, &fork.Outcome, bytes)
 		}
 		if err != nil {
 			return "", err

@@ -12,6 +12,7 @@ import (
 	"github.com/gcbench/gcbench/internal/harness/gotest"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/units"
 )
 
 // Subject is a program that is ready to run: a command, or one benchmark of one build.
@@ -32,9 +33,16 @@ type Subject struct {
 
 var errNoTrace = errors.New("its gctrace did not reach its error output, so what it holds is unknown; have its wrapper pass that output and GODEBUG through, or give heaps as sizes")
 
+// lostTrace reports whether a Go fork's cycles are unknown, though it grew far past
+// its heap. A smaller one may merely have ended within its first cycle.
+func lostTrace(o *record.Outcome, heapBytes int64) bool {
+	const runtimeBytes = 16 * units.MiB
+	return len(o.Measured(record.GCCycles)) == 0 && slices.Max(append(o.Measured(record.PeakRSS), 0)) > float64(2*heapBytes+runtimeBytes)
+}
+
 // CheckTrial refuses a search for the minimum heap in which every heap would seem to fit: Go's limit is soft, and only the trace shows that it was passed.
-func (s *Subject) CheckTrial(ctx context.Context, o *record.Outcome) error {
-	if s.Program.Runtime == command.Go && o.Status == record.OK && len(o.Measured(record.GCCycles)) == 0 {
+func (s *Subject) CheckTrial(ctx context.Context, o *record.Outcome, heapBytes int64) error {
+	if s.Program.Runtime == command.Go && lostTrace(o, heapBytes) {
 		return s.Workload.refuse(ctx, s.Side, errNoTrace)
 	}
 	return nil
@@ -86,7 +94,7 @@ func (s *Subject) LiveBytes(ctx context.Context, operations int64, fork target.F
 	if len(live) > 0 {
 		return int64(slices.Max(live)), nil
 	}
-	if len(o.Measured(record.GCCycles)) == 0 {
+	if lostTrace(&o.Outcome, 0) {
 		return 0, s.Workload.refuse(ctx, s.Side, errNoTrace)
 	}
 	// A server may collect only as it starts. A Go program that never collects at this GOGC holds less than any heap.
