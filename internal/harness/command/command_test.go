@@ -85,6 +85,14 @@ func TestHiddenTraceIsUnknown(t *testing.T) {
 	}
 }
 
+func TestOverriddenSettingsAreNamed(t *testing.T) {
+	for own, want := range map[string]bool{"50": true, "800": false, "4000": true} {
+		if r := run(t, identify(t, subject("percent", own)), Settings{GOGC: 800}, newFork(t), record.OK); warned(r, "own_settings") != want {
+			t.Errorf("a program that sets %s in place of 800 gave %v", own, r.Warnings)
+		}
+	}
+}
+
 func TestOverLimit(t *testing.T) {
 	run(t, identify(t, subject("collect")), Settings{HeapBytes: 2 << 20}, newFork(t), record.OverLimit)
 }

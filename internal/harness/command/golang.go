@@ -81,8 +81,10 @@ func (a *attempt) readTrace(ctx context.Context, log *logspan.Log, path string) 
 		return gclog.Summary{}, nil
 	}
 	originNs := map[int64]int64{}
+	a.goals.settings = a.settings
 	_, err := gclog.Read(ctx, []gclog.Input{{Name: path}}, func(e *gclog.Event) {
 		if e.Kind == gclog.Cycle && e.Line >= 1 && e.Line <= int64(len(arrivals)) {
+			a.goals.add(e)
 			a.PeakLiveBytes = max(a.PeakLiveBytes, e.Heap.LiveBytes.Value)
 			originNs[e.Line] = min(arrivals[e.Line-1], a.process.Exit.EndNs) - int64(e.At.Uptime+e.Duration.Value)
 		}
@@ -232,6 +234,10 @@ func (a *attempt) warnOfSource(profile *sampler.Profile, sampled samples) {
 }
 
 func (a *attempt) warnOfTrace(log *logspan.Log, summary gclog.Summary, traced bool) {
+	if summary.Switches == 0 && a.goals.overridden() {
+		a.Warnf("own_settings", "%d of %s did not aim at the heap that gcbench set, so the figures are not those of that setting; "+
+			"stop the program or its wrapper from setting GOGC or the memory limit itself", a.goals.astray, units.Count(a.goals.cycles, "GC cycle"))
+	}
 	lines := float64(len(a.lines.traceArrivalNs))
 	switch spoiled := float64(log.Unread) + float64(summary.MissingCycles); {
 	case !traced:

@@ -46,6 +46,7 @@ type attempt struct {
 	sharedCPUs   bool
 	// liveBytes holds what each of Go's measured cycles marked.
 	liveBytes []float64
+	goals     goalCheck
 }
 
 // Run runs one fork. A program that fails is a result; an error means that no

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"runtime/debug"
 	"strconv"
 	"syscall"
 	"testing"
@@ -65,6 +66,10 @@ func act(what string, args []string) {
 		fmt.Println("out", args, os.Getenv("GOGC"), os.Getenv("GOMEMLIMIT"), os.Getenv("GOMAXPROCS"), os.Getenv("OTHER"))
 		fmt.Fprintln(os.Stderr, "err")
 		collect(12)
+	case "percent":
+		percent, _ := strconv.Atoi(args[0])
+		debug.SetGCPercent(percent)
+		collect(4)
 	case "compute":
 		compute()
 	case "lines":
