@@ -1,18 +1,48 @@
 package zgc
 
 import (
+	"time"
+
 	"github.com/gcbench/gcbench/collectors"
-	"github.com/gcbench/gcbench/internal/collectors/hotspot"
 	"github.com/gcbench/gcbench/internal/collectors/regions"
 )
 
 // generation is the state of one generation's cycle. With one generation, all is young.
 type generation struct {
-	tracer                       *collectors.Tracer
+	tracer *collectors.Tracer
+	// garbageLimit is the share of a page that may be garbage without its being relocated.
+	garbageLimit                 float64
 	running, marking, relocating bool
-	due                          collectors.Signal
-	sparedBytes                  int64
-	seconds                      hotspot.Average
+	// started counts its markings.
+	started   int
+	startedAt time.Duration
+	// snapshot holds its pages as marking began. Later ones are left alone, with all that is in them.
+	snapshot                []*regions.Region
+	sparedBytes, freedBytes int64
+	crew
+	history
+}
+
+// whole returns the generation whose cycle ends a major collection.
+func (c *collector) whole() *generation {
+	if c.generational {
+		return &c.old
+	}
+	return &c.young
+}
+
+func (g *generation) begin(t *collectors.Thread) {
+	g.running, g.startedAt, g.freedBytes, g.sharedFor, g.workerTime = true, t.Now(), 0, 0, 0
+}
+
+// end lets the director learn from the cycle, if it was a typical one.
+func (g *generation) end(t *collectors.Thread, typical bool) {
+	g.running, g.endedAt, g.lastWorkers = false, t.Now(), float64(g.workerTime)/float64(max(1, g.sharedFor))
+	if typical {
+		g.serialSeconds.add((g.endedAt - g.startedAt - g.sharedFor).Seconds())
+		g.workerSeconds.add(g.workerTime.Seconds())
+		g.reclaimedBytes.add(float64(g.freedBytes))
+	}
 }
 
 // flipColours is a pause, which does nothing else and so does not grow with the heap.
@@ -24,29 +54,42 @@ func flipColours(t *collectors.Thread, name string, colour *uint8) {
 	})
 }
 
-func (c *collector) youngCycles(t *collectors.Thread) {
-	for {
-		for !c.minorWanted && (!c.majorWanted || c.old.running) {
-			t.Wait(&c.young.due, 0)
-		}
-		major := !c.generational || c.majorWanted && !c.old.running
-		c.minorWanted, c.majorWanted, c.young.running = false, c.majorWanted && !major, true
-		if major {
-			c.majorsStarted++
-		}
-		start := t.Now()
-		snapshot := c.markYoung(t, major && c.generational)
-		chosen := c.choose(t, snapshot, c.young.tracer)
-		promotedBytes := c.age(snapshot)
-		c.relocateAll(t, &c.young, chosen)
-		c.young.running = false
-		c.machine.EndCycle(collectors.Cycle{Full: !c.generational, PromotedBytes: promotedBytes})
-		c.youngEnded(t, t.Now()-start)
+// youngCycle says what a young cycle is for.
+type youngCycle struct{ startsOld, promotesAll, typical bool }
+
+func (c *collector) collectYoung(t *collectors.Thread, kind youngCycle) (promotedBytes int64) {
+	g := &c.young
+	g.begin(t)
+	if c.machine.Threads() > 1 {
+		// A thread that the collector displaced is queued behind another, and the pause needs it to run.
+		giveWay(t)
 	}
+	beforeBytes := c.youngBytes()
+	c.markYoung(t, kind.startsOld)
+	allocatedBytes := c.youngBytes() - beforeBytes
+	survivors := c.sweep(t, g)
+	chosen := c.choose(g, survivors)
+	if kind.promotesAll {
+		promotedBytes = c.age(t, survivors, 0)
+	} else if c.generational {
+		promotedBytes = c.age(t, survivors, c.threshold(survivors, beforeBytes-g.liveBytes, allocatedBytes))
+	}
+	t.Poll()
+	c.startRelocating(t, g, chosen)
+	c.relocateAll(t, g, chosen)
+	g.end(t, kind.typical)
+	return promotedBytes
 }
 
-// markYoung returns the pages that were young when marking began. What is allocated later lives.
-func (c *collector) markYoung(t *collectors.Thread, startsOld bool) []*regions.Region {
+func (c *collector) startMarking(t *collectors.Thread, g *generation) {
+	g.snapshot = c.pages.Select(func(page *regions.Region) bool { return page.Old == (g == &c.old) })
+	g.marking, g.sparedBytes, g.started = true, 0, g.started+1
+	// Stacks are scanned after the pause, before any thread can change its own.
+	g.tracer.Begin()
+	g.tracer.ShadeRoots(t)
+}
+
+func (c *collector) markYoung(t *collectors.Thread, startsOld bool) {
 	g := &c.young
 	if c.generational {
 		flipColours(t, "mark start", &c.marked)
@@ -54,31 +97,36 @@ func (c *collector) markYoung(t *collectors.Thread, startsOld bool) []*regions.R
 		// Marking is then the load barrier's job, so every field must fail its test again.
 		flipColours(t, "mark start", &c.remapped)
 	}
-	snapshot := c.pages.Select(func(page *regions.Region) bool { return !page.Old })
-	clear(c.filling[:oldAge])
+	// However little is in the pages being filled, nothing more goes into them.
+	clear(c.eden)
+	clear(c.rescuing[:oldAge])
+	c.edenMedium, c.rootingOld = nil, startsOld
 	c.remembered, c.previous = c.previous, c.remembered
-	g.marking, g.sparedBytes, c.rootingOld = true, 0, startsOld
-	// Stacks are scanned after the pause, before any thread can change its own.
-	g.tracer.Begin()
-	g.tracer.ShadeRoots(t)
-	if startsOld {
-		c.old.running, c.old.marking = true, true
-		c.old.tracer.Begin()
-		c.old.tracer.ShadeRoots(t)
+	if c.startMarking(t, g); startsOld {
+		c.rescuing[oldAge], c.youngsAtMajor = filling{}, g.started
+		c.startMarking(t, &c.old)
 	}
-	t.Parallel(c.workers, func(t *collectors.Thread) {
-		for g.tracer.Step(t) || c.scanRemembered(t) {
+	if c.generational {
+		t.Spend(collectors.PatchCode, 1)
+	}
+	// The remembered set is a bitmap over the old pages, all of which is searched and cleared.
+	bitmapBytes := c.oldBytes
+	g.run(t, func(t *collectors.Thread) {
+		for !g.resized && (g.tracer.Step(t) || c.scanRemembered(t)) {
 			t.Poll()
 		}
+		for !g.resized && bitmapBytes > 0 {
+			bitmapBytes -= smallPageBytes
+			t.Spend(collectors.ClearByte, smallPageBytes)
+		}
 	})
-	c.endMarking(t, g)
-	if c.rootingOld = false; startsOld {
-		t.Wake(&c.old.due)
-	}
 	if !c.generational {
+		t.Spend(collectors.MarkCycle, 1)
+	}
+	c.endMarking(t, g)
+	if c.rootingOld = false; !c.generational {
 		c.machine.EndMarking(g.tracer, g.sparedBytes)
 	}
-	return snapshot
 }
 
 func (c *collector) scanRemembered(t *collectors.Thread) bool {
@@ -94,58 +142,38 @@ func (c *collector) scanRemembered(t *collectors.Thread) bool {
 }
 
 // endMarking first catches up with what the barriers have shaded, so that the pause has nothing to do.
+// Each thread must run to hand that over.
 func (c *collector) endMarking(t *collectors.Thread, g *generation) {
+	giveWay(t)
 	g.tracer.Drain(t)
 	flipColours(t, "mark end", nil)
 	g.marking = false
 }
 
-// age makes the surviving pages a cycle older, and promotes those that are old enough.
-func (c *collector) age(pages []*regions.Region) (promotedBytes int64) {
-	var promoted []collectors.Ref
-	for _, page := range pages {
-		if !c.generational {
-			page.Age = 1
-		} else if page.Age++; int(page.Age) > tenuring.Int(c.machine) {
-			page.Age, page.Old = oldAge, true
-			promoted, promotedBytes = append(promoted, page.Objects...), promotedBytes+page.LiveBytes
+func (c *collector) collectOld(t *collectors.Thread) {
+	g := &c.old
+	g.begin(t)
+	g.run(t, func(t *collectors.Thread) {
+		for !g.resized && g.tracer.Step(t) {
+			t.Poll()
 		}
+	})
+	t.Spend(collectors.MarkCycle, 1)
+	c.endMarking(t, g)
+	c.machine.EndMarking(g.tracer, 0)
+	for _, set := range []*collectors.RememberedSet{c.remembered, c.previous} {
+		set.Keep(func(slot collectors.Slot, _ collectors.Ref) bool { return g.tracer.IsMarked(slot.Holder) })
 	}
-	for _, r := range promoted {
-		if c.heap.Header(r).Space = hotspot.Old; c.old.marking {
-			c.old.tracer.Blacken(r)
-		}
+	chosen := c.choose(g, c.sweep(t, g))
+	// Between two young cycles, their roots are remapped, so that no pointer is stale for both generations.
+	c.lock(t)
+	for range c.machine.Roots(t) {
+		t.Charge(collectors.UpdateRef, 1)
 	}
-	for _, holder := range promoted {
-		for field, target := range c.heap.Fields(holder) {
-			if target != collectors.Nil && !c.isOld(target) {
-				c.remembered.Add(holder, field)
-			}
-		}
-	}
-	return promotedBytes
+	t.Spend(collectors.PatchCode, 1)
+	t.Spend(collectors.UpdateRef, int64(c.remembered.Len()))
+	c.startRelocating(t, g, chosen)
+	c.unlock(t)
+	c.relocateAll(t, g, chosen)
+	g.end(t, true)
 }
-
-func (c *collector) oldCycles(t *collectors.Thread) {
-	for g := &c.old; ; {
-		t.Wait(&g.due, 0)
-		start := t.Now()
-		t.Parallel(c.workers, g.tracer.Drain)
-		// A page that is being promoted cannot be swept until it has been emptied.
-		for g.tracer.Drain(t); c.promoting(); g.tracer.Drain(t) {
-			t.Wait(&c.progress, 0)
-		}
-		c.endMarking(t, g)
-		c.machine.EndMarking(g.tracer, 0)
-		for _, set := range []*collectors.RememberedSet{c.remembered, c.previous} {
-			set.Keep(func(slot collectors.Slot, _ collectors.Ref) bool { return g.tracer.IsMarked(slot.Holder) })
-		}
-		c.filling[oldAge] = [sharedSizes]*regions.Region{}
-		c.relocateAll(t, g, c.choose(t, c.pages.Select(func(page *regions.Region) bool { return page.Old }), g.tracer))
-		g.running = false
-		c.machine.EndCycle(collectors.Cycle{Full: true})
-		c.oldEnded(t, t.Now()-start)
-	}
-}
-
-func (c *collector) promoting() bool { return c.young.running && !c.young.marking }

@@ -4,122 +4,93 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/collectors"
-	"github.com/gcbench/gcbench/internal/collectors/hotspot"
-	"github.com/gcbench/gcbench/internal/collectors/regions"
 )
 
-// From ZGC's director.
+// From ZDirector.
 const (
-	// oneInThousand is the deviations that a normal variable passes that rarely.
-	oneInThousand = 3.290527
-	minFreeShare  = 0.05
+	tickInterval = 10 * time.Millisecond
+	// The heap is nearly full with this share free, and the young generation is not worth collecting at this share.
+	smallShare = 0.05
+	// A cycle starts when it would end with less than this share of the time left to spare.
+	spareTimeShare = 0.05
 	// The first three cycles start at 10, 20 and 30% of the heap, to learn their length.
 	warmupCycles    = 3
 	warmupHeapShare = 0.1
-	proactiveGap    = 49
+	// A proactive cycle may cost 1% of throughput, if it halves it while it runs. The heap must have grown, or time passed.
+	proactiveGap       = 49
+	proactiveHeapShare = 0.1
+	proactiveWait      = 5 * time.Minute
 )
 
-// director decides when each kind of cycle starts.
-type director struct {
-	minorWanted, majorWanted                bool
-	majorsStarted, majorsEnded, youngsEnded int
-	// progress is signalled when a page is freed or a cycle ends.
-	progress   collectors.Signal
-	rate       hotspot.AllocationRate
-	pagesTaken int
-	stalls     []stall
-	// wasted is the young cycles' time that old garbage has caused, by leaving them less room.
-	wasted time.Duration
-	// oldBytes is the size of the old pages, and oldLiveBytes what the last old cycle left.
-	oldBytes, oldLiveBytes int64
-	oldEndedAt             time.Duration
+func (c *collector) tick(t *collectors.Thread) {
+	for {
+		t.Wait(nil, tickInterval)
+		c.direct(t)
+	}
 }
 
-// stall is how things stood when a thread last saw the application get a page.
-type stall struct{ pagesTaken, majorsStarted, youngsEnded int }
-
-func (c *collector) want(t *collectors.Thread, major bool) {
-	if major {
-		c.majorWanted = true
-	} else {
-		c.minorWanted = true
-	}
-	t.Wake(&c.young.due)
-}
-
-func (c *collector) pageTaken(t *collectors.Thread, bytes int64) {
-	c.pagesTaken++
-	heap, free := c.machine.LimitBytes(), float64(c.pages.FreeBytes())
-	if c.rate.Allocated(t, bytes, heap); c.young.running {
-		return
-	}
-	mean := c.rate.Padded(0)
-	worstRate := mean*spikeTolerance.Float(c.machine) + c.rate.Padded(oneInThousand) - mean
-	usedBytes := heap - c.pages.FreeBytes()
-	nearlyFull, youngIsSmall := free <= minFreeShare*float64(heap), float64(usedBytes-c.oldBytes) <= minFreeShare*float64(heap)
-	warming := c.majorsStarted < warmupCycles && float64(usedBytes) >= warmupHeapShare*float64(c.majorsStarted+1)*float64(heap)
-	// A proactive cycle is one that costs under 2% of the time, after the heap has grown by a tenth.
-	proactive := c.old.seconds.Known() && c.oldBytes > c.oldLiveBytes+heap/10 &&
-		(t.Now()-c.oldEndedAt).Seconds() > proactiveGap*c.old.seconds.Padded(oneInThousand)
+// direct starts a collection if one is due. It runs on a timer, as pages are taken, and after each minor collection.
+func (c *collector) direct(t *collectors.Thread) {
+	now := t.Now()
 	switch {
-	case !c.old.running && (warming || proactive || nearlyFull && youngIsSmall):
-		c.want(t, true)
-	case youngIsSmall:
-	case nearlyFull, free <= worstRate*c.young.seconds.Padded(oneInThousand):
-		// An old cycle is due once old garbage has cost more than collecting it would.
-		c.want(t, !c.old.running && c.wasted.Seconds() > c.old.seconds.Padded(0))
-	}
-}
-
-func (c *collector) countOld() {
-	c.oldBytes = 0
-	for _, page := range c.pages.Select(func(page *regions.Region) bool { return page.Old }) {
-		c.oldBytes += page.SizeBytes()
-	}
-}
-
-func (c *collector) youngEnded(t *collectors.Thread, took time.Duration) {
-	c.young.seconds.AddTime(took)
-	c.youngsEnded++
-	c.countOld()
-	if garbage := c.oldBytes - c.oldLiveBytes; garbage > 0 {
-		c.wasted += time.Duration(float64(took) * float64(garbage) / float64(c.machine.LimitBytes()-c.oldLiveBytes))
-	}
-	if !c.generational {
-		c.majorsEnded++
-	}
-	t.Wake(&c.progress)
-}
-
-func (c *collector) oldEnded(t *collectors.Thread, took time.Duration) {
-	c.old.seconds.AddTime(took)
-	c.countOld()
-	c.majorsEnded, c.wasted, c.oldLiveBytes, c.oldEndedAt = c.majorsEnded+1, 0, c.oldBytes, t.Now()
-	t.Wake(&c.progress)
-	t.Wake(&c.young.due)
-}
-
-// Reclaim is an allocation stall. It asks for a young cycle, then for a whole
-// one, and gives up when such a cycle has come and gone and no thread got a page.
-func (c *collector) Reclaim(t *collectors.Thread, _ collectors.Allocation, attempt int) bool {
-	s := &c.stalls[t.ID()]
-	if attempt == 0 || s.pagesTaken != c.pagesTaken {
-		*s = stall{c.pagesTaken, c.majorsStarted, c.youngsEnded}
-	}
-	switch {
-	case c.majorsEnded > s.majorsStarted:
-		return false
-	case c.majorsStarted > s.majorsStarted || c.young.running:
+	case !c.major.busy && c.warmupDue():
+		c.startMajor(t, warmup)
+	case !c.major.busy && c.proactiveDue(now):
+		c.startMajor(t, routine)
+	case c.minor.busy || c.major.busy && !c.old.running || !c.minorDue(now):
+		c.adjustWorkers(now)
+	case !c.major.busy && (!c.generational || c.majorPays()):
+		c.startMajor(t, routine)
 	default:
-		c.want(t, c.youngsEnded > s.youngsEnded)
+		c.startMinor(t)
 	}
-	t.Stall(&c.progress, 0)
-	return true
 }
 
-func (c *collector) Collect(t *collectors.Thread) {
-	started := c.majorsStarted
-	for c.want(t, true); c.majorsEnded <= started; {
-		t.Wait(&c.progress, 0)
+// share returns that share of the heap, in bytes.
+func (c *collector) share(of float64) float64 { return of * float64(c.capacityBytes()) }
+
+// roomBytes is what the application can allocate before relocation runs short.
+func (c *collector) roomBytes() float64 {
+	return float64(max(0, int64(c.freePages())*smallPageBytes-c.headroomBytes))
+}
+
+func (c *collector) warmupDue() bool {
+	return c.warmups < warmupCycles && float64(c.takenBytes()) >= c.share(warmupHeapShare*float64(c.warmups+1))
+}
+
+func (c *collector) proactiveDue(now time.Duration) bool {
+	since := now - c.whole().endedAt
+	grown := float64(c.takenBytes()-c.takenAfterMajor) >= c.share(proactiveHeapShare)
+	return c.warmups >= warmupCycles && (grown || since >= proactiveWait) &&
+		since.Seconds() >= proactiveGap*(c.young.worstSeconds()+c.old.worstSeconds())
+}
+
+func (c *collector) minorDue(now time.Duration) bool {
+	if float64(c.youngBytes()) <= c.share(smallShare) {
+		return false
 	}
+	if c.roomBytes() <= c.share(smallShare) {
+		return true
+	}
+	// At the usual rate a cycle may be due for fewer workers, though not at the worst rate for more.
+	_, dueAtUsual := c.plan(now, c.rate.mean, 0, 0)
+	_, dueAtWorst := c.plan(now, c.worstRate(), 0, 0)
+	return (dueAtUsual || dueAtWorst) && !c.stalledForOld()
+}
+
+func (c *collector) worstRate() float64 {
+	return max(c.rate.mean, c.rate.next)*spikeTolerance.Float(c.machine) + oneInThousand*c.rate.deviation
+}
+
+// majorPays reports whether a minor collection that is due should be a major one.
+func (c *collector) majorPays() bool {
+	if c.warmups == 0 {
+		return false
+	}
+	youngSeconds, oldSeconds := c.young.worstSeconds(), c.old.worstSeconds()
+	youngBytes, oldBytes := c.young.reclaimedBytes.mean, c.old.reclaimedBytes.mean
+	// Old garbage leaves each young cycle less to free. Will that cost more than
+	// collecting it, over as many young cycles again as there have been?
+	garbageBytes, youngs := float64(c.oldBytes-c.old.liveBytes), float64(c.young.started-c.youngsAtMajor)
+	return youngBytes == 0 || youngSeconds*garbageBytes*youngs > oldSeconds*youngBytes || oldSeconds*youngBytes < youngSeconds*oldBytes
 }
