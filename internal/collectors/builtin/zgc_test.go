@@ -13,7 +13,7 @@ requests: 1500
 threads: cpus
 compute: 20000
 objects: {count: 100, size: 1KiB, refs: 1, shape: list, temporary: 0.9}
-pools: {name: sessions, size: 2MiB, entry: {count: 2, size: 512}, replace: 1}
+pools: {name: sessions, size: 512KiB, entry: {count: 2, size: 512}, replace: 1}
 `
 
 func TestZGCRunsMoreCyclesWhenTheyWaitForACore(t *testing.T) {
@@ -49,8 +49,7 @@ func TestZGCLeavesSparsePagesAloneAboveItsCompactionLimit(t *testing.T) {
 	t.Parallel()
 	copied := func(limit float64) int64 {
 		options := map[string]float64{"young_compaction_limit": limit, "fragmentation_limit": 1}
-		w := parse(t, "{name: w, requests: 1500, threads: 1, objects: {count: 100, size: 1KiB, temporary: 0.9}, pools: {size: 64KiB, entry: {size: 512}, replace: 0.1}}")
-		return cell{collector: "zgc", workload: w, cores: 2, heapMiB: 100, options: options}.run(t).CopiedBytes
+		return cell{collector: "zgc", workload: parse(t, churn), cores: 2, heapMiB: 200, options: options}.run(t).CopiedBytes
 	}
 	if usual, never := copied(0.25), copied(1); usual == 0 || never != 0 {
 		t.Errorf("it copied %d bytes at the usual limit, and %d at a limit of 1", usual, never)
@@ -59,7 +58,7 @@ func TestZGCLeavesSparsePagesAloneAboveItsCompactionLimit(t *testing.T) {
 
 func TestZGCAddsWorkersToKeepUp(t *testing.T) {
 	t.Parallel()
-	w := parse(t, "{name: w, requests: 6000, threads: 16, compute: 20000, objects: {count: 100, size: 1KiB, temporary: 0.99}, pools: {size: 4MiB, entry: {count: 100, size: 48, refs: 2, shape: tree}, replace: 1}}")
+	w := parse(t, "{name: w, requests: 2500, threads: 16, compute: 20000, objects: {count: 100, size: 1KiB, temporary: 0.99}, pools: {size: 4MiB, entry: {count: 100, size: 48, refs: 2, shape: tree}, replace: 1}}")
 	run := func(workers float64) simulation.Report {
 		return cell{collector: "zgc", workload: w, cores: 36, heapMiB: 128, options: map[string]float64{"concurrent_workers": workers}}.run(t)
 	}
