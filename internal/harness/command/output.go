@@ -116,11 +116,10 @@ func (o *output) ending() string {
 			break
 		}
 	}
-	text := "; its " + what + " ends:"
-	for _, line := range shown {
-		text += "\n    " + strings.ToValidUTF8(line[:min(len(line), maxLineLength)], "")
+	for i, line := range shown {
+		shown[i] = strings.ToValidUTF8(line[:min(len(line), maxLineLength)], "")
 	}
-	return text
+	return "; its " + what + " ends:\n    " + strings.Join(shown, "\n    ")
 }
 
 func someLines(text []byte) (lines []string) {

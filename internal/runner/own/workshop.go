@@ -182,5 +182,9 @@ func (s *Subject) Verify(ctx context.Context) error {
 	if s.IsBenchmark() || digest(s.Program) == s.digest {
 		return nil
 	}
-	return s.Workload.refuse(ctx, s.Side, errors.New("another build step of this sweep overwrote its program; make each build a workload, with an output file of its own"))
+	fix := "make each build a workload, with an output file of its own"
+	if s.Side != "" {
+		fix += ", and have it write into the repository, where each side has a copy"
+	}
+	return s.Workload.refuse(ctx, s.Side, errors.New("another build step of this sweep overwrote its program; "+fix))
 }
