@@ -134,6 +134,9 @@ func (p *Program) observe(ctx context.Context) error {
 	look := func() {
 		clear(cpuNs)
 		for _, process := range watcher.Processes() {
+			if p.isUnstarted(process) {
+				continue
+			}
 			if seen[process.Executable] == nil {
 				seen[process.Executable] = &Program{Spec: p.Spec, seenArgs: process.Args}
 				seen[process.Executable].adopt(process.Executable)
@@ -180,4 +183,16 @@ func (p *Program) observe(ctx context.Context) error {
 			"name the program itself, or state its runtime%s", name, time.Since(started).Round(time.Second/10), out.ending())
 	}
 	return nil
+}
+
+// isUnstarted reports whether a process is the keeper's child before its exec,
+// when it is still a copy of gcbench and so looks like a Go program.
+func (p *Program) isUnstarted(process proctree.Process) bool {
+	self, _ := os.Executable() // if it is unknown, nothing is taken for it
+	if process.Executable != self {
+		return false
+	}
+	// The keeper has no arguments. They are read after the executable, so they may be the program's by then.
+	args := strings.TrimRight(strings.Join(process.Args, "\x00"), "\x00")
+	return !strings.Contains(args, "\x00") || args == strings.Join(p.Args, "\x00")
 }
