@@ -212,3 +212,13 @@ func TestTheSearchFindsTheDesignBehindALog(t *testing.T) {
 	near(t, "the live size", got.liveBytes, e.liveBytes, tolerance)
 	near(t, "CPU per GB", got.cpu, e.cpu, tolerance)
 }
+
+func TestOnlyPausesThatTraceGrowWithTheHeap(t *testing.T) {
+	for log, want := range map[string]float64{goLog(30, steady, double): 1, serialLog(30): 4} {
+		b := &bench{evidence: mustRead(t, log), scale: 0.25}
+		got := b.scaledBack(figures{liveBytes: 10, cycles: 8, cpu: 3, pauses: 4})
+		if got != (figures{liveBytes: 40, cycles: 2, cpu: 3, pauses: want}) {
+			t.Errorf("%s: got %+v", b.evidence.collector, got)
+		}
+	}
+}

@@ -151,13 +151,23 @@ func (b *bench) try(ctx context.Context, d design, index int) (figures, error) {
 	if logPath != "" {
 		got = b.figuresFromLog(ctx, logPath, &fork.Outcome, got)
 	}
-	got.liveBytes, got.cycles = got.liveBytes/b.scale, got.cycles*b.scale
+	got = b.scaledBack(got)
 	const maxStretch = 3
 	b.cyclesPerGB = within(orZero(got.cycles), b.evidence.cycles/maxStretch, b.evidence.cycles)
 	if got.bytesPerSecond /= b.threadShare(d); b.hurried {
 		got.bytesPerSecond = math.NaN()
 	}
 	return got, ctx.Err()
+}
+
+// scaledBack turns a trial's figures into those of the whole heap, which has fewer cycles that each trace more.
+func (b *bench) scaledBack(got figures) figures {
+	got.liveBytes, got.cycles = got.liveBytes/b.scale, got.cycles*b.scale
+	// A concurrent collector's pauses do not grow with the heap, so they go as the cycles do.
+	if !b.evidence.pausesDoTheWork() {
+		got.pauses *= b.scale
+	}
+	return got
 }
 
 // plan makes a sweep of one cell from the text of the workload, so that what is tried is what is written.
