@@ -56,6 +56,10 @@ func sentence(lead string, clauses []clause) string {
 
 // findings returns a few sentences on the workload. No sentence mixes measured cells with modelled ones.
 func (s *scope) findings() []string {
+	if s.Run.IsTuning() {
+		// Its heaps are settings of several kinds, which make no curve, and its stages are no condition to compare.
+		return []string{"This run is a tuning, and advice.txt has its verdict. Only the stage confirm supports a comparison.", s.distrust()}
+	}
 	groups := s.Groups
 	if len(groups) > 2 {
 		// The sentences on each varied key cover the others.

@@ -40,7 +40,7 @@ func (r *Report) method() string {
 		if m == nil {
 			continue
 		}
-		say("A fork is a fresh process, and each round ran one fork of every configuration in random order.")
+		say("A fork is a fresh process, and %s.", r.forkOrder())
 		if slices.ContainsFunc(cells, isPinned) {
 			say("Forks were pinned to their CPUs.")
 		}
@@ -60,6 +60,14 @@ func (r *Report) method() string {
 		say("In %d of the %d configurations a fork failed or passed its heap; those are marked, and left out of overheads, ratios and rankings.", len(failed), len(r.Cells))
 	}
 	return strings.Join(sentences, " ")
+}
+
+func (r *Report) forkOrder() string {
+	if r.Run.IsTuning() {
+		return "this was a tuning: the stage search ran each setting once and then the best ones again, so its means and intervals flatter those. " +
+			"The stage confirm, if there is one, ran the winner and the default in fresh pairs, each in random order"
+	}
+	return "each round ran one fork of every configuration in random order"
 }
 
 func isPinned(c *cell) bool {

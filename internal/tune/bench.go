@@ -53,7 +53,7 @@ func (b *realBench) collectors(ctx context.Context) ([]jvm.Choice, error) {
 
 func (b *realBench) run(ctx context.Context, s setting, in stage, timeout time.Duration) (trial, error) {
 	cell := record.Resolved{
-		Cell:  record.Cell{Workload: b.name(), Collector: s.collector, Heap: s.heap, CPUs: b.CPUs, Vary: []record.Setting{{Key: stageKey, Value: string(in)}}},
+		Cell:  record.Cell{Workload: b.name(), Collector: s.collector, Heap: s.heap, CPUs: b.CPUs, Vary: []record.Setting{{Key: record.StageKey, Value: string(in)}}},
 		Basis: record.Measured,
 	}
 	if s.GOGC <= 0 {

@@ -25,9 +25,6 @@ const (
 	AdviceDataFile = "advice.json"
 )
 
-// stageKey is the varied key that keeps the stages apart in reports.
-const stageKey = "stage"
-
 // folder is a run folder whose cells become known as the search goes.
 // With no folder to keep it is a temporary one, for the forks' logs.
 type folder struct {
@@ -71,8 +68,8 @@ func newFolder(b *realBench) (*folder, error) {
 	f := &folder{dir: b.Dir, version: b.program.Version, manifest: &record.Manifest{
 		FormatVersion: record.FormatVersion, Created: b.started.UTC().Truncate(time.Second), Gcbench: b.Version, Host: b.Machine.Host,
 		Sweep: record.Settings{
-			Name: "tune " + b.name(), Iterations: b.Schedule.Measured, Warmup: warmup, Seed: seed,
-			BudgetSeconds: b.Budget.Seconds(), VaryKeys: []string{stageKey},
+			Name: record.TuningPrefix + b.name(), Iterations: b.Schedule.Measured, Warmup: warmup, Seed: seed,
+			BudgetSeconds: b.Budget.Seconds(), VaryKeys: []string{record.StageKey},
 		},
 		Workloads: []json.RawMessage{workload},
 		Warnings:  []string{"the search gave more forks to the settings that looked best, which flatters them; take the saving from the stage confirm, or from " + AdviceFile},

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -145,7 +146,8 @@ func (b *realBench) describe(a *Advice, procs int) {
 	var ignored []string
 	for _, name := range command.CollectorVariables() {
 		isGo := strings.HasPrefix(name, "GO")
-		if os.Getenv(name) != "" && isGo == (b.program.Runtime == command.Go) {
+		passed := slices.ContainsFunc(b.Spec.Env, func(item string) bool { return strings.HasPrefix(item, name+"=") })
+		if os.Getenv(name) != "" && !passed && isGo == (b.program.Runtime == command.Go) {
 			ignored = append(ignored, name)
 		}
 	}

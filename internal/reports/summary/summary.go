@@ -56,7 +56,7 @@ func Of(run *record.Run) []*Cell {
 			}
 			return all
 		})
-		c.gatherWarnings()
+		c.gatherWarnings(run)
 	}
 	warnOfChecksums(cells)
 	return cells

@@ -17,7 +17,7 @@ func (c *Cell) warnf(code, format string, args ...any) {
 	}
 }
 
-func (c *Cell) gatherWarnings() {
+func (c *Cell) gatherWarnings(run *record.Run) {
 	all := slices.Concat(c.Failed, c.Forks)
 	// ofForks says how many forks a warning is about, unless it is all of them.
 	ofForks := func(has func(*record.Fork) bool) string {
@@ -52,7 +52,8 @@ func (c *Cell) gatherWarnings() {
 			}
 		}
 	}
-	if len(c.Forks) == 1 && c.Basis != record.Modelled {
+	// A tuning's search drops a poor setting after one fork, and has no number of forks to set.
+	if len(c.Forks) == 1 && c.Basis != record.Modelled && !run.IsTuning() {
 		c.warnf("one_fork", "one fork gives no interval; set forks to 6 or more")
 	}
 	if cpu := ForkValues(c.Forks, record.ProcessCPU); len(cpu) == len(c.Forks) {
