@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -12,13 +13,12 @@ import (
 	"github.com/gcbench/gcbench/internal/diagnose"
 	"github.com/gcbench/gcbench/internal/escape"
 	"github.com/gcbench/gcbench/internal/fault"
-	"github.com/gcbench/gcbench/internal/harness/command"
 	"github.com/gcbench/gcbench/internal/units"
 )
 
 type diagnoseFlags struct {
-	format, interval, timeout, ready, load string
-	noHistogram                            bool
+	format, interval string
+	noHistogram      bool
 }
 
 func diagnoseCommand() *cobra.Command {
@@ -32,7 +32,8 @@ less, hold fewer pointers, give it more memory, or none.
 
 A command runs once, with your own GOGC, GOMEMLIMIT and JAVA_TOOL_OPTIONS. A Java
 command then runs a second time, for a class histogram. A heap profile that the
-command writes can be named before the "--".
+command writes can be named before the "--". A server's load runs once to warm
+up, and once to measure.
 
 Files may come in any order: a CPU profile, a heap profile and a gctrace for Go,
 or a GC log and the output of "jcmd PID GC.class_histogram" for Java. A URL is
@@ -46,9 +47,8 @@ where a running Go program serves net/http/pprof.`,
 	}
 	cmd.Flags().StringVar(&flags.format, "format", "text", "text or json")
 	cmd.Flags().StringVar(&flags.interval, "interval", "10s", "the `time` to watch a URL for")
-	cmd.Flags().StringVar(&flags.timeout, "timeout", "10m", "the `time` limit of a command")
-	cmd.Flags().StringVar(&flags.ready, "ready", "", "a server's readiness `check`: a URL, a host:port, or a pattern for a line of its output")
-	cmd.Flags().StringVar(&flags.load, "load", "", "the `command` that loads a server; it runs once to warm up and once to measure")
+	cmd.Flags().String("timeout", "10m", "the `time` limit of a command")
+	addProgramFlags(cmd)
 	cmd.Flags().BoolVar(&flags.noHistogram, "no-histogram", false, "run a Java command only once, and take no class histogram")
 	return cmd
 }
@@ -77,7 +77,7 @@ func (f diagnoseFlags) diagnose(cmd *cobra.Command, args []string) (*diagnose.Di
 		inputs = args[:dash]
 	}
 	hasURL := slices.ContainsFunc(inputs, func(arg string) bool { return strings.Contains(arg, "://") })
-	for _, flag := range []string{"timeout", "ready", "load", "no-histogram"} {
+	for _, flag := range []string{"timeout", "prepare", "cleanup", "dir", "env", "runtime", "ready", "load", "no-histogram"} {
 		if dash < 0 && cmd.Flags().Changed(flag) {
 			return nil, fault.Inputf("--%s is for a command; put one after --, or leave the flag out", flag)
 		}
@@ -101,34 +101,16 @@ func (f diagnoseFlags) diagnose(cmd *cobra.Command, args []string) (*diagnose.Di
 	case dash < 0:
 		return diagnose.Files(cmd.Context(), args)
 	}
-	job, err := f.job(args[dash:])
-	if err != nil {
-		return nil, fault.Input(err)
+	var problems []error
+	job := diagnose.Job{
+		Spec: programSpec(cmd, &problems, args[dash:]), Timeout: parsedFlag(cmd, &problems, "timeout", positive(units.ParseDuration)),
+		Files: inputs, NoHistogram: f.noHistogram,
+		Notef: func(format string, args ...any) {
+			fmt.Fprintln(cmd.ErrOrStderr(), escape.Terminal(fmt.Sprintf(format, args...)))
+		},
 	}
-	job.Files = inputs
-	job.Notef = func(format string, args ...any) {
-		fmt.Fprintln(cmd.ErrOrStderr(), escape.Terminal(fmt.Sprintf(format, args...)))
+	if len(problems) > 0 {
+		return nil, fault.Input(errors.Join(problems...))
 	}
 	return diagnose.Command(cmd.Context(), job)
-}
-
-func (f diagnoseFlags) job(args []string) (job diagnose.Job, err error) {
-	job.Spec.Args, job.NoHistogram = args, f.noHistogram
-	if job.Timeout, err = units.ParseDuration(f.timeout); err != nil {
-		return job, fmt.Errorf("--timeout: %w", err)
-	}
-	if job.Timeout <= 0 {
-		return job, fmt.Errorf("--timeout: %s is not above zero; give a time such as 10m", f.timeout)
-	}
-	if f.ready != "" {
-		if job.Spec.Ready, err = command.ParseReadiness(f.ready); err != nil {
-			return job, fmt.Errorf("--ready: %w", err)
-		}
-	}
-	if f.load != "" {
-		if job.Spec.Load, err = command.SplitWords(f.load); err != nil {
-			return job, fmt.Errorf("--load: %w", err)
-		}
-	}
-	return job, nil
 }

@@ -14,7 +14,6 @@ import (
 
 	"github.com/gcbench/gcbench/internal/escape"
 	"github.com/gcbench/gcbench/internal/fault"
-	"github.com/gcbench/gcbench/internal/harness/command"
 	"github.com/gcbench/gcbench/internal/harness/host"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
@@ -55,8 +54,7 @@ Exits with 1 if no setting keeps the bounds.`,
 	flags.String("cpus", "", "the `number` of CPUs for the program (default all, less a quarter for a server's load)")
 	flags.String("memory", "", "a bound on peak RSS, as a container's `size`; a tenth is left free")
 	flags.String("max-pause", "", "the longest GC pause allowed, a `time`")
-	flags.String("ready", "", "how a server shows that it is up: a `URL`, a host:port, or a pattern for a line of its output")
-	flags.String("load", "", "the `command` that sends a server a fixed amount of work")
+	addProgramFlags(cmd)
 	flags.String("latency", "", "a `pattern` whose first group is a latency in the load's output")
 	flags.String("latency-unit", "", "the `unit`, such as ms, of a latency that is printed without one")
 	flags.String("max-latency", "", "the target for that latency, a `time`")
@@ -64,11 +62,6 @@ Exits with 1 if no setting keeps the bounds.`,
 	flags.String("iteration-end", "", "a `pattern` for the line of output that ends one")
 	flags.String("warmup", "1", "the `number` of a fork's iterations or loads that are not measured, or auto")
 	flags.String("iterations", "2", "the `number` of measured loads in each fork of a server")
-	flags.String("prepare", "", "a `command` to run before each fork, untimed")
-	flags.String("cleanup", "", "a `command` to run after each fork, untimed")
-	flags.String("dir", "", "the `folder` that the commands run in")
-	flags.StringArray("env", nil, "a `NAME=value` for their environment; may be repeated")
-	flags.String("runtime", "", "`go` or jvm, for a wrapper in which gcbench cannot tell")
 	return cmd
 }
 
@@ -108,47 +101,18 @@ func tuneProgram(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// parsedFlag reads a flag that has a value or was given, and adds what is wrong with it to problems.
-func parsedFlag[T any](cmd *cobra.Command, problems *[]error, name string, parse func(string) (T, error)) (value T) {
-	flag := cmd.Flag(name)
-	if flag.Value.String() == "" && !flag.Changed {
-		return value
-	}
-	value, err := parse(flag.Value.String())
-	if err != nil {
-		*problems = append(*problems, fmt.Errorf("--%s: %w", name, err))
-	}
-	return value
-}
-
-// positive refuses what parse reads as zero or less, which would stand for no bound at all.
-func positive[T ~int64](parse func(string) (T, error)) func(string) (T, error) {
-	return func(text string) (T, error) {
-		value, err := parse(text)
-		if err == nil && value <= 0 {
-			err = fmt.Errorf("%s is out of range; give more than 0", text)
-		}
-		return value, err
-	}
-}
-
 func tuneOptions(cmd *cobra.Command, args []string) (tune.Options, error) {
 	var problems []error
 	duration := func(name string) time.Duration {
 		return parsedFlag(cmd, &problems, name, positive(units.ParseDuration))
 	}
 	count := func(name string) int { return int(parsedFlag(cmd, &problems, name, positive(units.ParseCount))) }
-	words := func(name string) []string { return parsedFlag(cmd, &problems, name, command.SplitWords) }
 	pattern := func(name string) *regexp.Regexp { return parsedFlag(cmd, &problems, name, regexp.Compile) }
-	env, _ := cmd.Flags().GetStringArray("env") // it is declared as one
+	spec := programSpec(cmd, &problems, args)
+	spec.IterationStart, spec.IterationEnd = pattern("iteration-start"), pattern("iteration-end")
+	spec.Latency, spec.LatencyUnit = pattern("latency"), parsedFlag(cmd, &problems, "latency-unit", parseTimeUnit)
 	o := tune.Options{
-		Spec: command.Spec{
-			Args: args, Dir: cmd.Flag("dir").Value.String(), Env: env, Prepare: words("prepare"), Cleanup: words("cleanup"),
-			IterationStart: pattern("iteration-start"), IterationEnd: pattern("iteration-end"),
-			Load: words("load"), Ready: parsedFlag(cmd, &problems, "ready", command.ParseReadiness),
-			Latency: pattern("latency"), LatencyUnit: parsedFlag(cmd, &problems, "latency-unit", parseTimeUnit),
-			Runtime: parsedFlag(cmd, &problems, "runtime", parseRuntime),
-		},
+		Spec: spec,
 		Goals: tune.Goals{
 			MemoryBytes: parsedFlag(cmd, &problems, "memory", positive(units.ParseBytes)),
 			MaxPause:    duration("max-pause"), MaxLatency: duration("max-latency"),
@@ -157,16 +121,7 @@ func tuneOptions(cmd *cobra.Command, args []string) (tune.Options, error) {
 		Schedule: target.Schedule{Warmup: parsedFlag(cmd, &problems, "warmup", parseWarmup), Measured: count("iterations")},
 		Dir:      cmd.Flag("out").Value.String(), Machine: host.Probe(), Version: version(), Note: newProgress(cmd.ErrOrStderr()).Note,
 	}
-	for _, item := range env {
-		if strings.Index(item, "=") < 1 {
-			problems = append(problems, fmt.Errorf("--env: %q is not NAME=value", item))
-		}
-	}
-	for _, need := range [][2]string{{"max-latency", "latency"}, {"latency-unit", "latency"}, {"latency", "load"}, {"ready", "load"}, {"load", "ready"}, {"iterations", "load"}} {
-		if cmd.Flag(need[0]).Changed && !cmd.Flag(need[1]).Changed {
-			problems = append(problems, fmt.Errorf("--%s needs --%s too", need[0], need[1]))
-		}
-	}
+	needFlags(cmd, &problems, [][2]string{{"max-latency", "latency"}, {"latency-unit", "latency"}, {"latency", "load"}, {"iterations", "load"}})
 	return o, fault.Input(errors.Join(problems...))
 }
 
@@ -177,16 +132,6 @@ func parseTimeUnit(text string) (time.Duration, error) {
 		}
 	}
 	return 0, fmt.Errorf("%q is not a unit of time; write ns, us, ms or s", text)
-}
-
-func parseRuntime(text string) (command.Runtime, error) {
-	switch strings.ToLower(text) {
-	case "go":
-		return command.Go, nil
-	case "jvm", "java":
-		return command.JVM, nil
-	}
-	return "", fmt.Errorf("%q is not a runtime; write go or jvm", text)
 }
 
 func parseWarmup(text string) (int, error) {

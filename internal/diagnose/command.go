@@ -41,8 +41,11 @@ func Command(ctx context.Context, job Job) (*Diagnosis, error) {
 		words = append(words, escape.Shell(arg))
 	}
 	e := newEvidence(strings.Join(words, " "))
-	job.Spec.Env = append(usersSettings(), job.Spec.Env...)
-	program, err := command.Identify(ctx, job.Spec)
+	settings := usersSettings(job.Spec.Env)
+	job.Spec.Env = slices.Concat(settings, job.Spec.Env)
+	limited, cancel := context.WithTimeout(ctx, job.Timeout)
+	defer cancel()
+	program, err := command.Identify(limited, job.Spec)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +55,7 @@ func Command(ctx context.Context, job Job) (*Diagnosis, error) {
 	}
 	defer func() { _ = os.RemoveAll(dir) }() // nothing in it outlasts the diagnosis
 	e.Runtime = string(program.Runtime)
-	e.Environment = slices.DeleteFunc(usersSettings(), func(item string) bool { return strings.HasPrefix(item, "GO") != (e.Runtime == goRuntime) })
+	e.Environment = slices.DeleteFunc(settings, func(item string) bool { return strings.HasPrefix(item, "GO") != (e.Runtime == goRuntime) })
 	var testProfile string
 	if program.Runtime == command.Go {
 		testProfile = prepareGo(program, dir, len(job.Files) == 0)
@@ -112,11 +115,21 @@ func Command(ctx context.Context, job Job) (*Diagnosis, error) {
 	return e.conclude(), nil
 }
 
+// setting is a variable's last value among the items, or else gcbench's own.
+func setting(items []string, name string) string {
+	for _, item := range slices.Backward(items) {
+		if value, found := strings.CutPrefix(item, name+"="); found {
+			return value
+		}
+	}
+	return os.Getenv(name)
+}
+
 // usersSettings are those that a sweep keeps from its cells, and that a diagnosis is about.
-func usersSettings() []string {
+func usersSettings(given []string) []string {
 	items := []string{}
 	for _, name := range command.CollectorVariables() {
-		if value := os.Getenv(name); value != "" {
+		if value := setting(given, name); value != "" {
 			items = append(items, name+"="+value)
 		}
 	}
@@ -125,7 +138,7 @@ func usersSettings() []string {
 
 // prepareGo has the runtime log its scan work, and a test binary write a heap profile, whose path it returns.
 func prepareGo(p *command.Program, dir string, wantProfile bool) (profilePath string) {
-	p.Env = append(p.Env, "GODEBUG="+strings.TrimPrefix(os.Getenv("GODEBUG")+",gctrace=1,gcpacertrace=1", ","))
+	p.Env = append(p.Env, "GODEBUG="+strings.TrimPrefix(setting(p.Env, "GODEBUG")+",gctrace=1,gcpacertrace=1", ","))
 	isTest := strings.HasSuffix(strings.TrimSuffix(p.Args[0], ".exe"), ".test")
 	if wantProfile && isTest && !slices.ContainsFunc(p.Args, func(arg string) bool { return strings.Contains(arg, "-test.memprofile") }) {
 		profilePath = filepath.Join(dir, "heap.pprof")
@@ -181,9 +194,11 @@ func (e *evidence) addRun(r *command.Result, executable string) {
 	if cycles := sum(record.GCCycles); cycles == 0 {
 		c.Cycles = &Figure{0, Measured, "the log"}
 	}
-	if c.Explicit = figure(sum(record.GCCPU) / cpu); c.Explicit == nil {
+	explicit := figure(sum(record.GCCPU) / cpu)
+	if explicit == nil {
 		return
 	}
+	c.Explicit = explicit
 	c.Assists, c.Barriers, c.Sweeping = figure(sum(record.GCAssistCPU)/cpu), figure(sum(record.BarrierCPU)/cpu), figure(sum(record.SweepCPU)/cpu)
 	c.Share = figure(c.Explicit.Value + c.Barriers.or(0) + c.Sweeping.or(0))
 	c.Cores = figure(c.Share.Value * cpu / sum(record.Wall))

@@ -121,7 +121,8 @@ func TestTheLeverFollowsTheCause(t *testing.T) {
 		"a tiny heap":             {[][]byte{cpuProfile(300, 100), trace{live: []int{1}, goal: byDefault}.text()}, AllocateLess, false},
 		"churn over a large heap": {[][]byte{cpuProfile(200, 400), steady.text()}, AllocateLess, false},
 		"a close call":            {[][]byte{cpuProfile(200, 210), steady.text()}, AllocateLess, true},
-		"work in progress":        {[][]byte{cpuProfile(300, 200), trace{live: []int{10, 60, 80, 70}, goal: byDefault}.text()}, AllocateLess, false},
+		"work in progress":        {[][]byte{cpuProfile(300, 200), trace{live: []int{10, 60, 80, 70}, goal: byDefault}.text()}, AllocateLess, true},
+		"a floor from few cycles": {[][]byte{cpuProfile(300, 50), trace{live: []int{10, 14}, goal: byDefault}.text()}, FewerPointers, true},
 		"a heap without pointers": {[][]byte{cpuProfile(300, 50), trace{live: []int{100}, goal: byDefault, scannedPart: 0.02}.text()}, AllocateLess, false},
 		"a cache":                 {[][]byte{cpuProfile(300, 50), trace{live: []int{100}, goal: byDefault, scannedPart: 0.8}.text()}, FewerPointers, false},
 		"a cache, by the timer":   {[][]byte{cpuProfile(300, 400), trace{live: []int{100}, goal: byDefault, gapSeconds: 121}.text()}, FewerPointers, false},
@@ -171,5 +172,27 @@ func TestAProfileFromAfterTheDataIsGoneIsNotWhatIsLive(t *testing.T) {
 	d := diagnoseData(t, trace{live: []int{100}, goal: byDefault}.text(), heapOf(2000, 64, 1))
 	if d.Live.ByBytes != nil || d.Allocation.ByBytes.Sites[0].Name != "main.parse" || !strings.Contains(strings.Join(d.Warnings, ""), "dropped its data") {
 		t.Errorf("got %+v", d)
+	}
+}
+
+func TestBriefPausesDoNotHideConcurrentWork(t *testing.T) {
+	for markMillis, wantNone := range map[int]bool{5: true, 800: false} {
+		log := "[0.001s][info][gc] Using G1\n"
+		for i := 1; i <= 20; i++ {
+			log += fmt.Sprintf("[%d.000s][info][gc] GC(%d) Pause Young (Concurrent Start) (G1 Evacuation Pause) 300M->100M(512M) 5.000ms\n", i, 2*i)
+			log += fmt.Sprintf("[%d.000s][info][gc,cpu] GC(%d) User=0.01s Sys=0.00s Real=0.01s\n", i, 2*i)
+			log += fmt.Sprintf("[%d.900s][info][gc] GC(%d) Concurrent Mark Cycle %d.000ms\n", i, 2*i+1, markMillis)
+		}
+		if v := diagnoseData(t, []byte(log)).Verdict; v.Lever == None != wantNone {
+			t.Errorf("marking for %d ms in each second: got %+v", markMillis, v)
+		}
+	}
+}
+
+func TestLongPausesAreToldOfThoughTheirCPUIsSmall(t *testing.T) {
+	e := newEvidence("")
+	e.CPU.Share, e.CPU.Paused = &Figure{Value: 0.03}, &Figure{Value: 0.4}
+	if v := e.decide(); v.Lever != None || !strings.Contains(strings.Join(v.Doubts, ""), "40% of the elapsed time") {
+		t.Errorf("got %+v", v)
 	}
 }

@@ -129,6 +129,10 @@ type evidence struct {
 	failures int64
 	// capacityBytes is the size of a JVM's heap, or 0.
 	capacityBytes float64
+	// concurrentShare is the part of a JVM's elapsed time in which it collected beside the program, if Cores leaves that out.
+	concurrentShare float64
+	// unsettled says that Lasting comes from a few cycles whose live sizes differ widely.
+	unsettled bool
 	// shareError is the half-width of Share's 95% interval, from the number of samples.
 	shareError float64
 }

@@ -13,11 +13,15 @@ type jvmCycles struct {
 	count                   int
 	lastID                  gclog.Maybe[int64]
 	young, rest, unprompted time.Duration
+	concurrent              time.Duration
 	failures                int64
 	capacity, after         []weighted
 }
 
 func (j *jvmCycles) add(e *gclog.Event) {
+	if e.Kind == gclog.Begin {
+		j.lastID = gclog.Maybe[int64]{} // each process numbers its own
+	}
 	if e.Kind == gclog.Stall || e.Failure != "" || e.Name == "Degenerated GC" {
 		j.failures++
 	}
@@ -33,6 +37,9 @@ func (j *jvmCycles) add(e *gclog.Event) {
 		j.count, j.lastID = j.count+1, e.ID
 	}
 	d := e.Duration.Value
+	if e.Kind == gclog.Concurrent {
+		j.concurrent += d
+	}
 	if e.Generation == "young" || strings.HasPrefix(e.Name, "Young") || strings.HasPrefix(e.Name, "Minor") {
 		j.young += d
 	} else {
@@ -51,6 +58,9 @@ func (j *jvmCycles) add(e *gclog.Event) {
 func (e *evidence) addJVMCycles(j *jvmCycles, report *logreport.Report) {
 	const source = "GC log"
 	e.failures = j.failures
+	if report.Span != nil && *report.Span > 0 {
+		e.concurrentShare = float64(j.concurrent) / float64(*report.Span)
+	}
 	e.CPU.Cycles = &Figure{float64(j.count), Measured, source}
 	if total := float64(j.young + j.rest); total > 0 {
 		e.CPU.Unprompted = &Figure{float64(j.unprompted) / total, Measured, source}

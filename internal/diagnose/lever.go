@@ -89,7 +89,7 @@ func (e *evidence) isSmall(v *Verdict) bool {
 	c := &e.CPU
 	if c.Share == nil {
 		v.doubt("GC's share of the process's CPU is unknown.")
-		if c.Cores.or(1) >= smallShare || c.Paused.or(0) >= smallShare || e.failures > 0 {
+		if c.Cores.or(1) >= smallShare || c.Paused.or(0) >= smallShare || e.concurrentShare >= smallShare || e.failures > 0 {
 			return false
 		}
 		v.because("GC uses %s cores, which is small unless the program is mostly idle.", units.Short(c.Cores.Value))
@@ -101,6 +101,10 @@ func (e *evidence) isSmall(v *Verdict) bool {
 	}
 	if share >= smallShare {
 		return false
+	}
+	// One thread that collects while many wait uses little of the CPU, and much of the time.
+	if paused := c.Paused.or(0); paused >= smallShare {
+		v.doubt("Its pauses still take " + percent(paused) + " of the elapsed time; 'gcbench tune --max-pause' looks for a setting with shorter ones.")
 	}
 	v.because("GC takes %s of the CPU, so no change to it can save as much as %s.", percent(share), percent(smallShare))
 	if c.Allocating.or(0) >= smallShare {
@@ -156,6 +160,9 @@ func (e *evidence) holdsPointers() bool {
 // tracingDominates weighs the cost of what is kept against the cost of what is thrown away.
 func (e *evidence) tracingDominates(v *Verdict) bool {
 	c, l := &e.CPU, &e.Live
+	if e.unsettled {
+		v.doubt("The live size swings, and there are too few cycles to tell lasting data from work in progress; give the program more work.")
+	}
 	if held := l.Lasting.or(l.Bytes.or(minHeapBytes)); held < minHeapBytes {
 		v.because("Only about %s stays live for long, so the cost follows what is allocated.", units.Bytes(held))
 		return false

@@ -59,6 +59,9 @@ func (e *evidence) addLog(ctx context.Context, paths []string) error {
 	}
 	if cpu := report.CPU; cpu != nil && cpu.Cores != nil {
 		e.CPU.Cores = &Figure{*cpu.Cores, Basis(cpu.Basis), source}
+		if !isGo {
+			e.CPU.Cores.Source += ": in pauses only"
+		}
 	}
 	if cpu := report.CPU; cpu != nil && cpu.ProcessShare != nil {
 		e.CPU.Share = &Figure{*cpu.ProcessShare, Basis(cpu.Basis), source}
@@ -126,6 +129,7 @@ func (e *evidence) addGoCycles(g *goCycles) {
 	e.CPU.Unprompted = &Figure{g.unpromptedCost / g.cost, Estimated, source}
 	// What stays is the floor of the live size once the program is under way. A tenth may lie below it, as at the end.
 	const floor = 0.1
+	e.unsettled = g.isUnsettled()
 	lasting := quantile(unweighted(g.live[len(g.live)/2:]), floor)
 	e.Live.Bytes = &Figure{quantile(g.live, 0.5), Estimated, source + ": a typical cycle, ± 0.5 MiB"}
 	e.Live.Lasting = &Figure{min(lasting, e.Live.Bytes.Value), Estimated, source}
@@ -133,6 +137,19 @@ func (e *evidence) addGoCycles(g *goCycles) {
 		e.Live.Headroom = &Figure{quantile(g.headroom, 0.5), Estimated, source}
 		e.crowding = totalWeight(g.headroom) / g.costAtDefault
 	}
+}
+
+// isUnsettled reports whether another run could well show another floor of the live size. It needs the cycles in order.
+func (g *goCycles) isUnsettled() bool {
+	// The floor is a tenth of the later half, so with fewer cycles than this it is one or two of them.
+	const enoughCycles, maxSwing = 40, 1.25
+	if len(g.live) >= enoughCycles {
+		return false
+	}
+	// The first third is left to start-up.
+	late := unweighted(g.live[len(g.live)/3:])
+	least, most := quantile(late, 0), quantile(late, 1)
+	return most >= minHeapBytes && most > maxSwing*least
 }
 
 // addScanWork reads the lines of GODEBUG=gcpacertrace=1, if the log has them:
