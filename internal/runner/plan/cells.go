@@ -48,7 +48,7 @@ func (s *sweep) expand() {
 	for i, src := range s.sources {
 		choices[i] = s.workloadChoices(src)
 		for _, c := range collectors {
-			cells += len(choices[i]) * len(c.cpus) * len(c.heaps)
+			cells += len(choices[i]) * len(c.cpus) * len(heapsOf(src.name, c.heaps))
 		}
 		if cells > maxCells {
 			s.tooManyCells()
@@ -116,7 +116,7 @@ func (s *sweep) addCells(w compiled, collectors []configured, seen map[string]bo
 					s.plan.warnf("%s", warning)
 				}
 			}
-			for _, h := range c.heaps {
+			for _, h := range heapsOf(w.workload.Name, c.heaps) {
 				if !s.takesHeap(c, h) {
 					continue
 				}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/harness/target"
+	"github.com/gcbench/gcbench/internal/suggest"
 	"github.com/gcbench/gcbench/internal/units"
 	"github.com/gcbench/gcbench/internal/workloads"
 	"github.com/gcbench/gcbench/internal/yamldoc"
@@ -31,6 +32,16 @@ type heap struct {
 	bytes    int64
 	gogc     int
 	at       *yamldoc.Node
+	// workload is the only one that runs in this heap, or empty for all.
+	workload string
+}
+
+func (h heap) suits(workload string) bool {
+	return h.workload == "" || strings.EqualFold(h.workload, workload)
+}
+
+func heapsOf(workload string, heaps []heap) []heap {
+	return slices.DeleteFunc(slices.Clone(heaps), func(h heap) bool { return !h.suits(workload) })
 }
 
 func multipleHeap(multiple float64) heap {
@@ -108,21 +119,52 @@ func (s *sweep) decodeHeaps(n *yamldoc.Node, fallback []heap) []heap {
 	if n == nil {
 		return fallback
 	}
+	before := s.Failures()
 	var heaps []heap
 	for _, item := range s.List(n, maxListItems) {
-		var some []heap
-		if item.Kind == yamldoc.Map {
-			some = s.decodeRange(item)
-		} else if h := yamldoc.Parsed(&s.Decoder, item, heap{}, parseHeap); h.label != "" {
-			some = []heap{h}
+		if item.Get("workload") == nil && item.Get("heaps") == nil {
+			heaps = s.addHeaps(heaps, item, "")
+			continue
 		}
-		for _, h := range some {
-			if slices.ContainsFunc(heaps, func(other heap) bool { return other.label == h.label }) {
-				s.Failf(item, "the heap %s comes twice; remove one, or use fewer steps", h.label)
+		s.Map(item, "workload", "heaps")
+		workload := yamldoc.Parsed(&s.Decoder, s.Need(item, "workload", "xalan"), "", s.workloadNamed)
+		for _, inner := range s.List(s.Need(item, "heaps", "[2x, 64MiB]"), maxListItems) {
+			if workload != "" {
+				heaps = s.addHeaps(heaps, inner, workload)
 			}
-			h.at = item
-			heaps = append(heaps, h)
 		}
+	}
+	for _, name := range s.workloadNames {
+		if s.Failures() == before && len(heaps) > 0 && len(heapsOf(name, heaps)) == 0 {
+			s.Failf(n, "none of these heaps is for %s; add one, such as {workload: %[1]s, heaps: 2x}", name)
+		}
+	}
+	return heaps
+}
+
+func (s *sweep) workloadNamed(text string) (string, error) {
+	for _, name := range s.workloadNames {
+		if strings.EqualFold(name, text) {
+			return name, nil
+		}
+	}
+	return "", errors.New(suggest.Unknown("workload", text, s.workloadNames))
+}
+
+// addHeaps appends a heap or a range, for one workload or for all.
+func (s *sweep) addHeaps(heaps []heap, item *yamldoc.Node, workload string) []heap {
+	var some []heap
+	if item.Kind == yamldoc.Map {
+		some = s.decodeRange(item)
+	} else if h := yamldoc.Parsed(&s.Decoder, item, heap{}, parseHeap); h.label != "" {
+		some = []heap{h}
+	}
+	for _, h := range some {
+		if slices.ContainsFunc(heaps, func(other heap) bool { return other.label == h.label && (workload == "" || other.suits(workload)) }) {
+			s.Failf(item, "the heap %s comes twice; remove one, or use fewer steps", h.label)
+		}
+		h.at, h.workload = item, workload
+		heaps = append(heaps, h)
 	}
 	return heaps
 }

@@ -143,7 +143,7 @@ func (s *sweep) addDefaultJVM() {
 }
 
 func (s *sweep) addOwnCells(w ownChoice, c configured, subjects []*own.Subject) {
-	p, heaps := s.plan, c.heaps
+	p, heaps := s.plan, heapsOf(w.workload.Name, c.heaps)
 	if heaps[0].at == s.root { // the sweep names none
 		heaps = defaultOwnHeaps(s.root)
 	}

@@ -45,6 +45,8 @@ type sweep struct {
 	sources  []source
 	variants []variant
 	axes     []axis
+	// workloadNames are those of sources and ownSources.
+	workloadNames []string
 	// collectors has an item for each of the plan's.
 	collectors []configured
 	// ownSources are the user's own programs, which are not among sources.
@@ -57,7 +59,10 @@ type sweep struct {
 }
 
 // source is a workload file, and where the sweep names it.
-type source struct{ root, at *yamldoc.Node }
+type source struct {
+	root, at *yamldoc.Node
+	name     string
+}
 
 // variant is an item of collectors.
 type variant struct {
@@ -145,20 +150,23 @@ func (s *sweep) decodeWorkloads() {
 		}
 		name := ""
 		if own.LooksLike(root) {
-			s.ownSources = append(s.ownSources, source{root, n})
 			if w := own.Decode(&s.Decoder, root); w != nil {
 				name = w.Name
 			}
+			s.ownSources = append(s.ownSources, source{root, n, name})
 		} else {
-			s.sources = append(s.sources, source{root, n})
 			if w := workloads.Decode(&s.Decoder, root); w != nil {
 				name = w.Name
 			}
+			s.sources = append(s.sources, source{root, n, name})
 		}
 		if name != "" && names[strings.ToLower(name)] {
 			s.Failf(n, "two workloads are named %q; remove one, or change the name in its file", name)
 		}
 		names[strings.ToLower(name)] = true
+		if name != "" {
+			s.workloadNames = append(s.workloadNames, name)
+		}
 	}
 }
 
