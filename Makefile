@@ -1,7 +1,7 @@
 GO ?= go
 SWEEP ?= configs/sweep.yaml
 
-.PHONY: build run quick accuracy perfcheck test lint clean
+.PHONY: build run quick accuracy perfcheck article dacapo test lint clean
 
 build:
 	CGO_ENABLED=0 $(GO) build -o bin/ ./cmd/gcbench
@@ -18,6 +18,14 @@ accuracy: build
 # Holds the GC share of commands and of the library against perf record.
 perfcheck:
 	$(GO) run ./scripts/perfcheck $(FLAGS)
+
+# Makes the figures of docs/article.md again.
+article: build
+	$(GO) run ./scripts/article $(FLAGS)
+
+# Holds xalan and petclinic on a JVM against DaCapo's statistics.
+dacapo: build
+	scripts/dacapo/check.sh
 
 # Property tests draw from this seed, and 0 means a random one.
 RAPID_SEED ?= 1
