@@ -11,8 +11,8 @@ heaps:
   - {workload: xalan, heaps: [19MiB, 39MiB, 78MiB, 156MiB, 312MiB]}
   - {workload: petclinic, heaps: [101MiB, 202MiB, 405MiB, 810MiB, 1620MiB]}
 cpus: 36
-# Enough for several cycles in the largest heap.
-vary: {requests: 2000}
+# Thirty for each thread, which is several cycles in the largest heap.
+vary: {requests: 1080}
 warmup: 1
 iterations: 2
 timeout: 5m
