@@ -17,7 +17,7 @@ func churn() func() {
 	}
 }
 
-var fields []*field
+var fields []*field //nolint:unused // it is written so that the fields escape to the heap
 
 type field struct{ key, value string }
 

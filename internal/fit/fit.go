@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/gcbench/gcbench/internal/fault"
 	"github.com/gcbench/gcbench/internal/harness/gclog"
@@ -87,7 +88,7 @@ func Fit(ctx context.Context, log []gclog.Input, profile *profiles.File, o Optio
 			return nil, err
 		}
 	}
-	r.Warnings = append(e.warnings, r.mismatches()...)
+	r.Warnings = slices.Concat(e.warnings, r.mismatches())
 	return r, nil
 }
 
