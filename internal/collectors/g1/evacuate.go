@@ -94,6 +94,7 @@ func (c *collector) evacuateAll(t *collectors.Thread, chosen []*regions.Region, 
 	for _, r := range stuck {
 		r.Old, r.Candidate = true, false
 		c.cards.Forget(r.Start, r.End)
+		t.Charge(collectors.CompactObject, int64(len(r.Objects)))
 		for _, object := range r.Objects {
 			c.makeOld(object)
 		}

@@ -77,7 +77,7 @@ func (c *collector) markCycles(t *collectors.Thread) {
 		t.Pause("remark", func() { t.Share(c.gang, func() { objects, fields = c.remark(t) }) })
 		t.Parallel(workers, func(t *collectors.Thread) {
 			t.Spend(collectors.VisitObject, objects/int64(workers))
-			t.Spend(collectors.UpdateRef, fields/int64(workers))
+			t.Spend(collectors.ScanRef, fields/int64(workers))
 		})
 		if c.cycle == cycle {
 			t.Pause("cleanup", c.cleanup)
