@@ -20,7 +20,7 @@ func TestShenandoahHeedsTheRateOnlyOnceItHasASample(t *testing.T) {
 	failures := func(compute int) int64 {
 		c := churningShenandoah(t, compute)
 		c.options = map[string]float64{"min_free": 0, "max_pacing": 0}
-		return int64(c.run(t).Failures)
+		return c.run(t).Failures
 	}
 	if fast, slow := failures(0), failures(1_000_000); fast == 0 || slow != 0 {
 		t.Errorf("%d cycles degenerated when they came within 100 ms of each other, and %d when they did not", fast, slow)
