@@ -190,6 +190,13 @@ func (c *collector) compact(t *collectors.Thread, failed bool) {
 			}
 		}
 		c.eden, c.survivor, c.old, c.edenRegions = nil, nil, nil, 0
+		// A real G1 promotes into a new region, and in a tight heap fails until chance leaves it one.
+		// With no chance here, it would fail for ever, so it goes on in the last region instead.
+		for _, r := range all {
+			if !r.Large {
+				c.old = r
+			}
+		}
 		c.sizeYoung(0)
 		c.machine.EndCycle(collectors.Cycle{Full: true, Failed: failed})
 	})
