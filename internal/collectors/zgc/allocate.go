@@ -21,6 +21,10 @@ type allocator struct {
 	promised int
 	// served counts the pages that the application has been given or promised.
 	served int
+	// asleep counts the threads in a stall, or woken from one and not yet running.
+	asleep int
+	// codeIsCold says that the application has filled a page, and so a core's cache, since the last pass over its code.
+	codeIsCold bool
 }
 
 // stall is a thread's wait for pages.
@@ -86,7 +90,7 @@ func (c *collector) Allocate(t *collectors.Thread, a collectors.Allocation) bool
 			*place = page
 		}
 		c.pages.Allocate(t, page, a)
-		if c.served++; c.rate.allocated(t.Now(), page.SizeBytes()) {
+		if c.served, c.codeIsCold = c.served+1, true; c.rate.allocated(t.Now(), page.SizeBytes()) {
 			c.direct(t)
 		}
 	}
@@ -105,7 +109,9 @@ func (c *collector) Reclaim(t *collectors.Thread, a collectors.Allocation, _ int
 	s := &stall{pages: int((pageBytes + smallPageBytes - 1) / smallPageBytes), youngsBefore: c.young.started, oldsBefore: c.whole().started}
 	c.stalled = append(c.stalled, s)
 	c.askMinor(t, c.maxWorkers)
-	if t.Stall(&s.over, 0); s.failed {
+	c.asleep++
+	t.Stall(&s.over, 0)
+	if c.asleep--; s.failed {
 		return false
 	}
 	if c.promised -= s.pages; place != nil && *place != nil && (*place).FreeBytes() >= a.Bytes {

@@ -62,7 +62,7 @@ func (c *collector) collectYoung(t *collectors.Thread, kind youngCycle) (promote
 	g.begin(t)
 	if c.machine.Threads() > 1 {
 		// A thread that the collector displaced is queued behind another, and the pause needs it to run.
-		giveWay(t)
+		c.giveWay(t)
 	}
 	beforeBytes := c.youngBytes()
 	c.markYoung(t, kind.startsOld)
@@ -107,7 +107,7 @@ func (c *collector) markYoung(t *collectors.Thread, startsOld bool) {
 		c.startMarking(t, &c.old)
 	}
 	if c.generational {
-		t.Spend(collectors.PatchCode, 1)
+		c.patchCode(t)
 	}
 	// The remembered set is a bitmap over the old pages, all of which is searched and cleared.
 	bitmapBytes := c.oldBytes
@@ -129,11 +129,19 @@ func (c *collector) markYoung(t *collectors.Thread, startsOld bool) {
 	}
 }
 
+// patchCode gives the barriers in compiled code their new colours. Nearly all its cost is in cache misses.
+func (c *collector) patchCode(t *collectors.Thread) {
+	if c.codeIsCold {
+		c.codeIsCold = false
+		t.Spend(collectors.PatchCode, 1)
+	}
+}
+
 func (c *collector) scanRemembered(t *collectors.Thread) bool {
 	slot, target, ok := c.previous.Pop()
 	if ok {
-		t.Charge(collectors.ScanRef, 1)
-		t.Charge(collectors.UpdateRef, 1)
+		// The field is as cold as a dirty card, and has to be remapped by a table.
+		t.Charge(collectors.ScanCard, 1)
 		if c.young.tracer.Shade(t, target); target != collectors.Nil && !c.isOld(target) {
 			c.remembered.Add(slot.Holder, int(slot.Field))
 		}
@@ -144,7 +152,7 @@ func (c *collector) scanRemembered(t *collectors.Thread) bool {
 // endMarking first catches up with what the barriers have shaded, so that the pause has nothing to do.
 // Each thread must run to hand that over.
 func (c *collector) endMarking(t *collectors.Thread, g *generation) {
-	giveWay(t)
+	c.giveWay(t)
 	g.tracer.Drain(t)
 	flipColours(t, "mark end", nil)
 	g.marking = false
@@ -170,7 +178,7 @@ func (c *collector) collectOld(t *collectors.Thread) {
 	for range c.machine.Roots(t) {
 		t.Charge(collectors.UpdateRef, 1)
 	}
-	t.Spend(collectors.PatchCode, 1)
+	c.patchCode(t)
 	t.Spend(collectors.UpdateRef, int64(c.remembered.Len()))
 	c.startRelocating(t, g, chosen)
 	c.unlock(t)

@@ -133,9 +133,9 @@ const schedulerTick = 4 * time.Millisecond
 
 // giveWay blocks while other threads do a step of the cycle. With a core to spare that takes no time.
 // With none, the application keeps the one that it is given until the next tick, or until it stalls.
-// These waits are most of a short cycle's length, and so decide when the next one starts.
-func giveWay(t *collectors.Thread) {
-	for until := t.Now().Truncate(schedulerTick) + schedulerTick; ; {
+// These waits are most of a short cycle's length, and so decide when the next one starts. A sleeping thread is not waited for.
+func (c *collector) giveWay(t *collectors.Thread) {
+	for until := t.Now().Truncate(schedulerTick) + schedulerTick; c.asleep < c.machine.Threads(); {
 		before := t.Now()
 		if t.Wait(nil, time.Nanosecond); t.Now() >= until || t.Now()-before < time.Microsecond {
 			return
