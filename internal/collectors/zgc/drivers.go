@@ -25,6 +25,8 @@ type drivers struct {
 	// locked is held for each young cycle, and where an old one must not overlap any.
 	locked  bool
 	waiting []*collectors.Signal
+	// waits counts the times that they have given way to the application.
+	waits int
 
 	warmups    int
 	majorEnded collectors.Signal

@@ -135,7 +135,10 @@ const schedulerTick = 4 * time.Millisecond
 // With none, the application keeps the one that it is given until the next tick, or until it stalls.
 // These waits are most of a short cycle's length, and so decide when the next one starts. A sleeping thread is not waited for.
 func (c *collector) giveWay(t *collectors.Thread) {
-	for until := t.Now().Truncate(schedulerTick) + schedulerTick; c.asleep < c.machine.Threads(); {
+	// Ticks keep no step with cycles. Multiples of the golden ratio spread the waits evenly, and always alike.
+	c.waits++
+	_, phase := math.Modf(float64(c.waits) * math.Phi)
+	for until := t.Now() + time.Duration(phase*float64(schedulerTick)); c.asleep < c.machine.Threads(); {
 		before := t.Now()
 		if t.Wait(nil, time.Nanosecond); t.Now() >= until || t.Now()-before < time.Microsecond {
 			return
