@@ -1,6 +1,10 @@
 package zgc
 
-import "github.com/gcbench/gcbench/collectors"
+import (
+	"time"
+
+	"github.com/gcbench/gcbench/collectors"
+)
 
 // cause is why a major collection runs.
 type cause uint8
@@ -26,7 +30,8 @@ type drivers struct {
 	locked  bool
 	waiting []*collectors.Signal
 	// waits counts the times that they have given way to the application.
-	waits int
+	waits     int
+	owedUntil time.Duration
 
 	warmups    int
 	majorEnded collectors.Signal

@@ -135,13 +135,22 @@ const schedulerTick = 4 * time.Millisecond
 // With none, the application keeps the one that it is given until the next tick, or until it stalls.
 // These waits are most of a short cycle's length, and so decide when the next one starts. A sleeping thread is not waited for.
 func (c *collector) giveWay(t *collectors.Thread) {
+	start := t.Now()
+	if start < c.owedUntil {
+		return
+	}
 	// Ticks keep no step with cycles. Multiples of the golden ratio spread the waits evenly, and always alike.
 	c.waits++
 	_, phase := math.Modf(float64(c.waits) * math.Phi)
-	for until := t.Now() + time.Duration(phase*float64(schedulerTick)); c.asleep < c.machine.Threads(); {
+	for until := start + time.Duration(phase*float64(schedulerTick)); c.asleep < c.machine.Threads(); {
 		before := t.Now()
 		if t.Wait(nil, time.Nanosecond); t.Now() >= until || t.Now()-before < time.Microsecond {
-			return
+			break
 		}
+	}
+	// A fair scheduler then owes the collector as long, and lets it straight back in.
+	// That is no help when the wait is for one application thread to give way to another.
+	if c.machine.Threads() == 1 {
+		c.owedUntil = 2*t.Now() - start
 	}
 }
