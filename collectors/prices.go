@@ -50,6 +50,7 @@ var reasoned = [works]struct {
 	SpinOnLock:       {"spin_on_lock", 3_000_000},   // three wake-ups of sleeping threads in a row, at 100 µs
 	SpinOutTurn:      {"spin_out_turn", 20_000_000}, // half a tick of a 250 Hz scheduler
 	PatchCode:        {"patch_code", 200_000_000},   // a thousand methods, at two or three trips to memory each
+	Handshake:        {"handshake", 200_000_000},    // a signal, a wake-up and a short sleep
 
 	markShared:   {"mark_shared", 4_000}, // an atomic, on a line that another core may hold
 	scanBatch:    {"scan_batch", 40_000}, // a queue's push and pop, and two passes over a span's bits

@@ -35,6 +35,7 @@ const (
 	SpinOnLock                   // a hundredth of the wait for a lock whose holder is waking on another core
 	SpinOutTurn                  // a hundredth of a turn on the only core, spent trying a lock whose holder needs that core
 	PatchCode                    // a pass over the compiled code, to give its barriers new colours
+	Handshake                    // asking the threads on other cores for something, and waiting for the last
 
 	// The machine charges the rest itself.
 	markShared

@@ -47,7 +47,7 @@ func (b *Bench) Calibrate(ctx context.Context) (*calibration.File, error) {
 			break
 		}
 		before := time.Now()
-		some, err := b.measure(ctx, t, fits)
+		some, err := b.measure(ctx, t, 0, fits)
 		if cells = append(cells, some...); err == nil {
 			err = checkNoise(cells)
 		}

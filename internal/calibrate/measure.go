@@ -130,8 +130,8 @@ type quiet func(message string)
 func (q quiet) Note(message string)                          { q(message) }
 func (quiet) Progress(*record.Fork, int, int, time.Duration) {}
 
-// measure runs a trial on the twins of some fits, and returns a cell for each.
-func (b *Bench) measure(ctx context.Context, t trial, fits []calibration.Fit) (cells []*cell, err error) {
+// measure runs one fork of a trial on the twins of some fits, and returns a cell for each. Every round does the same work.
+func (b *Bench) measure(ctx context.Context, t trial, round int, fits []calibration.Fit) (cells []*cell, err error) {
 	for _, fit := range fits {
 		// A folder for each, so that a later run with other collectors can use it.
 		root, err := yamldoc.Parse(t.name, t.sweep([]string{fit.Twin}))
@@ -142,7 +142,7 @@ func (b *Bench) measure(ctx context.Context, t trial, fits []calibration.Fit) (c
 		if err != nil {
 			return nil, err
 		}
-		dir := filepath.Join(b.Dir, t.name, fit.Model)
+		dir := filepath.Join(b.Dir, t.name, fmt.Sprint(fit.Model, "-", round))
 		_, missing := record.ReadManifest(dir)
 		r := &runner.Runner{Plan: p, Observer: quiet(b.Note), Version: b.Version}
 		folder, err := r.Open(ctx, dir, missing == nil, time.Now())

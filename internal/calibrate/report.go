@@ -66,6 +66,11 @@ func (v *Verdict) Text() string {
 		t.Add(errorColumns(v.Fits, side.errors)...)
 		fmt.Fprintf(&out, "%s\n%s\n", side.title, t.Terminal())
 	}
+	var noises []string
+	for _, f := range v.Fits {
+		noises = append(noises, fmt.Sprintf("%.0f%% on %s", 100*f.Validation.Noise, f.Twin))
+	}
+	fmt.Fprintf(&out, "The errors hold the measurements' own. The median standard error of a cell's GC CPU is %s.\n", strings.Join(noises, ", "))
 	for _, f := range v.Fits {
 		for _, c := range f.Validation.Cells {
 			where := fmt.Sprintf("%s at %s on %s", c.Workload, c.Heap, units.Count(c.CPUs, "CPU"))

@@ -21,14 +21,13 @@ type trial struct {
 	name, workload     string
 	heap               float64
 	cpus               int
-	forks              int
 	warmup, iterations int
 	seed               int64
 }
 
 func (t trial) sweep(collectors []string) string {
-	return fmt.Sprintf("name: %s\nworkloads: [%s]\ncollectors: [%s]\nheaps: %sx\ncpus: %d\nforks: %d\nwarmup: %d\niterations: %d\nseed: %d\ntimeout: 30s\n",
-		t.name, t.workload, strings.Join(collectors, ", "), units.Digits(t.heap, 2), t.cpus, t.forks, t.warmup, t.iterations, t.seed)
+	return fmt.Sprintf("name: %s\nworkloads: [%s]\ncollectors: [%s]\nheaps: %sx\ncpus: %d\nforks: 1\nwarmup: %d\niterations: %d\nseed: %d\ntimeout: 30s\n",
+		t.name, t.workload, strings.Join(collectors, ", "), units.Digits(t.heap, 2), t.cpus, t.warmup, t.iterations, t.seed)
 }
 
 // The streams of random numbers. No seed of one gives the other's workloads.
@@ -57,7 +56,7 @@ func cpus(turn, allowed int) int { return min([]int{2, 1, 8}[turn%3], allowed) }
 func training(count, allowedCPUs int, quick bool) (trials []trial) {
 	for i := range count {
 		d := dice{rand.New(rand.NewPCG(trainingStream, uint64(i)))}
-		t := trial{name: fmt.Sprint("training-", i), heap: d.heap(i, 4, maxHeap), cpus: cpus(i, allowedCPUs), forks: 1, warmup: 2, iterations: 2, seed: 1}
+		t := trial{name: fmt.Sprint("training-", i), heap: d.heap(i, 4, maxHeap), cpus: cpus(i, allowedCPUs), warmup: 2, iterations: 2, seed: 1}
 		mostLiveMiB, bytes := 40.0, leastBytes
 		if quick {
 			t.name, mostLiveMiB, bytes = "quick-"+t.name, 10, leastBytes/2
@@ -70,15 +69,15 @@ func training(count, allowedCPUs int, quick bool) (trials []trial) {
 
 // validation returns the built-in workloads in heaps drawn from the seed, and workloads drawn from it.
 func validation(seed int64, allowedCPUs int, quick bool) (trials []trial) {
-	heaps, random, forks := 2, 6, 3
+	heaps, random := 2, 6
 	if quick {
-		heaps, random, forks = 1, 2, 2
+		heaps, random = 1, 2
 	}
 	d := dice{rand.New(rand.NewPCG(validationStream, uint64(seed)))}
 	add := func(name string, heap float64, workload string) {
 		trials = append(trials, trial{
-			name: fmt.Sprintf("seed-%d-%s-%sx-%d-forks", seed, name, units.Digits(heap, 2), forks), workload: workload, heap: heap,
-			cpus: cpus(len(trials)+int(seed%3), allowedCPUs), forks: forks, warmup: 2, iterations: 3, seed: seed,
+			name: fmt.Sprintf("seed-%d-%s-%sx", seed, name, units.Digits(heap, 2)), workload: workload, heap: heap,
+			cpus: cpus(len(trials)+int(seed%3), allowedCPUs), warmup: 2, iterations: 3, seed: seed,
 		})
 	}
 	for _, name := range []string{"xalan", "petclinic", "cache"} {

@@ -40,17 +40,9 @@ func (b *Bench) Validate(ctx context.Context, file *calibration.File, seed int64
 	if fits = slices.DeleteFunc(fits, func(fit calibration.Fit) bool { return file.Find(fit.Model) == nil }); len(fits) == 0 {
 		return nil, errors.New("the calibration has no fit for any of the collectors here; run 'gcbench calibrate' first")
 	}
-	var cells []*cell
-	trials := validation(seed, len(b.Machine.Allowed), b.Quick)
-	for i, t := range trials {
-		some, err := b.measure(ctx, t, fits)
-		if cells = append(cells, some...); err == nil {
-			err = checkNoise(cells)
-		}
-		if err != nil {
-			return nil, err
-		}
-		b.Note(fmt.Sprintf("[%d/%d] measured %s at %s", i+1, len(trials), some[0].planned.Workload, some[0].planned.Heap))
+	cells, err := b.measureInRounds(ctx, validation(seed, len(b.Machine.Allowed), b.Quick), fits)
+	if err != nil {
+		return nil, err
 	}
 	v := &Verdict{}
 	outcomes := map[*cell]calibration.Cell{}
@@ -74,6 +66,7 @@ func (b *Bench) Validate(ctx context.Context, file *calibration.File, seed int64
 			continue
 		}
 		result.Model, result.Formula = ErrorsOf(result.Cells, byModel), ErrorsOf(result.Cells, byFormula)
+		result.Noise = noiseOf(own)
 		fit.Validation, v.Fits = result, append(v.Fits, fit)
 	}
 	for group := range slices.Chunk(cells, len(fits)) {
@@ -81,6 +74,49 @@ func (b *Bench) Validate(ctx context.Context, file *calibration.File, seed int64
 		v.ByProcessCPU.add(group, outcomes, record.ProcessCPU, processCPU)
 	}
 	return v, nil
+}
+
+// measureInRounds gives every cell a fork before any gets its next. A host's speed drifts
+// by the minute, and forks in a row would share one speed, and give too narrow an interval.
+func (b *Bench) measureInRounds(ctx context.Context, trials []trial, fits []calibration.Fit) (cells []*cell, err error) {
+	rounds := 3
+	if b.Quick {
+		rounds = 2
+	}
+	for round := range rounds {
+		for i, t := range trials {
+			some, err := b.measure(ctx, t, round, fits)
+			if err != nil {
+				return nil, err
+			}
+			for j, c := range some {
+				if round == 0 {
+					cells = append(cells, c)
+				} else {
+					first := cells[i*len(fits)+j]
+					first.forks = append(first.forks, c.forks...)
+				}
+			}
+			if err := checkNoise(cells); err != nil {
+				return nil, err
+			}
+			b.Note(fmt.Sprintf("[%d/%d] measured %s at %s", round*len(trials)+i+1, rounds*len(trials), some[0].planned.Workload, some[0].planned.Heap))
+		}
+	}
+	return cells, nil
+}
+
+// noiseOf returns the median standard error of the cells' measured GC CPU, as a share of it. Some must have figures.
+func noiseOf(cells []*cell) float64 {
+	var shares []float64
+	for _, c := range cells {
+		if c.measured() != nil {
+			mean := stats.MeanOf(c.perFork(record.GCCPU))
+			shares = append(shares, math.Sqrt(mean.Variance)/mean.Value)
+		}
+	}
+	median, _ := describe.Median(shares)
+	return median
 }
 
 func widen(r *calibration.Range, c *cell) {

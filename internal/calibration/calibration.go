@@ -103,7 +103,9 @@ type Validation struct {
 	Range   Range       `json:"range"`
 	Model   Errors      `json:"model_error"`
 	Formula Errors      `json:"formula_error"`
-	Cells   []Cell      `json:"cells,omitempty"`
+	// Noise is the median standard error of a cell's measured GC CPU, as a share of it.
+	Noise float64 `json:"gc_cpu_noise"`
+	Cells []Cell  `json:"cells,omitempty"`
 }
 
 // Range is what the cells of a validation span. A heap is a multiple of the nominal live size.

@@ -241,6 +241,7 @@ func (c *collector) finish(t *collectors.Thread) {
 	capacity := float64(max(t.Now()-c.startedAt, 1)) * float64(c.machine.Cores())
 	// Globals are scanned, and each P is asked for what it has left, before the world stops.
 	t.Charge(collectors.MarkCycle, 1)
+	t.Charge(collectors.Handshake, int64(min(1, c.machine.Cores()-1)))
 	t.Pause("mark termination", func() {
 		markedBytes := c.tracer.MarkedBytes() + c.deadBytes
 		c.machine.EndMarking(c.tracer, c.deadBytes)
