@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// The search ends within a fiftieth of the answer, on a multiple of this.
+	// The search ends within a fiftieth of the answer, on a multiple of this, or of the collector's own step.
 	searchStepBytes = 256 * units.KiB
 	searchParts     = 50
 	// basisIterations is the length of a trial for heap_basis: the second starts in a used heap.
@@ -43,7 +43,7 @@ func (r *Runner) FindMinheap(ctx context.Context, c *plan.Cell, iterations int) 
 	if c.Own == nil {
 		need = int64(c.Program.NeedBytes(c.Collector.Target.Format(0), iterations))
 	}
-	return bisect(max(need, units.MiB), ceiling, func(bytes int64) (record.Status, error) {
+	return bisect(max(need, units.MiB), ceiling, max(searchStepBytes, c.Collector.Kind.HeapStepBytes), func(bytes int64) (record.Status, error) {
 		order := r.Plan.Fork(c, 0)
 		order.Heap, order.Schedule = target.Heap{LimitBytes: bytes}, target.Schedule{Measured: iterations}
 		fork, err := r.runFork(ctx, c, order)
@@ -63,12 +63,12 @@ func (r *Runner) FindMinheap(ctx context.Context, c *plan.Cell, iterations int) 
 }
 
 // bisect doubles the heap from the guess until a trial is ok, and then halves the gap.
-func bisect(guessBytes, ceilingBytes int64, try func(bytes int64) (record.Status, error)) (Minheap, error) {
+func bisect(guessBytes, ceilingBytes, stepBytes int64, try func(bytes int64) (record.Status, error)) (Minheap, error) {
 	// More memory does not cure a workload that is too long for the timeout.
 	const maxTimeouts = 4
 	var found Minheap
 	timeouts := 0
-	for bytes := guessBytes / searchStepBytes * searchStepBytes; ; {
+	for bytes := max(1, guessBytes/stepBytes) * stepBytes; ; {
 		status, err := try(bytes)
 		switch {
 		case err != nil:
@@ -86,10 +86,10 @@ func bisect(guessBytes, ceilingBytes int64, try func(bytes int64) (record.Status
 			return Minheap{}, fmt.Errorf("%w up to %s, where it ends in %s; lower its requests, or raise the timeout", errNeverFits, units.Bytes(bytes), status)
 		case found.Bytes == 0:
 			bytes = min(2*bytes, ceilingBytes)
-		case gap < 2*searchStepBytes || gap <= found.Bytes/searchParts || found.Bytes <= units.MiB:
+		case gap < 2*stepBytes || gap <= found.Bytes/searchParts || found.Bytes <= units.MiB:
 			return found, nil
 		default:
-			bytes = max(units.MiB, (found.FailedBytes+gap/2)/searchStepBytes*searchStepBytes)
+			bytes = max(units.MiB, (found.FailedBytes+gap/2)/stepBytes*stepBytes)
 		}
 	}
 }

@@ -43,8 +43,7 @@ check() {
 	judge "mean size (B)" "$(LC_ALL=C awk "BEGIN { print $bytes / $objects }")" "$2" 0.15 0
 	judge "median size (B)" "$median" "$3" 0.15 0
 	"$gcbench" minheap "$1" --collector jvm/g1 --cpus 1 --iterations 1 >"$work/minheap"
-	# The JVM is given a heap rounded down to 2 MiB, and that is the size that it completed in.
-	judge "minimum heap (MiB)" "$(LC_ALL=C awk -F '[(]| bytes' '{ print 2 * int($2 / 2097152) }' "$work/minheap")" "$4" 0.30 3
+	judge "minimum heap (MiB)" "$(LC_ALL=C awk -F '[(]| bytes' '{ print $2 / 1048576 }' "$work/minheap")" "$4" 0.30 3
 }
 
 check xalan 107 24 5

@@ -62,7 +62,7 @@ func Kinds() []target.Kind {
 	var kinds []target.Kind
 	for _, a := range algorithms {
 		kinds = append(kinds, target.Kind{
-			Name: "jvm/" + a.name, Summary: a.summary, Basis: record.Measured,
+			Name: "jvm/" + a.name, Summary: a.summary, Basis: record.Measured, HeapStepBytes: heapAlignmentBytes,
 			Options: []target.Option{
 				{Name: "java_home", Help: "the folder of a JDK, version 11 or later; by default JAVA_HOME, and then the java on PATH"},
 				{Name: "flags", Help: "more flags for the JVM, such as [-XX:+AlwaysPreTouch, -Xmn64m]"},

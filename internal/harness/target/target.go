@@ -25,6 +25,8 @@ type Kind struct {
 	TakesGOGC bool
 	// NeedsLimit says that it cannot size its own heap, so the heap "default" must be given a size.
 	NeedsLimit bool
+	// HeapStepBytes, if it is set, is what a heap is rounded down to a multiple of.
+	HeapStepBytes int64
 	// Configure reads a variant's options from a map, which may be nil, and notes problems in d.
 	Configure func(d *yamldoc.Decoder, options *yamldoc.Node) Collector
 	// Available returns why the collector cannot run on this machine. Nil means that it always can.
