@@ -51,7 +51,7 @@ func TestValidationIsUnseen(t *testing.T) {
 
 func TestEveryDrawIsAWorkload(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		d := dice{rand.New(rand.NewPCG(validationStream, rapid.Uint64().Draw(t, "seed")))}
+		d := dice{Rand: rand.New(rand.NewPCG(validationStream, rapid.Uint64().Draw(t, "seed")))}
 		tr := trial{name: "w", workload: d.workload("w", 8, 4, leastBytes), heap: 4, cpus: 2, iterations: 1}
 		if bytes := planned(t, tr, "model/go").Cells[0].HeapBytes; bytes < 28<<20 || bytes > 40<<20 {
 			t.Fatalf("%d bytes for %s", bytes, tr.workload)
@@ -90,7 +90,7 @@ func TestFitRecoversAModel(t *testing.T) {
 	t.Setenv("GCBENCH_LOCK_DIR", t.TempDir())
 	var cells []*cell
 	for i := range 13 {
-		d := dice{rand.New(rand.NewPCG(3, uint64(i)))}
+		d := dice{Rand: rand.New(rand.NewPCG(3, uint64(i)))}
 		tr := trial{name: "w", workload: d.workload("w", 0.5, 8, 1e6), heap: 2, cpus: 1, iterations: 1, seed: 1}
 		c := &cell{trial: tr, model: "serial", planned: planned(t, tr, "model/serial").Cells[0]}
 		p, err := simulate(t.Context(), c, truth)

@@ -37,7 +37,11 @@ const trainingStream, validationStream = 1, 2
 // collectors with 8-byte references or whole regions fail as often as they run.
 const minHeap, maxHeap = 3, 10
 
-type dice struct{ *rand.Rand }
+type dice struct {
+	*rand.Rand
+	// bulky makes the pools large buffers, which cost nothing to trace, and restless has them replaced fast.
+	bulky, restless bool
+}
 
 func pick[T any](d dice, choices ...T) T { return choices[d.IntN(len(choices))] }
 
@@ -55,9 +59,13 @@ func cpus(turn, allowed int) int { return min([]int{2, 1, 8}[turn%3], allowed) }
 // training returns that many trials. They are always the same, so that two calibrations can be compared.
 func training(count, allowedCPUs int, quick bool) (trials []trial) {
 	for i := range count {
-		d := dice{rand.New(rand.NewPCG(trainingStream, uint64(i)))}
+		d := dice{Rand: rand.New(rand.NewPCG(trainingStream, uint64(i)))}
 		t := trial{name: fmt.Sprint("training-", i), heap: d.heap(i, 4, maxHeap), cpus: cpus(i, allowedCPUs), warmup: 2, iterations: 2, seed: 1}
 		mostLiveMiB, bytes := 40.0, leastBytes
+		// Random workloads seldom show a cycle's fixed cost alone, or fill an old generation. Two of each do, on one CPU and on more.
+		if d.bulky, d.restless = i == 4 || i == 5, i == 9 || i == 10; d.bulky || d.restless {
+			mostLiveMiB = 10
+		}
 		if quick {
 			t.name, mostLiveMiB, bytes = "quick-"+t.name, 10, leastBytes/2
 		}
@@ -73,7 +81,7 @@ func validation(seed int64, allowedCPUs int, quick bool) (trials []trial) {
 	if quick {
 		heaps, random = 1, 2
 	}
-	d := dice{rand.New(rand.NewPCG(validationStream, uint64(seed)))}
+	d := dice{Rand: rand.New(rand.NewPCG(validationStream, uint64(seed)))}
 	add := func(name string, heap float64, workload string) {
 		trials = append(trials, trial{
 			name: fmt.Sprintf("seed-%d-%s-%sx", seed, name, units.Digits(heap, 2)), workload: workload, heap: heap,
@@ -131,8 +139,16 @@ func (d dice) workload(name string, liveMiB, heap, bytes float64) string {
 	for i, share := range []float64{stableShare, 1 - stableShare} {
 		keys, meanBytes := d.structure()
 		count := pick(d, 2, 8, 32, 128)
+		if d.bulky {
+			pools = append(pools, fmt.Sprintf("{name: pool%d, size: %.0fKiB, entry: {count: 1, size: 16384, refs: 0, shape: flat}}", i, share*liveMiB*1024))
+			continue
+		}
 		pool := fmt.Sprintf("name: pool%d, size: %.0fKiB, entry: {count: %d, %s}, loads: %.0f", i, share*liveMiB*1024, count, keys, requestBytes/d.between(300, 10_000))
-		if turnover := d.between(0.001, 0.05); i > 0 && d.IntN(4) > 0 {
+		turnover := d.between(0.001, 0.05)
+		if d.restless {
+			turnover = 0.08
+		}
+		if i > 0 && d.IntN(4) > 0 || d.restless {
 			replace := max(0.001, turnover*requestBytes/meanBytes/float64(count))
 			pool += fmt.Sprintf(", replace: %s, evict: %s", strconv.FormatFloat(replace, 'f', 4, 64), pick(d, "fifo", "random", "zipf"))
 		}
