@@ -1,7 +1,7 @@
 GO ?= go
 SWEEP ?= configs/sweep.yaml
 
-.PHONY: build run quick accuracy perfcheck article dacapo test lint clean
+.PHONY: build run quick accuracy perfcheck article dacapo bench test lint clean
 
 build:
 	CGO_ENABLED=0 $(GO) build -o bin/ ./cmd/gcbench
@@ -26,6 +26,14 @@ article: build
 # Holds xalan and petclinic on a JVM against DaCapo's statistics.
 dacapo: build
 	scripts/dacapo/check.sh
+
+# Prints the ratios of docs/speed.md. Run it on a quiet machine.
+BENCH = $(GO) test -run '^$$' -bench
+bench:
+	$(BENCH) Driver -benchtime 20x ./internal/harness/goruntime/driver
+	$(BENCH) Driver -benchtime 3x ./internal/harness/jvm
+	$(BENCH) Speed -benchtime 1x ./cli
+	$(BENCH) Memory -benchtime 1x ./internal/collectors/builtin
 
 # Property tests draw from this seed, and 0 means a random one.
 RAPID_SEED ?= 1
