@@ -18,6 +18,7 @@ import (
 	"github.com/gcbench/gcbench/internal/harness/catalog"
 	"github.com/gcbench/gcbench/internal/harness/host"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/scratch"
 )
 
 type calibrateFlags struct {
@@ -96,10 +97,12 @@ func (f *calibrateFlags) run(cmd *cobra.Command) error {
 		return err
 	}
 	if f.Dir == "" {
-		if f.Dir, err = os.MkdirTemp("", "gcbench-calibrate-"); err != nil {
-			return fmt.Errorf("no folder for the real forks: %w; give one with --runs", err)
+		temporary, err := scratch.Temporary()
+		if err != nil {
+			return err
 		}
-		defer func() { _ = os.RemoveAll(f.Dir) }() // the file holds what matters
+		defer temporary.Remove()
+		f.Dir = temporary.Dir
 	}
 	f.Kinds, f.Machine, f.Version, f.Note = catalog.Kinds(), host.Probe(), version(), newProgress(cmd.ErrOrStderr()).Note
 	show := func(text string) { fmt.Fprintln(cmd.OutOrStdout(), text) }

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/gcbench/gcbench/internal/harness/child"
@@ -16,6 +15,7 @@ import (
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/runner"
 	"github.com/gcbench/gcbench/internal/runner/plan"
+	"github.com/gcbench/gcbench/internal/scratch"
 	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
@@ -72,11 +72,12 @@ func Check(ctx context.Context, heap *yamldoc.Node, outside bool, machine host.M
 }
 
 func run(ctx context.Context, r *runner.Runner, busyCPUs []int) ([]Trial, error) {
-	dir, err := os.MkdirTemp("", "gcbench-accuracy-")
+	temporary, err := scratch.Temporary()
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = os.RemoveAll(dir) }() // nothing in it is the user's
+	defer temporary.Remove()
+	dir := temporary.Dir
 	folder, err := r.Open(ctx, dir, false, time.Now())
 	if err != nil {
 		return nil, err

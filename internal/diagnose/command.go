@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -20,6 +19,7 @@ import (
 	"github.com/gcbench/gcbench/internal/harness/profiles"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/scratch"
 )
 
 // A Job is a command to diagnose.
@@ -49,11 +49,12 @@ func Command(ctx context.Context, job Job) (*Diagnosis, error) {
 	if err != nil {
 		return nil, err
 	}
-	dir, err := os.MkdirTemp("", "gcbench-diagnose-")
+	temporary, err := scratch.Temporary()
 	if err != nil {
-		return nil, fmt.Errorf("no folder for the program's log: %w; set TMPDIR to one that you can write to", err)
+		return nil, err
 	}
-	defer func() { _ = os.RemoveAll(dir) }() // nothing in it outlasts the diagnosis
+	defer temporary.Remove()
+	dir := temporary.Dir
 	e.Runtime = string(program.Runtime)
 	e.Environment = slices.DeleteFunc(settings, func(item string) bool { return strings.HasPrefix(item, "GO") != (e.Runtime == goRuntime) })
 	var testProfile string

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,6 +17,7 @@ import (
 	"github.com/gcbench/gcbench/internal/reports/logreport"
 	"github.com/gcbench/gcbench/internal/runner"
 	"github.com/gcbench/gcbench/internal/runner/plan"
+	"github.com/gcbench/gcbench/internal/scratch"
 	"github.com/gcbench/gcbench/internal/units"
 	"github.com/gcbench/gcbench/internal/yamldoc"
 )
@@ -118,11 +118,12 @@ func (b *bench) shrunk(d design) design {
 
 // try runs the design in a fresh process, and returns its figures at the log's scale.
 func (b *bench) try(ctx context.Context, d design, index int) (figures, error) {
-	dir, err := os.MkdirTemp("", "gcbench-fit-")
+	temporary, err := scratch.Temporary()
 	if err != nil {
 		return figures{}, err
 	}
-	defer func() { _ = os.RemoveAll(dir) }() // it holds only the trial's log
+	defer temporary.Remove()
+	dir := temporary.Dir
 	logPath := ""
 	if !b.Model && !b.evidence.isGo() {
 		logPath = filepath.Join(dir, "gc.log")

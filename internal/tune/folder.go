@@ -16,6 +16,7 @@ import (
 	"github.com/gcbench/gcbench/internal/fault"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/scratch"
 	"github.com/gcbench/gcbench/internal/textfile"
 )
 
@@ -28,9 +29,11 @@ const (
 // folder is a run folder whose cells become known as the search goes.
 // With no folder to keep it is a temporary one, for the forks' logs.
 type folder struct {
-	dir      string
-	manifest *record.Manifest
-	version  string
+	// temporary is set if there is no run folder to keep.
+	temporary *scratch.Folder
+	dir       string
+	manifest  *record.Manifest
+	version   string
 	// journal is nil in a temporary folder.
 	journal *record.Journal
 }
@@ -75,9 +78,10 @@ func newFolder(b *realBench) (*folder, error) {
 		Warnings:  []string{"the search gave more forks to the settings that looked best, which flatters them; take the saving from the stage confirm, or from " + AdviceFile},
 	}}
 	if f.dir == "" {
-		if f.dir, err = os.MkdirTemp("", "gcbench-tune-"); err != nil {
-			return nil, fmt.Errorf("no folder for the program's logs: %w; give --out, or set TMPDIR to one that you can write to", err)
+		if f.temporary, err = scratch.Temporary(); err != nil {
+			return nil, err
 		}
+		f.dir = f.temporary.Dir
 		return f, nil
 	}
 	// Asked again, since another gcbench may have taken it while this one waited for the CPUs.
@@ -128,8 +132,9 @@ func (f *folder) add(fork *record.Fork) error {
 
 // close stores the advice, if there is any, or removes a temporary folder.
 func (f *folder) close(a *Advice) error {
-	if f.journal == nil {
-		return os.RemoveAll(f.dir)
+	if f.temporary != nil {
+		f.temporary.Remove()
+		return nil
 	}
 	if a == nil {
 		return f.journal.Close()

@@ -148,8 +148,8 @@ func TestCostFollowsPointersNotBytes(t *testing.T) {
 	t.Parallel()
 	cost := func(name string) float64 {
 		w := builtIn(t, name, 300)
-		w.Pools[0].SizeBytes, w.Pools[0].Entry.Sizes[0].Bytes = 4<<20, min(w.Pools[0].Entry.Sizes[0].Bytes, 4<<20)
-		return gcCPU(cell{collector: "go", workload: w, cores: 2, heapMiB: 12}.run(t))
+		w.Pools[0].SizeBytes, w.Pools[0].Entry.Sizes[0].Bytes = 12<<20, min(w.Pools[0].Entry.Sizes[0].Bytes, 12<<20)
+		return gcCPU(cell{collector: "go", workload: w, cores: 2, heapMiB: 28}.run(t))
 	}
 	if small, buffer := cost("many-small"), cost("one-buffer"); small < 5*buffer {
 		t.Errorf("many-small costs %.5f s and one-buffer %.5f s", small, buffer)

@@ -16,6 +16,7 @@ import (
 	"github.com/gcbench/gcbench/internal/harness/sampler"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/scratch"
 	"github.com/gcbench/gcbench/internal/textfile"
 )
 
@@ -29,7 +30,7 @@ type attempt struct {
 	settings Settings
 	fork     target.Fork
 	// scratch is on a local disk, since a log on a shared one would lengthen every pause.
-	scratch string
+	scratch, scratchRoot string
 
 	process *keeper.Process
 	out     *output
@@ -53,15 +54,12 @@ type attempt struct {
 // fork could work. It uses all of fork but its Program, Seed and Heap, and
 // does not lock the CPUs.
 func (p *Program) Run(ctx context.Context, settings Settings, fork target.Fork) (Result, error) {
-	scratch, err := os.MkdirTemp("", "gcbench-command-")
+	temporary, err := scratch.Temporary()
 	if err != nil {
-		return Result{}, fmt.Errorf("no folder for the program's log: %w; set TMPDIR to one that you can write to", err)
-	}
-	defer func() { _ = os.RemoveAll(scratch) }() // what matters has been copied
-	if scratch, err = filepath.Abs(scratch); err != nil {
 		return Result{}, err
 	}
-	a := &attempt{Program: p, settings: settings, fork: fork, scratch: scratch}
+	defer temporary.Remove()
+	a := &attempt{Program: p, settings: settings, fork: fork, scratch: temporary.Dir, scratchRoot: temporary.Root}
 	a.Status = record.OK
 	limited, cancel := context.WithTimeout(ctx, fork.Timeout)
 	defer cancel()
@@ -141,7 +139,7 @@ func (a *attempt) run(ctx context.Context) (err error) {
 	limited, cancel := context.WithTimeout(ctx, a.fork.Timeout)
 	defer cancel()
 	noise := host.StartNoiseMeter(a.fork.Pin)
-	job := keeper.Job{Args: a.Args, Env: a.environment(a.settings, a.fork.CPUs, a.scratch), CPUs: a.fork.Pin, Scratch: a.scratch}
+	job := keeper.Job{Args: a.Args, Env: a.environment(a.settings, a.fork.CPUs, a.scratch), CPUs: a.fork.Pin, Scratch: a.scratchRoot}
 	a.noSamples = errors.New("this system has none")
 	a.process, err = a.launch(job, a.out, a.attach)
 	ended := false

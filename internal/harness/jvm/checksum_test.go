@@ -84,7 +84,7 @@ func TestLoopsAgreeOnGoAndTheModel(t *testing.T) {
 		t.Run(operation, func(t *testing.T) {
 			t.Parallel()
 			fork := loopFork(t, operation)
-			fork.Program.ComputeRounds = 400_000 // long enough for forced cycles
+			fork.Program.ComputeRounds = 1_000_000 // long enough for forced cycles
 			want := run(t, preparedKind(t, goruntime.Kind), fork)
 			for _, kind := range model.Kinds() {
 				o := run(t, preparedKind(t, kind), fork)

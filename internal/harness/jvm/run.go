@@ -19,6 +19,7 @@ import (
 	"github.com/gcbench/gcbench/internal/histogram"
 	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/scratch"
 	"github.com/gcbench/gcbench/internal/units"
 )
 
@@ -55,11 +56,12 @@ const (
 )
 
 func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, error) {
-	dir, err := os.MkdirTemp("", "gcbench-jvm-")
+	temporary, err := scratch.Temporary()
 	if err != nil {
-		return record.Outcome{}, fmt.Errorf("no folder for the JVM's log: %w; set TMPDIR to one that you can write to", err)
+		return record.Outcome{}, err
 	}
-	defer func() { _ = os.RemoveAll(dir) }() // what matters has been copied
+	defer temporary.Remove()
+	dir := temporary.Dir
 
 	args := append(c.arguments(c.forkFlags(fork, dir)...), filepath.Join(dir, requestsFile))
 	t, err := child.Run[job, ready, report](ctx, command(c.jdk.tool("java"), args...), newJob(fork, c.setUpCollections(fork.Program)), fork)

@@ -14,6 +14,7 @@ import (
 	"github.com/gcbench/gcbench/internal/harness/gotest"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/scratch"
 )
 
 // Workshop builds programs, untimed, and keeps them until it is closed.
@@ -23,7 +24,7 @@ type Workshop struct {
 	// Timeout bounds the run that lists a package's benchmarks.
 	Timeout time.Duration
 
-	scratch *scratch
+	scratch *scratch.Folder
 	base    *base
 	against *record.Against
 	made    map[order][]*Subject
@@ -39,17 +40,23 @@ func (s *Workshop) Close() error {
 	if s.scratch == nil {
 		return nil
 	}
-	return s.scratch.remove()
+	s.scratch.Remove()
+	return nil
 }
 
 // folder returns a new, empty folder.
 func (s *Workshop) folder() (_ string, err error) {
 	if s.scratch == nil {
-		if s.scratch, err = newScratch(); err != nil {
+		// The cache, as /tmp may forbid programs.
+		parent, err := target.CacheDir("programs")
+		if err == nil {
+			s.scratch, err = scratch.In(parent)
+		}
+		if err != nil {
 			return "", err
 		}
 	}
-	return os.MkdirTemp(s.scratch.dir, "")
+	return os.MkdirTemp(s.scratch.Dir, "")
 }
 
 // Subjects builds a workload, and returns what it comes to, with each base side
