@@ -1,7 +1,7 @@
 GO ?= go
 SWEEP ?= configs/sweep.yaml
 
-.PHONY: build run quick accuracy perfcheck article dacapo bench test lint clean
+.PHONY: build run quick accuracy perfcheck article dacapo bench schemas dist test lint clean
 
 build:
 	CGO_ENABLED=0 $(GO) build -o bin/ ./cmd/gcbench
@@ -35,6 +35,17 @@ bench:
 	$(BENCH) Speed -benchtime 1x ./cli
 	$(BENCH) Memory -benchtime 1x ./internal/collectors/builtin
 
+# Writes the shipped schemas again, after a change to a key or an option.
+schemas: build
+	bin/gcbench schema sweep > schemas/sweep.schema.json
+	bin/gcbench schema workload > schemas/workload.schema.json
+
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
+# Packs the last commit into dist/: its source, a program for each platform, and checksums.
+dist:
+	GO="$(GO)" scripts/dist.sh dist $(PLATFORMS)
+
 # Property tests draw from this seed, and 0 means a random one.
 RAPID_SEED ?= 1
 
@@ -46,4 +57,4 @@ lint:
 	golangci-lint run
 
 clean:
-	rm -rf bin
+	rm -rf bin dist

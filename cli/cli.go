@@ -11,7 +11,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -72,9 +71,11 @@ Exit codes: 0 done, 1 a gate failed, 2 bad input, 3 the work could not be done,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.AddCommand(initCommand(), schemaCommand())
 	root.AddCommand(runCommand(), checkCommand(), listCommand(), doctorCommand(), minheapCommand(), reportCommand(), logCommand())
 	root.AddCommand(compareCommand(), historyCommand(), mergeCommand())
 	root.AddCommand(tuneCommand(), diagnoseCommand(), fitCommand(), calibrateCommand())
+	addCompletions(root)
 	return root
 }
 
@@ -86,17 +87,4 @@ func oneArgument(what string) cobra.PositionalArgs {
 		}
 		return nil
 	}
-}
-
-// version is that of gcbench's module, whether it is the main one or a plug-in's dependency.
-func version() string {
-	const module, unknown = "github.com/gcbench/gcbench", "(devel)"
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, m := range append(info.Deps, &info.Main) {
-			if m.Path == module {
-				return cmp.Or(m.Version, unknown)
-			}
-		}
-	}
-	return unknown
 }

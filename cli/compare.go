@@ -154,11 +154,7 @@ func (f *changeFlags) options() (options compare.Options, err error) {
 	for _, name := range f.metrics {
 		m, found := record.MetricNamed(strings.ToLower(strings.TrimSpace(name)))
 		if !found {
-			var names []string
-			for _, m := range record.Metrics() {
-				names = append(names, m.String())
-			}
-			return options, fault.Inputf("--metric: %s", suggest.Unknown("metric", name, names))
+			return options, fault.Inputf("--metric: %s", suggest.Unknown("metric", name, metricNames()))
 		}
 		if !slices.Contains(options.Metrics, m) {
 			options.Metrics = append(options.Metrics, m)

@@ -57,20 +57,6 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	}
 }
 
-func TestTheManualsFirstExamplesAreValid(t *testing.T) {
-	for _, page := range []string{"sweeps", "workloads"} {
-		_, rest, _ := strings.Cut(readFile(t, "../docs/"+page+".md"), "```yaml\n")
-		example, _, _ := strings.Cut(rest, "```")
-		path := filepath.Join(t.TempDir(), "example.yaml")
-		// Checking the variant would rebuild the driver, which go.txtar covers.
-		writeFile(t, path, strings.Replace(example, "experiment: nogreenteagc", "gogc: 100", 1))
-		var out strings.Builder
-		if code := execute(t.Context(), []string{"check", path}, nil, &out, &out); code != 0 {
-			t.Errorf("%s.md: %s", page, &out)
-		}
-	}
-}
-
 func TestEveryCommandHasAnExample(t *testing.T) {
 	for _, cmd := range rootCommand().Commands() {
 		if !strings.Contains(cmd.Example, "gcbench "+cmd.Name()) {

@@ -75,7 +75,7 @@ func runFit(cmd *cobra.Command, args []string, flags fitFlags) error {
 	path := cmp.Or(flags.out, escape.FileName(options.Name)+".yaml")
 	// Trials take a while, so a file that cannot be written is refused first.
 	if err := createWorkloadFile(path, ""); err != nil {
-		return err
+		return fault.Input(err)
 	}
 	if err := os.Remove(path); err != nil {
 		return err
@@ -151,17 +151,10 @@ func fitInputs(cmd *cobra.Command, args []string) (log []gclog.Input, profile *p
 	return log, profile, nil
 }
 
-// createWorkloadFile writes a file that must not exist yet, and leaves no part of one behind.
 func createWorkloadFile(path, text string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	err := textfile.Create(path, text)
 	if errors.Is(err, fs.ErrExist) {
 		return fault.Inputf("%s exists, and is never overwritten; remove it, or give another --out", path)
-	} else if err != nil {
-		return fault.Input(textfile.Explain(path, err))
 	}
-	_, err = file.WriteString(text)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return errors.Join(err, os.Remove(path))
-	}
-	return nil
+	return err
 }

@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"path"
@@ -11,15 +10,13 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/gcbench/gcbench/internal/escape"
+	"github.com/gcbench/gcbench/internal/textfile"
 	"github.com/gcbench/gcbench/internal/units"
 )
 
 // WriteJSON writes the diagnosis as one object.
 func (d *Diagnosis) WriteJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(d)
+	return textfile.WriteJSON(w, d)
 }
 
 // WriteText writes the diagnosis for a terminal, without its warnings.

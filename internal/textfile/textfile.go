@@ -1,8 +1,10 @@
-// Package textfile reads text as editors and spreadsheets save it. It is a leaf.
+// Package textfile reads text as editors and spreadsheets save it, and writes it. It is a leaf.
 package textfile
 
 import (
 	"bufio"
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -63,6 +65,27 @@ func Read(path string, maxBytes int64) (string, error) {
 		return "", fmt.Errorf("%s: the file is over the limit of %s; is it the right one?", path, units.Bytes(maxBytes))
 	}
 	return Valid(string(data)), nil
+}
+
+// Create writes a file that must not exist. If it fails, it leaves no part of one.
+func Create(path, text string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return Explain(path, err)
+	}
+	_, err = file.WriteString(text)
+	if err = cmp.Or(err, file.Close()); err != nil {
+		return errors.Join(Explain(path, err), os.Remove(path))
+	}
+	return nil
+}
+
+// WriteJSON writes a value for people to read: indented, and with < and > as they are.
+func WriteJSON[T any](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
 }
 
 // Explain words a file error as "path: cause", without the system call's name.

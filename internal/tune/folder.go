@@ -23,7 +23,7 @@ import (
 // The files that a tuning adds to its run folder.
 const (
 	AdviceFile     = "advice.txt"
-	AdviceDataFile = "advice.json"
+	adviceDataFile = "advice.json"
 )
 
 // folder is a run folder whose cells become known as the search goes.
@@ -146,7 +146,7 @@ func (f *folder) close(a *Advice) error {
 		}
 		return err
 	})
-	data := record.WriteFile(filepath.Join(f.dir, AdviceDataFile), func(w io.Writer) error {
+	data := record.WriteFile(filepath.Join(f.dir, adviceDataFile), func(w io.Writer) error {
 		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")
 		return encoder.Encode(a)

@@ -26,6 +26,7 @@ const (
 	maxObjectBytes = units.GiB
 	maxRefs        = 10_000_000
 	maxSizes       = 64
+	maxWeight      = 1e12
 	maxParts       = 64
 	maxEntries     = 200_000_000
 	minRate        = 0.01
@@ -140,7 +141,7 @@ func decodeSizes(d *yamldoc.Decoder, n *yamldoc.Node) []Size {
 	sizes := make([]Size, len(n.Keys))
 	total := 0.0
 	for i, key := range n.Keys {
-		weight := d.Float(n.Items[i], 1, 0, 1e12)
+		weight := d.Float(n.Items[i], 1, 0, maxWeight)
 		if weight == 0 {
 			d.Failf(n.Items[i], "a weight must be above 0; remove the size instead")
 			return nil

@@ -16,10 +16,10 @@ import (
 	"github.com/gcbench/gcbench/internal/units"
 )
 
-const (
-	maxProblemsShown = 20
-	maxNameRunes     = 64
-)
+const maxProblemsShown = 20
+
+// MaxNameRunes bounds what Name reads.
+const MaxNameRunes = 64
 
 type problem struct {
 	Pos
@@ -156,8 +156,8 @@ func (d *Decoder) Text(n *Node, fallback string) string {
 // Name reads a short label that will stand in tables and plots.
 func (d *Decoder) Name(n *Node, fallback string) string {
 	return Parsed(d, n, fallback, func(text string) (string, error) {
-		if text == "" || utf8.RuneCountInString(text) > maxNameRunes || strings.ContainsFunc(text, unicode.IsControl) {
-			return "", fmt.Errorf("a name is one line of 1 to %d characters", maxNameRunes)
+		if text == "" || utf8.RuneCountInString(text) > MaxNameRunes || strings.ContainsFunc(text, unicode.IsControl) {
+			return "", fmt.Errorf("a name is one line of 1 to %d characters", MaxNameRunes)
 		}
 		return text, nil
 	})

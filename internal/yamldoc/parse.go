@@ -22,8 +22,8 @@ const (
 	maxDepth     = 32
 )
 
-// Load reads and parses a file.
-func Load(path string) (*Node, error) {
+// load reads and parses a file.
+func load(path string) (*Node, error) {
 	text, err := textfile.Read(path, maxFileBytes)
 	if err != nil {
 		return nil, fault.Input(err)

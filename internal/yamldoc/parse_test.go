@@ -24,7 +24,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		root, err := Load(path)
+		root, err := load(path)
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
 		} else if got := root.Get("name"); got.Text != "café" || got.Line != 2 || root.Get("item").Get("size").Text != "2" {

@@ -54,7 +54,7 @@ func (s Shelf) Find(name, dir string) (*Node, error) {
 		path = filepath.Join(dir, path)
 	}
 	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
-		return Load(path)
+		return load(path)
 	}
 	if !strings.ContainsAny(name, `./\`) {
 		return nil, fault.Input(notFound(suggest.Unknown(s.Kind, name, s.Names())))

@@ -19,6 +19,7 @@ import (
 	"github.com/gcbench/gcbench/internal/histogram"
 	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/schema"
 	"github.com/gcbench/gcbench/internal/units"
 	"github.com/gcbench/gcbench/internal/yamldoc"
 )
@@ -33,9 +34,9 @@ var Kind = target.Kind{
 	Basis:     record.Measured,
 	TakesGOGC: true,
 	Options: []target.Option{
-		{Name: "gogc", Help: "GOGC, beside the heap's limit; by default off under a limit"},
-		{Name: "experiment", Help: "a GOEXPERIMENT to build the driver or a benchmark with, such as nogreenteagc"},
-		{Name: "toolchain", Help: "a Go to build them with: its folder, its go command, or a version such as go1.25.3"},
+		{Name: "gogc", Value: schema.Int(1, target.MaxGOGC), Help: "GOGC, beside the heap's limit; by default off under a limit"},
+		{Name: "experiment", Value: schema.Text(), Help: "a GOEXPERIMENT to build the driver or a benchmark with, such as nogreenteagc"},
+		{Name: "toolchain", Value: schema.Text(), Help: "a Go to build them with: its folder, its go command, or a version such as go1.25.3"},
 	},
 	Configure: func(d *yamldoc.Decoder, options *yamldoc.Node) target.Collector {
 		return &collector{

@@ -122,14 +122,14 @@ func roundCount(n float64) int64 {
 	}))
 }
 
-// AutoWarmup is the warm-up of a benchmark under "warmup: auto". The count must
+// autoWarmup is the warm-up of a benchmark under "warmup: auto". The count must
 // be known beforehand, and as Go has no JIT, one run that grows the heap is enough.
-const AutoWarmup = 1
+const autoWarmup = 1
 
 // Run runs one fork, in which each iteration is that many operations.
 func (b *Benchmark) Run(ctx context.Context, settings command.Settings, operations int64, fork target.Fork) (command.Result, error) {
 	if fork.Schedule.Warmup == target.AutoWarmup {
-		fork.Schedule.Warmup = AutoWarmup
+		fork.Schedule.Warmup = autoWarmup
 	}
 	count := fork.Schedule.Warmup + fork.Schedule.Measured
 	result, timings, err := b.binary.run(ctx, settings, fork, append(b.selection(), fmt.Sprintf("-test.benchtime=%dx", operations), fmt.Sprint("-test.count=", count))...)

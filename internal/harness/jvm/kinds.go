@@ -11,6 +11,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/schema"
 	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
@@ -33,6 +34,8 @@ type algorithm struct {
 	explicitIsFull bool
 	neverFrees     bool
 }
+
+const maxFlags = 200
 
 // never is a release that will not come.
 const never = 1 << 30
@@ -64,8 +67,8 @@ func Kinds() []target.Kind {
 		kinds = append(kinds, target.Kind{
 			Name: "jvm/" + a.name, Summary: a.summary, Basis: record.Measured, HeapStepBytes: heapAlignmentBytes,
 			Options: []target.Option{
-				{Name: "java_home", Help: "the folder of a JDK, version 11 or later; by default JAVA_HOME, and then the java on PATH"},
-				{Name: "flags", Help: "more flags for the JVM, such as [-XX:+AlwaysPreTouch, -Xmn64m]"},
+				{Name: "java_home", Value: schema.Text(), Help: "the folder of a JDK, version 11 or later; by default JAVA_HOME, and then the java on PATH"},
+				{Name: "flags", Value: schema.List(schema.Matching(`\s*(-[\s\S]*)?`), maxFlags), Help: "more flags for the JVM, such as [-XX:+AlwaysPreTouch, -Xmn64m]"},
 			},
 			Configure: func(d *yamldoc.Decoder, options *yamldoc.Node) target.Collector { return configure(a, d, options) },
 			Available: func() error { return a.available(context.Background()) },
@@ -83,7 +86,6 @@ func (a algorithm) available(ctx context.Context) error {
 }
 
 func configure(a algorithm, d *yamldoc.Decoder, options *yamldoc.Node) *collector {
-	const maxFlags = 200
 	c := &collector{algorithm: a, options: options}
 	if home := options.Get("java_home"); d.Text(home, "") != "" {
 		c.javaHome = home.Path()

@@ -10,17 +10,24 @@ import (
 	"github.com/gcbench/gcbench/internal/calibration"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/schema"
 	"github.com/gcbench/gcbench/internal/simulation"
 	"github.com/gcbench/gcbench/internal/units"
 	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
+const minStopGap = 100 * time.Microsecond
+
+var checkWords = []string{"auto", "always", "off"}
+
 // machineOptions are those of every model, whatever its collector.
-var machineOptions = []target.Option{
-	{Name: "check", Default: "auto", Help: "when the checker walks the heap: auto, always (after every cycle, with addresses) or off"},
-	{Name: "cache", Default: "8MiB", Help: "the size of the modelled cache, or off"},
-	{Name: "stop_every", Help: "the time between safepoints that are not for GC; by default there are none"},
-	{Name: "stop_for", Default: "1ms", Help: "how long each of those lasts"},
+func machineOptions() []target.Option {
+	return []target.Option{
+		{Name: "check", Default: "auto", Value: schema.Choice(checkWords...), Help: "when the checker walks the heap: auto, always (after every cycle, with addresses) or off"},
+		{Name: "cache", Default: "8MiB", Value: schema.Bytes(units.KiB, units.TiB).Or("off"), Help: "the size of the modelled cache, or off"},
+		{Name: "stop_every", Value: schema.Duration(minStopGap, time.Hour), Help: "the time between safepoints that are not for GC; by default there are none"},
+		{Name: "stop_for", Default: "1ms", Value: schema.Duration(0, time.Minute), Help: "how long each of those lasts"},
+	}
 }
 
 // Kinds lists the registered collectors.
@@ -33,9 +40,9 @@ func Kinds() []target.Kind {
 			Configure: func(d *yamldoc.Decoder, options *yamldoc.Node) target.Collector { return configure(def, d, options) },
 		}
 		for _, o := range def.Options {
-			kind.Options = append(kind.Options, target.Option{Name: o.Name, Default: showDefault(o), Help: o.Help})
+			kind.Options = append(kind.Options, target.Option{Name: o.Name, Default: showDefault(o), Help: o.Help, Value: optionSchema(o)})
 		}
-		kind.Options = append(kind.Options, machineOptions...)
+		kind.Options = append(kind.Options, machineOptions()...)
 		kinds = append(kinds, kind)
 	}
 	return kinds
@@ -61,8 +68,8 @@ func configure(def collectors.Definition, d *yamldoc.Decoder, options *yamldoc.N
 	job := simulation.Job{
 		Collector:   def.Name,
 		Options:     map[string]float64{},
-		Check:       simulation.Check(d.Choice(options.Get("check"), 0, "auto", "always", "off")),
-		StopEveryNs: d.Duration(options.Get("stop_every"), 0, 100*time.Microsecond, time.Hour).Nanoseconds(),
+		Check:       simulation.Check(d.Choice(options.Get("check"), 0, checkWords...)),
+		StopEveryNs: d.Duration(options.Get("stop_every"), 0, minStopGap, time.Hour).Nanoseconds(),
 		StopForNs:   d.Duration(options.Get("stop_for"), time.Millisecond, 0, time.Minute).Nanoseconds(),
 	}
 	if cache := options.Get("cache"); !cache.Is("off") {
@@ -93,4 +100,18 @@ func decodeOption(d *yamldoc.Decoder, n *yamldoc.Node, o collectors.Option) floa
 		return 0
 	}
 	return d.Float(n, 0, o.Min, o.Max)
+}
+
+func optionSchema(o collectors.Option) *schema.Schema {
+	switch o.Unit {
+	case collectors.Count:
+		return schema.Int(int(o.Min), int(o.Max))
+	case collectors.Bytes:
+		return schema.Bytes(int64(o.Min), int64(o.Max))
+	case collectors.Seconds:
+		return schema.Duration(toDuration(o.Min), toDuration(o.Max))
+	case collectors.Switch:
+		return schema.Bool()
+	}
+	return schema.Float(o.Min, o.Max)
 }

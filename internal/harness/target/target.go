@@ -11,6 +11,7 @@ import (
 	"github.com/gcbench/gcbench/internal/harness/gocpu"
 	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/schema"
 	"github.com/gcbench/gcbench/internal/suggest"
 	"github.com/gcbench/gcbench/internal/yamldoc"
 )
@@ -46,7 +47,11 @@ func Find(kinds []Kind, name string) (Kind, error) {
 }
 
 // Option is a key that a variant of a collector may set.
-type Option struct{ Name, Default, Help string }
+type Option struct {
+	Name, Default, Help string
+	// Value describes what Configure takes for it.
+	Value *schema.Schema
+}
 
 // Collector is a kind of collector with its options set.
 type Collector interface {

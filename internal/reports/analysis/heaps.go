@@ -46,8 +46,8 @@ func Cheapest(cells []*Cell, m record.Metric) (tied, dearer []*Cell) {
 }
 
 const (
-	// CliffRise is the least rise in cost, from one heap to the next smaller, that is a cliff.
-	CliffRise = 0.25
+	// cliffRise is the least rise in cost, from one heap to the next smaller, that is a cliff.
+	cliffRise = 0.25
 	// WorthSaving is the least saving that more memory must bring. It is the gate's default threshold.
 	WorthSaving = 0.05
 )
@@ -64,7 +64,7 @@ type Shape struct {
 	Fitting []*Cell
 	// Fails is the largest heap, below those, that it does not fit.
 	Fails *Cell
-	// Cliff is the steepest step down in heap that is shown to cost more, by CliffRise. Its From is nil if there is none.
+	// Cliff is the steepest step down in heap that is shown to cost more, by cliffRise. Its From is nil if there is none.
 	Cliff Step
 	// Plateau starts at the smallest heap that no larger one beats by WorthSaving,
 	// and goes to the one that might beat it by most. Its From is nil if that is the largest.
@@ -89,7 +89,7 @@ func ShapeOf(curve []*Cell, m record.Metric) Shape {
 	for i, larger := range cells[1:] {
 		down := step(larger, cells[i])
 		slope := down.Gap.Value / math.Log(HeapSize(larger)/HeapSize(cells[i]))
-		if down.Gap.Change().Value >= CliffRise && down.Gap.Shown(len(cells)-1) && slope > steepest {
+		if down.Gap.Change().Value >= cliffRise && down.Gap.Shown(len(cells)-1) && slope > steepest {
 			s.Cliff, steepest = down, slope
 		}
 	}

@@ -13,7 +13,7 @@ func HasSides(run *record.Run) bool { return slices.Contains(run.VaryKeys, recor
 
 // SideOptions returns those that a run against another commit was started with.
 func SideOptions(run *record.Run) Options {
-	options := Options{Threshold: DefaultThreshold}
+	options := Options{Threshold: defaultThreshold}
 	if m := run.Manifest; m != nil && m.Against != nil {
 		options.Threshold = m.Against.Threshold
 		for _, name := range m.Against.Metrics {

@@ -1,13 +1,14 @@
 package logreport
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/gcbench/gcbench/internal/escape"
+
+	"github.com/gcbench/gcbench/internal/textfile"
 )
 
 // textWidth is the column at which sentences wrap.
@@ -15,10 +16,7 @@ const textWidth = 100
 
 // WriteJSON writes the report as one object.
 func (r *Report) WriteJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(r)
+	return textfile.WriteJSON(w, r)
 }
 
 // WriteText writes the report for a terminal.

@@ -23,7 +23,7 @@ type base struct {
 func (s *Workshop) CheckOut(ctx context.Context, against *record.Against, all []*Workload) error {
 	var repository checkout.Repository
 	for _, w := range all {
-		if !w.Builds() {
+		if !w.builds() {
 			continue
 		}
 		dir := w.spec.Dir

@@ -32,7 +32,18 @@ var (
 	shellWords = []string{"|", "||", "&&", "&", ">", ">>", "<", "2>", "2>&1"}
 	// sweptVariables would make a cell something other than what its name says.
 	sweptVariables = []string{"GOGC", "GOMEMLIMIT"}
+	runtimeWords   = []string{"go", "jvm", "java"}
+	latencyUnits   = []string{"ns", "us", "ms", "s"}
 )
+
+// needs lists the keys of a command that mean nothing without another, and what that other is.
+var needs = []struct{ key, other, what string }{
+	{"iteration_start", "iteration_end", "a pattern for the line that ends an iteration"},
+	{"load", "ready", "the URL, the host:port or the line of output by which the server shows that it can take load"},
+	{"ready", "load", "a command that sends the server a fixed amount of work"},
+	{"latency", "load", "the command in whose output it is found"},
+	{"latency_unit", "latency", "the pattern that finds the number"},
+}
 
 // Decode checks a workload. It returns nil after noting any problem in d.
 func Decode(d *yamldoc.Decoder, root *yamldoc.Node) *Workload {
@@ -157,22 +168,16 @@ func (w *Workload) decodeCommand(d *yamldoc.Decoder, root *yamldoc.Node) {
 	w.Latency, s.Latency = pattern("latency")
 	w.Ready, s.Ready = d.Text(get("ready"), ""), yamldoc.Parsed(d, get("ready"), command.Readiness{}, command.ParseReadiness)
 	if n := get("runtime"); n != nil {
-		s.Runtime = []command.Runtime{command.Go, command.JVM, command.JVM}[d.Choice(n, 0, "go", "jvm", "java")]
+		s.Runtime = []command.Runtime{command.Go, command.JVM, command.JVM}[d.Choice(n, 0, runtimeWords...)]
 		w.Runtime = string(s.Runtime)
 	}
 	if n := get("latency_unit"); n != nil {
-		names, i := []string{"ns", "us", "ms", "s"}, d.Choice(n, 0, "ns", "us", "ms", "s")
-		w.LatencyUnit, s.LatencyUnit = names[i], []time.Duration{time.Nanosecond, time.Microsecond, time.Millisecond, time.Second}[i]
+		i := d.Choice(n, 0, latencyUnits...)
+		w.LatencyUnit, s.LatencyUnit = latencyUnits[i], []time.Duration{time.Nanosecond, time.Microsecond, time.Millisecond, time.Second}[i]
 	}
-	for _, need := range [][3]string{
-		{"iteration_start", "iteration_end", "a pattern for the line that ends an iteration"},
-		{"load", "ready", "the URL, the host:port or the line of output by which the server shows that it can take load"},
-		{"ready", "load", "a command that sends the server a fixed amount of work"},
-		{"latency", "load", "the command in whose output it is found"},
-		{"latency_unit", "latency", "the pattern that finds the number"},
-	} {
-		if n := get(need[0]); n != nil && get(need[1]) == nil {
-			d.Failf(n, "it needs %s too: %s", need[1], need[2])
+	for _, need := range needs {
+		if n := get(need.key); n != nil && get(need.other) == nil {
+			d.Failf(n, "it needs %s too: %s", need.other, need.what)
 		}
 	}
 	if n := get("iteration_end"); n != nil && get("load") != nil {

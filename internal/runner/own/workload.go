@@ -53,8 +53,8 @@ func LooksLike(root *yamldoc.Node) bool {
 	return root.Get("workloads") == nil && (root.Get("command") != nil || root.Get("gotest") != nil)
 }
 
-// Builds reports whether gcbench builds the program, and so can build it at another commit.
-func (w *Workload) Builds() bool { return w.GoTest != "" || len(w.Build) > 0 }
+// builds reports whether gcbench builds the program, and so can build it at another commit.
+func (w *Workload) builds() bool { return w.GoTest != "" || len(w.Build) > 0 }
 
 // hash identifies the work that is asked for. The program's code stays out of
 // it: that is what a comparison of two nights is about.

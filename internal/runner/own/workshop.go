@@ -67,7 +67,7 @@ func (s *Workshop) Subjects(ctx context.Context, w *Workload, toolchain target.T
 		return subjects, nil
 	}
 	side := ""
-	if s.base != nil && w.Builds() {
+	if s.base != nil && w.builds() {
 		side = record.NewSide
 	}
 	subjects, err := s.build(ctx, w, w, side, toolchain)
@@ -117,7 +117,7 @@ func (s *Workshop) addBase(ctx context.Context, w *Workload, toolchain target.To
 
 // build makes one side of w from placed, which is w as it lies on that side.
 func (s *Workshop) build(ctx context.Context, w, placed *Workload, side string, toolchain target.Toolchain) (subjects []*Subject, err error) {
-	if w.Builds() {
+	if w.builds() {
 		what := w.Name
 		if side == record.BaseSide {
 			what += " at " + s.against.Ref

@@ -21,8 +21,8 @@ const (
 	markSeconds    = 15e-9
 )
 
-// IterationsInFork returns how many iterations a fork is expected to run, warm-up included.
-func (p *Plan) IterationsInFork() int {
+// iterationsInFork returns how many iterations a fork is expected to run, warm-up included.
+func (p *Plan) iterationsInFork() int {
 	if p.Schedule.Warmup == target.AutoWarmup {
 		return child.TypicalAutoWarmup + p.Iterations
 	}
@@ -50,7 +50,7 @@ func (p *Plan) ExpectedSeconds(c *Cell) float64 {
 	if prog.Loop != nil {
 		request += accessSeconds * float64(prog.Loop.Count)
 	}
-	setUp, iterations := startSeconds+2*fp.Pools.Objects*objectSeconds, float64(p.IterationsInFork())
+	setUp, iterations := startSeconds+2*fp.Pools.Objects*objectSeconds, float64(p.iterationsInFork())
 	if c.Basis == record.Modelled {
 		// A model takes the temporaries and the compute in bulk, on one core.
 		return setUp + iterations*float64(prog.Requests)*(request+2*fp.Held.Objects*objectSeconds)

@@ -9,6 +9,8 @@ import (
 const (
 	defaultForks     = 6
 	defaultPrecision = 0.02
+	minPrecision     = 0.0001
+	maxPrecision     = 0.5
 	defaultBudget    = 10 * time.Minute
 )
 
@@ -18,7 +20,7 @@ func (s *sweep) decodeForks() {
 	p, get := s.plan, s.root.Get
 	if get("forks").Is("auto") {
 		p.Forks = defaultForks
-		p.Precision = s.Float(get("precision"), defaultPrecision, 0.0001, 0.5)
+		p.Precision = s.Float(get("precision"), defaultPrecision, minPrecision, maxPrecision)
 		p.BudgetSeconds = s.Duration(get("budget"), defaultBudget, time.Second, maxTimeout).Seconds()
 		return
 	}
@@ -35,7 +37,7 @@ func (p *Plan) NeedsPilot() bool { return p.Precision > 0 && p.Pilot == nil }
 
 // MostForks returns how many forks the limits of a sweep allow.
 func (p *Plan) MostForks() int {
-	return min(maxForks, maxRows/(len(p.Cells)*p.IterationsInFork()))
+	return min(maxForks, maxRows/(len(p.Cells)*p.iterationsInFork()))
 }
 
 // SetPilot gives every measured cell the number of forks that a pilot chose.

@@ -25,6 +25,12 @@ const (
 	MinBasisBytes = 4 * units.MiB
 )
 
+// The keys of the two items of heaps that are maps.
+var (
+	rangeKeys         = []string{"from", "to", "steps"}
+	workloadHeapsKeys = []string{"workload", "heaps"}
+)
+
 // heap is an item of heaps. With no field but label set, it is "default".
 type heap struct {
 	label    string
@@ -126,7 +132,7 @@ func (s *sweep) decodeHeaps(n *yamldoc.Node, fallback []heap) []heap {
 			heaps = s.addHeaps(heaps, item, "")
 			continue
 		}
-		s.Map(item, "workload", "heaps")
+		s.Map(item, workloadHeapsKeys...)
 		workload := yamldoc.Parsed(&s.Decoder, s.Need(item, "workload", "xalan"), "", s.workloadNamed)
 		for _, inner := range s.List(s.Need(item, "heaps", "[2x, 64MiB]"), maxListItems) {
 			if workload != "" {
@@ -172,7 +178,7 @@ func (s *sweep) addHeaps(heaps []heap, item *yamldoc.Node, workload string) []he
 // decodeRange spaces heaps by equal ratios, which puts more of them where the cost changes fastest.
 func (s *sweep) decodeRange(n *yamldoc.Node) []heap {
 	before := s.Failures()
-	s.Map(n, "from", "to", "steps")
+	s.Map(n, rangeKeys...)
 	from := yamldoc.Parsed(&s.Decoder, s.Need(n, "from", "1.2x"), heap{}, parseHeap)
 	to := yamldoc.Parsed(&s.Decoder, s.Need(n, "to", "6x"), heap{}, parseHeap)
 	steps := s.Int(s.Need(n, "steps", "8"), 2, 2, maxSteps)

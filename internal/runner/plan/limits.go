@@ -1,0 +1,101 @@
+package plan
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/gcbench/gcbench/internal/harness/host"
+	"github.com/gcbench/gcbench/internal/harness/target"
+	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/simulation"
+	"github.com/gcbench/gcbench/internal/units"
+	"github.com/gcbench/gcbench/internal/workloads"
+)
+
+// The model's own memory for an object, with room for its lists to grow, and for a reference.
+const modelObjectBytes, modelRefBytes = 64, 10
+
+// checkCell refuses a cell that cannot give a true figure, or cannot run here.
+func (s *sweep) checkCell(c *Cell, w compiled, cpus cpuCount, h heap) {
+	p := s.plan
+	if c.Program.Leaks() && h.multiple > 0 {
+		s.Failf(h.at, "%s leaks, so it has no live size to take a multiple of; give heaps as sizes, such as \"heaps: 64MiB\"", c.Workload)
+	}
+	if c.Program.Leaks() && p.Schedule.Warmup == target.AutoWarmup {
+		s.Failf(cmp.Or(s.root.Get("warmup"), w.at), "%s leaks, so its cost never settles; give warmup a count, such as \"warmup: 1\"", c.Workload)
+	}
+	if c.HeapBytes > workloads.MaxHeapBytes {
+		s.Failf(h.at, "%s of %s is %s, over the limit of %s; use a smaller heap or workload",
+			c.Heap, c.Workload, units.Bytes(c.HeapBytes), units.Bytes(workloads.MaxHeapBytes))
+	}
+	format, memory := c.Collector.Target.Format(c.HeapBytes), float64(p.Machine.MemoryBytes)
+	if memory == 0 {
+		memory = math.Inf(1)
+	}
+	live := c.Program.Footprint(format).Live
+	if c.Basis == record.Modelled {
+		s.checkModelCell(c, w, c.Program.Footprint(format), memory)
+		return
+	}
+	if need := max(live.Bytes, c.Program.NeedBytes(format, p.iterationsInFork())); need > memory {
+		s.Failf(w.at, "%s keeps %s live, and this machine has %s; shrink it, or run it on a model/ collector",
+			c.Workload, units.Bytes(need), units.Bytes(memory))
+	} else if float64(c.HeapBytes) > memory {
+		s.Failf(h.at, "%s of %s is %s, and this machine has %s; use a smaller heap, or run it on a model/ collector",
+			c.Heap, c.Workload, units.Bytes(c.HeapBytes), units.Bytes(memory))
+	}
+	s.checkCPUs(c, cpus)
+}
+
+func (s *sweep) checkCPUs(c *Cell, cpus cpuCount) {
+	p := s.plan
+	if c.CPUs > len(p.Pool) {
+		s.Failf(cpus.at, "%s cannot have %d CPUs, as only %d may be used here (%s); lower it, or set cpus on the model/ collectors alone",
+			c.Collector.Name, c.CPUs, len(p.Pool), host.FormatCPUs(p.Pool))
+	}
+	if quota := p.Machine.QuotaCPUs; quota > 0 && float64(c.CPUs) > quota {
+		p.warnf("a CPU quota of %.3g will throttle the forks on %s; lower cpus, or raise the quota", quota, units.Count(c.CPUs, "CPU"))
+	}
+	if !host.CanPin {
+		p.warnf("%s cannot pin a process, so forks may use any CPU", p.Machine.OS)
+	}
+}
+
+func (s *sweep) checkModelCell(c *Cell, w compiled, fp program.Footprint, memoryBytes float64) {
+	requests := float64(c.Program.Requests) * float64(s.plan.iterationsInFork())
+	// The simulator also holds the objects that have died and not been collected, temporaries apart.
+	dead := requests
+	if c.HeapBytes > 0 {
+		dead = min(requests, float64(c.HeapBytes)/max(fp.Allocated.Bytes, 1))
+	} else if c.Collector.Kind.TakesGOGC {
+		dead = min(requests, fp.Live.Bytes/max(fp.Allocated.Bytes, 1))
+	}
+	objects, refs := fp.Live.Objects+dead*fp.Held.Objects, fp.Live.Refs+dead*fp.Held.Refs
+	if need := objects*modelObjectBytes + refs*modelRefBytes; need > memoryBytes {
+		s.Failf(w.at, "to simulate the %.3g objects of %s in %s takes %s, and this machine has %s; use fewer, larger objects, or a smaller heap",
+			objects, c.Workload, c.Heap, units.Bytes(need), units.Bytes(memoryBytes))
+	}
+	if rate := c.Program.RatePerSecond; rate > 0 && requests/rate*float64(c.CPUs) > simulation.MaxCoreSeconds {
+		s.Failf(w.at, "a fork of %s on %s is over the model's limit of %s; raise rate, or lower requests",
+			c.Workload, units.Count(c.CPUs, "CPU"), units.Count(simulation.MaxCoreSeconds, "core-second"))
+	}
+}
+
+func (s *sweep) checkWhole() {
+	p := s.plan
+	rows := 0
+	for _, c := range p.Cells {
+		rows += c.Forks * p.iterationsInFork()
+		if seconds := p.ExpectedSeconds(c); seconds > p.Timeout.Seconds() {
+			p.warnf("forks of %s on %s are likely to pass the timeout of %s; raise timeout, or lower requests", c.Workload, c.Collector.Name, p.Timeout)
+		}
+	}
+	if len(p.Cells) == 0 {
+		s.Failf(s.variants[0].heaps[0].at, "gogc= is only for Go's collector and its model, and the sweep has neither; give a size or a multiple")
+	}
+	if rows > maxRows {
+		s.Failf(s.root, "the sweep comes to %s, over the limit of %s; lower forks or iterations",
+			units.Count(rows, "iteration"), units.Count(maxRows, "iteration"))
+	}
+}
