@@ -2,9 +2,9 @@ package driver
 
 import (
 	"fmt"
-	"math"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"testing"
 
 	"github.com/gcbench/gcbench/internal/program"
@@ -122,14 +122,15 @@ func BenchmarkDriver(b *testing.B) {
 				}
 				return float64(threadCPUNs()-beforeNs) / requests / plainObjects
 			}
-			driverNs, plainNs := math.Inf(1), math.Inf(1)
+			// The host's speed drifts, so each ratio is of two stretches that are next to each other.
+			var driverNs, ratios []float64
 			for b.Loop() {
-				driverNs, plainNs = min(driverNs, timed(t.serve)), min(plainNs, timed(func(int) { t.checksum += w.plain() }))
+				ns := timed(t.serve)
+				driverNs, ratios = append(driverNs, ns), append(ratios, ns/timed(func(int) { t.checksum += w.plain() }))
 			}
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(driverNs, "driver-ns/object")
-			b.ReportMetric(plainNs, "plain-ns/object")
-			b.ReportMetric(driverNs/plainNs, "ratio")
+			b.ReportMetric(slices.Min(driverNs), "driver-ns/object")
+			b.ReportMetric(slices.Sorted(slices.Values(ratios))[len(ratios)/2], "ratio")
 		})
 	}
 }

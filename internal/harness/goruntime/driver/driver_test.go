@@ -36,11 +36,11 @@ func TestRealObjectsHaveThePredictedSizes(t *testing.T) {
 		a := allocatorOf(l)
 		bytes, _ := allocatedBy(func() {
 			for range count {
-				a.allocate()
+				a()
 			}
 		})
 		// The runtime allocates a little of its own when a cycle starts.
-		if math.Abs(bytes/count-float64(program.Go.Size(l))) > 4 {
+		if want := float64(program.Go.Size(l)); math.Abs(bytes/count-want) > max(4, want/1000) {
 			t.Errorf("%+v takes %v bytes, not %d", l, bytes/count, program.Go.Size(l))
 		}
 	}

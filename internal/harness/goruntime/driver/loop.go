@@ -34,7 +34,7 @@ func (l *loop) fill(rand *program.Rand) {
 	case program.Chase, program.Reread:
 		node := allocatorOf(program.RingNode)
 		for i := range l.refs {
-			l.refs[i] = node.allocate()
+			l.refs[i] = node()
 			*valueOf(l.refs[i]), *fieldOf(l.refs[i], 0) = program.ValueOf(base, i), l.refs[i]
 		}
 		// Nothing moves here, so the shuffle need not wait for the collection.

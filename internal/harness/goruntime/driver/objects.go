@@ -38,7 +38,7 @@ func newBytes(n int) ref { return ref(unsafe.SliceData(make([]byte, n))) }
 func newRefs(n int) []ref { return make([]ref, n) }
 
 // nodeAllocators has one for each pair of fields and nominal bytes in the program's table.
-var nodeAllocators = map[[2]int]func() ref{
+var nodeAllocators = map[[2]int]allocator{
 	{1, 16}:  newBare[[1]ref],
 	{1, 24}:  newPadded[[1]ref, [1]uint64],
 	{1, 32}:  newPadded[[1]ref, [2]uint64],
@@ -84,29 +84,17 @@ var nodeAllocators = map[[2]int]func() ref{
 }
 
 // allocator makes objects of one layout.
-type allocator struct {
-	node        func() ref
-	bytes, refs int
-}
+type allocator func() ref
 
 func allocatorOf(l program.Layout) allocator {
+	bytes, refs := l.Bytes, l.Refs
 	switch l.Kind {
 	case program.Node:
-		return allocator{node: nodeAllocators[[2]int{l.Refs, l.Bytes}]}
+		return nodeAllocators[[2]int{refs, bytes}]
 	case program.RefArray:
-		return allocator{refs: l.Refs}
+		return func() ref { return ref(unsafe.SliceData(make([]ref, refs))) }
 	}
-	return allocator{bytes: l.Bytes}
-}
-
-func (a *allocator) allocate() ref {
-	switch {
-	case a.node != nil:
-		return a.node()
-	case a.refs > 0:
-		return ref(unsafe.SliceData(newRefs(a.refs)))
-	}
-	return newBytes(a.bytes)
+	return func() ref { return ref(unsafe.SliceData(make([]byte, bytes))) }
 }
 
 func valueOf(object ref) *uint32 { return (*uint32)(object) }

@@ -27,7 +27,7 @@ func (p *pool) newEntry(t *thread, slot int) ref {
 	if !p.Headed {
 		return body
 	}
-	head := p.head.allocate()
+	head := p.head()
 	*valueOf(head) = b.base
 	*fieldOf(head, program.HeadBody) = body
 	*fieldOf(head, program.HeadLeaf) = newLeaf(b.base)
@@ -46,7 +46,7 @@ func (p *pool) replace(t *thread) {
 	for range p.Replace.Draw(&t.rand) {
 		if p.Evict == program.Never {
 			entry := p.newEntry(t, p.turn)
-			link := p.link.allocate()
+			link := p.link()
 			*fieldOf(link, program.LinkEntry), *fieldOf(link, program.LinkNext) = entry, p.leaked
 			p.leaked = link
 		} else {

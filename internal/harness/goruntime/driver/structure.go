@@ -6,32 +6,36 @@ import (
 	"github.com/gcbench/gcbench/internal/program"
 )
 
-type class struct {
-	holder       allocator
-	payloadBytes int
-}
-
 // structure builds and reads one of the program's structures.
 type structure struct {
 	*program.Structure
-	classes []class
+	classes []allocator
 	// arrays says that the holders are reference arrays, whose value is in their payload.
-	arrays bool
+	arrays       bool
+	fieldsOffset int
 }
 
 func newStructure(source *program.Structure) structure {
 	s := structure{Structure: source, arrays: source.Classes[0].Holder.Kind == program.RefArray}
+	if !s.arrays {
+		s.fieldsOffset = nodeFieldsOffset
+	}
 	for _, c := range source.Classes {
-		s.classes = append(s.classes, class{allocatorOf(c.Holder), c.Payload.Bytes})
+		allocate := allocatorOf(c.Holder)
+		if holder, payloadBytes := allocate, c.Payload.Bytes; payloadBytes > 0 {
+			allocate = func() ref {
+				object := holder()
+				*s.field(object, s.Refs) = newBytes(payloadBytes)
+				return object
+			}
+		}
+		s.classes = append(s.classes, allocate)
 	}
 	return s
 }
 
 func (s *structure) field(object ref, i int) *ref {
-	if s.arrays {
-		return slotOf(object, i)
-	}
-	return fieldOf(object, i)
+	return slotOf(unsafe.Add(object, s.fieldsOffset), i)
 }
 
 func (s *structure) value(object ref) *uint32 {
@@ -42,14 +46,7 @@ func (s *structure) value(object ref) *uint32 {
 }
 
 // allocate makes the object at a place on the tape.
-func (s *structure) allocate(place int) ref {
-	c := &s.classes[s.Tape[place&(len(s.Tape)-1)]]
-	object := c.holder.allocate()
-	if c.payloadBytes > 0 {
-		*s.field(object, s.Refs) = newBytes(c.payloadBytes)
-	}
-	return object
-}
+func (s *structure) allocate(place int) ref { return s.classes[s.Tape[place&(len(s.Tape)-1)]]() }
 
 // builder is one structure under construction.
 type builder struct {
@@ -110,10 +107,13 @@ func (b *builder) build() ref {
 
 func (b *builder) branch(parent ref, i int) {
 	first := b.Refs*i + 1
-	for j := 0; j < b.Refs && first+j < b.Count; j++ {
-		child := b.object(first + j)
-		*b.field(parent, j) = child
-		b.branch(child, first+j)
+	for next := first; next < min(first+b.Refs, b.Count); next++ {
+		child := b.object(next)
+		*b.field(parent, next-first) = child
+		// Most of a tree's objects are leaves, which need no call.
+		if b.Refs*next+1 < b.Count {
+			b.branch(child, next)
+		}
 	}
 }
 
@@ -126,7 +126,7 @@ func (s *structure) readAll(hash uint64, root ref) uint64 {
 			hash = program.Fold(hash, *s.value(*slotOf(root, i)))
 		}
 	case s.Shape == program.Tree:
-		hash = s.readTree(hash, root, 0)
+		hash = s.readChildren(program.Fold(hash, *s.value(root)), root, 1)
 	default:
 		hash = program.Fold(hash, *s.value(root))
 		for i := 1; i < s.Count; i++ {
@@ -137,11 +137,13 @@ func (s *structure) readAll(hash uint64, root ref) uint64 {
 	return hash
 }
 
-func (s *structure) readTree(hash uint64, object ref, i int) uint64 {
-	hash = program.Fold(hash, *s.value(object))
-	first := s.Refs*i + 1
-	for j := 0; j < s.Refs && first+j < s.Count; j++ {
-		hash = s.readTree(hash, *s.field(object, j), first+j)
+func (s *structure) readChildren(hash uint64, parent ref, first int) uint64 {
+	for i := first; i < min(first+s.Refs, s.Count); i++ {
+		child := *s.field(parent, i-first)
+		hash = program.Fold(hash, *s.value(child))
+		if next := s.Refs*i + 1; next < s.Count {
+			hash = s.readChildren(hash, child, next)
+		}
 	}
 	return hash
 }
