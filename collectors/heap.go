@@ -54,12 +54,21 @@ type Heap struct {
 	headerless bool
 	tracers    int
 	sets       int
+	reserved   reservations
 }
 
 const smallFields = 64
 
 func newHeap(refBytes int, quarantining bool) *Heap {
-	return &Heap{objects: make([]object, 1), spareLarge: map[uint32][]Ref{}, refBytes: int64(refBytes), quarantining: quarantining}
+	h := &Heap{spareLarge: map[uint32][]Ref{}, refBytes: int64(refBytes), quarantining: quarantining}
+	h.objects = extend(reserve[object](&h.reserved), 1) // Nil's
+	h.fields, h.tags = reserve[Ref](&h.reserved), reserve[uint8](&h.reserved)
+	return h
+}
+
+func (h *Heap) close() {
+	h.reserved.release()
+	*h = Heap{}
 }
 
 // Header returns the object's header. The pointer is good until the thread next polls or waits.
@@ -78,7 +87,7 @@ func (h *Heap) Fields(r Ref) []Ref {
 // that keeps state in its pointers. They start at zero.
 func (h *Heap) Colours(r Ref) []uint8 {
 	if !h.coloured {
-		h.coloured, h.colours = true, make([]uint8, len(h.fields))
+		h.coloured, h.colours = true, extend(reserve[uint8](&h.reserved), len(h.fields))
 	}
 	o := &h.objects[r]
 	return h.colours[o.first : o.first+o.fields]

@@ -185,4 +185,5 @@ func (s *model) Close() {
 	for _, t := range s.vm.threads {
 		t.stop()
 	}
+	s.heap.close()
 }
