@@ -43,7 +43,7 @@ type Heap struct {
 	tags, colours []uint8
 	coloured      bool
 	// spare holds freed objects by their number of fields, which they keep for their next life.
-	spareSmall [smallFields][]Ref
+	spareSmall [smallFields]spares
 	spareLarge map[uint32][]Ref
 	// quarantine holds freed objects until the checker has seen that nothing reaches them.
 	quarantine   []Ref
@@ -119,7 +119,7 @@ func (h *Heap) Free(r Ref) {
 
 func (h *Heap) recycle(r Ref) {
 	if fields := h.objects[r].fields; fields < smallFields {
-		h.spareSmall[fields] = append(h.spareSmall[fields], r)
+		h.spareSmall[fields].put(r)
 	} else {
 		h.spareLarge[fields] = append(h.spareLarge[fields], r)
 	}
@@ -135,20 +135,14 @@ func (h *Heap) endQuarantine() {
 // create makes an object that has no address yet.
 func (h *Heap) create(bytes, fields uint32) Ref {
 	h.unfreedBytes += int64(bytes)
-	var spare []Ref
+	var r Ref
 	if fields < smallFields {
-		spare = h.spareSmall[fields]
-	} else {
-		spare = h.spareLarge[fields]
+		r = h.spareSmall[fields].take()
+	} else if spare := h.spareLarge[fields]; len(spare) > 0 {
+		r, h.spareLarge[fields] = spare[len(spare)-1], spare[:len(spare)-1]
 	}
-	if len(spare) == 0 {
+	if r == Nil {
 		return h.grow(bytes, fields)
-	}
-	r, spare := spare[len(spare)-1], spare[:len(spare)-1]
-	if fields < smallFields {
-		h.spareSmall[fields] = spare
-	} else {
-		h.spareLarge[fields] = spare
 	}
 	o := &h.objects[r]
 	o.Header, o.bytes = Header{}, bytes

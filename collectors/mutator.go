@@ -101,7 +101,7 @@ func (u *mutator) load(holder Ref, field int) Ref {
 func (u *mutator) used(r Ref) *object {
 	o := &u.heap.objects[r]
 	if o.bytes == 0 {
-		panic(u.heap.lost(r, "and the program then used it"))
+		panic(usedAfterFree{u.heap, r})
 	}
 	return o
 }
@@ -189,4 +189,10 @@ func (u *mutator) serve(iteration, request int) {
 		u.dropped(u.root(&u.held[i], Nil), u.heldBytes[i])
 	}
 	m.report.Checksum += program.Mix(u.hash)
+}
+
+// usedAfterFree is a panic that is put into words later, which keeps used small enough to inline.
+type usedAfterFree struct {
+	heap   *Heap
+	object Ref
 }

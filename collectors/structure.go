@@ -1,6 +1,7 @@
 package collectors
 
 import (
+	"math/bits"
 	"sort"
 
 	"github.com/gcbench/gcbench/internal/program"
@@ -46,7 +47,7 @@ func between(before []int64, first, n int) int64 {
 	if last <= length {
 		return before[last] - before[first]
 	}
-	return int64(last/length)*before[length] + before[last&(length-1)] - before[first]
+	return int64(last>>bits.TrailingZeros(uint(length)))*before[length] + before[last&(length-1)] - before[first]
 }
 
 // bytesFrom returns the size of the structure that starts at a place on the tape.
@@ -125,7 +126,10 @@ func (b *builder) build(root *Ref) {
 func (b *builder) branch(parent Ref, i int) {
 	first := b.Refs*i + 1
 	for j := 0; j < b.Refs && first+j < b.Count; j++ {
-		b.branch(b.object(first+j, parent, j, nil), first+j)
+		// Most of a tree's objects are leaves, which need no call.
+		if child := b.object(first+j, parent, j, nil); b.Refs*(first+j)+1 < b.Count {
+			b.branch(child, first+j)
+		}
 	}
 }
 

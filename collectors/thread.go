@@ -81,6 +81,8 @@ func explainPanic(cause any) error {
 	switch cause := cause.(type) {
 	case broken:
 		return errors.New(string(cause))
+	case usedAfterFree:
+		return explainPanic(cause.heap.lost(cause.object, "and the program then used it"))
 	case runtime.Error:
 	case error:
 		if errors.Is(cause, simulation.ErrOutOfMemory) {
@@ -116,6 +118,9 @@ func (t *Thread) Poll() {
 	}
 }
 
+// endSlice stays out of line so that Poll is small enough to inline.
+//
+//go:noinline
 func (t *Thread) endSlice() {
 	if t.pause != nil {
 		panic(broken("the collector waited during the pause " + t.pause.name))
