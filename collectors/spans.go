@@ -9,10 +9,8 @@ type spanQueue struct {
 	waiting [][]greyObject
 	queue   []uint32
 	next    int
-	// warmed is how far along the queue warm has read. ahead is its scratch, and sum keeps its reads from being compiled away.
-	warmed int
-	ahead  []uint32
-	sum    uint32
+	// read is how far along the queue the tracer has read ahead.
+	read int
 }
 
 const spanLists = 1 << 17
@@ -32,7 +30,7 @@ func (q *spanQueue) clear() {
 	for _, span := range q.queue[q.next:] {
 		q.waiting[span] = q.waiting[span][:0]
 	}
-	q.queue, q.next, q.warmed = q.queue[:0], 0, 0
+	q.queue, q.next, q.read = q.queue[:0], 0, 0
 }
 
 // takeSpan moves the grey objects of the longest-waiting span to the stack, if there is one.
@@ -42,8 +40,8 @@ func (tr *Tracer) takeSpan(t *Thread) bool {
 		q.clear()
 		return false
 	}
-	if q.next == q.warmed {
-		q.warm(tr.heap)
+	if q.next == q.read {
+		q.read += tr.ahead.readSpans(tr.heap, q)
 	}
 	batch := &q.waiting[q.queue[q.next]]
 	if q.next++; len(*batch) == 1 {
@@ -53,26 +51,4 @@ func (tr *Tracer) takeSpan(t *Thread) bool {
 	}
 	tr.grey, *batch = append(tr.grey, *batch...), (*batch)[:0]
 	return true
-}
-
-// warm changes no result. It reads what the next spans' scans will, in loops whose cache misses overlap where the scans' would wait in turn.
-func (q *spanQueue) warm(h *Heap) {
-	const enough = 128
-	ahead, sum := q.ahead[:0], q.sum
-	for ; q.warmed < len(q.queue) && len(ahead) < enough; q.warmed++ {
-		for _, g := range q.waiting[q.queue[q.warmed]] {
-			ahead = append(ahead, uint32(g.object))
-		}
-	}
-	for i, r := range ahead {
-		o := &h.objects[r]
-		ahead[i], ahead = o.first, append(ahead, o.first+o.fields-1)
-	}
-	for i, field := range ahead {
-		ahead[i] = uint32(h.fields[field])
-	}
-	for _, r := range ahead {
-		sum += h.objects[r].bytes
-	}
-	q.ahead, q.sum = ahead, sum
 }

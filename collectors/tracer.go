@@ -19,6 +19,7 @@ type Tracer struct {
 	BySpan bool
 
 	spans       spanQueue
+	ahead       readAhead
 	heap        *Heap
 	lane        int
 	cycle       uint8
@@ -146,6 +147,10 @@ func (tr *Tracer) Step(t *Thread) bool {
 	to := min(from+fieldsPerStep, len(fields))
 	if tr.grey[last].nextField = uint32(to); to == len(fields) {
 		tr.grey = tr.grey[:last]
+	}
+	if !tr.BySpan && fields[0] == g.object+1 {
+		tr.ahead.readBlock(tr.heap, g.object)
+		tr.ahead.readBlock(tr.heap, fields[len(fields)-1])
 	}
 	t.Charge(scanObject, 1)
 	if tr.heap.headerless {
