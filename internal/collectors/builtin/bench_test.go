@@ -2,7 +2,8 @@ package builtin
 
 import (
 	"fmt"
-	"runtime"
+	"os"
+	"runtime/debug"
 	"testing"
 
 	"github.com/gcbench/gcbench/collectors"
@@ -26,11 +27,14 @@ func BenchmarkModel(b *testing.B) {
 
 // BenchmarkMemory gives what the simulator holds for a live object, less 4 bytes for each of its pointers.
 func BenchmarkMemory(b *testing.B) {
-	heapBytes := func() float64 {
-		var m runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&m)
-		return float64(m.HeapAlloc)
+	residentBytes := func() float64 {
+		debug.FreeOSMemory()
+		var mappedPages, residentPages int
+		statm, _ := os.ReadFile("/proc/self/statm")
+		if _, err := fmt.Sscan(string(statm), &mappedPages, &residentPages); err != nil {
+			b.Skip("it needs Linux")
+		}
+		return float64(residentPages * os.Getpagesize())
 	}
 	// Arrays grow in steps, so one size could flatter.
 	for _, mebibytes := range []int64{40, 50, 400} {
@@ -39,12 +43,12 @@ func BenchmarkMemory(b *testing.B) {
 			live, most := p.Footprint(program.Nominal).Live, 0.0
 			for b.Loop() {
 				for _, name := range []string{"serial", "g1", "zgc", "go"} {
-					before := heapBytes()
+					before := residentBytes()
 					model, err := definition(b, name).Simulate(&simulation.Job{Program: p, Cores: 1, LimitBytes: 4 * mebibytes << 20, Check: simulation.CheckOff})
 					if err != nil {
 						b.Fatal(err)
 					}
-					most = max(most, (heapBytes()-before-4*live.Refs)/live.Objects)
+					most = max(most, (residentBytes()-before-4*live.Refs)/live.Objects)
 					model.Close()
 				}
 			}
