@@ -51,6 +51,7 @@ var reasoned = [works]struct {
 	SpinOutTurn:      {"spin_out_turn", 20_000_000}, // half a tick of a 250 Hz scheduler
 	PatchCode:        {"patch_code", 200_000_000},   // a thousand methods, at two or three trips to memory each
 	Handshake:        {"handshake", 200_000_000},    // a signal, a wake-up and a short sleep
+	CheckStripe:      {"check_stripe", 400_000},     // its cards, the table of starts and a few headers: five trips to memory
 
 	markShared:   {"mark_shared", 4_000}, // an atomic, on a line that another core may hold
 	scanBatch:    {"scan_batch", 40_000}, // a queue's push and pop, and two passes over a span's bits

@@ -36,6 +36,7 @@ const (
 	SpinOutTurn                  // a hundredth of a turn on the only core, spent trying a lock whose holder needs that core
 	PatchCode                    // a pass over the compiled code, to give its barriers new colours
 	Handshake                    // asking the threads on other cores for something, and waiting for the last
+	CheckStripe                  // a piece of the old generation whose first object is looked up
 
 	// The machine charges the rest itself.
 	markShared

@@ -8,12 +8,18 @@ import (
 	"github.com/gcbench/gcbench/internal/simulation"
 )
 
-func TestSetUpDoesNotLockANurseryIntoFullCollections(t *testing.T) {
+// HotSpot does this too: the forecast is of set-up's promotions, and no full collection corrects it.
+func TestSetUpLocksATightNurseryIntoFullCollections(t *testing.T) {
 	t.Parallel()
 	w := parse(t, "{name: w, requests: 300, objects: {count: 1000, size: 64, temporary: 1}, pools: {size: 16MiB, entry: {size: 4KiB}}}")
-	for _, name := range []string{"serial", "parallel", "cms"} {
-		if r := (cell{collector: name, workload: w, cores: 2, heapMiB: 32}).run(t); r.Failures > 0 || r.FullCycles > 1 || r.Cycles < 2 {
-			t.Errorf("%s: with nothing surviving, %d of %d cycles were full", name, r.FullCycles, r.Cycles)
+	for _, c := range []struct {
+		collector string
+		heapMiB   float64
+		locked    bool
+	}{{"serial", 32, true}, {"parallel", 32, true}, {"cms", 32, false}, {"serial", 48, false}, {"parallel", 48, false}} {
+		r := cell{collector: c.collector, workload: w, cores: 2, heapMiB: c.heapMiB}.run(t)
+		if r.Failures > 0 || r.Cycles == 0 || (r.FullCycles == r.Cycles) != c.locked {
+			t.Errorf("%+v: with nothing surviving, %d of %d cycles were full", c, r.FullCycles, r.Cycles)
 		}
 	}
 }

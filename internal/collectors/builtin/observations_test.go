@@ -45,7 +45,11 @@ func TestMemoryBuysThroughputWithDiminishingReturns(t *testing.T) {
 	for _, name := range []string{"serial", "parallel", "cms", "g1", "zgc", "shenandoah", "go"} {
 		var costs []float64
 		for _, heap := range []float64{20, 44, 68} {
-			costs = append(costs, gcCPU(cell{collector: name, workload: parse(t, store), cores: 2, heapMiB: heap}.run(t)))
+			w := parse(t, store)
+			if name == "parallel" {
+				w.Requests *= 3 // its policy waits five collections, and then moves a step in each
+			}
+			costs = append(costs, gcCPU(cell{collector: name, workload: w, cores: 2, heapMiB: heap}.run(t)))
 		}
 		if first, second := costs[0]-costs[1], costs[1]-costs[2]; second <= 0 || first <= second {
 			t.Errorf("%s: GC CPU over equal steps of heap is %.4f, which does not fall ever more slowly", name, costs)

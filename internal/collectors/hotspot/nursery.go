@@ -32,9 +32,6 @@ var (
 	}
 )
 
-// promotedPadding is HotSpot's PromotedPadding: the deviations allowed for in predicting a promotion.
-const promotedPadding = 3
-
 // Nursery is a copying young generation: eden between two survivor spaces, and
 // a card table over the old generation, which lies below it.
 type Nursery struct {
@@ -53,7 +50,7 @@ type Nursery struct {
 	// promote moves an object to the old generation, if there is room.
 	promote   func(t *collectors.Thread, r collectors.Ref) bool
 	promoted  []collectors.Ref
-	promotion Average
+	promotion PaddedAverage
 	last      Scavenge
 }
 
@@ -113,12 +110,12 @@ func (n *Nursery) Safe(oldFreeBytes int64) bool {
 	return n.To.UsedBytes == 0 && float64(oldFreeBytes) >= min(float64(n.UsedBytes()), n.ExpectedPromotionBytes())
 }
 
-// Forget drops the history of promotions, for a collection that the program asked for.
-// Set-up promotes whole edens, and would otherwise make every later scavenge look unsafe.
-func (n *Nursery) Forget() { n.promotion = Average{} }
+// Forget drops the history of promotions. Set-up promotes whole edens, which in a tight heap makes
+// a scavenge look unsafe for good: only a scavenge can correct the forecast.
+func (n *Nursery) Forget() { n.promotion = PaddedAverage{} }
 
 // ExpectedPromotionBytes returns a cautious forecast for the next scavenge.
-func (n *Nursery) ExpectedPromotionBytes() float64 { return n.promotion.Padded(promotedPadding) }
+func (n *Nursery) ExpectedPromotionBytes() float64 { return n.promotion.Forecast() }
 
 // Scavenge copies the live young objects out of eden. Call it in a pause.
 func (n *Nursery) Scavenge(t *collectors.Thread, oldUsedBytes int64) Scavenge {

@@ -34,7 +34,7 @@ var Definition = collectors.Definition{
 // HotSpot's defaults, under the names of their flags.
 const (
 	initialTenuring    = 7    // InitialTenuringThreshold
-	survivorPadding    = 3    // SurvivorPadding
+	readyAfter         = 5    // AdaptiveSizePolicyReadyThreshold: the young collections before anything adapts
 	minSurvivorRatio   = 3    // MinSurvivorRatio: a survivor space is at most a third of the young generation
 	thresholdTolerance = 1.1  // ThresholdTolerance
 	overheadTimeLimit  = 0.98 // GCTimeLimit
@@ -45,6 +45,9 @@ const (
 // spaceAlignmentBytes is the step in which a space is resized, and so its least size.
 const spaceAlignmentBytes = 512 << 10
 
+// stripeBytes is a worker's piece of the card table. Dirty or not, it starts with a search for the object that reaches into it.
+const stripeBytes = 128 * collectors.CardBytes
+
 type collector struct {
 	*hotspot.Nursery
 	machine   *collectors.Machine
@@ -53,7 +56,7 @@ type collector struct {
 	gang      collectors.Gang
 	compacted bool
 
-	survived    hotspot.Average
+	survived    hotspot.PaddedAverage
 	young, full cost
 	// strikes counts the full collections in a row that took nearly all the time and freed nearly nothing.
 	strikes int
@@ -93,7 +96,10 @@ func (c *collector) Reclaim(t *collectors.Thread, _ collectors.Allocation, attem
 func (c *collector) scavenge(t *collectors.Thread) {
 	start := t.Now()
 	var result hotspot.Scavenge
-	t.Share(c.gang, func() { result = c.Scavenge(t, c.old.UsedBytes) })
+	t.Share(c.gang, func() {
+		t.Charge(collectors.CheckStripe, c.old.UsedBytes/stripeBytes)
+		result = c.Scavenge(t, c.old.UsedBytes)
+	})
 	c.young.add(start, t.Now())
 	c.compacted, c.strikes = false, 0
 	c.machine.EndCycle(collectors.Cycle{PromotedBytes: result.PromotedBytes, Failed: result.Failed})
@@ -108,8 +114,11 @@ func (c *collector) scavenge(t *collectors.Thread) {
 // and promotes sooner or later by which kind of collection costs more.
 func (c *collector) adapt(result hotspot.Scavenge) {
 	c.survived.Add(float64(result.SurvivedBytes + result.OverflowBytes))
+	if c.survived.Samples() < readyAfter {
+		return
+	}
 	youngBytes := c.machine.LimitBytes() - c.OldBytes
-	wanted := int64(c.survived.Padded(survivorPadding))
+	wanted := int64(c.survived.Forecast())
 	bytes := min((wanted/spaceAlignmentBytes+1)*spaceAlignmentBytes, youngBytes/minSurvivorRatio) &^ 7
 	if c.To.Start < c.Eden.Start {
 		c.To.End = c.To.Start + bytes
@@ -131,7 +140,6 @@ func (c *collector) adapt(result hotspot.Scavenge) {
 func (c *collector) Collect(t *collectors.Thread) {
 	// The policy does not learn from a collection that the program asked for.
 	before := c.full
-	c.Forget()
 	c.compact(t)
 	c.full.share = before.share
 }

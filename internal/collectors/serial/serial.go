@@ -60,10 +60,7 @@ func (c *collector) scavenge(t *collectors.Thread) {
 	}
 }
 
-func (c *collector) Collect(t *collectors.Thread) {
-	c.Forget()
-	c.compact(t)
-}
+func (c *collector) Collect(t *collectors.Thread) { c.compact(t) }
 
 func (c *collector) compact(t *collectors.Thread) {
 	t.Pause("full", func() {
