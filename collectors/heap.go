@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/gcbench/gcbench/internal/reserve"
 )
 
 // Ref names an object. It stays the same when the object moves, and means
@@ -54,20 +56,20 @@ type Heap struct {
 	headerless bool
 	tracers    int
 	sets       int
-	reserved   reservations
+	reserved   reserve.Set
 }
 
 const smallFields = 64
 
 func newHeap(refBytes int, quarantining bool) *Heap {
 	h := &Heap{spareLarge: map[uint32][]Ref{}, refBytes: int64(refBytes), quarantining: quarantining}
-	h.objects = extend(reserve[object](&h.reserved), 1) // Nil's
-	h.fields, h.tags = reserve[Ref](&h.reserved), reserve[uint8](&h.reserved)
+	h.objects = extend(reserve.Array[object](&h.reserved), 1) // Nil's
+	h.fields, h.tags = reserve.Array[Ref](&h.reserved), reserve.Array[uint8](&h.reserved)
 	return h
 }
 
 func (h *Heap) close() {
-	h.reserved.release()
+	h.reserved.Release()
 	*h = Heap{}
 }
 
@@ -87,7 +89,7 @@ func (h *Heap) Fields(r Ref) []Ref {
 // that keeps state in its pointers. They start at zero.
 func (h *Heap) Colours(r Ref) []uint8 {
 	if !h.coloured {
-		h.coloured, h.colours = true, extend(reserve[uint8](&h.reserved), len(h.fields))
+		h.coloured, h.colours = true, extend(reserve.Array[uint8](&h.reserved), len(h.fields))
 	}
 	o := &h.objects[r]
 	return h.colours[o.first : o.first+o.fields]

@@ -29,7 +29,7 @@ type rule struct {
 }
 
 const (
-	leaves = "internal/escape internal/fault internal/histogram internal/mmu internal/schema internal/scratch internal/stats internal/suggest " +
+	leaves = "internal/escape internal/fault internal/histogram internal/mmu internal/reserve internal/schema internal/scratch internal/stats internal/suggest " +
 		"internal/textfile internal/units internal/yamldoc "
 	tools      = "internal/accuracy internal/calibrate internal/diagnose internal/fit internal/merge internal/tune "
 	anyOne     = "collectors internal/collectors internal/harness/catalog internal/harness/goruntime internal/harness/jvm internal/harness/model"

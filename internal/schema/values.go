@@ -28,6 +28,9 @@ func Matching(pattern string) *Schema {
 	return &Schema{Type: types{"string"}, Pattern: "^(" + pattern + ")$"}
 }
 
+// Negative is a number below 0, which as text begins with a hyphen.
+func Negative() *Schema { return &Schema{Type: types{"number"}, Maximum: number(-1e-9)} }
+
 // Text is any single value, since the loader reads 42 and true as text where it wants text.
 func Text() *Schema { return &Schema{Type: types{"string", "number", "boolean"}} }
 

@@ -68,7 +68,7 @@ func Kinds() []target.Kind {
 			Name: "jvm/" + a.name, Summary: a.summary, Basis: record.Measured, HeapStepBytes: heapAlignmentBytes,
 			Options: []target.Option{
 				{Name: "java_home", Value: schema.Text(), Help: "the folder of a JDK, version 11 or later; by default JAVA_HOME, and then the java on PATH"},
-				{Name: "flags", Value: schema.List(schema.Matching(`\s*(-[\s\S]*)?`), maxFlags), Help: "more flags for the JVM, such as [-XX:+AlwaysPreTouch, -Xmn64m]"},
+				{Name: "flags", Value: schema.List(schema.AnyOf(schema.Matching(`\s*(-[\s\S]*)?`), schema.Negative()), maxFlags), Help: "more flags for the JVM, such as [-XX:+AlwaysPreTouch, -Xmn64m]"},
 			},
 			Configure: func(d *yamldoc.Decoder, options *yamldoc.Node) target.Collector { return configure(a, d, options) },
 			Available: func() error { return a.available(context.Background()) },

@@ -19,7 +19,8 @@ import (
 const forcingKey = "collect_every"
 
 const note = "An operation's price is the CPU time of the application's threads. The baseline is Epsilon for the JVM, " +
-	"model/none for a model, and the collector idle for Go. A difference is clear if it holds at 95% over all the rows " +
+	"the collector idle for Go, and model/none for a model. A model with other unit costs than that gives the barrier work that it counted. " +
+	"A difference is clear if it holds at 95% over all the rows " +
 	"together (Holm), likely if only by its own interval, and else within noise."
 
 // row is a cell that ran a loop.
@@ -129,7 +130,18 @@ func (r *row) findBaseline(rows []*row) (found *row) {
 	return found
 }
 
+// countedNs is what a model charged for its barriers, or NaN. A difference between two calibrations would not be that.
+func (r *row) countedNs() float64 {
+	if r.Basis != record.Modelled {
+		return math.NaN()
+	}
+	return 1e9 * r.Get(record.BarrierCPU).Value / r.Get(record.Operations).Value
+}
+
 func (r *row) differenceNs() stats.Estimate {
+	if r.baseline == nil && !math.IsNaN(r.countedNs()) {
+		return stats.Exact(r.countedNs())
+	}
 	if r.baseline == nil || r.baseline == r {
 		return stats.Estimate{Value: math.NaN(), Variance: math.NaN()}
 	}
@@ -145,7 +157,7 @@ func judge(rows []*row) {
 			r.verdict = string(r.Status)
 		case math.IsNaN(r.priceNs.Value):
 			r.verdict = "unavailable"
-		case r.baseline == nil:
+		case r.baseline == nil && math.IsNaN(r.countedNs()):
 			r.verdict = "no baseline"
 		case r.baseline == r:
 			r.verdict = "baseline"

@@ -32,6 +32,7 @@ func runOf(cells []cell) *record.Run {
 			var it record.Iteration
 			it.Values.Set(record.Operations, 1e6)
 			it.Values.Set(record.MutatorCPU, ns/1e3)
+			it.Values.Set(record.BarrierCPU, ns/4e3)
 			it.Values.Derive(nil)
 			run.Forks = append(run.Forks, &record.Fork{Resolved: resolved, Fork: fork, Outcome: record.Outcome{Status: record.OK, Iterations: []record.Iteration{it}}})
 		}
@@ -56,6 +57,7 @@ func TestEachCellMeetsItsOwnBaseline(t *testing.T) {
 		{"go", "go", "1.26", "2ms", around(20), "+18.00 [+17.77, +18.23] clear"},
 		{"model/none", "model/none", "costs", "off", []float64{0.5}, " baseline"},
 		{"model/g1", "model/g1", "costs", "off", []float64{1.5}, "+1.00 modelled"},
+		{"model/zgc", "model/zgc", "other costs", "off", []float64{8}, "+2.00 modelled"},
 	}
 	run := runOf(cells)
 	got := Table(run, summary.Of(run))

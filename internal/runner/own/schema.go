@@ -58,7 +58,7 @@ func commandSchema(shared schema.Fields) *schema.Schema {
 
 func goTestSchema(shared schema.Fields) *schema.Schema {
 	folder := schema.Filled()
-	folder.Not = schema.Matching(`-.*|.*\.\.\..*|.*\.go`)
+	folder.Not = schema.AnyOf(schema.Matching(`-.*|.*\.\.\..*|.*\.go`), schema.Negative())
 	return schema.Object(slices.Concat(sharedKeys, goTestKeys), shared.With(schema.Fields{
 		"gotest": folder.Doc("One Go package with benchmarks: its folder, or its import path."),
 		"bench":  schema.Filled().Doc("A pattern, as for go test -bench. Default: all."),

@@ -1,4 +1,4 @@
-package collectors
+package reserve
 
 import (
 	"math"
@@ -7,10 +7,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// reserve returns an empty array with address space for the most that a heap can hold, so that it grows
-// without a copy, and in huge pages: a trace is mostly TLB misses. T must hold no Go pointer.
-// If the system refuses, the array is nil, and grows as any other.
-func reserve[T any](r *reservations) []T {
+// Array returns an empty array with address space for 2³² items, in huge pages, since random reads
+// are otherwise mostly TLB misses. T must hold no Go pointer. If the system refuses, it returns nil.
+func Array[T any](s *Set) []T {
 	var item T
 	count := int(min(math.MaxUint32, math.MaxInt/unsafe.Sizeof(item)))
 	memory, err := unix.Mmap(-1, 0, count*int(unsafe.Sizeof(item)), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS|unix.MAP_NORESERVE)
@@ -18,14 +17,14 @@ func reserve[T any](r *reservations) []T {
 		return nil
 	}
 	_ = unix.Madvise(memory, unix.MADV_HUGEPAGE) // small pages will do
-	*r = append(*r, memory)
+	s.mappings = append(s.mappings, memory)
 	return unsafe.Slice((*T)(unsafe.Pointer(&memory[0])), count)[:0]
 }
 
-type reservations [][]byte
-
-func (r reservations) release() {
-	for _, memory := range r {
+// Release frees the arrays, which must not be used again.
+func (s *Set) Release() {
+	for _, memory := range s.mappings {
 		_ = unix.Munmap(memory) // it fails only on what was never mapped
 	}
+	s.mappings = nil
 }
