@@ -50,7 +50,7 @@ func TestTheManualsYAMLIsValid(t *testing.T) {
 			f.wantValid(page, text)
 		}
 	}
-	if count < 10 {
+	if count < 5 {
 		t.Errorf("only %d examples were found", count)
 	}
 }

@@ -115,9 +115,10 @@ func (d dice) structure() (keys string, meanBytes float64) {
 		meanBytes += float64(size) * shares[i]
 	}
 	refs, shape := pick(d, 0, 1, 2, 2, 2, 4), "tree"
-	if refs == 0 {
+	switch refs {
+	case 0:
 		shape = "flat"
-	} else if refs == 1 {
+	case 1:
 		shape = "list"
 	}
 	return fmt.Sprintf("size: {%s}, refs: %d, shape: %s", strings.Join(mix, ", "), refs, shape), meanBytes

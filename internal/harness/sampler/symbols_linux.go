@@ -49,7 +49,7 @@ func readSymbols(r io.ReaderAt) (s *symbols, err error) {
 		return nil, nil
 	}
 	if f.Machine != elf.EM_X86_64 && f.Machine != elf.EM_AARCH64 {
-		return nil, errors.New("Go keeps no frame pointers on its processor") //nolint:staticcheck,revive // Go is a name
+		return nil, errors.New("Go keeps no frame pointers on its processor") //nolint:staticcheck // Go is a name
 	}
 	parsed, err := parseTable(f, section)
 	if err != nil {
@@ -157,7 +157,7 @@ func pointerAt(f *elf.File, address uint64) uint64 {
 	}
 	// Some linkers leave the value to a relocation: an address, a type and an addend.
 	for _, section := range f.Sections {
-		if section.Type != elf.SHT_RELA {
+		if section.Type != elf.SHT_RELA { //nolint:misspell // relocations with addends
 			continue
 		}
 		data, _ := section.Data() // as above
