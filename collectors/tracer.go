@@ -36,14 +36,21 @@ const recentLines, recentPages = 512, 64
 // touch charges for reading an object from memory. So a scattered heap costs more to trace than a packed one.
 func (tr *Tracer) touch(t *Thread, addr int64) {
 	line, page := uint32(uint64(addr)/lineBytes), uint32(uint64(addr)/nearBytes)
-	if slot := &tr.lines[line%recentLines]; *slot != line {
-		*slot = line
-		t.Charge(traceLine, 1)
-		if slot := &tr.pages[page%recentPages]; *slot != page {
-			*slot = page
-			t.Charge(tracePage, 1)
-		}
+	lineSlot, pageSlot := &tr.lines[line%recentLines], &tr.pages[page%recentPages]
+	// These are written to compile to conditional moves: branches here would seldom be predicted.
+	var newLine, newPage int64
+	if *lineSlot != line {
+		newLine = 1
 	}
+	if *lineSlot == line {
+		page = *pageSlot
+	}
+	if *pageSlot != page {
+		newPage = 1
+	}
+	*lineSlot, *pageSlot = line, page
+	t.Charge(traceLine, newLine)
+	t.Charge(tracePage, newPage)
 }
 
 type greyObject struct {
@@ -124,9 +131,8 @@ func (tr *Tracer) ShadeRoots(t *Thread) {
 }
 
 // ShadeFields greys what an object points at, whatever its own colour.
-func (tr *Tracer) ShadeFields(t *Thread, holder Ref) { tr.shadeAll(t, tr.heap.Fields(holder)) }
-
-func (tr *Tracer) shadeAll(t *Thread, fields []Ref) {
+func (tr *Tracer) ShadeFields(t *Thread, holder Ref) {
+	fields := tr.heap.Fields(holder)
 	t.Charge(ScanRef, int64(len(fields)))
 	for _, r := range fields {
 		if r != Nil {
@@ -142,7 +148,8 @@ func (tr *Tracer) Step(t *Thread) bool {
 	}
 	last := len(tr.grey) - 1
 	g := tr.grey[last]
-	fields := tr.heap.Fields(g.object)
+	o := &tr.heap.objects[g.object]
+	fields := tr.heap.fields[o.first : o.first+o.fields]
 	from := int(g.nextField)
 	to := min(from+fieldsPerStep, len(fields))
 	if tr.grey[last].nextField = uint32(to); to == len(fields) {
@@ -154,9 +161,14 @@ func (tr *Tracer) Step(t *Thread) bool {
 	}
 	t.Charge(scanObject, 1)
 	if tr.heap.headerless {
-		tr.touch(t, tr.heap.objects[g.object].Addr)
+		tr.touch(t, o.Addr)
 	}
-	tr.shadeAll(t, fields[from:to])
+	t.Charge(ScanRef, int64(to-from))
+	for _, r := range fields[from:to] {
+		if r != Nil {
+			tr.Shade(t, r)
+		}
+	}
 	if tr.Scanned != nil {
 		tr.Scanned(t, g.object, from, to)
 	}

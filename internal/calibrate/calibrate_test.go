@@ -72,7 +72,7 @@ func TestSolveFindsPlantedCosts(t *testing.T) {
 		e.scalePs = e.measuredPs
 		equations = append(equations, e)
 	}
-	got := solve(equations, prior)
+	got := solve(equations, prior, weakPull)
 	for _, work := range []string{"mark", "copy"} {
 		if math.Abs(float64(got[work])/truth[work]-1) > 0.1 {
 			t.Errorf("%s costs %d, not %v", work, got[work], truth[work])

@@ -106,13 +106,15 @@ func (b *Bench) fit(ctx context.Context, fit *calibration.Fit, all []*cell, e ef
 		if len(equations) == 0 {
 			return fmt.Errorf("model/%s ran out of memory on every training workload, so nothing was written", fit.Model)
 		}
-		for work, ps := range startPs {
+		pull := weakPull
+		if b.Quick {
 			// A few cells cannot tell the costs apart, so they only correct the built-in ones.
-			if b.Quick {
+			for work, ps := range startPs {
 				priorPs[work] = float64(ps)
 			}
+			pull = firmPull
 		}
-		fit.CostsPs = solve(equations, priorPs)
+		fit.CostsPs = solve(equations, priorPs, pull)
 		if time.Until(deadline) < time.Since(before) {
 			break
 		}

@@ -29,9 +29,9 @@ func (e equation) predictPs(costsPs map[string]float64) (ps float64) {
 }
 
 const (
-	// pull is how hard each cost is held to its prior: being off by all of it weighs as much as
-	// this relative error in one cell. It decides only the costs that the cells cannot tell apart.
-	pull = 0.04
+	// A pull is how hard each cost is held to its prior: being off by all of it weighs as much as this relative
+	// error in one cell. The weak one decides only the costs that the cells cannot tell apart. The firm one is for a few cells.
+	weakPull, firmPull = 0.04, 0.4
 	// A cell that is off by more than this is one whose cycles the model got wrong, which no cost can mend. It counts for less.
 	robustScale = 0.2
 	// leastShare of its prior is the floor of a cost. A model in which some work was free would be fooled by it.
@@ -40,7 +40,7 @@ const (
 )
 
 // solve fits unit costs by non-negative least squares on the equations' relative errors.
-func solve(equations []equation, priorPs map[string]float64) map[string]int64 {
+func solve(equations []equation, priorPs map[string]float64, pull float64) map[string]int64 {
 	priorPs = rescale(equations, priorPs)
 	works := slices.DeleteFunc(slices.Sorted(maps.Keys(priorPs)), func(work string) bool { return work == simulation.Nanosecond })
 	costsPs, floorPs := maps.Clone(priorPs), maps.Clone(priorPs)

@@ -111,15 +111,14 @@ func (c check) show(s *side) string {
 }
 
 func origins(model, jvm *side) string {
-	text := model.origin("Modelled", "")
+	text := "Modelled with the built-in calibration. " + model.largestHeaps()
 	if jvm.manifest == nil {
 		return text + " There was no JDK to measure."
 	}
 	m := jvm.manifest
-	return text + " " + jvm.origin("Measured", fmt.Sprintf(" on %s, with %s", m.Host, units.Count(m.Sweep.Forks, "fork")))
+	return fmt.Sprintf("%s Measured on %s, with %s: %s. %s", text, m.Host, units.Count(m.Sweep.Forks, "fork"), m.Collectors[0].Runtime, jvm.largestHeaps())
 }
 
-func (s *side) origin(verb, where string) string {
-	return fmt.Sprintf("%s%s: %s. The largest heaps are %d MiB for xalan and %d MiB for petclinic.",
-		verb, where, s.manifest.Collectors[0].Runtime, s.largestHeap("xalan"), s.largestHeap("petclinic"))
+func (s *side) largestHeaps() string {
+	return fmt.Sprintf("The largest heaps are %d MiB for xalan and %d MiB for petclinic.", s.largestHeap("xalan"), s.largestHeap("petclinic"))
 }

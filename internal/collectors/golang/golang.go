@@ -246,12 +246,16 @@ func (c *collector) finish(t *collectors.Thread) {
 		markedBytes := c.tracer.MarkedBytes() + c.deadBytes
 		c.machine.EndMarking(c.tracer, c.deadBytes)
 		// The objects go now; the application pays for the sweep as it allocates.
+		kept := c.objects[:0]
 		for _, r := range c.objects {
-			if !c.tracer.IsMarked(r) {
-				c.slabs.Give(c.heap.Header(r).Addr, c.heap.Bytes(r))
+			if c.tracer.IsMarked(r) {
+				kept = append(kept, r)
+				continue
 			}
+			c.slabs.Give(c.heap.Header(r).Addr, c.heap.Bytes(r))
+			c.heap.Free(r)
 		}
-		c.objects, c.unsweptBytes = c.tracer.Sweep(c.objects), c.usedBytes
+		c.objects, c.unsweptBytes = kept, c.usedBytes
 		c.endCycle(markedBytes, float64(c.assistTime)/capacity, float64(c.idleTime)/capacity)
 		c.sweepPerByte = float64(c.unsweptBytes) / float64(max(c.triggerBytes-c.markedBytes, 1))
 		c.marking = false
