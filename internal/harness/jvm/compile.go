@@ -12,6 +12,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gcbench/gcbench/internal/fault"
 	"github.com/gcbench/gcbench/internal/harness/target"
@@ -38,6 +39,9 @@ func (j *jdk) driver(ctx context.Context) (string, error) {
 	cache, err := target.CacheDir("java-driver")
 	if err != nil {
 		return "", err
+	}
+	if strings.ContainsRune(cache, os.PathListSeparator) {
+		return "", fault.Inputf("a JVM cannot load the driver from %s, as %q would split its class path; set XDG_CACHE_HOME to another folder", cache, os.PathListSeparator)
 	}
 	files, err := driverSource()
 	if err != nil {
