@@ -172,6 +172,9 @@ func subject(args ...string) Spec {
 
 func needLinux(t *testing.T) {
 	t.Helper()
+	if _, err := exec.LookPath("setsid"); err != nil {
+		t.Skip("it needs setsid")
+	}
 	if runtime.GOOS != "linux" {
 		t.Skip("it needs /proc")
 	}
