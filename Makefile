@@ -1,7 +1,7 @@
 GO ?= go
 SWEEP ?= configs/sweep.yaml
 
-.PHONY: build run quick accuracy perfcheck article dacapo bench schemas dist test lint clean
+.PHONY: build run quick accuracy perfcheck article dacapo bench schemas golden dist test lint clean
 
 build:
 	CGO_ENABLED=0 $(GO) build -o bin/ ./cmd/gcbench
@@ -39,6 +39,10 @@ bench:
 schemas: build
 	bin/gcbench schema sweep > schemas/sweep.schema.json
 	bin/gcbench schema workload > schemas/workload.schema.json
+
+# Writes the expected outputs again, after a change that is meant to alter them.
+golden:
+	$(GO) test ./cli -run Golden -update
 
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
