@@ -6,12 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/harness/host"
 	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/runner/plan"
-	"github.com/gcbench/gcbench/internal/units"
 	"github.com/gcbench/gcbench/internal/workloads"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 var checkFormats = []program.Format{program.Nominal, program.Go, program.JVMCompressed, program.JVMWide}

@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/gclog"
 	"github.com/gcbench/gcbench/internal/reports/logreport"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 type logFlags struct {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/base/fault"
 )
 
 const (

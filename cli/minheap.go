@@ -5,13 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gcbench/gcbench/internal/escape"
+	"github.com/gcbench/gcbench/internal/base/escape"
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/harness/catalog"
 	"github.com/gcbench/gcbench/internal/harness/host"
 	"github.com/gcbench/gcbench/internal/runner"
 	"github.com/gcbench/gcbench/internal/runner/plan"
-	"github.com/gcbench/gcbench/internal/units"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 func minheapCommand() *cobra.Command {

@@ -3,9 +3,9 @@ package collectors
 import (
 	"fmt"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/simulation"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // maxReclaims ends an allocation whose collector never gives up and never makes room.

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/scratch"
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/harness/child"
 	"github.com/gcbench/gcbench/internal/harness/goruntime"
 	"github.com/gcbench/gcbench/internal/harness/host"
@@ -15,8 +17,6 @@ import (
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/runner"
 	"github.com/gcbench/gcbench/internal/runner/plan"
-	"github.com/gcbench/gcbench/internal/scratch"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 // Tolerance is how far the estimate may be from the profile, as a share.

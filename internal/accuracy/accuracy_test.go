@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/harness/catalog"
 	"github.com/gcbench/gcbench/internal/harness/goruntime"
 	"github.com/gcbench/gcbench/internal/harness/host"
@@ -13,7 +14,6 @@ import (
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/runner"
 	"github.com/gcbench/gcbench/internal/runner/plan"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 func TestMain(m *testing.M) {

@@ -29,8 +29,8 @@ type rule struct {
 }
 
 const (
-	leaves = "internal/escape internal/fault internal/histogram internal/mmu internal/reserve internal/schema internal/scratch internal/stats internal/suggest " +
-		"internal/textfile internal/units internal/yamldoc "
+	leaves = "internal/base/escape internal/base/fault internal/histogram internal/mmu internal/reserve internal/base/schema internal/base/scratch internal/stats internal/base/suggest " +
+		"internal/base/textfile internal/base/units internal/base/yamldoc "
 	tools      = "internal/accuracy internal/calibrate internal/diagnose internal/fit internal/merge internal/tune "
 	anyOne     = "collectors internal/collectors internal/harness/catalog internal/harness/goruntime internal/harness/jvm internal/harness/model"
 	everything = "collectors configs harness internal results workloads "

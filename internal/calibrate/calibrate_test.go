@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/calibration"
 	"github.com/gcbench/gcbench/internal/harness/catalog"
 	"github.com/gcbench/gcbench/internal/harness/host"
@@ -17,7 +18,6 @@ import (
 	"github.com/gcbench/gcbench/internal/runner/plan"
 	"github.com/gcbench/gcbench/internal/simulation"
 	"github.com/gcbench/gcbench/internal/stats"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 func planned(t rapid.TB, tr trial, collector string) *plan.Plan {

@@ -6,11 +6,11 @@ import (
 	"math"
 	"strings"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/calibration"
 	"github.com/gcbench/gcbench/internal/reports/chart"
 	"github.com/gcbench/gcbench/internal/reports/table"
 	"github.com/gcbench/gcbench/internal/stats"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 func errorColumns[Row any](rows []Row, errors func(Row) calibration.Errors) []table.Column {

@@ -16,9 +16,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/textfile"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/textfile"
 )
 
 // FormatVersion is that of a calibration file. New keys and new kinds of work leave it alone.

@@ -15,7 +15,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/base/fault"
 )
 
 // Repository is a git work tree.

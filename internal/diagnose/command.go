@@ -11,15 +11,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/escape"
-	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/base/escape"
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/scratch"
 	"github.com/gcbench/gcbench/internal/harness/command"
 	"github.com/gcbench/gcbench/internal/harness/gostack"
 	"github.com/gcbench/gcbench/internal/harness/host"
 	"github.com/gcbench/gcbench/internal/harness/profiles"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/scratch"
 )
 
 // A Job is a command to diagnose.

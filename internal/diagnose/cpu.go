@@ -3,9 +3,9 @@ package diagnose
 import (
 	"math"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/gostack"
 	"github.com/gcbench/gcbench/internal/harness/profiles"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // With fewer samples, a share's standard error can pass 5 points.

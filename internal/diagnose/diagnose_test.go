@@ -12,7 +12,7 @@ import (
 	"github.com/google/pprof/profile"
 	"pgregory.net/rapid"
 
-	"github.com/gcbench/gcbench/internal/units"
+	"github.com/gcbench/gcbench/internal/base/units"
 )
 
 // build makes a profile from stacks, each written from the leaf up.

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/profiles"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // answerTime is how long a server may take over a request, beyond the time that it is asked to profile for.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gcbench/gcbench/internal/units"
+	"github.com/gcbench/gcbench/internal/base/units"
 )
 
 // Lever is what to change.

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/textfile"
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/gclog"
 	"github.com/gcbench/gcbench/internal/reports/logreport"
-	"github.com/gcbench/gcbench/internal/textfile"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // minHeapBytes is the least heap goal of Go at the default GOGC.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/profiles"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // A ranking stops at maxSites, or at the first site with less than minSiteShare.

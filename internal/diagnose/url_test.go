@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/units"
+	"github.com/gcbench/gcbench/internal/base/units"
 )
 
 // program serves what one with 100 MiB live would, which allocates 1,000 MiB while it is profiled.

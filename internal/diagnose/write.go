@@ -9,9 +9,9 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/gcbench/gcbench/internal/escape"
-	"github.com/gcbench/gcbench/internal/textfile"
-	"github.com/gcbench/gcbench/internal/units"
+	"github.com/gcbench/gcbench/internal/base/escape"
+	"github.com/gcbench/gcbench/internal/base/textfile"
+	"github.com/gcbench/gcbench/internal/base/units"
 )
 
 // WriteJSON writes the diagnosis as one object.

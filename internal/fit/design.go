@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/profiles"
 	"github.com/gcbench/gcbench/internal/program"
-	"github.com/gcbench/gcbench/internal/units"
 	"github.com/gcbench/gcbench/internal/workloads"
 )
 

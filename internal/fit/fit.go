@@ -12,14 +12,14 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/gclog"
 	"github.com/gcbench/gcbench/internal/harness/host"
 	"github.com/gcbench/gcbench/internal/harness/profiles"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/reports/logreport"
 	"github.com/gcbench/gcbench/internal/runner"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // Options are the choices of one fit.

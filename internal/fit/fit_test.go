@@ -9,15 +9,15 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/harness/gclog"
 	"github.com/gcbench/gcbench/internal/harness/profiles"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/reports/logreport"
-	"github.com/gcbench/gcbench/internal/units"
 	"github.com/gcbench/gcbench/internal/workloads"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 // goLog is a gctrace on 4 Ps, of which one is busy, with a cycle of 50 ms of CPU each second.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/profiles"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // The ways in which a value came about.

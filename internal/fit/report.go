@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/reports/table"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // A row is one figure of the log beside the workload's.

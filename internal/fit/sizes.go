@@ -6,9 +6,9 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/profiles"
 	"github.com/gcbench/gcbench/internal/program"
-	"github.com/gcbench/gcbench/internal/units"
 	"github.com/gcbench/gcbench/internal/workloads"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/gclog"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // A tally sums what a log shows between the first and the last heap size of

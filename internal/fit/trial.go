@@ -11,15 +11,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/scratch"
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/harness/gclog"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/reports/logreport"
 	"github.com/gcbench/gcbench/internal/runner"
 	"github.com/gcbench/gcbench/internal/runner/plan"
-	"github.com/gcbench/gcbench/internal/scratch"
-	"github.com/gcbench/gcbench/internal/units"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 const (

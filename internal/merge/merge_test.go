@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/merge"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/reports/summary"

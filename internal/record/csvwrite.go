@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gcbench/gcbench/internal/escape"
+	"github.com/gcbench/gcbench/internal/base/escape"
 )
 
 // threadsColumn is both what a cell came to and a key that vary can take. When

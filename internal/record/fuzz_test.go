@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/base/fault"
 )
 
 const fixture = "../../results/testdata/format-1"

@@ -15,8 +15,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gcbench/gcbench/internal/fault"
-	"github.com/gcbench/gcbench/internal/textfile"
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/textfile"
 )
 
 // storage is the part of a file that a journal needs.

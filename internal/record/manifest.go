@@ -14,9 +14,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/fault"
-	"github.com/gcbench/gcbench/internal/textfile"
-	"github.com/gcbench/gcbench/internal/units"
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/textfile"
+	"github.com/gcbench/gcbench/internal/base/units"
 )
 
 // Host is the machine that a run was made on.

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gcbench/gcbench/internal/textfile"
+	"github.com/gcbench/gcbench/internal/base/textfile"
 )
 
 // Timeline is what each core of a modelled fork did. It is stored in the Trace

@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/reports/analysis"
 	"github.com/gcbench/gcbench/internal/reports/chart"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // axis is something that a sweep varies: the heap, the CPUs or a key of vary.

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/reports/summary"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // benchUnits are the figures of bench.txt. An op is one iteration, or one of a Go benchmark's own.

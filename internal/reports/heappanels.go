@@ -7,12 +7,12 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/reports/analysis"
 	"github.com/gcbench/gcbench/internal/reports/chart"
 	"github.com/gcbench/gcbench/internal/reports/summary"
 	"github.com/gcbench/gcbench/internal/stats"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // maxHeapPanels fit on a page.

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/reports/analysis"
 	"github.com/gcbench/gcbench/internal/reports/document"
 	"github.com/gcbench/gcbench/internal/reports/summary"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // between writes the least and the greatest of some counts: "6 forks", or "4 to 6 forks".

@@ -17,15 +17,15 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/gcbench/gcbench/internal/escape"
-	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/base/escape"
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/suggest"
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/reports/analysis"
 	"github.com/gcbench/gcbench/internal/reports/document"
 	"github.com/gcbench/gcbench/internal/reports/summary"
 	"github.com/gcbench/gcbench/internal/reports/table"
-	"github.com/gcbench/gcbench/internal/suggest"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // The files that Write adds to a run folder, beside plots and tables.

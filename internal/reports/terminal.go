@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gcbench/gcbench/internal/escape"
+	"github.com/gcbench/gcbench/internal/base/escape"
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/reports/barriers"
 	"github.com/gcbench/gcbench/internal/reports/summary"
 	"github.com/gcbench/gcbench/internal/reports/table"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 var terminalMetrics = []record.Metric{record.Wall, record.ProcessCPU, record.GCCPU, record.GCShare, record.GCCycles}

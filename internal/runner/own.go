@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/runner/plan"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // SizeOwn runs the pilots of the user's own programs, which fix each benchmark's

@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/record"
 )
 

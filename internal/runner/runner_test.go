@@ -11,13 +11,13 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/harness/host"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/runner/plan"
-	"github.com/gcbench/gcbench/internal/units"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 // fake stands in for every collector, and notes what it is asked to run.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/units"
+	"github.com/gcbench/gcbench/internal/base/units"
 )
 
 // Goals are the bounds that a setting must keep. Zero is no bound.

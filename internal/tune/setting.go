@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/command"
 	"github.com/gcbench/gcbench/internal/harness/jvm"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // setting is one way to run the program.

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/command"
 	"github.com/gcbench/gcbench/internal/harness/jvm"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // space proposes settings, the most telling first, since a short budget tries only the first few.

@@ -14,11 +14,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/command"
 	"github.com/gcbench/gcbench/internal/harness/host"
 	"github.com/gcbench/gcbench/internal/harness/target"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // Options say what to tune, and for what.

@@ -1,7 +1,7 @@
 package workloads
 
 import (
-	"github.com/gcbench/gcbench/internal/yamldoc"
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	builtin "github.com/gcbench/gcbench/workloads"
 )
 

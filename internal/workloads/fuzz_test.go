@@ -5,8 +5,8 @@ import (
 	"math"
 	"testing"
 
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/program"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 // Any text is refused with a reason, or compiles to a program whose sizes are numbers.

@@ -3,8 +3,8 @@ package workloads
 import (
 	"slices"
 
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/program"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 // Loop is one operation that each request repeats, to price its barrier.

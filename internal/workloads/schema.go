@@ -3,9 +3,9 @@ package workloads
 import (
 	"time"
 
-	"github.com/gcbench/gcbench/internal/schema"
-	"github.com/gcbench/gcbench/internal/units"
-	"github.com/gcbench/gcbench/internal/yamldoc"
+	"github.com/gcbench/gcbench/internal/base/schema"
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 )
 
 // Schema describes what Decode takes.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gcbench/gcbench/internal/yamldoc"
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 )
 
 // Key is a setting of one workload that a sweep can vary.

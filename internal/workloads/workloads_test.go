@@ -11,8 +11,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/program"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 func decodeText(text string) (*Workload, error) {

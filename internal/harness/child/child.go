@@ -16,12 +16,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/host"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/harness/wire"
 	"github.com/gcbench/gcbench/internal/histogram"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // RoleVariable tells gcbench's executable, when it is started again, what to be.

@@ -12,12 +12,12 @@ import (
 
 	"github.com/montanaflynn/stats"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/host"
 	"github.com/gcbench/gcbench/internal/harness/logspan"
 	"github.com/gcbench/gcbench/internal/harness/sampler"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // The values of gc_cpu_source.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/gclog"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // goalCheck finds a Go program that overrides what was set from outside, by

@@ -8,13 +8,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/gclog"
 	"github.com/gcbench/gcbench/internal/harness/gostack"
 	"github.com/gcbench/gcbench/internal/harness/logspan"
 	"github.com/gcbench/gcbench/internal/harness/marks"
 	"github.com/gcbench/gcbench/internal/harness/sampler"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // concludeGo fills the iterations of a Go program. GC CPU comes from the

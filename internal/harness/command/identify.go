@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/harness/jvmfacts"
 	"github.com/gcbench/gcbench/internal/harness/keeper"
 	"github.com/gcbench/gcbench/internal/harness/proctree"

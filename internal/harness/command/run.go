@@ -10,14 +10,14 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/scratch"
+	"github.com/gcbench/gcbench/internal/base/textfile"
 	"github.com/gcbench/gcbench/internal/harness/host"
 	"github.com/gcbench/gcbench/internal/harness/keeper"
 	"github.com/gcbench/gcbench/internal/harness/proctree"
 	"github.com/gcbench/gcbench/internal/harness/sampler"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/scratch"
-	"github.com/gcbench/gcbench/internal/textfile"
 )
 
 // watchInterval is the least time between looks at the program. One at a JVM's 25 threads takes half a millisecond.

@@ -5,12 +5,12 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/child"
 	"github.com/gcbench/gcbench/internal/harness/marks"
 	"github.com/gcbench/gcbench/internal/harness/proctree"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // moment is a time, and what the program had used by then.

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/textfile"
+	"github.com/gcbench/gcbench/internal/base/textfile"
 )
 
 const (

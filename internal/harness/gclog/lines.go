@@ -9,7 +9,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/gcbench/gcbench/internal/textfile"
+	"github.com/gcbench/gcbench/internal/base/textfile"
 )
 
 // blockBytes is the unit of reading, and the longest line that is kept whole.

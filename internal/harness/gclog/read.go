@@ -9,7 +9,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/textfile"
+	"github.com/gcbench/gcbench/internal/base/textfile"
 )
 
 // An Input is one file of a log, as text or gzip.

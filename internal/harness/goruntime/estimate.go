@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/gocpu"
 	"github.com/gcbench/gcbench/internal/harness/goruntime/driver"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 func windowOf(r driver.Report) gocpu.Window {

@@ -3,8 +3,8 @@ package goruntime
 import (
 	"cmp"
 
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/harness/target"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 func (*collector) Runtime() string { return "go" }

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/harness/sampler"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 // SampledKind is Kind, with sampled_gc_cpu_s from the outside sampler: a

@@ -12,10 +12,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/command"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // resultsVariable names the file that the hook appends a line to for each run of a benchmark.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/shirou/gopsutil/v3/mem"
 
-	"github.com/gcbench/gcbench/internal/units"
+	"github.com/gcbench/gcbench/internal/base/units"
 )
 
 // Finding is the result of one check of the host.

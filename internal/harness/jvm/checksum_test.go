@@ -8,12 +8,12 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/harness/goruntime"
 	"github.com/gcbench/gcbench/internal/harness/model"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 var operations = []string{"chase", "sum", "reread", "store_young", "store_old", "store_null", "store_primitive"}

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/harness/target"
 )
 

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	_ "github.com/gcbench/gcbench/internal/collectors/builtin" // registers the models
 	"github.com/gcbench/gcbench/internal/harness/child"
 	"github.com/gcbench/gcbench/internal/harness/goruntime"
@@ -14,9 +16,7 @@ import (
 	"github.com/gcbench/gcbench/internal/harness/model"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/units"
 	"github.com/gcbench/gcbench/internal/workloads"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 func TestMain(m *testing.M) {

@@ -9,10 +9,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gcbench/gcbench/internal/base/schema"
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/schema"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 // algorithm is one of HotSpot's collectors, and what sets it apart.

@@ -8,10 +8,10 @@ import (
 	"os"
 	"sort"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/logspan"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/simulation"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // forkLog is a JVM's log, cut into its iterations.

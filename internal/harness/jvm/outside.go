@@ -3,8 +3,8 @@ package jvm
 import (
 	"slices"
 
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/harness/target"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 func (*collector) Runtime() string { return "jvm" }

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/gcbench/gcbench/collectors"
-	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/program"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 // collector is an algorithm with a variant's options.

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gcbench/gcbench/internal/base/scratch"
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/child"
 	"github.com/gcbench/gcbench/internal/harness/host"
 	"github.com/gcbench/gcbench/internal/harness/jvmfacts"
@@ -19,8 +21,6 @@ import (
 	"github.com/gcbench/gcbench/internal/histogram"
 	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/scratch"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // ready is what the driver sends after set-up.

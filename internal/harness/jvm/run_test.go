@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/gclog"
 	"github.com/gcbench/gcbench/internal/harness/host"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // churn allocates 200 MB in an iteration, over 4 MiB of live objects.

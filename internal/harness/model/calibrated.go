@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/gcbench/gcbench/collectors"
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/calibration"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/simulation"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // kin returns the model whose unit costs one with no real twin borrows: the plainest with its layout.

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/gcbench/gcbench/collectors"
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/calibration"
 	"github.com/gcbench/gcbench/internal/harness/child"
 	"github.com/gcbench/gcbench/internal/harness/target"
@@ -13,7 +14,6 @@ import (
 	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/simulation"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 type collector struct {

@@ -16,9 +16,9 @@ import (
 
 	"github.com/google/pprof/profile"
 
-	"github.com/gcbench/gcbench/internal/fault"
-	"github.com/gcbench/gcbench/internal/textfile"
-	"github.com/gcbench/gcbench/internal/units"
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/textfile"
+	"github.com/gcbench/gcbench/internal/base/units"
 )
 
 // Kind is what a file holds, in words that fit "is a ...".

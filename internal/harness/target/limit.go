@@ -5,9 +5,9 @@ import (
 
 	"github.com/montanaflynn/stats"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // CheckSoftLimit marks a fork over_limit if it finished only because its

@@ -1,6 +1,6 @@
 package target
 
-import "github.com/gcbench/gcbench/internal/yamldoc"
+import "github.com/gcbench/gcbench/internal/base/yamldoc"
 
 // Outside is a collector that can be set from outside a program that gcbench did not write.
 type Outside interface {

@@ -8,12 +8,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/schema"
+	"github.com/gcbench/gcbench/internal/base/suggest"
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/harness/gocpu"
 	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/schema"
-	"github.com/gcbench/gcbench/internal/suggest"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 // Kind is a collector that a sweep can name.

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/stats"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // contrast is new less base, in logarithms or else in the metric's own unit.

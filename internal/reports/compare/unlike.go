@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/reports/summary"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 func (r *Result) warnf(format string, args ...any) {

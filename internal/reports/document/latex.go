@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/gcbench/gcbench/internal/escape"
+	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/record"
 )
 

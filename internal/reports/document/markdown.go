@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/gcbench/gcbench/internal/escape"
+	"github.com/gcbench/gcbench/internal/base/escape"
 )
 
 // block escapes text that starts a line, where a name such as "1." or "-" would start a list.

@@ -11,14 +11,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/escape"
+	"github.com/gcbench/gcbench/internal/base/escape"
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/reports/analysis"
 	"github.com/gcbench/gcbench/internal/reports/chart"
 	"github.com/gcbench/gcbench/internal/reports/document"
 	"github.com/gcbench/gcbench/internal/reports/table"
 	"github.com/gcbench/gcbench/internal/stats"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // Name is the stem of the files that Write writes: history.md, history.html and history.csv.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/gclog"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // noticeable is about the least delay that a service's callers can see.

@@ -14,8 +14,8 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/reports/chart"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // A figure is one plot of the page.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/gclog"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // maxGroupsShown keeps a table to a glance. The JSON has them all.

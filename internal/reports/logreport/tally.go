@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/textfile"
 	"github.com/gcbench/gcbench/internal/histogram"
-	"github.com/gcbench/gcbench/internal/textfile"
 )
 
 const (

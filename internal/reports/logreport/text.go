@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/gcbench/gcbench/internal/escape"
+	"github.com/gcbench/gcbench/internal/base/escape"
 
-	"github.com/gcbench/gcbench/internal/textfile"
+	"github.com/gcbench/gcbench/internal/base/textfile"
 )
 
 // textWidth is the column at which sentences wrap.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/gclog"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 const dateLayout = "2006-01-02T15:04:05.000Z07:00"

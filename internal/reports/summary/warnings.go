@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/stats"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 func (c *Cell) warnf(code, format string, args ...any) {

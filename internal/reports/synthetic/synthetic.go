@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // Sweep describes a run. A collector named model/... is modelled: it has one fork and no noise.

@@ -8,9 +8,9 @@ import (
 	"io"
 	"slices"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/reports/chart"
-	"github.com/gcbench/gcbench/internal/units"
 )
 
 // kinds groups the model's accounts, from the bottom of a lane up. Their

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/checkout"
-	"github.com/gcbench/gcbench/internal/fault"
 	"github.com/gcbench/gcbench/internal/record"
 )
 

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/schema"
-	"github.com/gcbench/gcbench/internal/units"
+	"github.com/gcbench/gcbench/internal/base/schema"
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/workloads"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 // Schema describes what Decode takes, and holds any other value to otherwise.

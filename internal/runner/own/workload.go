@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/harness/command"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 // Workload is a command, or the benchmarks of a Go package. Its fields are as

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/scratch"
 	"github.com/gcbench/gcbench/internal/harness/command"
 	"github.com/gcbench/gcbench/internal/harness/gotest"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/scratch"
 )
 
 // Workshop builds programs, untimed, and keeps them until it is closed.

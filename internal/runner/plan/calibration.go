@@ -1,10 +1,10 @@
 package plan
 
 import (
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/calibration"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 func (s *sweep) decodeCalibration(n *yamldoc.Node) {

@@ -4,10 +4,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/harness/catalog"
 	"github.com/gcbench/gcbench/internal/harness/host"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 // Any text is refused as bad input, or gives cells that are all different.

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/harness/host"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/simulation"
-	"github.com/gcbench/gcbench/internal/units"
 	"github.com/gcbench/gcbench/internal/workloads"
 )
 

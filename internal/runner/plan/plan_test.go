@@ -5,12 +5,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gcbench/gcbench/internal/fault"
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/harness/catalog"
 	"github.com/gcbench/gcbench/internal/harness/host"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/units"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 var twoCPUs = host.Machine{Host: record.Host{AllowedCPUs: "0-1", MemoryBytes: 8 * units.GiB}, Allowed: []int{0, 1}}

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/schema"
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/harness/target"
 	"github.com/gcbench/gcbench/internal/runner/own"
-	"github.com/gcbench/gcbench/internal/schema"
 	"github.com/gcbench/gcbench/internal/workloads"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 // WorkloadSchema describes a workload file of any kind.

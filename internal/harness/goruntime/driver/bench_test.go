@@ -7,9 +7,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/workloads"
-	"github.com/gcbench/gcbench/internal/yamldoc"
 )
 
 // The benchmark's workloads, as a Go programmer would write them, with no tables to walk.

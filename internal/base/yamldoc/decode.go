@@ -11,9 +11,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/gcbench/gcbench/internal/fault"
-	"github.com/gcbench/gcbench/internal/suggest"
-	"github.com/gcbench/gcbench/internal/units"
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/suggest"
+	"github.com/gcbench/gcbench/internal/base/units"
 )
 
 const maxProblemsShown = 20

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/units"
+	"github.com/gcbench/gcbench/internal/base/units"
 )
 
 // Parts of patterns, in the syntax that Go and JavaScript share.

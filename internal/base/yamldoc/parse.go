@@ -9,9 +9,9 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/gcbench/gcbench/internal/fault"
-	"github.com/gcbench/gcbench/internal/textfile"
-	"github.com/gcbench/gcbench/internal/units"
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/textfile"
+	"github.com/gcbench/gcbench/internal/base/units"
 )
 
 // Limits on one file. They are far above any real sweep, and stop an alias

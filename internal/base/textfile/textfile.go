@@ -18,7 +18,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/gcbench/gcbench/internal/units"
+	"github.com/gcbench/gcbench/internal/base/units"
 )
 
 // Decode returns r without a byte-order mark, and turned from UTF-16 into

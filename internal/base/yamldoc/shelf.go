@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gcbench/gcbench/internal/fault"
-	"github.com/gcbench/gcbench/internal/suggest"
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/suggest"
 )
 
 const extension = ".yaml"

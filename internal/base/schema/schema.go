@@ -9,7 +9,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/gcbench/gcbench/internal/textfile"
+	"github.com/gcbench/gcbench/internal/base/textfile"
 )
 
 // draft is the last one that YAML editors support in full.
