@@ -30,8 +30,8 @@ dacapo: build
 # Prints the ratios of docs/speed.md. Run it on a quiet machine.
 BENCH = $(GO) test -run '^$$' -bench
 bench:
-	$(BENCH) Driver -benchtime 41x ./internal/harness/goruntime/driver
-	$(BENCH) Driver -benchtime 3x ./internal/harness/jvm
+	$(BENCH) Driver -benchtime 41x ./internal/measure/goruntime/driver
+	$(BENCH) Driver -benchtime 3x ./internal/measure/jvm
 	$(BENCH) Speed -benchtime 1x ./cli
 	$(BENCH) Memory -benchtime 1x ./internal/collectors/builtin
 

@@ -17,7 +17,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/base/fault"
-	"github.com/gcbench/gcbench/internal/harness/catalog"
+	"github.com/gcbench/gcbench/internal/measure/catalog"
 )
 
 // Main runs the command in os.Args and exits. Call it first thing in main:

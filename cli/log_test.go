@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	logFixtures = "../internal/harness/gclog/testdata/"
+	logFixtures = "../internal/logs/gclog/testdata/"
 	publicLogs  = "../../shared/gclogs"
 )
 

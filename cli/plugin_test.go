@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/collectors"
-	"github.com/gcbench/gcbench/internal/harness/host"
+	"github.com/gcbench/gcbench/internal/measure/host"
 )
 
 // faulty is a collector that does something wrong at its thousandth object.

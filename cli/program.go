@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gcbench/gcbench/internal/harness/command"
+	"github.com/gcbench/gcbench/internal/measure/command"
 )
 
 // addProgramFlags declares the flags that say how to run a user's own program, which programSpec reads.

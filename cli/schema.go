@@ -8,7 +8,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/suggest"
-	"github.com/gcbench/gcbench/internal/harness/catalog"
+	"github.com/gcbench/gcbench/internal/measure/catalog"
 	"github.com/gcbench/gcbench/internal/runner/plan"
 )
 

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/harness/host"
+	"github.com/gcbench/gcbench/internal/measure/host"
 )
 
 // slowSweep has forks that are slow for their arrival rate, not for any work.

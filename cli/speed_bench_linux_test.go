@@ -13,7 +13,7 @@ import (
 	"github.com/montanaflynn/stats"
 
 	"github.com/gcbench/gcbench/collectors"
-	"github.com/gcbench/gcbench/internal/harness/host"
+	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/record"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/harness/gocpu"
+	"github.com/gcbench/gcbench/internal/measure/gocpu"
 )
 
 func (s stretch) result() Result {

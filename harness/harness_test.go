@@ -16,8 +16,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/gcbench/gcbench/internal/harness/gocpu"
-	"github.com/gcbench/gcbench/internal/harness/marks"
+	"github.com/gcbench/gcbench/internal/measure/gocpu"
+	"github.com/gcbench/gcbench/internal/measure/marks"
 )
 
 func codes(r Result) string {
@@ -194,7 +194,7 @@ func TestABenchmarkWarnsOfItsLastRunOnly(t *testing.T) {
 
 func TestImportsStayLight(t *testing.T) {
 	const module = "github.com/gcbench/gcbench/"
-	allowed := []string{module + "harness", module + "internal/harness/gocpu", module + "internal/harness/marks"}
+	allowed := []string{module + "harness", module + "internal/measure/gocpu", module + "internal/measure/marks"}
 	for _, system := range []string{"linux", "darwin", "windows"} {
 		cmd := exec.Command("go", "list", "-deps", "-f", `{{if or (not .Standard) (eq .ImportPath "testing")}}{{.ImportPath}}{{end}}`, ".")
 		cmd.Env = append(os.Environ(), "GOOS="+system)

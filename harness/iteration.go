@@ -5,7 +5,7 @@ import (
 	"os"
 	"sync"
 
-	"github.com/gcbench/gcbench/internal/harness/marks"
+	"github.com/gcbench/gcbench/internal/measure/marks"
 )
 
 var complainOnce sync.Once

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/harness/gocpu"
+	"github.com/gcbench/gcbench/internal/measure/gocpu"
 )
 
 const (

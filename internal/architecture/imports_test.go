@@ -32,7 +32,7 @@ const (
 	leaves = "internal/base/escape internal/base/fault internal/histogram internal/mmu internal/reserve internal/base/schema internal/base/scratch internal/stats internal/base/suggest " +
 		"internal/base/textfile internal/base/units internal/base/yamldoc "
 	tools      = "internal/accuracy internal/calibrate internal/diagnose internal/fit internal/merge internal/tune "
-	anyOne     = "collectors internal/collectors internal/harness/catalog internal/harness/goruntime internal/harness/jvm internal/harness/model"
+	anyOne     = "collectors internal/collectors internal/measure/catalog internal/measure/goruntime internal/measure/jvm internal/measure/modelled"
 	everything = "collectors configs harness internal results workloads "
 	none       = "-"
 )
@@ -48,22 +48,22 @@ var rules = []rule{
 
 	{folders: "internal/simulation", may: leaves + "internal/program"},
 	{folders: "collectors", may: leaves + "internal/program internal/simulation"},
-	{folders: "collectors/collectortest", may: leaves + "collectors internal/program internal/simulation internal/workloads internal/harness/goruntime/driver"},
+	{folders: "collectors/collectortest", may: leaves + "collectors internal/program internal/simulation internal/workloads internal/measure/goruntime/driver"},
 	{folders: "internal/collectors", may: "collectors"},
 
-	{folders: "harness", may: "internal/harness/gocpu internal/harness/marks", libraries: "golang.org/x/sys"},
-	{folders: "internal/harness/gocpu internal/harness/marks internal/harness/wire", libraries: none},
-	{folders: "internal/harness/goruntime/driver", may: "internal/harness/wire internal/histogram internal/program", libraries: none},
-	{folders: "internal/harness", may: leaves + "collectors internal/calibration internal/program internal/record internal/simulation"},
-	{folders: "internal/harness/catalog", may: "internal/harness internal/collectors/builtin"},
-	{folders: "internal/harness/gclog", may: leaves},
+	{folders: "harness", may: "internal/measure/gocpu internal/measure/marks", libraries: "golang.org/x/sys"},
+	{folders: "internal/measure/gocpu internal/measure/marks internal/measure/wire", libraries: none},
+	{folders: "internal/measure/goruntime/driver", may: "internal/measure/wire internal/histogram internal/program", libraries: none},
+	{folders: "internal/measure", may: leaves + "collectors internal/calibration internal/program internal/record internal/simulation"},
+	{folders: "internal/measure/catalog", may: "internal/measure internal/collectors/builtin"},
+	{folders: "internal/logs/gclog", may: leaves},
 
 	{
 		folders: "internal/runner", never: anyOne,
-		may: leaves + "configs internal/calibration internal/checkout internal/harness internal/program internal/record internal/simulation internal/workloads",
+		may: leaves + "configs internal/calibration internal/checkout internal/measure internal/program internal/record internal/simulation internal/workloads",
 	},
-	{folders: "internal/reports", may: leaves + "internal/record", never: "internal/harness"},
-	{folders: "internal/reports/logreport", may: leaves + "internal/reports internal/harness/gclog"},
+	{folders: "internal/reports", may: leaves + "internal/record", never: "internal/measure"},
+	{folders: "internal/reports/logreport", may: leaves + "internal/reports internal/logs/gclog"},
 
 	{folders: tools + "cli scripts", may: everything},
 	{folders: "cmd", may: "cli"},

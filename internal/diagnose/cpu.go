@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/gcbench/gcbench/internal/base/units"
-	"github.com/gcbench/gcbench/internal/harness/gostack"
-	"github.com/gcbench/gcbench/internal/harness/profiles"
+	"github.com/gcbench/gcbench/internal/logs/profiles"
+	"github.com/gcbench/gcbench/internal/measure/gostack"
 )
 
 // With fewer samples, a share's standard error can pass 5 points.

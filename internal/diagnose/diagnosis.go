@@ -8,7 +8,7 @@ package diagnose
 import (
 	"fmt"
 
-	"github.com/gcbench/gcbench/internal/harness/profiles"
+	"github.com/gcbench/gcbench/internal/logs/profiles"
 )
 
 const formatVersion = 1

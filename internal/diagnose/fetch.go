@@ -14,7 +14,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/units"
-	"github.com/gcbench/gcbench/internal/harness/profiles"
+	"github.com/gcbench/gcbench/internal/logs/profiles"
 )
 
 // answerTime is how long a server may take over a request, beyond the time that it is asked to profile for.

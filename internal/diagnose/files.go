@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/base/fault"
-	"github.com/gcbench/gcbench/internal/harness/profiles"
+	"github.com/gcbench/gcbench/internal/logs/profiles"
 )
 
 // Files diagnoses a program from its profiles, its class histogram and its GC log, in any order.

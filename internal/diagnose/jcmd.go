@@ -13,10 +13,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/harness/command"
-	"github.com/gcbench/gcbench/internal/harness/proctree"
-	"github.com/gcbench/gcbench/internal/harness/profiles"
-	"github.com/gcbench/gcbench/internal/harness/target"
+	"github.com/gcbench/gcbench/internal/logs/profiles"
+	"github.com/gcbench/gcbench/internal/measure/command"
+	"github.com/gcbench/gcbench/internal/measure/proctree"
+	"github.com/gcbench/gcbench/internal/measure/target"
 )
 
 // takeHistogram runs a Java program to its end once more, and takes a histogram

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/gcbench/gcbench/internal/base/units"
-	"github.com/gcbench/gcbench/internal/harness/profiles"
+	"github.com/gcbench/gcbench/internal/logs/profiles"
 )
 
 // A ranking stops at maxSites, or at the first site with less than minSiteShare.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/internal/base/units"
-	"github.com/gcbench/gcbench/internal/harness/profiles"
+	"github.com/gcbench/gcbench/internal/logs/profiles"
 )
 
 // URL diagnoses a running Go program from what it serves through net/http/pprof, over some whole seconds.

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/internal/base/units"
-	"github.com/gcbench/gcbench/internal/harness/command"
-	"github.com/gcbench/gcbench/internal/harness/jvm"
+	"github.com/gcbench/gcbench/internal/measure/command"
+	"github.com/gcbench/gcbench/internal/measure/jvm"
 	"github.com/gcbench/gcbench/internal/record"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/gcbench/gcbench/internal/base/units"
-	"github.com/gcbench/gcbench/internal/harness/command"
-	"github.com/gcbench/gcbench/internal/harness/jvm"
+	"github.com/gcbench/gcbench/internal/measure/command"
+	"github.com/gcbench/gcbench/internal/measure/jvm"
 )
 
 // space proposes settings, the most telling first, since a short budget tries only the first few.

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/gcbench/gcbench/configs"
-	"github.com/gcbench/gcbench/internal/harness/catalog"
-	"github.com/gcbench/gcbench/internal/harness/target"
+	"github.com/gcbench/gcbench/internal/measure/catalog"
+	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/record"
 )
 

@@ -20,9 +20,9 @@ import (
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/accuracy"
-	"github.com/gcbench/gcbench/internal/harness/child"
-	"github.com/gcbench/gcbench/internal/harness/host"
-	"github.com/gcbench/gcbench/internal/harness/keeper"
+	"github.com/gcbench/gcbench/internal/measure/child"
+	"github.com/gcbench/gcbench/internal/measure/host"
+	"github.com/gcbench/gcbench/internal/measure/keeper"
 	"github.com/gcbench/gcbench/scripts/perfcheck/probe"
 )
 

@@ -18,9 +18,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/harness/command"
-	"github.com/gcbench/gcbench/internal/harness/host"
-	"github.com/gcbench/gcbench/internal/harness/target"
+	"github.com/gcbench/gcbench/internal/measure/command"
+	"github.com/gcbench/gcbench/internal/measure/host"
+	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/scripts/perfcheck/probe"
 )

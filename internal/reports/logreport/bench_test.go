@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/harness/gclog"
+	"github.com/gcbench/gcbench/internal/logs/gclog"
 )
 
 // longLog repeats a fixture, with its clocks and numbers running on, as one process.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/harness/gclog"
+	"github.com/gcbench/gcbench/internal/logs/gclog"
 )
 
 // The sources of GC's CPU time.

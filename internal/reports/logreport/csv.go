@@ -9,7 +9,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/base/textfile"
-	"github.com/gcbench/gcbench/internal/harness/gclog"
+	"github.com/gcbench/gcbench/internal/logs/gclog"
 )
 
 const csvHeader = "format_version,kind,process,uptime_s,time,duration_ms,name,cause,failure,generation,nested,gc_id," +

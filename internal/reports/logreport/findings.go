@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/internal/base/units"
-	"github.com/gcbench/gcbench/internal/harness/gclog"
+	"github.com/gcbench/gcbench/internal/logs/gclog"
 )
 
 // noticeable is about the least delay that a service's callers can see.

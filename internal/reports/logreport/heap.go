@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/harness/gclog"
+	"github.com/gcbench/gcbench/internal/logs/gclog"
 )
 
 // The readings that can stand for the live size, from the truest down. Each

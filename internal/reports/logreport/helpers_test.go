@@ -5,11 +5,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gcbench/gcbench/internal/harness/gclog"
+	"github.com/gcbench/gcbench/internal/logs/gclog"
 )
 
 func fixture(name string) string {
-	return filepath.Join("..", "..", "harness", "gclog", "testdata", name+".log")
+	return filepath.Join("..", "..", "logs", "gclog", "testdata", name+".log")
 }
 
 // failer is what a test and a property's run share.

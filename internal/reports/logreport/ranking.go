@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/harness/gclog"
+	"github.com/gcbench/gcbench/internal/logs/gclog"
 )
 
 // A ranking keeps the longest stops, up to a limit.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/internal/base/units"
-	"github.com/gcbench/gcbench/internal/harness/gclog"
+	"github.com/gcbench/gcbench/internal/logs/gclog"
 )
 
 // maxGroupsShown keeps a table to a glance. The JSON has them all.

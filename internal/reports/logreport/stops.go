@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/harness/gclog"
+	"github.com/gcbench/gcbench/internal/logs/gclog"
 	"github.com/gcbench/gcbench/internal/mmu"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/harness/gclog"
+	"github.com/gcbench/gcbench/internal/logs/gclog"
 )
 
 // maxSlots is about the width of a plot in pixels. It keeps a page small for any log.

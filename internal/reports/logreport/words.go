@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/internal/base/units"
-	"github.com/gcbench/gcbench/internal/harness/gclog"
+	"github.com/gcbench/gcbench/internal/logs/gclog"
 )
 
 const dateLayout = "2006-01-02T15:04:05.000Z07:00"

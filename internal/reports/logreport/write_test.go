@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/harness/gclog"
+	"github.com/gcbench/gcbench/internal/logs/gclog"
 )
 
 func TestALogsTextStaysText(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/gcbench/gcbench/internal/checkout"
-	"github.com/gcbench/gcbench/internal/harness/command"
+	"github.com/gcbench/gcbench/internal/measure/command"
 )
 
 func TestEachPathOfAListMovesToTheCopy(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gcbench/gcbench/internal/harness/command"
+	"github.com/gcbench/gcbench/internal/measure/command"
 )
 
 // digest tells one build from another, by the executable, each jar among the arguments, and the class path.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
-	"github.com/gcbench/gcbench/internal/harness/command"
+	"github.com/gcbench/gcbench/internal/measure/command"
 )
 
 // Workload is a command, or the benchmarks of a Go package. Its fields are as

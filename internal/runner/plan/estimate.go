@@ -3,8 +3,8 @@ package plan
 import (
 	"cmp"
 
-	"github.com/gcbench/gcbench/internal/harness/child"
-	"github.com/gcbench/gcbench/internal/harness/target"
+	"github.com/gcbench/gcbench/internal/measure/child"
+	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/program"
 	"github.com/gcbench/gcbench/internal/record"
 )

@@ -3,7 +3,7 @@ package plan
 import (
 	"fmt"
 
-	"github.com/gcbench/gcbench/internal/harness/target"
+	"github.com/gcbench/gcbench/internal/measure/target"
 )
 
 // ParseFixedHeap reads a heap that means the same for any workload: a size, or a GOGC.

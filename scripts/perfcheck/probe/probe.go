@@ -12,7 +12,7 @@ import (
 	"syscall"
 
 	"github.com/gcbench/gcbench/harness"
-	"github.com/gcbench/gcbench/internal/harness/host"
+	"github.com/gcbench/gcbench/internal/measure/host"
 )
 
 // The files that a program leaves in its working folder.

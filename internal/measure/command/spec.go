@@ -1,0 +1,103 @@
+// Package command measures a program that gcbench did not write, from outside.
+// It recognises Go binaries and JVMs, and takes their GC cost from the best
+// source at hand. It knows nothing of sweeps or reports.
+package command
+
+import (
+	"regexp"
+	"time"
+
+	"github.com/gcbench/gcbench/internal/measure/gostack"
+	"github.com/gcbench/gcbench/internal/measure/sampler"
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+// Spec says how to run the user's program. No command in it goes through a shell.
+type Spec struct {
+	// Args is the program and its arguments. A relative path starts from Dir.
+	Args []string
+	// Dir is where every command runs, or "" for the current folder.
+	Dir string
+	// Env holds NAME=value items. They are added to the user's environment, less what would change a collector.
+	Env []string
+	// Prepare and Cleanup run before and after each fork, untimed.
+	Prepare, Cleanup []string
+	// StepsDir is where those two run, or "" for Dir.
+	StepsDir string
+	// IterationStart and IterationEnd match the lines of output around an iteration.
+	// With no start, an iteration begins where the one before it ended.
+	IterationStart, IterationEnd *regexp.Regexp
+	// Load makes the program a server. Once it is Ready, each run of Load is an iteration.
+	Load  []string
+	Ready Readiness
+	// Latency finds a latency in Load's output. Its first group is a time with its unit, or a number of LatencyUnit.
+	Latency     *regexp.Regexp
+	LatencyUnit time.Duration
+	// Runtime is what the program runs on, or "" to find out.
+	Runtime Runtime
+}
+
+// Readiness is how a server shows that it can take load. One field is set.
+type Readiness struct {
+	// URL answers a GET with a status below 400.
+	URL string
+	// Address, as host:port, accepts a connection.
+	Address string
+	// Line matches a line of the server's output.
+	Line *regexp.Regexp
+}
+
+// Runtime is a kind of program whose collector can be set from outside.
+type Runtime string
+
+// The runtimes.
+const (
+	Go  Runtime = "go"
+	JVM Runtime = "jvm"
+)
+
+// Program is a Spec whose runtime is known.
+type Program struct {
+	Spec
+	// Version names the runtime's version, as far as it can be told.
+	Version string
+	// Executable is the Go binary, or the JVM's launcher. Behind a wrapper it is not Args[0].
+	Executable string
+
+	// seenArgs are those that Executable was seen to get.
+	seenArgs []string
+	// noSampler lets a test take the path of a host that forbids sampling.
+	noSampler bool
+}
+
+// GOGCOff as a GOGC leaves collecting to the memory limit.
+const GOGCOff = -1
+
+// Settings are what gcbench sets from outside. The zero value leaves the runtime at its defaults.
+type Settings struct {
+	// GOGC and MemoryLimitBytes are Go's, as they go into its environment.
+	GOGC             int
+	MemoryLimitBytes int64
+	// JVMFlags, such as -XX:+UseG1GC and -Xmx64m, override those that the program gives itself.
+	JVMFlags []string
+	// HeapBytes is the heap that these stand for, or 0. A Go fork with more live is over_limit.
+	HeapBytes int64
+}
+
+// Result is what one fork of a program gave. A program that runs to its end
+// without marking iterations gives one, which is measured. A server gives as
+// many as the fork's schedule says, and any other program as many as it marks.
+type Result struct {
+	record.Outcome
+	// Output is the end of what the program wrote to standard output.
+	Output []byte
+	// Ending quotes the end of its error output, to follow a sentence.
+	Ending string
+	// GCLog is its gctrace or its JVM's log, as a path within the fork's folder, or "".
+	GCLog string
+	// PeakLiveBytes is the most that a cycle of a Go program marked, within an iteration or not.
+	PeakLiveBytes int64
+	// Profile is what the sampler saw of a Go program, or nil. Samples counts those of the measured iterations.
+	Profile *sampler.Profile
+	Samples gostack.Counts
+}

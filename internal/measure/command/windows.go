@@ -1,0 +1,142 @@
+package command
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/measure/child"
+	"github.com/gcbench/gcbench/internal/measure/marks"
+	"github.com/gcbench/gcbench/internal/measure/proctree"
+	"github.com/gcbench/gcbench/internal/measure/target"
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+// moment is a time, and what the program had used by then.
+type moment struct {
+	atNs int64
+	proctree.Reading
+}
+
+// window is one iteration.
+type window struct {
+	from, to moment
+	warmup   bool
+	// wallNs is set where it is not the whole of the window.
+	wallNs         int64
+	latencySeconds *float64
+	// mark is set if the program marked the iteration itself.
+	mark *marks.Mark
+}
+
+func (w window) cpuSeconds() float64 { return float64(w.to.CPUNs-w.from.CPUNs) / 1e9 }
+
+// whole is the window from the program's start to its end.
+func (a *attempt) whole() window {
+	exit := a.process.Exit
+	w := window{from: moment{atNs: exit.StartNs}, to: moment{exit.EndNs, a.last}}
+	w.to.CPUNs, w.to.PeakRSSBytes = exit.UserNs+exit.SystemNs, max(exit.PeakRSSBytes, a.last.PeakRSSBytes)
+	return w
+}
+
+// findWindows settles what the iterations were, unless a load has.
+func (a *attempt) findWindows() {
+	switch {
+	case len(a.Load) > 0:
+		return
+	case a.IterationEnd != nil:
+		a.takePatterns()
+	default:
+		a.takeMarks()
+	}
+	if len(a.windows) > 0 {
+		a.chooseWarmup()
+	} else if a.Status == record.OK {
+		a.windows = []window{a.whole()}
+	}
+}
+
+// minPatternSeconds is the shortest iteration that a line's way through a pipe, up to a few milliseconds, leaves about right.
+const minPatternSeconds = 0.05
+
+func (a *attempt) takePatterns() {
+	a.windows = a.lines.windows
+	switch {
+	case a.lines.tooMany:
+		a.windows = nil
+		a.fail(record.Crashed, "over %s match the pattern %s for an iteration's end; narrow it", units.Count(maxIterations, "line"), a.IterationEnd)
+		return
+	case len(a.windows) == 0 && a.lines.opened == nil:
+		a.fail(record.Crashed, "no line matches the pattern %s for an iteration's start; mend it%s", a.IterationStart, a.out.ending())
+		return
+	case len(a.windows) == 0:
+		a.fail(record.Crashed, "no line matches the pattern %s for an iteration's end; mend it%s", a.IterationEnd, a.out.ending())
+		return
+	}
+	whole, short := a.whole(), 0
+	if a.windows[len(a.windows)-1].from.atNs >= whole.to.atNs {
+		a.windows = nil
+		a.fail(record.Crashed, "the lines around an iteration came only after %s had ended, so they time nothing; have it flush each line as it writes it, and make its iterations longer", a.Args[0])
+		return
+	}
+	for i := range a.windows {
+		w := &a.windows[i]
+		w.from.atNs = max(w.from.atNs, whole.from.atNs)
+		// The last line may be read after the program has gone.
+		if w.to.atNs >= whole.to.atNs {
+			w.to = whole.to
+		}
+		if float64(w.to.atNs-w.from.atNs)/1e9 < minPatternSeconds {
+			short++
+		}
+	}
+	if short > 0 {
+		a.Warnf("short_iterations", "%d of %s took under %s, too little to time by lines of output; make them longer, or have the program flush each line as it writes it",
+			short, units.Count(len(a.windows), "iteration"), units.Seconds(minPatternSeconds))
+	}
+}
+
+func (a *attempt) takeMarks() {
+	all, err := marks.Read(filepath.Join(a.scratch, marksFile))
+	switch {
+	case err != nil:
+		a.fail(record.Crashed, "the program's marks cannot be read: %v", err)
+		return
+	case len(all) > maxIterations:
+		a.fail(record.Crashed, "the program marked over %s; mark longer ones", units.Count(maxIterations, "iteration"))
+		return
+	}
+	slices.SortFunc(all, func(a, b marks.Mark) int { return cmp.Compare(a.StartNs, b.StartNs) })
+	whole := a.whole()
+	for i := range all {
+		if i > 0 && all[i].StartNs < all[i-1].EndNs {
+			a.windows = nil
+			a.Warnf("marks", "the program's iterations overlap, so the whole run counts as one; mark them in one goroutine of one process")
+			return
+		}
+		// Only the whole run's reading is known, which serves for ratios and peaks.
+		w := whole
+		w.from.atNs, w.to.atNs, w.to.CPUNs, w.mark = all[i].StartNs, all[i].EndNs, all[i].ProcessCPUNs, &all[i]
+		a.windows = append(a.windows, w)
+	}
+}
+
+// chooseWarmup says which of the iterations that the program ran on its own are warm-up.
+func (a *attempt) chooseWarmup() {
+	count := a.fork.Schedule.Warmup
+	if count == target.AutoWarmup {
+		var costs []float64
+		for _, w := range a.windows {
+			costs = append(costs, w.cpuSeconds())
+		}
+		count = child.WarmupOf(costs)
+	}
+	if a.failedWarmup = count > len(a.windows); count >= len(a.windows) && a.Status == record.OK {
+		a.Warnf("short_warmup", "the program ran %s, too few for %d of warm-up, so the last is measured; have it run more", units.Count(len(a.windows), "iteration"), count)
+		count = len(a.windows) - 1
+	}
+	for i := range a.windows {
+		a.windows[i].warmup = i < count
+	}
+}

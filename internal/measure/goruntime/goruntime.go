@@ -1,0 +1,154 @@
+// Package goruntime is the "go" collector: it runs forks on the real Go
+// runtime, and turns their raw counters into records.
+package goruntime
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+
+	"github.com/gcbench/gcbench/internal/base/schema"
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
+	"github.com/gcbench/gcbench/internal/histogram"
+	"github.com/gcbench/gcbench/internal/measure/child"
+	"github.com/gcbench/gcbench/internal/measure/goruntime/driver"
+	"github.com/gcbench/gcbench/internal/measure/host"
+	"github.com/gcbench/gcbench/internal/measure/target"
+	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+// Role is what gcbench's executable is told to be when it is this target's fork.
+const Role = "go-driver"
+
+// Kind is the Go runtime.
+var Kind = target.Kind{
+	Name:      "go",
+	Summary:   "The Go runtime's own collector",
+	Basis:     record.Measured,
+	TakesGOGC: true,
+	Options: []target.Option{
+		{Name: "gogc", Value: schema.Int(1, target.MaxGOGC), Help: "GOGC, beside the heap's limit; by default off under a limit"},
+		{Name: "experiment", Value: schema.Text(), Help: "a GOEXPERIMENT to build the driver or a benchmark with, such as nogreenteagc"},
+		{Name: "toolchain", Value: schema.Text(), Help: "a Go to build them with: its folder, its go command, or a version such as go1.25.3"},
+	},
+	Configure: func(d *yamldoc.Decoder, options *yamldoc.Node) target.Collector {
+		return &collector{
+			gogc:  d.Int(options.Get("gogc"), 0, 1, target.MaxGOGC),
+			build: build{experiment: options.Get("experiment"), toolchain: options.Get("toolchain")}.checked(d),
+		}
+	},
+}
+
+type collector struct {
+	gogc    int
+	build   build
+	command child.Command
+	// sampled says to sample each fork from outside.
+	sampled bool
+}
+
+func (*collector) Format(int64) program.Format { return program.Go }
+
+func (c *collector) Prepare(ctx context.Context, peers []target.Collector) (version string, err error) {
+	for _, peer := range peers {
+		// If one variant is rebuilt all are, so that they differ in nothing else.
+		if other, isGo := peer.(*collector); isGo && other.build != (build{}) {
+			c.command.Path, version, err = c.build.driver(ctx)
+			return version, err
+		}
+	}
+	c.command, err = child.Self(Role)
+	return runtime.Version(), err
+}
+
+// startingLimit is the memory limit during set-up: the heap, and a rough
+// allowance for the runtime's own memory. The driver then corrects it.
+func startingLimit(heapBytes int64) int64 { return heapBytes + heapBytes/10 + 7*units.MiB }
+
+func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, error) {
+	job := driver.Job{Program: fork.Program, Seed: fork.Seed, Fork: fork.Index, HeapBytes: fork.Heap.LimitBytes}
+	command := c.command
+	setEnv := func(name, value string) {
+		command.Env = append(slices.Clip(command.Env), name+"="+value)
+	}
+	switch gogc := cmp.Or(fork.Heap.GOGC, c.gogc); {
+	case job.HeapBytes > 0:
+		job.GOGC = gogc
+		setEnv("GOGC", "off")
+		setEnv("GOMEMLIMIT", strconv.FormatInt(startingLimit(job.HeapBytes), 10))
+	case gogc > 0:
+		setEnv("GOGC", strconv.Itoa(gogc))
+	}
+	if !host.CanPin {
+		setEnv("GOMAXPROCS", strconv.Itoa(fork.CPUs))
+	}
+	profile := "profiles/" + fork.Stem + ".pprof"
+	if fork.Profile {
+		job.ProfilePath = filepath.Join(fork.Dir, profile)
+		if err := os.MkdirAll(filepath.Dir(job.ProfilePath), 0o777); err != nil {
+			return record.Outcome{}, err
+		}
+	}
+
+	var watch outsideSampler
+	if c.sampled {
+		command.BeforeStart = watch.start
+	}
+
+	t, err := child.Run[driver.Job, driver.Ready, driver.Report](ctx, command, job, fork)
+	samples, samplingErr := watch.stop()
+	if err := cmp.Or(err, samplingErr); err != nil {
+		return record.Outcome{}, err
+	}
+	o := &t.Outcome
+	o.GCCPUSource = "runtime_share"
+	if t.Ready == nil {
+		return *o, nil
+	}
+	o.AllowedCPUs, o.SetUpSeconds = t.Ready.AllowedCPUs, float64(t.Ready.SetUpNs)/1e9
+	windows := attribute(t.Reports)
+	t.Fill(func(r driver.Report, it *record.Iteration) histogram.Sparse {
+		convert(r, windows[it.Index], fork, it)
+		return r.Latency
+	})
+	if !o.Status.Completed() {
+		return *o, nil
+	}
+	target.CheckSoftLimit(o, fork, program.Go)
+	warnOfEstimate(o, fork)
+	warnOfSettings(o, fork, t.Ready, job.GOGC)
+	if fork.Profile {
+		o.Files = append(o.Files, profile)
+		addSamples(o, job.ProfilePath)
+	}
+	if samples != nil {
+		addOutsideSamples(o, samples, t.HeardNs, t.State)
+	}
+	return *o, nil
+}
+
+// maxGoalError is how far the heap goal may be from the size asked for.
+const maxGoalError = 0.10
+
+func warnOfSettings(o *record.Outcome, fork target.Fork, ready *driver.Ready, gogc int) {
+	target.WarnIfNotPinned(o, fork)
+	if ready.GOMAXPROCS != fork.CPUs {
+		o.Warnf("gomaxprocs", "the runtime chose GOMAXPROCS=%d for %s, as it does under a CPU quota; lower cpus, or raise the quota",
+			ready.GOMAXPROCS, units.Count(fork.CPUs, "CPU"))
+	}
+	goal, asked := o.Sum(record.HeapGoal)/float64(fork.Schedule.Measured), float64(fork.Heap.LimitBytes)
+	if asked > 0 && gogc == 0 && o.Status == record.OK && math.Abs(goal/asked-1) > maxGoalError {
+		o.Warnf("heap_goal", "the heap goal was %s, not the %s asked for; add warm-up iterations, in which the limit is fitted",
+			units.Bytes(goal), units.Bytes(asked))
+	}
+	if o.Sum(record.GCLimiter) > 0 {
+		o.Warnf("gc_limiter", "the runtime capped GC at half the CPU and let the heap overshoot, so this cell understates its cost; give it more heap")
+	}
+}

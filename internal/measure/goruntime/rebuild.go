@@ -1,0 +1,178 @@
+package goruntime
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"debug/buildinfo"
+	"embed"
+	"fmt"
+	"go/version"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
+	"github.com/gcbench/gcbench/internal/histogram"
+	"github.com/gcbench/gcbench/internal/measure/child"
+	"github.com/gcbench/gcbench/internal/measure/goruntime/driver"
+	"github.com/gcbench/gcbench/internal/measure/target"
+	"github.com/gcbench/gcbench/internal/measure/wire"
+	"github.com/gcbench/gcbench/internal/program"
+)
+
+const (
+	module = "github.com/gcbench/gcbench"
+	// oldestGo is the first with all the metrics that the driver reads.
+	oldestGo = "go1.22"
+)
+
+// build is how a variant wants the driver built. Nil is as the go command would by itself.
+type build struct{ experiment, toolchain *yamldoc.Node }
+
+func (b build) checked(d *yamldoc.Decoder) build {
+	d.Text(b.experiment, "")
+	d.Text(b.toolchain, "")
+	return b
+}
+
+// driverSource returns the files of a module that builds the driver alone.
+func driverSource(goVersion string) (map[string][]byte, error) {
+	files := map[string][]byte{
+		// The go line picks the runtime's default settings, so it must be the toolchain's own.
+		"go.mod":  fmt.Appendf(nil, "module %s\n\ngo %s\n", module, strings.TrimPrefix(version.Lang(goVersion), "go")),
+		"main.go": fmt.Appendf(nil, "package main\n\nimport \"%s/internal/measure/goruntime/driver\"\n\nfunc main() { driver.Main() }\n", module),
+	}
+	for dir, source := range map[string]embed.FS{
+		"internal/measure/goruntime/driver": driver.Source, "internal/measure/wire": wire.Source,
+		"internal/histogram": histogram.Source, "internal/program": program.Source,
+	} {
+		names, err := fs.Glob(source, "*.go")
+		for _, name := range names {
+			if err == nil && !strings.HasSuffix(name, "_test.go") {
+				files[dir+"/"+name], err = source.ReadFile(name)
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+// resolve finds the variant's go command.
+func (b build) resolve() (target.Toolchain, error) {
+	path, toolchain, experiment := "go", "", ""
+	if b.experiment != nil {
+		experiment = strings.ToLower(strings.ReplaceAll(b.experiment.Text, " ", ""))
+	}
+	switch t := b.toolchain; {
+	case t == nil:
+	case version.IsValid(strings.ToLower(t.Text)):
+		toolchain = strings.ToLower(t.Text)
+	case version.IsValid("go" + t.Text):
+		toolchain = "go" + t.Text
+	default:
+		var err error
+		if path, err = filepath.Abs(t.Path()); err != nil {
+			return target.Toolchain{}, err
+		}
+		toolchain = "local"
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			path = filepath.Join(path, "bin", "go")
+		}
+	}
+	return target.Toolchain{Path: path, Version: toolchain, Experiment: experiment}, nil
+}
+
+// goCommand runs the variant's go command in dir, and returns its output.
+func (b build) goCommand(ctx context.Context, dir string, args ...string) (string, error) {
+	t, err := b.resolve()
+	if err != nil {
+		return "", err
+	}
+	cmd := exec.CommandContext(ctx, t.Path, args...)
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(), "GOTOOLCHAIN="+cmp.Or(t.Version, "local"), "GOEXPERIMENT="+t.Experiment,
+		"GOROOT=", "GOFLAGS=-buildvcs=false", "GOWORK=off", "CGO_ENABLED=0", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	wait, err := child.Start(cmd, nil)
+	if err == nil {
+		err = wait()
+	}
+	if err != nil {
+		return "", cmp.Or(ctx.Err(), b.refusal(cmp.Or(strings.TrimSpace(stderr.String()), err.Error())))
+	}
+	return strings.TrimSpace(stdout.String()), nil
+}
+
+func (b build) refusal(cause string) error {
+	const fix = "a variant with experiment or toolchain needs Go 1.22 or later, on PATH or named by toolchain, and an experiment that it knows"
+	if n := cmp.Or(b.toolchain, b.experiment); n != nil {
+		return fault.Inputf("%s: cannot rebuild the Go driver: %s; %s", n.Pos, cause, fix)
+	}
+	return fault.Inputf("cannot rebuild the Go driver: %s; %s", cause, fix)
+}
+
+// driver builds the driver, or finds it in the cache, and returns its path and its Go version.
+func (b build) driver(ctx context.Context) (path, goVersion string, err error) {
+	cache, err := target.CacheDir("go-driver")
+	if err != nil {
+		return "", "", err
+	}
+	settings, err := b.goCommand(ctx, cache, "env", "GOVERSION", "GOEXPERIMENT", "GOROOT", "GOAMD64", "GOARM64")
+	if err != nil {
+		return "", "", err
+	}
+	goVersion = strings.TrimPrefix(strings.SplitN(settings, "\n", 2)[0], "devel ")
+	goVersion, _, _ = strings.Cut(goVersion, " ")
+	if version.Compare(goVersion, oldestGo) < 0 {
+		return "", "", b.refusal(goVersion + " is too old")
+	}
+	files, err := driverSource(goVersion)
+	if err != nil {
+		return "", "", err
+	}
+	digest := sha256.New()
+	fmt.Fprintln(digest, settings)
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		fmt.Fprintf(digest, "%s\n%s", name, files[name])
+	}
+	// Windows needs the suffix, and nothing else minds it.
+	path = filepath.Join(cache, fmt.Sprintf("%x.exe", digest.Sum(nil)[:12]))
+	// Building every time lets the go command's own cache notice a toolchain that was edited in place.
+	if err := b.compile(ctx, cache, files, path); err != nil {
+		return "", "", err
+	}
+	info, err := buildinfo.ReadFile(path)
+	if err != nil {
+		return "", "", err
+	}
+	return path, info.GoVersion, nil
+}
+
+func (b build) compile(ctx context.Context, cache string, files map[string][]byte, path string) error {
+	dir, err := os.MkdirTemp(cache, "build-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }() // what is left is only cache
+	for name, text := range files {
+		name = filepath.Join(dir, name)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, text, 0o666)); err != nil {
+			return err
+		}
+	}
+	if _, err := b.goCommand(ctx, dir, "build", "-trimpath", "-o", "driver.exe", "."); err != nil {
+		return err
+	}
+	return os.Rename(filepath.Join(dir, "driver.exe"), path)
+}

@@ -1,0 +1,150 @@
+// Package jvm is the "jvm/" collectors: it runs forks on a HotSpot JVM, and
+// turns their counters and their logs into records. The Java driver is in
+// driver/, as source.
+package jvm
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gcbench/gcbench/internal/base/schema"
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
+	"github.com/gcbench/gcbench/internal/measure/target"
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+// algorithm is one of HotSpot's collectors, and what sets it apart.
+type algorithm struct {
+	name, summary string
+	// flag selects it.
+	flag string
+	// lacking says which JDKs have it.
+	lacking string
+	// logTags are those that its events need, beyond everyone's.
+	logTags string
+	// splitFrom is the first release in which each of its threads works only in pauses or only outside them.
+	splitFrom int
+	// wideRefs marks one that cannot compress references.
+	wideRefs bool
+	// unloggedStalls marks one that holds allocation up and does not log it.
+	unloggedStalls bool
+	// explicitIsFull marks one with concurrent cycles whose System.gc is a full pause all the same.
+	explicitIsFull bool
+	neverFrees     bool
+}
+
+const maxFlags = 200
+
+// never is a release that will not come.
+const never = 1 << 30
+
+var algorithms = []algorithm{
+	{name: "serial", flag: "UseSerialGC", summary: "HotSpot's Serial: generational, on one thread, in pauses"},
+	{name: "parallel", flag: "UseParallelGC", summary: "HotSpot's Parallel: generational, on every core, in pauses"},
+	{name: "g1", flag: "UseG1GC", summary: "HotSpot's G1: regions evacuated in pauses, and concurrent marking", explicitIsFull: true},
+	{
+		name: "zgc", flag: "UseZGC", summary: "HotSpot's ZGC: concurrent marking and relocation; generational from JDK 23",
+		lacking: "before JDK 14 only Linux has it", logTags: ",gc+phases", wideRefs: true,
+		splitFrom: 16, // JEP 376 took the workers' scan of the stacks out of its pauses
+	},
+	{
+		name: "shenandoah", flag: "UseShenandoahGC", summary: "HotSpot's Shenandoah: concurrent marking and evacuation",
+		lacking: "Oracle's builds leave it out", splitFrom: never, unloggedStalls: true,
+	},
+	{name: "epsilon", flag: "UseEpsilonGC", summary: "HotSpot's Epsilon: no barriers, and it never collects", neverFrees: true},
+	{
+		name: "cms", flag: "UseConcMarkSweepGC", summary: "HotSpot's CMS: young pauses, and a concurrent mark and sweep",
+		lacking: "JDK 14 removed it", explicitIsFull: true,
+	},
+}
+
+// Kinds lists the JVM's collectors.
+func Kinds() []target.Kind {
+	var kinds []target.Kind
+	for _, a := range algorithms {
+		kinds = append(kinds, target.Kind{
+			Name: "jvm/" + a.name, Summary: a.summary, Basis: record.Measured, HeapStepBytes: heapAlignmentBytes,
+			Options: []target.Option{
+				{Name: "java_home", Value: schema.Text(), Help: "the folder of a JDK, version 11 or later; by default JAVA_HOME, and then the java on PATH"},
+				{Name: "flags", Value: schema.List(schema.AnyOf(schema.Matching(`\s*(-[\s\S]*)?`), schema.Negative()), maxFlags), Help: "more flags for the JVM, such as [-XX:+AlwaysPreTouch, -Xmn64m]"},
+			},
+			Configure: func(d *yamldoc.Decoder, options *yamldoc.Node) target.Collector { return configure(a, d, options) },
+			Available: func() error { return a.available(context.Background()) },
+		})
+	}
+	return kinds
+}
+
+func (a algorithm) available(ctx context.Context) error {
+	j, err := findJDK(ctx, "")
+	if err != nil {
+		return err
+	}
+	return a.checkPresent(ctx, j)
+}
+
+func configure(a algorithm, d *yamldoc.Decoder, options *yamldoc.Node) *collector {
+	c := &collector{algorithm: a, options: options}
+	if home := options.Get("java_home"); d.Text(home, "") != "" {
+		c.javaHome = home.Path()
+		if below, found := strings.CutPrefix(home.Text, "~/"); found {
+			if user, err := os.UserHomeDir(); err == nil {
+				c.javaHome = filepath.Join(user, below)
+			}
+		}
+	}
+	for _, item := range d.List(options.Get("flags"), maxFlags) {
+		for _, flag := range splitFlags(d.Text(item, "")) {
+			if problem := forbidden(flag); problem != "" {
+				d.Failf(item, "%s %s", flag, problem)
+			}
+			c.flags = append(c.flags, flag)
+		}
+	}
+	return c
+}
+
+// splitFlags takes a pasted command line apart. A space within a flag's value stays.
+func splitFlags(text string) []string {
+	var flags []string
+	for word := range strings.FieldsSeq(text) {
+		switch last := len(flags) - 1; {
+		case last < 0 || strings.HasPrefix(word, "-"):
+			flags = append(flags, word)
+		case strings.HasPrefix(flags[last], "--") && !strings.Contains(flags[last], "="):
+			flags[last] += "=" + word // as in --add-opens a/b=c
+		default:
+			flags[last] += " " + word
+		}
+	}
+	return flags
+}
+
+// forbidden says why a flag would make a cell something other than what its name says, or returns "".
+func forbidden(flag string) string {
+	switch {
+	case !strings.HasPrefix(flag, "-"):
+		return "is not a flag; begin it with a hyphen, as in -XX:+AlwaysPreTouch"
+	case hasAnyPrefix(flag, "-Xmx", "-Xms", "-XX:MaxHeapSize=", "-XX:InitialHeapSize=", "-XX:MinHeapSize="):
+		return "sets the heap, which is the sweep's to set; remove it, and give the size in heaps"
+	case flag == "-XX:+DisableExplicitGC":
+		return "would skip the collection that ends set-up; remove it"
+	}
+	for _, a := range algorithms {
+		if flag == "-XX:-"+a.flag {
+			return "chooses the collector, which its name does; remove it"
+		}
+	}
+	return ""
+}
+
+func hasAnyPrefix(text string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(text, prefix) {
+			return true
+		}
+	}
+	return false
+}

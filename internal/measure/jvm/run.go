@@ -1,0 +1,223 @@
+package jvm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gcbench/gcbench/internal/base/scratch"
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/histogram"
+	"github.com/gcbench/gcbench/internal/measure/child"
+	"github.com/gcbench/gcbench/internal/measure/host"
+	"github.com/gcbench/gcbench/internal/measure/jvmfacts"
+	"github.com/gcbench/gcbench/internal/measure/target"
+	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+// ready is what the driver sends after set-up.
+type ready struct {
+	SetUpNs, MaxHeapBytes int64
+	Processors            int
+	AllowedCPUs           string
+}
+
+// report is the driver's raw account of one iteration. A figure is −1 where it is unknown.
+type report struct {
+	// StartNs is on the clock of System.nanoTime.
+	StartNs, WallNs int64
+	// ProcessCPUNs is the JVM's figure, which on Linux counts in ticks of 10 ms.
+	ProcessCPUNs int64
+	// GCCPUNs is from getTotalGcCpuTime.
+	GCCPUNs, MutatorCPUNs int64
+	// Threads lists those that ran. It is empty without Linux's /proc.
+	Threads []threadCPU
+
+	AllocBytes, PeakHeapBytes, PeakRSSBytes int64
+	RequestsLogged                          int
+	Checksum                                int64
+	Latency                                 histogram.Sparse
+}
+
+// The files that a fork writes. They go to a temporary folder, since a log on a
+// cluster's shared disk would lengthen every pause.
+const (
+	logFile      = "gc.log"
+	crashFile    = "crash.log"
+	requestsFile = "requests"
+)
+
+func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, error) {
+	temporary, err := scratch.Temporary()
+	if err != nil {
+		return record.Outcome{}, err
+	}
+	defer temporary.Remove()
+	dir := temporary.Dir
+
+	args := append(c.arguments(c.forkFlags(fork, dir)...), filepath.Join(dir, requestsFile))
+	t, err := child.Run[job, ready, report](ctx, command(c.jdk.tool("java"), args...), newJob(fork, c.setUpCollections(fork.Program)), fork)
+	if err != nil {
+		return record.Outcome{}, err
+	}
+	o := &t.Outcome
+	if o.Status == record.Crashed && jvmfacts.RanOutOfMemory(o.Reason) {
+		o.Status = record.OOM
+	}
+	if err := cmp.Or(keep(o, fork, dir, logFile), keep(o, fork, dir, crashFile)); err != nil || len(t.Reports) == 0 {
+		return *o, err
+	}
+
+	o.AllowedCPUs, o.SetUpSeconds, o.GCCPUSource = t.Ready.AllowedCPUs, float64(t.Ready.SetUpNs)/1e9, sourceOf(t.Reports)
+	log, err := readLog(ctx, filepath.Join(dir, logFile), t.Reports)
+	if err == nil {
+		err = log.matchRequests(filepath.Join(dir, requestsFile), t.Reports)
+	}
+	if err != nil {
+		return record.Outcome{}, err
+	}
+	t.Fill(func(r report, it *record.Iteration) histogram.Sparse {
+		it.Checksum = record.FormatChecksum(uint64(r.Checksum))
+		v := &it.Values
+		v.Set(record.Wall, float64(r.WallNs)/1e9)
+		v.Set(record.AllocBytes, float64(r.AllocBytes))
+		v.Set(record.MemoryLimit, float64(t.Ready.MaxHeapBytes))
+		if r.PeakRSSBytes >= 0 {
+			v.Set(record.PeakRSS, float64(r.PeakRSSBytes))
+		}
+		c.convertCPU(r, o.GCCPUSource, fork.CPUs, v)
+		log.convert(r, c.algorithm, it)
+		return r.Latency
+	})
+	if o.Status.Completed() {
+		c.warnOfSettings(o, fork, t.Ready)
+		c.warnOfFigures(o, fork, t.Reports)
+		log.warn(o)
+		if strings.Contains(strings.ToLower(t.Stderr), "warning") {
+			o.Warnf("jvm_warning", "the JVM said %q; check that the cell ran as its flags say", oneLine(t.Stderr))
+		}
+	}
+	return *o, nil
+}
+
+// heapAlignmentBytes is the least that HotSpot aligns a heap to: what one page of its card table covers.
+const heapAlignmentBytes = 2 * units.MiB
+
+func (c *collector) forkFlags(fork target.Fork, dir string) []string {
+	flags := []string{
+		// More tags would add lines, and so time, to every pause.
+		fmt.Sprintf(`-Xlog:gc,gc+init,gc+cpu,safepoint%s:file="%s":timenanos,uptimenanos,level,tags:filecount=0`, c.logTags, filepath.Join(dir, logFile)),
+		"-XX:ErrorFile=" + filepath.Join(dir, crashFile),
+	}
+	flags = append(flags, heapFlags(fork.Heap)...)
+	if c.forcesConcurrently(fork.Program) {
+		flags = append(flags, "-XX:+ExplicitGCInvokesConcurrent")
+	}
+	if !host.CanPin {
+		flags = append(flags, fmt.Sprint("-XX:ActiveProcessorCount=", fork.CPUs))
+	}
+	return flags
+}
+
+func heapFlags(heap target.Heap) []string {
+	if heap.LimitBytes == 0 {
+		return nil
+	}
+	// HotSpot would round up, and the fork would then complete in more memory than its cell says.
+	mebibytes := max(heap.LimitBytes/heapAlignmentBytes*heapAlignmentBytes/units.MiB, 1)
+	return []string{fmt.Sprintf("-Xms%dm", mebibytes), fmt.Sprintf("-Xmx%dm", mebibytes)}
+}
+
+// forcesConcurrently reports whether System.gc must be told to start a
+// concurrent cycle, so that the program runs on under its barriers.
+func (a algorithm) forcesConcurrently(p *program.Program) bool {
+	return a.explicitIsFull && p.CollectEveryNs > 0
+}
+
+// setUpCollections returns how many calls of System.gc leave every object old.
+func (a algorithm) setUpCollections(p *program.Program) int {
+	const maxTenuringThreshold = 15
+	if a.forcesConcurrently(p) {
+		return maxTenuringThreshold + 1 // each begins with a young collection, and no more
+	}
+	return 1
+}
+
+// keep copies a file to the run folder, if the fork wrote it.
+func keep(o *record.Outcome, fork target.Fork, dir, name string) error {
+	from, err := os.Open(filepath.Join(dir, name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer from.Close()
+	if fork.Dir == "" {
+		return nil
+	}
+	kept := "logs/" + fork.Stem + "." + name
+	path := filepath.Join(fork.Dir, kept)
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	to, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	o.Files = append(o.Files, kept)
+	_, err = io.Copy(to, from)
+	return errors.Join(err, to.Close())
+}
+
+const (
+	// maxHeapError is how far a heap may be rounded before it moves a tight cell's cost.
+	maxHeapError = 0.05
+	// maxAllocationError is well above what the draw of sizes moves an iteration's bytes by.
+	maxAllocationError = 0.05
+	// minDraws is the number of requests from which that holds.
+	minDraws = 100
+	// maxJITShare is the part of the process's CPU above which compiling moves a comparison.
+	maxJITShare = 0.05
+	// A loop's price leaves the compiler's CPU out. There it matters only as a sign that the loop was not yet compiled.
+	maxJITShareInLoop = 0.25
+)
+
+func (c *collector) warnOfSettings(o *record.Outcome, fork target.Fork, r *ready) {
+	target.WarnIfNotPinned(o, fork)
+	if r.Processors != fork.CPUs {
+		o.Warnf("processor_count", "the JVM sized itself for %s, not %d, as it does under a CPU quota; lower cpus, or raise the quota",
+			units.Count(r.Processors, "CPU"), fork.CPUs)
+	}
+	if asked := float64(fork.Heap.LimitBytes); asked > 0 && math.Abs(float64(r.MaxHeapBytes)/asked-1) > maxHeapError {
+		o.Warnf("heap_rounded", "the heap of %s became %s, as the JVM takes only certain sizes; give heaps as multiples of 2 MiB",
+			units.Bytes(asked), units.Bytes(r.MaxHeapBytes))
+	}
+	requests := fork.Program.Requests * fork.Schedule.Measured
+	got, want := o.Sum(record.AllocBytes)/float64(requests), fork.Program.Footprint(c.Format(r.MaxHeapBytes)).Allocated.Bytes
+	if want > 0 && requests >= minDraws && math.Abs(got/want-1) > maxAllocationError {
+		o.Warnf("allocation", "a request allocated %s, where its layouts come to %s; unless a flag changes the size of objects, the compiler removed some",
+			units.Bytes(got), units.Bytes(want))
+	}
+}
+
+func (c *collector) warnOfFigures(o *record.Outcome, fork target.Fork, reports []report) {
+	limit := maxJITShare
+	if fork.Program.Loop != nil {
+		limit = maxJITShareInLoop
+	}
+	if share := o.Sum(record.JITCPU) / o.Sum(record.ProcessCPU); share > limit {
+		o.Warnf("jit", "the JIT compiler took %.0f%% of the CPU in the measured iterations, so the code was not yet warm; raise warmup or requests", 100*share)
+	}
+	if cycles := o.Sum(record.GCCycles); !c.neverFrees && cycles < target.MinCycles {
+		target.WarnFewCycles(o, fork, cycles, units.Count(int(cycles), "GC cycle")+" in all the measured iterations is too few for a steady figure")
+	}
+	warnOfThreads(o, reports[len(reports)-fork.Schedule.Measured:])
+}

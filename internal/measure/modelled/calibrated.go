@@ -1,0 +1,101 @@
+package modelled
+
+import (
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/gcbench/gcbench/collectors"
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/calibration"
+	"github.com/gcbench/gcbench/internal/measure/target"
+	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/simulation"
+)
+
+// kin returns the model whose unit costs one with no real twin borrows: the plainest with its layout.
+func kin(d collectors.Definition) string {
+	switch d.Properties.Layout {
+	case collectors.SizeClasses:
+		return "go"
+	case collectors.WideRefs:
+		return "zgc"
+	}
+	return "parallel"
+}
+
+func (c *collector) UseCalibration(file *calibration.File) calibration.Pricing {
+	c.pricing = file.Price(c.definition.Name, kin(c.definition))
+	if fit := c.pricing.Fit; fit != nil {
+		c.job.CostsPs = fit.CostsPs
+	}
+	return c.pricing
+}
+
+func (c *collector) Mismatches(host record.Host, peers []record.Collector) (warnings []string) {
+	fit := c.pricing.Fit
+	if fit == nil {
+		return nil
+	}
+	// A JVM's version is known only if the sweep runs it.
+	here := ""
+	if i := slices.IndexFunc(peers, func(p record.Collector) bool { return p.Use == fit.Twin }); i >= 0 && !c.pricing.Borrowed {
+		here = peers[i].Runtime
+	} else if fit.Twin == "go" {
+		here = runtime.Version()
+	}
+	return c.pricing.File.Mismatches(fit, host, here)
+}
+
+// unusual lists the options and the parts of a workload that no validation tries.
+func (c *collector) unusual(fork target.Fork) (things []string) {
+	var validated map[string]float64
+	if c.pricing.Fit != nil {
+		validated = c.pricing.Fit.Options
+	}
+	for _, o := range c.definition.Options {
+		valueIn := func(options map[string]float64) float64 {
+			if value, set := options[o.Name]; set {
+				return value
+			}
+			return o.Default
+		}
+		if valueIn(c.job.Options) != valueIn(validated) {
+			things = append(things, "this "+o.Name)
+		}
+	}
+	p := fork.Program
+	others := map[string]bool{
+		"this cache": c.job.CacheBytes != simulation.DefaultCacheBytes, "stop_every": c.job.StopEveryNs > 0, "a rate": p.RatePerSecond > 0, "a loop": p.Loop != nil,
+		"collect_every": p.CollectEveryNs > 0, "a leak": p.Leaks(), "other than a thread for each core": p.Threads != fork.CPUs,
+	}
+	for _, name := range slices.Sorted(maps.Keys(others)) {
+		if others[name] {
+			things = append(things, name)
+		}
+	}
+	return things
+}
+
+// stateError puts the model's error in each row, so that no output can lose it.
+func (c *collector) stateError(o *record.Outcome, fork target.Fork) {
+	liveBytes := max(4*units.MiB, int64(fork.Program.Footprint(program.Nominal).Live.Bytes))
+	reasons := c.pricing.Beyond(calibration.Use{CPUs: fork.CPUs, HeapBytes: fork.Heap.LimitBytes, LiveBytes: liveBytes, Unusual: c.unusual(fork)})
+	if len(reasons) > 0 {
+		o.Warnf(record.Extrapolated, "the model extrapolates, so its error here is unknown: %s; trust its trends more than its seconds", strings.Join(reasons, "; "))
+	}
+	for i := range o.Iterations {
+		it := &o.Iterations[i]
+		if len(reasons) > 0 {
+			it.Warnings = append(it.Warnings, record.Extrapolated)
+		}
+		if e := c.pricing.Errors(); e != nil && it.Values.Has(record.Wall) {
+			it.Values.Set(record.ModelGCError, e.GCCPU.Median)
+			it.Values.Set(record.ModelGCErrorWorst, e.GCCPU.Worst)
+			it.Values.Set(record.ModelProcessError, e.ProcessCPU.Median)
+			it.Values.Set(record.ModelCyclesError, e.Cycles.Median)
+		}
+	}
+}

@@ -1,0 +1,170 @@
+package modelled
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/gcbench/gcbench/collectors"
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/calibration"
+	"github.com/gcbench/gcbench/internal/histogram"
+	"github.com/gcbench/gcbench/internal/measure/child"
+	"github.com/gcbench/gcbench/internal/measure/target"
+	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/simulation"
+)
+
+type collector struct {
+	definition collectors.Definition
+	// job has the options set, and nothing of a fork.
+	job     simulation.Job
+	pricing calibration.Pricing
+	command child.Command
+}
+
+func (c *collector) Format(heapBytes int64) program.Format {
+	return c.definition.Properties.Layout.Format(heapBytes)
+}
+
+func (c *collector) Prepare(context.Context, []target.Collector) (unitCosts string, err error) {
+	c.command, err = child.Self(Role)
+	return c.pricing.String(), err
+}
+
+func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, error) {
+	job := c.job
+	job.Program, job.Seed, job.Fork, job.Cores = fork.Program, fork.Seed, fork.Index, fork.CPUs
+	job.LimitBytes, job.GOGC, job.Timeline = fork.Heap.LimitBytes, fork.Heap.GOGC, fork.Timeline && fork.Index == 0
+	t, err := child.Run[simulation.Job, ready, simulation.Report](ctx, c.command, job, fork)
+	if err != nil {
+		return record.Outcome{}, err
+	}
+	o := &t.Outcome
+	o.GCCPUSource = "model"
+	t.Fill(func(r simulation.Report, it *record.Iteration) histogram.Sparse {
+		convertCosts(r, &it.Values)
+		convertStops(r, it)
+		it.Checksum = record.FormatChecksum(r.Checksum)
+		return r.Latency
+	})
+	if c.definition.Properties.SoftLimit {
+		target.CheckSoftLimit(o, fork, c.Format(job.LimitBytes))
+	}
+	if o.Status.Completed() {
+		c.warn(o, fork, t.Reports[0].UsableBytes)
+	}
+	c.stateError(o, fork)
+	if job.Timeline {
+		err = saveTimeline(o, fork, t.Reports)
+	}
+	return *o, err
+}
+
+func (c *collector) warn(o *record.Outcome, fork target.Fork, usableBytes int64) {
+	// What changes a figure by less than this is not worth a warning.
+	const material = 0.05
+	heapBytes, properties := float64(fork.Heap.LimitBytes), c.definition.Properties
+	if float64(usableBytes) < (1-material)*heapBytes {
+		o.Warnf("heap_rounded", "the heap of %s became %s, in whole regions; give heaps as multiples of 2 MiB, or use smaller regions",
+			units.Bytes(heapBytes), units.Bytes(usableBytes))
+	}
+	// Each iteration's cost is exact, but a cycle more or less must not swing the mean.
+	if cycles := o.Sum(record.GCCycles); !properties.NeverFrees && !properties.FreesAtOnce && cycles < target.MinCycles {
+		target.WarnFewCycles(o, fork, cycles, fmt.Sprintf(
+			"%s in all the measured iterations is too few for a steady figure", units.Count(int(cycles), "GC cycle")))
+	}
+	// Promotion runs up a debt that only an old cycle pays. About half the spare heap is the old generation's.
+	live := fork.Program.Footprint(c.Format(fork.Heap.LimitBytes)).Live
+	cyclesOwed := o.Sum(record.PromotedBytes) / ((heapBytes - live.Bytes) / 2)
+	if o.Sum(record.GCFullCycles) == 0 && cyclesOwed*live.Objects > material*o.Sum(record.MarkedObjects) {
+		o.Warnf("old_uncollected", "%s was promoted and no old cycle ran, so that cost and its pauses are missing; run about %s iterations to see one",
+			units.Bytes(o.Sum(record.PromotedBytes)), units.Short(math.Ceil(float64(fork.Schedule.Measured)*max(2, 1/cyclesOwed))))
+	}
+}
+
+func convertCosts(r simulation.Report, v *record.Values) {
+	for metric, accounts := range map[record.Metric][]simulation.Account{
+		record.GCCPU:           {simulation.Pause, simulation.Concurrent, simulation.IdleMarking, simulation.Assist},
+		record.GCPauseCPU:      {simulation.Pause},
+		record.GCAssistCPU:     {simulation.Assist},
+		record.GCConcurrentCPU: {simulation.Concurrent, simulation.IdleMarking},
+		record.GCDedicatedCPU:  {simulation.Concurrent},
+		record.GCIdleCPU:       {simulation.IdleMarking},
+		record.ImplicitCPU:     {simulation.Barrier, simulation.Sweep, simulation.Refine},
+		record.MutatorCPU:      {simulation.Mutator, simulation.Barrier, simulation.Sweep, simulation.Cache, simulation.Assist},
+		record.BarrierCPU:      {simulation.Barrier},
+		record.SweepCPU:        {simulation.Sweep},
+		record.RefineCPU:       {simulation.Refine},
+		record.CacheCPU:        {simulation.Cache},
+		record.IdleCores:       {simulation.Idle, simulation.Stall, simulation.Safepoint},
+	} {
+		v.Set(metric, r.Seconds(accounts...))
+	}
+	b := r.BarrierPs
+	for metric, ps := range map[record.Metric]int64{
+		record.Wall: r.WallPs, record.CountBarrierCPU: b.Count,
+		record.LoadBarrierFastCPU: b.LoadFast, record.LoadBarrierSlowCPU: b.LoadSlow,
+		record.MarkBarrierFastCPU: b.MarkFast, record.MarkBarrierSlowCPU: b.MarkSlow,
+		record.StoreBarrierFastCPU: b.StoreFast, record.StoreBarrierSlowCPU: b.StoreSlow,
+	} {
+		v.Set(metric, float64(ps)/1e12)
+	}
+	for metric, n := range map[record.Metric]int64{
+		record.GCCycles: r.Cycles, record.GCFullCycles: r.FullCycles, record.GCFailures: r.Failures,
+		record.AllocBytes: r.AllocBytes, record.AllocObjects: r.AllocObjects, record.PeakHeap: r.PeakHeapBytes,
+		record.MarkedObjects: r.MarkedObjects, record.CopiedBytes: r.CopiedBytes, record.PromotedBytes: r.PromotedBytes,
+		record.LiveBytes: r.LiveBytes.Total / max(1, r.LiveBytes.Count),
+	} {
+		v.Set(metric, float64(n))
+	}
+	v.Set(record.ProcessCPU, r.CPUSeconds())
+	if r.FloatingBytes.Count > 0 {
+		v.Set(record.FloatingBytes, float64(r.FloatingBytes.Total/r.FloatingBytes.Count))
+	}
+}
+
+func convertStops(r simulation.Report, it *record.Iteration) {
+	var pauses, safepoints, reaching simulation.Tally
+	var stops []record.Pause
+	for _, stop := range r.Stops {
+		if stop.GC {
+			pauses.Add(stop.EndNs - stop.StoppedNs)
+		}
+		safepoints.Add(stop.EndNs - stop.RequestedNs)
+		reaching.Add(stop.StoppedNs - stop.RequestedNs)
+		stops = append(stops, record.Pause{stop.RequestedNs, stop.EndNs - stop.RequestedNs})
+	}
+	v := &it.Values
+	for metric, ns := range map[record.Metric]int64{
+		record.PauseTotal: pauses.Total, record.PauseMax: pauses.Max, record.SafepointTotal: safepoints.Total,
+		record.TimeToSafepoint: reaching.Total, record.TimeToSafepointMax: reaching.Max,
+		record.StallTotal: r.StallNs.Total, record.StallMax: r.StallNs.Max,
+	} {
+		v.Set(metric, float64(ns)/1e9)
+	}
+	v.Set(record.Pauses, float64(pauses.Count))
+	v.Set(record.Safepoints, float64(safepoints.Count))
+	v.Set(record.Stalls, float64(r.StallNs.Count))
+	v.Set(record.PausesPerRequest, float64(r.PausesMet.Total)/float64(r.PausesMet.Count))
+	v.Set(record.PausesPerRequestMax, float64(r.PausesMet.Max))
+	target.RecordStops(it, stops)
+}
+
+func saveTimeline(o *record.Outcome, fork target.Fork, reports []simulation.Report) error {
+	timeline := record.Timeline{Cores: fork.CPUs}
+	for _, r := range reports {
+		for _, s := range r.Timeline {
+			timeline.Spans = append(timeline.Spans, record.Span{
+				Core: s.Core, StartNs: s.StartNs, EndNs: s.EndNs, Activity: s.Account.String(), Name: s.Name,
+			})
+		}
+	}
+	if len(timeline.Spans) == 0 {
+		return nil
+	}
+	name := record.TimelineName(fork.Stem)
+	o.Files = append(o.Files, name)
+	return timeline.Write(fork.Dir, name)
+}

@@ -1,0 +1,198 @@
+package sampler
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/gcbench/gcbench/internal/measure/host"
+)
+
+const (
+	// period gives a second of CPU a standard error under 1.6 points. It is a prime
+	// number of microseconds, so that it keeps step with no tick and no timer.
+	period = 1009 * time.Microsecond
+	// maxFrames reaches from any of the collector's leaves to a function that gives it away.
+	maxFrames = 48
+	// The rings of one CPU hold over half a second of the deepest stacks, within the
+	// 516 KiB for each CPU that the kernel lets any user lock.
+	sampleRingBytes, processRingBytes = 256 << 10, 64 << 10
+)
+
+// Sampler reads samples as they come, until it is stopped.
+type Sampler struct {
+	rings   []*ring
+	tracker tracker
+	// stopFD wakes the reader, which then closes stopped.
+	stopFD  int
+	stopped chan struct{}
+	once    sync.Once
+}
+
+// Follow samples every program that thread tid starts from now on, and all
+// their descendants. The thread may be of this process, if a goroutine is locked
+// to it, or of another of the same user. The error says why sampling is not possible here.
+func Follow(tid int) (*Sampler, error) {
+	if runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" {
+		return nil, fmt.Errorf("sampling from outside needs frame pointers, which Go does not keep on %s", runtime.GOARCH)
+	}
+	// All of them, since a program can leave the CPUs that it was given.
+	online, err := os.ReadFile("/sys/devices/system/cpu/online")
+	if err != nil {
+		return nil, fmt.Errorf("listing the CPUs to sample: %w", err)
+	}
+	cpus, err := host.ParseCPUs(string(online))
+	if err != nil {
+		return nil, fmt.Errorf("listing the CPUs to sample: %w", err)
+	}
+	s := &Sampler{stopped: make(chan struct{}), tracker: newTracker()}
+	o := options{kernel: true, maxFrames: maxFrames}
+	for {
+		switch err = s.open(tid, cpus, o); {
+		case err == nil:
+			s.tracker.profile.Period, s.tracker.profile.Kernel = period, o.kernel
+			go s.read()
+			return s, nil
+		case errors.Is(err, errLockLimit) && o.shrink < maxShrink:
+			o.shrink++
+		case errors.Is(err, os.ErrPermission) && o.kernel:
+			o.kernel = false
+		case errors.Is(err, unix.EOVERFLOW) && o.maxFrames > 0:
+			o.maxFrames = 0
+		default:
+			return nil, explain(err)
+		}
+	}
+}
+
+// Available says why sampling is not possible here, or returns nil.
+func Available() error {
+	s, err := Follow(os.Getpid())
+	if err == nil {
+		s.Stop()
+	}
+	return err
+}
+
+// options are what Follow gives up, one by one, until the host agrees.
+type options struct {
+	kernel bool
+	// maxFrames of 0 is the host's own limit.
+	maxFrames uint16
+	// shrink is how many times the rings are halved.
+	shrink int
+}
+
+const maxShrink = 3
+
+func (s *Sampler) open(tid int, cpus []int, o options) (err error) {
+	defer func() {
+		if err != nil {
+			s.closeRings()
+		}
+	}()
+	samples := unix.PerfEventAttr{
+		Type: unix.PERF_TYPE_SOFTWARE, Config: unix.PERF_COUNT_SW_CPU_CLOCK, Size: uint32(unsafe.Sizeof(unix.PerfEventAttr{})),
+		Sample_type: unix.PERF_SAMPLE_TID | unix.PERF_SAMPLE_TIME, Clockid: unix.CLOCK_MONOTONIC,
+		Bits: unix.PerfBitDisabled | unix.PerfBitInherit | unix.PerfBitEnableOnExec | unix.PerfBitExcludeHv |
+			unix.PerfBitUseClockID | unix.PerfBitSampleIDAll | unix.PerfBitWatermark,
+	}
+	// News of processes has a ring of its own, which wakes the reader at once: a program's file may soon be gone.
+	processes := samples
+	processes.Config, processes.Wakeup = unix.PERF_COUNT_SW_DUMMY, 1
+	processes.Bits |= unix.PerfBitExcludeKernel | unix.PerfBitTask | unix.PerfBitMmap | unix.PerfBitMmap2 | unix.PerfBitComm | unix.PerfBitCommExec
+
+	samples.Sample, samples.Sample_max_stack = uint64(period), o.maxFrames
+	samples.Wakeup = sampleRingBytes >> o.shrink / 4
+	samples.Sample_type |= unix.PERF_SAMPLE_CALLCHAIN
+	samples.Bits |= unix.PerfBitExcludeCallchainKernel
+	if !o.kernel {
+		samples.Bits |= unix.PerfBitExcludeKernel
+	}
+	for _, cpu := range cpus {
+		if err := s.openRing(&samples, tid, cpu, sampleRingBytes>>o.shrink); err != nil {
+			return err
+		}
+		if err := s.openRing(&processes, tid, cpu, processRingBytes>>o.shrink); err != nil {
+			return err
+		}
+	}
+	s.stopFD, err = unix.Eventfd(0, unix.EFD_CLOEXEC)
+	return err
+}
+
+func (s *Sampler) openRing(attr *unix.PerfEventAttr, tid, cpu, sizeBytes int) error {
+	r, err := openRing(attr, tid, cpu, sizeBytes)
+	if err == nil {
+		s.rings = append(s.rings, r)
+	}
+	return err
+}
+
+func (s *Sampler) closeRings() {
+	for _, r := range s.rings {
+		r.close()
+	}
+	s.rings = nil
+}
+
+func explain(err error) error {
+	switch {
+	case errors.Is(err, os.ErrPermission):
+		level, _ := os.ReadFile("/proc/sys/kernel/perf_event_paranoid") // it only adds to the message
+		return fmt.Errorf("this host forbids sampling (perf_event_open: %w; kernel.perf_event_paranoid is %q); set that to 2 or less, and in a container add CAP_PERFMON",
+			err, strings.TrimSpace(string(level)))
+	case errors.Is(err, unix.ENOSYS), errors.Is(err, unix.ENOENT), errors.Is(err, unix.ENODEV):
+		return fmt.Errorf("this kernel or sandbox has no perf events to sample with (perf_event_open: %w)", err)
+	}
+	return fmt.Errorf("sampling could not start: %w", err)
+}
+
+func (s *Sampler) read() {
+	defer close(s.stopped)
+	fds := []unix.PollFd{{Fd: int32(s.stopFD), Events: unix.POLLIN}}
+	for _, r := range s.rings {
+		fds = append(fds, unix.PollFd{Fd: int32(r.fd), Events: unix.POLLIN})
+	}
+	for fds[0].Revents == 0 {
+		// Nothing is lost to a signal or an early return: the rings are read either way.
+		const timeoutMs = 1000
+		_, _ = unix.Poll(fds, timeoutMs)
+		for i := range fds {
+			// An event whose threads have all ended is ready for ever.
+			if fds[i].Revents&(unix.POLLHUP|unix.POLLERR) != 0 {
+				fds[i].Fd = -1
+			}
+		}
+		// Whatever led to a record stamped before now is already in some ring.
+		nowNs := monotonicNs()
+		for _, r := range s.rings {
+			r.drain(s.tracker.queue)
+		}
+		s.tracker.advance(nowNs)
+	}
+}
+
+func monotonicNs() int64 {
+	var now unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_MONOTONIC, &now) // this clock always exists
+	return now.Nano()
+}
+
+// Stop ends the sampling, and returns all that was sampled. It may be called again.
+func (s *Sampler) Stop() *Profile {
+	s.once.Do(func() {
+		_, _ = unix.Write(s.stopFD, []byte{0: 1, 7: 0}) // an eventfd takes any count but the largest
+		<-s.stopped
+		_ = unix.Close(s.stopFD)
+		s.closeRings()
+	})
+	return s.tracker.profile
+}

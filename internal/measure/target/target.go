@@ -1,0 +1,104 @@
+// Package target is what the runner asks of any collector, real or modelled.
+// Each kind of collector implements it in a package of its own.
+package target
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/gcbench/gcbench/internal/base/schema"
+	"github.com/gcbench/gcbench/internal/base/suggest"
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
+	"github.com/gcbench/gcbench/internal/measure/gocpu"
+	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+// Kind is a collector that a sweep can name.
+type Kind struct {
+	Name    string
+	Summary string
+	Basis   record.Basis
+	Options []Option
+	// TakesGOGC says that a heap may be written gogc=200.
+	TakesGOGC bool
+	// NeedsLimit says that it cannot size its own heap, so the heap "default" must be given a size.
+	NeedsLimit bool
+	// HeapStepBytes, if it is set, is what a heap is rounded down to a multiple of.
+	HeapStepBytes int64
+	// Configure reads a variant's options from a map, which may be nil, and notes problems in d.
+	Configure func(d *yamldoc.Decoder, options *yamldoc.Node) Collector
+	// Available returns why the collector cannot run on this machine. Nil means that it always can.
+	Available func() error
+}
+
+// Find returns the kind of that name, in any letter case.
+func Find(kinds []Kind, name string) (Kind, error) {
+	var names []string
+	for _, kind := range kinds {
+		if strings.EqualFold(kind.Name, name) {
+			return kind, nil
+		}
+		names = append(names, kind.Name)
+	}
+	return Kind{}, errors.New(suggest.Unknown("collector", name, names))
+}
+
+// Option is a key that a variant of a collector may set.
+type Option struct {
+	Name, Default, Help string
+	// Value describes what Configure takes for it.
+	Value *schema.Schema
+}
+
+// Collector is a kind of collector with its options set.
+type Collector interface {
+	// Prepare does what must not be timed, such as building a driver, and names
+	// the runtime's version. peers are all the sweep's collectors.
+	Prepare(ctx context.Context, peers []Collector) (runtime string, err error)
+	// Format is how the collector's heap lays objects out.
+	Format(heapBytes int64) program.Format
+	// Run runs one fork. A fork that fails is an outcome; an error stops the sweep.
+	Run(ctx context.Context, fork Fork) (record.Outcome, error)
+}
+
+// Heap is the memory that a fork is given. The zero Heap is the runtime's default.
+type Heap struct {
+	LimitBytes int64 `json:"limit_bytes,omitempty"`
+	GOGC       int   `json:"gogc,omitempty"`
+}
+
+// MaxGOGC bounds a heap written gogc=N.
+const MaxGOGC = 100_000
+
+// AutoWarmup as a Schedule's Warmup means until the iterations' cost settles.
+const AutoWarmup = -1
+
+// Schedule is how many iterations a fork runs.
+type Schedule struct{ Warmup, Measured int }
+
+// Fork is the order for one process.
+type Fork struct {
+	Program  *program.Program
+	Seed     int64
+	Index    int
+	Heap     Heap
+	CPUs     int
+	Schedule Schedule
+	Timeout  time.Duration
+	// Basis says whether the host's noise can touch the figures.
+	Basis record.Basis
+	// Pin lists the real CPUs that the process may use.
+	Pin []int
+	// Dir is the run folder, or "" to keep no files. Stem names this fork's files in it.
+	Dir, Stem         string
+	Profile, Timeline bool
+}
+
+// MinCycles is the fewest collections that a cost can be read from.
+const MinCycles = gocpu.MinCycles
+
+// FewCycles is the code of the warning for fewer than MinCycles.
+const FewCycles = "few_cycles"
