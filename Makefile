@@ -33,7 +33,7 @@ bench:
 	$(BENCH) Driver -benchtime 41x ./internal/measure/goruntime/driver
 	$(BENCH) Driver -benchtime 3x ./internal/measure/jvm
 	$(BENCH) Speed -benchtime 1x ./cli
-	$(BENCH) Memory -benchtime 1x ./internal/collectors/builtin
+	$(BENCH) Memory -benchtime 1x ./collectors/builtin
 
 # Writes the shipped schemas again, after a change to a key or an option.
 schemas: build

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/gcbench/gcbench/internal/calibration"
 	"github.com/gcbench/gcbench/internal/measure/catalog"
+	"github.com/gcbench/gcbench/internal/model/calibration"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/reports/compare"
 	"github.com/gcbench/gcbench/internal/runner/plan"

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gcbench/gcbench/internal/simulation"
+	"github.com/gcbench/gcbench/internal/model/simulation"
 )
 
 // checker walks the heap from the roots, with no code or state in common with

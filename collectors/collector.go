@@ -16,7 +16,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/model/program"
 )
 
 // Collector manages the heap of one machine.

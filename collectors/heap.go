@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gcbench/gcbench/internal/reserve"
+	"github.com/gcbench/gcbench/collectors/internal/reserve"
 )
 
 // Ref names an object. It stays the same when the object moves, and means

@@ -3,7 +3,7 @@ package collectors
 import (
 	"time"
 
-	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/model/program"
 )
 
 // loop is one thread's part of the program's loop.

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/simulation"
+	"github.com/gcbench/gcbench/internal/model/simulation"
 )
 
 // Machine is a heap, some virtual cores, and the threads that share them.

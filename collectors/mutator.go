@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/gcbench/gcbench/internal/base/units"
-	"github.com/gcbench/gcbench/internal/program"
-	"github.com/gcbench/gcbench/internal/simulation"
+	"github.com/gcbench/gcbench/internal/model/program"
+	"github.com/gcbench/gcbench/internal/model/simulation"
 )
 
 // maxReclaims ends an allocation whose collector never gives up and never makes room.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/simulation"
+	"github.com/gcbench/gcbench/internal/model/simulation"
 )
 
 // pause is a stop of the world in progress.

@@ -1,6 +1,6 @@
 package collectors
 
-import "github.com/gcbench/gcbench/internal/program"
+import "github.com/gcbench/gcbench/internal/model/program"
 
 type pool struct {
 	*program.Pool

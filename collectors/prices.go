@@ -1,6 +1,6 @@
 package collectors
 
-import "github.com/gcbench/gcbench/internal/simulation"
+import "github.com/gcbench/gcbench/internal/model/simulation"
 
 // prices holds the unit cost of each kind of work, in picoseconds.
 type prices [works]int64

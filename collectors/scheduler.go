@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/simulation"
+	"github.com/gcbench/gcbench/internal/model/simulation"
 )
 
 const (

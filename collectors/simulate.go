@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/internal/histogram"
-	"github.com/gcbench/gcbench/internal/program"
-	"github.com/gcbench/gcbench/internal/simulation"
+	"github.com/gcbench/gcbench/internal/model/program"
+	"github.com/gcbench/gcbench/internal/model/simulation"
 )
 
 // model is a machine with a program on it.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/simulation"
+	"github.com/gcbench/gcbench/internal/model/simulation"
 )
 
 type threadState uint8

@@ -1,6 +1,6 @@
 package collectors
 
-import "github.com/gcbench/gcbench/internal/simulation"
+import "github.com/gcbench/gcbench/internal/model/simulation"
 
 // maxSegments keeps a timeline to a few megabytes. It ends when it has that many.
 const maxSegments = 100_000

@@ -1,6 +1,6 @@
 package collectors
 
-import "github.com/gcbench/gcbench/internal/simulation"
+import "github.com/gcbench/gcbench/internal/model/simulation"
 
 // Work is a kind of operation with a unit cost. Cost in the model is counted
 // work times unit cost, and nothing else.

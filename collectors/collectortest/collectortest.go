@@ -13,10 +13,10 @@ import (
 	"github.com/gcbench/gcbench/collectors"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/measure/goruntime/driver"
-	"github.com/gcbench/gcbench/internal/program"
-	"github.com/gcbench/gcbench/internal/simulation"
+	"github.com/gcbench/gcbench/internal/model/program"
+	"github.com/gcbench/gcbench/internal/model/random"
+	"github.com/gcbench/gcbench/internal/model/simulation"
 	"github.com/gcbench/gcbench/internal/workloads"
-	"github.com/gcbench/gcbench/internal/workloads/random"
 )
 
 var seeds = flag.Uint64("collectortest.seeds", 8, "how many random workloads each collector runs")

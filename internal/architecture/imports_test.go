@@ -29,10 +29,10 @@ type rule struct {
 }
 
 const (
-	leaves = "internal/base/escape internal/base/fault internal/histogram internal/mmu internal/reserve internal/base/schema internal/base/scratch internal/stats internal/base/suggest " +
+	leaves = "internal/base/escape internal/base/fault internal/histogram internal/mmu collectors/internal/reserve internal/base/schema internal/base/scratch internal/stats internal/base/suggest " +
 		"internal/base/textfile internal/base/units internal/base/yamldoc "
 	tools      = "internal/accuracy internal/calibrate internal/diagnose internal/fit internal/merge internal/tune "
-	anyOne     = "collectors internal/collectors internal/measure/catalog internal/measure/goruntime internal/measure/jvm internal/measure/modelled"
+	anyOne     = "collectors collectors/internal internal/measure/catalog internal/measure/goruntime internal/measure/jvm internal/measure/modelled"
 	everything = "collectors configs harness internal results workloads "
 	none       = "-"
 )
@@ -41,26 +41,26 @@ var rules = []rule{
 	{folders: leaves + "internal/checkout", may: leaves},
 	{folders: "configs workloads"},
 	{folders: "internal/record", may: leaves},
-	{folders: "results internal/calibration", may: leaves + "internal/record"},
+	{folders: "results internal/model/calibration", may: leaves + "internal/record"},
 
-	{folders: "internal/program", libraries: none},
-	{folders: "internal/workloads", may: leaves + "internal/program workloads"},
+	{folders: "internal/model/program", libraries: none},
+	{folders: "internal/workloads", may: leaves + "internal/model/program workloads"},
 
-	{folders: "internal/simulation", may: leaves + "internal/program"},
-	{folders: "collectors", may: leaves + "internal/program internal/simulation"},
-	{folders: "collectors/collectortest", may: leaves + "collectors internal/program internal/simulation internal/workloads internal/measure/goruntime/driver"},
-	{folders: "internal/collectors", may: "collectors"},
+	{folders: "internal/model/simulation", may: leaves + "internal/model/program"},
+	{folders: "collectors", may: leaves + "internal/model/program internal/model/simulation"},
+	{folders: "collectors/collectortest", may: leaves + "collectors internal/model/program internal/model/simulation internal/workloads internal/measure/goruntime/driver"},
+	{folders: "collectors/internal", may: "collectors"},
 
 	{folders: "harness", may: "internal/measure/gocpu internal/measure/marks", libraries: "golang.org/x/sys"},
 	{folders: "internal/measure/gocpu internal/measure/marks internal/measure/wire", libraries: none},
-	{folders: "internal/measure/goruntime/driver", may: "internal/measure/wire internal/histogram internal/program", libraries: none},
-	{folders: "internal/measure", may: leaves + "collectors internal/calibration internal/program internal/record internal/simulation"},
-	{folders: "internal/measure/catalog", may: "internal/measure internal/collectors/builtin"},
+	{folders: "internal/measure/goruntime/driver", may: "internal/measure/wire internal/histogram internal/model/program", libraries: none},
+	{folders: "internal/measure", may: leaves + "collectors internal/model/calibration internal/model/program internal/record internal/model/simulation"},
+	{folders: "internal/measure/catalog", may: "internal/measure collectors/builtin"},
 	{folders: "internal/logs/gclog", may: leaves},
 
 	{
 		folders: "internal/runner", never: anyOne,
-		may: leaves + "configs internal/calibration internal/checkout internal/measure internal/program internal/record internal/simulation internal/workloads",
+		may: leaves + "configs internal/model/calibration internal/checkout internal/measure internal/model/program internal/record internal/model/simulation internal/workloads",
 	},
 	{folders: "internal/reports", may: leaves + "internal/record", never: "internal/measure"},
 	{folders: "internal/reports/logreport", may: leaves + "internal/reports internal/logs/gclog"},
@@ -171,7 +171,7 @@ func TestImportsFlowOneWay(t *testing.T) {
 
 // A model that read any of these would not give the same result from the same seed.
 func TestTheModelKnowsNoProcessClockOrFile(t *testing.T) {
-	for _, folder := range []string{"collectors", "internal/collectors", "internal/simulation", "internal/program"} {
+	for _, folder := range []string{"collectors", "collectors/internal", "internal/model/simulation", "internal/model/program"} {
 		eachFile(t, folder, 0, func(name string, file *ast.File) {
 			ast.Inspect(file, func(node ast.Node) bool {
 				switch n := node.(type) {

@@ -11,12 +11,12 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
-	"github.com/gcbench/gcbench/internal/calibration"
 	"github.com/gcbench/gcbench/internal/measure/catalog"
 	"github.com/gcbench/gcbench/internal/measure/host"
+	"github.com/gcbench/gcbench/internal/model/calibration"
+	"github.com/gcbench/gcbench/internal/model/simulation"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/runner/plan"
-	"github.com/gcbench/gcbench/internal/simulation"
 	"github.com/gcbench/gcbench/internal/stats"
 )
 

@@ -3,7 +3,7 @@ package calibrate
 import (
 	describe "github.com/montanaflynn/stats"
 
-	"github.com/gcbench/gcbench/internal/calibration"
+	"github.com/gcbench/gcbench/internal/model/calibration"
 	"github.com/gcbench/gcbench/internal/stats"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	describe "github.com/montanaflynn/stats"
 
-	"github.com/gcbench/gcbench/internal/simulation"
+	"github.com/gcbench/gcbench/internal/model/simulation"
 	"github.com/gcbench/gcbench/internal/stats"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	describe "github.com/montanaflynn/stats"
 
-	"github.com/gcbench/gcbench/internal/calibration"
+	"github.com/gcbench/gcbench/internal/model/calibration"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/runner/plan"
 	"github.com/gcbench/gcbench/internal/stats"

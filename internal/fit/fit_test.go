@@ -15,7 +15,7 @@ import (
 	"github.com/gcbench/gcbench/internal/logs/gclog"
 	"github.com/gcbench/gcbench/internal/logs/profiles"
 	"github.com/gcbench/gcbench/internal/measure/target"
-	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/reports/logreport"
 	"github.com/gcbench/gcbench/internal/workloads"
 )

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/model/program"
 )
 
 const (

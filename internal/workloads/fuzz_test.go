@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
-	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/model/program"
 )
 
 // Any text is refused with a reason, or compiles to a program whose sizes are numbers.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
-	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/model/program"
 )
 
 // Loop is one operation that each request repeats, to price its barrier.

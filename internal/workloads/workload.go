@@ -3,7 +3,7 @@
 package workloads
 
 import (
-	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/model/program"
 )
 
 // Workload is a checked workload file, with its defaults filled in.

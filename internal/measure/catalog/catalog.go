@@ -5,7 +5,7 @@ import (
 	"os"
 	"slices"
 
-	_ "github.com/gcbench/gcbench/internal/collectors/builtin" // registers the models
+	_ "github.com/gcbench/gcbench/collectors/builtin" // registers the models
 	"github.com/gcbench/gcbench/internal/measure/child"
 	"github.com/gcbench/gcbench/internal/measure/goruntime"
 	"github.com/gcbench/gcbench/internal/measure/goruntime/driver"

@@ -9,7 +9,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/measure/goruntime/driver"
 	"github.com/gcbench/gcbench/internal/measure/target"
-	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/record"
 )
 

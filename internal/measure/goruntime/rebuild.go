@@ -25,7 +25,7 @@ import (
 	"github.com/gcbench/gcbench/internal/measure/goruntime/driver"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/measure/wire"
-	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/model/program"
 )
 
 const (
@@ -52,7 +52,7 @@ func driverSource(goVersion string) (map[string][]byte, error) {
 	}
 	for dir, source := range map[string]embed.FS{
 		"internal/measure/goruntime/driver": driver.Source, "internal/measure/wire": wire.Source,
-		"internal/histogram": histogram.Source, "internal/program": program.Source,
+		"internal/histogram": histogram.Source, "internal/model/program": program.Source,
 	} {
 		names, err := fs.Glob(source, "*.go")
 		for _, name := range names {

@@ -12,7 +12,7 @@ import (
 	"github.com/gcbench/gcbench/internal/measure/goruntime"
 	"github.com/gcbench/gcbench/internal/measure/modelled"
 	"github.com/gcbench/gcbench/internal/measure/target"
-	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/record"
 )
 

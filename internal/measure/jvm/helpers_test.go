@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
+	_ "github.com/gcbench/gcbench/collectors/builtin" // registers the models
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
-	_ "github.com/gcbench/gcbench/internal/collectors/builtin" // registers the models
 	"github.com/gcbench/gcbench/internal/measure/child"
 	"github.com/gcbench/gcbench/internal/measure/goruntime"
 	"github.com/gcbench/gcbench/internal/measure/goruntime/driver"

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/gcbench/gcbench/internal/measure/target"
-	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/model/program"
 )
 
 // job is a fork's order as a row of integers, since the JDK has no reader of

@@ -10,8 +10,8 @@ import (
 
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/measure/logspan"
+	"github.com/gcbench/gcbench/internal/model/simulation"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/simulation"
 )
 
 // forkLog is a JVM's log, cut into its iterations.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/measure/target"
-	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/model/program"
 )
 
 func wantRefusal(t *testing.T, name, options string, parts ...string) {

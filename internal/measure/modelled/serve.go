@@ -8,7 +8,7 @@ import (
 
 	"github.com/gcbench/gcbench/collectors"
 	"github.com/gcbench/gcbench/internal/measure/wire"
-	"github.com/gcbench/gcbench/internal/simulation"
+	"github.com/gcbench/gcbench/internal/model/simulation"
 )
 
 // Role is what gcbench's executable is told to be when it is a model's fork.

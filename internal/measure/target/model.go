@@ -1,7 +1,7 @@
 package target
 
 import (
-	"github.com/gcbench/gcbench/internal/calibration"
+	"github.com/gcbench/gcbench/internal/model/calibration"
 	"github.com/gcbench/gcbench/internal/record"
 )
 

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"github.com/gcbench/gcbench/internal/measure/wire"
-	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/model/program"
+	"github.com/gcbench/gcbench/internal/model/random"
 	"github.com/gcbench/gcbench/internal/workloads"
-	"github.com/gcbench/gcbench/internal/workloads/random"
 )
 
 func allocatedBy(work func()) (bytes, objects float64) {

@@ -3,7 +3,7 @@ package driver
 import (
 	"unsafe"
 
-	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/model/program"
 )
 
 // ref points at any object. The program says what is there, so objects need no

@@ -1,6 +1,6 @@
 package driver
 
-import "github.com/gcbench/gcbench/internal/program"
+import "github.com/gcbench/gcbench/internal/model/program"
 
 // pool is one thread's part of a pool.
 type pool struct {

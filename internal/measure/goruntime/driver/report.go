@@ -4,7 +4,7 @@ import (
 	"strconv"
 
 	"github.com/gcbench/gcbench/internal/histogram"
-	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/model/program"
 )
 
 // Report is the raw account of one iteration. A count is −1 where it is unknown.

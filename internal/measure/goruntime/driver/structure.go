@@ -3,7 +3,7 @@ package driver
 import (
 	"unsafe"
 
-	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/model/program"
 )
 
 // structure builds and reads one of the program's structures.

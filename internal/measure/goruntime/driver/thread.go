@@ -4,7 +4,7 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/gcbench/gcbench/internal/program"
+	"github.com/gcbench/gcbench/internal/model/program"
 )
 
 type group struct {

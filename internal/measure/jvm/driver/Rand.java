@@ -1,6 +1,6 @@
 package gcbench;
 
-/** The generator and the hashes of internal/program/random.go, bit for bit. */
+/** The generator and the hashes of internal/model/program/random.go, bit for bit. */
 final class Rand extends Padding {
     private static final long GOLDEN_GAMMA = 0x9e3779b97f4a7c15L;
 

@@ -1,0 +1,44 @@
+package builtin
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/gcbench/gcbench/collectors"
+	"github.com/gcbench/gcbench/internal/model/simulation"
+)
+
+// HotSpot does this too: the forecast is of set-up's promotions, and no full collection corrects it.
+func TestSetUpLocksATightNurseryIntoFullCollections(t *testing.T) {
+	t.Parallel()
+	w := parse(t, "{name: w, requests: 300, objects: {count: 1000, size: 64, temporary: 1}, pools: {size: 16MiB, entry: {size: 4KiB}}}")
+	for _, c := range []struct {
+		collector string
+		heapMiB   float64
+		locked    bool
+	}{{"serial", 32, true}, {"parallel", 32, true}, {"cms", 32, false}, {"serial", 48, false}, {"parallel", 48, false}} {
+		r := cell{collector: c.collector, workload: w, cores: 2, heapMiB: c.heapMiB}.run(t)
+		if r.Failures > 0 || r.Cycles == 0 || (r.FullCycles == r.Cycles) != c.locked {
+			t.Errorf("%+v: with nothing surviving, %d of %d cycles were full", c, r.FullCycles, r.Cycles)
+		}
+	}
+}
+
+func TestAnObjectLargerThanTheHeapIsSoonOutOfMemory(t *testing.T) {
+	t.Parallel()
+	w := parse(t, "{name: w, requests: 1, objects: {size: 20MiB}, pools: {size: 4MiB, entry: {size: 64}}}")
+	for _, d := range collectors.Registered() {
+		if _, err := (cell{collector: d.Name, workload: w, cores: 2, heapMiB: 16}).try(t); !d.Properties.SoftLimit && !errors.Is(err, simulation.ErrOutOfMemory) {
+			t.Errorf("%s gave %v", d.Name, err)
+		}
+	}
+}
+
+func TestAStallDoesNotCountThePausesWithinIt(t *testing.T) {
+	t.Parallel()
+	w := parse(t, "{name: w, requests: 2000, threads: 1, objects: {size: 100kB}, pools: {size: 512KiB, entry: {size: 24}}}")
+	r := cell{collector: "zgc", workload: w, cores: 2, heapMiB: 6, options: map[string]float64{"generational": 0}}.run(t)
+	if pause, _ := paused(r); r.StallNs.Total == 0 || r.StallNs.Total+pause.Nanoseconds()+r.AccountPs[simulation.Mutator]/1000 > r.WallPs/1000 {
+		t.Errorf("one thread ran for %v s, stalled for %d ns and was paused for %v, in %d ns", r.Seconds(simulation.Mutator), r.StallNs.Total, pause, r.WallPs/1000)
+	}
+}

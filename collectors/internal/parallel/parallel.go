@@ -1,0 +1,158 @@
+// Package parallel models HotSpot's Parallel collector: a gang of workers
+// shares each pause, and a policy resizes the young generation's spaces.
+package parallel
+
+import (
+	"time"
+
+	"github.com/gcbench/gcbench/collectors"
+	"github.com/gcbench/gcbench/collectors/internal/hotspot"
+)
+
+var adaptive = collectors.Option{
+	Name: "adaptive", Unit: collectors.Switch, Default: 1,
+	Help: "resize the survivor spaces and the tenuring threshold after each young collection",
+}
+
+// Definition is model/parallel.
+var Definition = collectors.Definition{
+	Name:       "parallel",
+	Summary:    "Generational, with every pause shared among workers and adaptive sizing",
+	Properties: collectors.Properties{Moving: true, Generational: true},
+	Options: []collectors.Option{
+		hotspot.Workers, hotspot.SerialShare, hotspot.Spin, adaptive,
+		hotspot.NewRatio, hotspot.SurvivorRatio, hotspot.MaxTenuring, collectors.BarrierOption,
+	},
+	New: func(m *collectors.Machine) collectors.Collector {
+		c := &collector{machine: m, tracer: m.Heap().NewTracer(), gang: hotspot.Gang(m)}
+		c.Nursery = hotspot.NewNursery(m, c.old.Copy)
+		c.old.End, c.Threshold = c.OldBytes, min(c.Threshold, initialTenuring)
+		return c
+	},
+}
+
+// HotSpot's defaults, under the names of their flags.
+const (
+	initialTenuring    = 7    // InitialTenuringThreshold
+	readyAfter         = 5    // AdaptiveSizePolicyReadyThreshold: the young collections before anything adapts
+	minSurvivorRatio   = 3    // MinSurvivorRatio: a survivor space is at most a third of the young generation
+	thresholdTolerance = 1.1  // ThresholdTolerance
+	overheadTimeLimit  = 0.98 // GCTimeLimit
+	overheadFreeLimit  = 0.02 // GCHeapFreeLimit
+	overheadStrikes    = 5    // GCOverheadLimitThreshold
+)
+
+// spaceAlignmentBytes is the step in which a space is resized, and so its least size.
+const spaceAlignmentBytes = 512 << 10
+
+// stripeBytes is a worker's piece of the card table. Dirty or not, it starts with a search for the object that reaches into it.
+const stripeBytes = 128 * collectors.CardBytes
+
+type collector struct {
+	*hotspot.Nursery
+	machine   *collectors.Machine
+	old       collectors.Space
+	tracer    *collectors.Tracer
+	gang      collectors.Gang
+	compacted bool
+
+	survived    hotspot.PaddedAverage
+	young, full cost
+	// strikes counts the full collections in a row that took nearly all the time and freed nearly nothing.
+	strikes int
+}
+
+// cost is the share of wall time that one kind of pause takes.
+type cost struct {
+	share   hotspot.Average
+	lastEnd time.Duration
+}
+
+func (c *cost) add(start, end time.Duration) float64 {
+	share := float64(end-start) / float64(end-c.lastEnd)
+	c.share.Add(share)
+	c.lastEnd = end
+	return share
+}
+
+func (c *collector) UsedBytes() int64 { return c.Nursery.UsedBytes() + c.old.UsedBytes }
+
+func (c *collector) Allocate(t *collectors.Thread, a collectors.Allocation) bool {
+	return c.Eden.Allocate(t, a) || c.TooLarge(a) && c.AllocateOld(t, a, &c.old)
+}
+
+func (c *collector) Reclaim(t *collectors.Thread, _ collectors.Allocation, attempt int) bool {
+	if c.strikes >= overheadStrikes || attempt > 0 && c.compacted {
+		return false
+	}
+	if attempt > 0 || !c.Safe(c.old.FreeBytes()) {
+		c.compact(t)
+		return true
+	}
+	t.Pause("young", func() { c.scavenge(t) })
+	return true
+}
+
+func (c *collector) scavenge(t *collectors.Thread) {
+	start := t.Now()
+	var result hotspot.Scavenge
+	t.Share(c.gang, func() {
+		t.Charge(collectors.CheckStripe, c.old.UsedBytes/stripeBytes)
+		result = c.Scavenge(t, c.old.UsedBytes)
+	})
+	c.young.add(start, t.Now())
+	c.compacted, c.strikes = false, 0
+	c.machine.EndCycle(collectors.Cycle{PromotedBytes: result.PromotedBytes, Failed: result.Failed})
+	if result.Failed {
+		c.compact(t)
+	} else if adaptive.Bool(c.machine) {
+		c.adapt(result)
+	}
+}
+
+// adapt fits the empty survivor space to what survives, gives eden the rest,
+// and promotes sooner or later by which kind of collection costs more.
+func (c *collector) adapt(result hotspot.Scavenge) {
+	c.survived.Add(float64(result.SurvivedBytes + result.OverflowBytes))
+	if c.survived.Samples() < readyAfter {
+		return
+	}
+	youngBytes := c.machine.LimitBytes() - c.OldBytes
+	wanted := int64(c.survived.Forecast())
+	bytes := min((wanted/spaceAlignmentBytes+1)*spaceAlignmentBytes, youngBytes/minSurvivorRatio) &^ 7
+	if c.To.Start < c.Eden.Start {
+		c.To.End = c.To.Start + bytes
+		c.Eden.Start = c.To.End
+	} else {
+		c.To.Start = c.To.End - bytes
+		c.Eden.End = c.To.Start
+	}
+
+	young, full := c.young.share.Padded(0), c.full.share.Padded(0)
+	switch {
+	case wanted > youngBytes/minSurvivorRatio, young > full*thresholdTolerance:
+		c.Threshold = max(c.Threshold-1, min(c.Threshold, 1))
+	case full > young*thresholdTolerance:
+		c.Threshold = min(c.Threshold+1, hotspot.MaxTenuring.Int(c.machine))
+	}
+}
+
+func (c *collector) Collect(t *collectors.Thread) {
+	// The policy does not learn from a collection that the program asked for.
+	before := c.full
+	c.compact(t)
+	c.full.share = before.share
+}
+
+func (c *collector) compact(t *collectors.Thread) {
+	t.Pause("full", func() {
+		start := t.Now()
+		t.Share(c.gang, func() { c.Compact(t, c.tracer, &c.old) })
+		c.compacted = true
+		freeBytes := c.old.FreeBytes() + c.Eden.FreeBytes()
+		if c.strikes++; c.full.add(start, t.Now()) < overheadTimeLimit || float64(freeBytes) > overheadFreeLimit*float64(c.machine.LimitBytes()) {
+			c.strikes = 0
+		}
+		c.machine.EndCycle(collectors.Cycle{Full: true})
+	})
+}
