@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gcbench/gcbench/internal/analyze/compare"
 	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/reports/compare"
 	"github.com/gcbench/gcbench/internal/runner/plan"
 )
 

@@ -14,11 +14,11 @@ import (
 	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/scratch"
-	"github.com/gcbench/gcbench/internal/calibrate"
 	"github.com/gcbench/gcbench/internal/measure/catalog"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/model/calibration"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/tools/calibrate"
 )
 
 type calibrateFlags struct {

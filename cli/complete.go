@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/gcbench/gcbench/internal/analyze/compare"
 	"github.com/gcbench/gcbench/internal/measure/catalog"
 	"github.com/gcbench/gcbench/internal/model/calibration"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/reports/compare"
 	"github.com/gcbench/gcbench/internal/runner/plan"
 	"github.com/gcbench/gcbench/internal/workloads"
 )

@@ -13,7 +13,7 @@ import (
 	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/units"
-	"github.com/gcbench/gcbench/internal/diagnose"
+	"github.com/gcbench/gcbench/internal/tools/diagnose"
 )
 
 type diagnoseFlags struct {

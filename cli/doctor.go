@@ -7,12 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gcbench/gcbench/internal/accuracy"
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/sampler"
+	"github.com/gcbench/gcbench/internal/tools/accuracy"
 )
 
 func doctorCommand() *cobra.Command {

@@ -15,12 +15,12 @@ import (
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/textfile"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
-	"github.com/gcbench/gcbench/internal/fit"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
 	"github.com/gcbench/gcbench/internal/logs/profiles"
 	"github.com/gcbench/gcbench/internal/measure/catalog"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/runner/plan"
+	"github.com/gcbench/gcbench/internal/tools/fit"
 	"github.com/gcbench/gcbench/internal/workloads"
 )
 

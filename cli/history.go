@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gcbench/gcbench/internal/analyze/history"
 	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/reports/history"
 )
 
 func historyCommand() *cobra.Command {

@@ -16,7 +16,7 @@ import (
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
-	"github.com/gcbench/gcbench/internal/reports/logreport"
+	"github.com/gcbench/gcbench/internal/tools/logreport"
 )
 
 type logFlags struct {

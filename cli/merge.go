@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gcbench/gcbench/internal/merge"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/tools/merge"
 )
 
 func mergeCommand() *cobra.Command {

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gcbench/gcbench/internal/analyze/compare"
 	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/reports"
-	"github.com/gcbench/gcbench/internal/reports/compare"
+	"github.com/gcbench/gcbench/reports"
 )
 
 func reportCommand() *cobra.Command {

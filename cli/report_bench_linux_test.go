@@ -11,8 +11,8 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/gcbench/gcbench/internal/analyze/synthetic"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/reports/synthetic"
 )
 
 // writeLargeRun writes 80 cells of 10 forks, with as many figures in a row as

@@ -18,8 +18,8 @@ import (
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/reports"
-	"github.com/gcbench/gcbench/internal/tune"
+	"github.com/gcbench/gcbench/internal/tools/tune"
+	"github.com/gcbench/gcbench/reports"
 )
 
 func tuneCommand() *cobra.Command {

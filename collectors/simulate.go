@@ -3,7 +3,7 @@ package collectors
 import (
 	"time"
 
-	"github.com/gcbench/gcbench/internal/histogram"
+	"github.com/gcbench/gcbench/internal/analyze/histogram"
 	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/model/simulation"
 )

@@ -29,9 +29,9 @@ type rule struct {
 }
 
 const (
-	leaves = "internal/base/escape internal/base/fault internal/histogram internal/mmu collectors/internal/reserve internal/base/schema internal/base/scratch internal/stats internal/base/suggest " +
+	leaves = "internal/base/escape internal/base/fault internal/analyze/histogram internal/analyze/mmu collectors/internal/reserve internal/base/schema internal/base/scratch internal/analyze/stats internal/base/suggest " +
 		"internal/base/textfile internal/base/units internal/base/yamldoc "
-	tools      = "internal/accuracy internal/calibrate internal/diagnose internal/fit internal/merge internal/tune "
+	tools      = "internal/tools/accuracy internal/tools/calibrate internal/tools/diagnose internal/tools/fit internal/tools/merge internal/tools/tune "
 	anyOne     = "collectors collectors/internal internal/measure/catalog internal/measure/goruntime internal/measure/jvm internal/measure/modelled"
 	everything = "collectors configs harness internal results workloads "
 	none       = "-"
@@ -53,7 +53,7 @@ var rules = []rule{
 
 	{folders: "harness", may: "internal/measure/gocpu internal/measure/marks", libraries: "golang.org/x/sys"},
 	{folders: "internal/measure/gocpu internal/measure/marks internal/measure/wire", libraries: none},
-	{folders: "internal/measure/goruntime/driver", may: "internal/measure/wire internal/histogram internal/model/program", libraries: none},
+	{folders: "internal/measure/goruntime/driver", may: "internal/measure/wire internal/analyze/histogram internal/model/program", libraries: none},
 	{folders: "internal/measure", may: leaves + "collectors internal/model/calibration internal/model/program internal/record internal/model/simulation"},
 	{folders: "internal/measure/catalog", may: "internal/measure collectors/builtin"},
 	{folders: "internal/logs/gclog", may: leaves},
@@ -62,8 +62,8 @@ var rules = []rule{
 		folders: "internal/runner", never: anyOne,
 		may: leaves + "configs internal/model/calibration internal/checkout internal/measure internal/model/program internal/record internal/model/simulation internal/workloads",
 	},
-	{folders: "internal/reports", may: leaves + "internal/record", never: "internal/measure"},
-	{folders: "internal/reports/logreport", may: leaves + "internal/reports internal/logs/gclog"},
+	{folders: "reports", may: leaves + "internal/record", never: "internal/measure"},
+	{folders: "internal/tools/logreport", may: leaves + "reports internal/logs/gclog"},
 
 	{folders: tools + "cli scripts", may: everything},
 	{folders: "cmd", may: "cli"},

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/analyze/histogram"
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/units"
-	"github.com/gcbench/gcbench/internal/histogram"
 )
 
 // FormatVersion is the version of every file in a run folder. New keys and

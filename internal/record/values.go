@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/gcbench/gcbench/internal/histogram"
+	"github.com/gcbench/gcbench/internal/analyze/histogram"
 )
 
 // Values holds the metrics that are known for one iteration. It stores only

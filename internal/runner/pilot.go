@@ -10,11 +10,11 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/runner/plan"
-	"github.com/gcbench/gcbench/internal/stats"
 )
 
 const (

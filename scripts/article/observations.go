@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/stats"
 )
 
 // observation holds if all of its checks pass.

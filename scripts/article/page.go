@@ -12,7 +12,7 @@ import (
 	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/reports/table"
+	"github.com/gcbench/gcbench/internal/render/table"
 )
 
 const (

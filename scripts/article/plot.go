@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/base/units"
-	"github.com/gcbench/gcbench/internal/reports/chart"
-	"github.com/gcbench/gcbench/internal/stats"
+	"github.com/gcbench/gcbench/internal/render/chart"
 )
 
 // plot draws a workload's curves, with a panel for each measure on each side that ran.

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/stats"
 	"github.com/gcbench/gcbench/results"
 )
 

@@ -19,10 +19,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gcbench/gcbench/internal/accuracy"
 	"github.com/gcbench/gcbench/internal/measure/child"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/keeper"
+	"github.com/gcbench/gcbench/internal/tools/accuracy"
 	"github.com/gcbench/gcbench/scripts/perfcheck/probe"
 )
 

@@ -16,8 +16,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/analyze/histogram"
 	"github.com/gcbench/gcbench/internal/base/units"
-	"github.com/gcbench/gcbench/internal/histogram"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/measure/wire"

@@ -12,10 +12,10 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gcbench/gcbench/internal/analyze/histogram"
 	"github.com/gcbench/gcbench/internal/base/schema"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
-	"github.com/gcbench/gcbench/internal/histogram"
 	"github.com/gcbench/gcbench/internal/measure/child"
 	"github.com/gcbench/gcbench/internal/measure/goruntime/driver"
 	"github.com/gcbench/gcbench/internal/measure/host"

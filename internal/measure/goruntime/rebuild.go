@@ -18,9 +18,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcbench/gcbench/internal/analyze/histogram"
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
-	"github.com/gcbench/gcbench/internal/histogram"
 	"github.com/gcbench/gcbench/internal/measure/child"
 	"github.com/gcbench/gcbench/internal/measure/goruntime/driver"
 	"github.com/gcbench/gcbench/internal/measure/target"
@@ -52,7 +52,7 @@ func driverSource(goVersion string) (map[string][]byte, error) {
 	}
 	for dir, source := range map[string]embed.FS{
 		"internal/measure/goruntime/driver": driver.Source, "internal/measure/wire": wire.Source,
-		"internal/histogram": histogram.Source, "internal/model/program": program.Source,
+		"internal/analyze/histogram": histogram.Source, "internal/model/program": program.Source,
 	} {
 		names, err := fs.Glob(source, "*.go")
 		for _, name := range names {

@@ -12,9 +12,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gcbench/gcbench/internal/analyze/histogram"
 	"github.com/gcbench/gcbench/internal/base/scratch"
 	"github.com/gcbench/gcbench/internal/base/units"
-	"github.com/gcbench/gcbench/internal/histogram"
 	"github.com/gcbench/gcbench/internal/measure/child"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/jvmfacts"

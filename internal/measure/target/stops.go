@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/mmu"
+	"github.com/gcbench/gcbench/internal/analyze/mmu"
 	"github.com/gcbench/gcbench/internal/record"
 )
 

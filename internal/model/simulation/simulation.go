@@ -5,7 +5,7 @@ package simulation
 import (
 	"errors"
 
-	"github.com/gcbench/gcbench/internal/histogram"
+	"github.com/gcbench/gcbench/internal/analyze/histogram"
 	"github.com/gcbench/gcbench/internal/model/program"
 )
 

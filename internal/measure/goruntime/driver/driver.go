@@ -12,7 +12,7 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/histogram"
+	"github.com/gcbench/gcbench/internal/analyze/histogram"
 	"github.com/gcbench/gcbench/internal/measure/wire"
 	"github.com/gcbench/gcbench/internal/model/program"
 )

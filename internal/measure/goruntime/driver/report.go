@@ -3,7 +3,7 @@ package driver
 import (
 	"strconv"
 
-	"github.com/gcbench/gcbench/internal/histogram"
+	"github.com/gcbench/gcbench/internal/analyze/histogram"
 	"github.com/gcbench/gcbench/internal/model/program"
 )
 

@@ -7,7 +7,7 @@ import java.nio.channels.FileChannel;
 
 /** The times of one thread's requests in one iteration. */
 final class Latencies {
-    // The buckets of internal/histogram.
+    // The buckets of internal/analyze/histogram.
     private static final int SUB_BITS = 6, MAX_BITS = 44;
     static final int BUCKETS = (MAX_BITS - SUB_BITS + 1) << SUB_BITS;
     /** As in the Go driver, only this many of an iteration's requests are matched with pauses. */

@@ -1,0 +1,210 @@
+// Package analysis sets a run's cells against each other: overheads, ratios,
+// frontiers, scaling and warm-up. It yields figures, and writes nothing.
+package analysis
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/analyze/summary"
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+// Cell is a cell's summary, and its place among the others.
+type Cell struct {
+	*summary.Cell
+	// Series is its collector, with the varied keys that its group does not share.
+	Series string
+	// Runtime names what runs the application. Only within one is a difference the collector's.
+	Runtime string
+	Group   *Group
+}
+
+// Fits reports whether every fork ran to the end within its heap. No other cell enters an analysis.
+func (c *Cell) Fits() bool { return c.Status == record.OK }
+
+// Modelled reports whether the cell's figures come from the model.
+func (c *Cell) Modelled() bool { return c.Basis == record.Modelled }
+
+// Mean estimates a metric from the cell's forks.
+func (c *Cell) Mean(m record.Metric) stats.Estimate { return c.meanOf(summary.ForkValues(c.Forks, m)) }
+
+func (c *Cell) meanOf(values []float64) stats.Estimate {
+	if c.Modelled() && len(values) == 1 {
+		return stats.Exact(values[0])
+	}
+	return stats.MeanOf(values)
+}
+
+// Group is the cells that did the same work on the same CPUs, and so can be set side by side.
+type Group struct {
+	Workload string
+	CPUs     int
+	// Shared holds the varied keys that all the workload's cells have.
+	Shared []record.Setting
+	Cells  []*Cell
+}
+
+// Title names the group: "shop, 2 CPUs".
+func (g *Group) Title() string { return g.Workload + ", " + g.Conditions() }
+
+// Conditions names the group within its workload.
+func (g *Group) Conditions() string {
+	parts := []string{units.Count(g.CPUs, "CPU")}
+	for _, s := range g.Shared {
+		parts = append(parts, s.Key+" "+s.Value)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Workload is all of one workload's cells.
+type Workload struct {
+	Name   string
+	Cells  []*Cell
+	Groups []*Group
+}
+
+// Study is a run's cells, in the run's order.
+type Study struct {
+	Cells     []*Cell
+	Workloads []*Workload
+}
+
+// Of summarises a run and groups its cells.
+func Of(run *record.Run) *Study {
+	s, runtimeOf := &Study{}, runtimes(run)
+	for _, c := range summary.Of(run) {
+		s.Cells = append(s.Cells, &Cell{Cell: c, Runtime: runtimeOf(c)})
+	}
+	for _, cells := range Split(s.Cells, func(c *Cell) string { return strings.ToLower(c.Workload) }) {
+		w := &Workload{Name: cells[0].Workload, Cells: cells}
+		shared := slices.DeleteFunc(slices.Clone(run.VaryKeys), func(key string) bool {
+			return slices.ContainsFunc(cells, func(c *Cell) bool { return c.Varied(key) == "" })
+		})
+		byTitle := map[string]*Group{}
+		for _, c := range cells {
+			g, own := &Group{Workload: w.Name, CPUs: c.CPUs}, record.Cell{}
+			for _, setting := range c.Vary {
+				if slices.Contains(shared, setting.Key) {
+					g.Shared = append(g.Shared, setting)
+				} else {
+					own.Vary = append(own.Vary, setting)
+				}
+			}
+			if byTitle[g.Title()] == nil {
+				byTitle[g.Title()], w.Groups = g, append(w.Groups, g)
+			}
+			c.Group, c.Series = byTitle[g.Title()], strings.TrimSpace(c.Collector+" "+own.Settings())
+			c.Group.Cells = append(c.Group.Cells, c)
+		}
+		s.Workloads = append(s.Workloads, w)
+	}
+	return s
+}
+
+// runtimes tells a cell's runtime by the manifest, or else by its name and the source of its GC CPU.
+func runtimes(run *record.Run) func(*summary.Cell) string {
+	collectors := map[string]record.Collector{}
+	if m := run.Manifest; m != nil {
+		for _, c := range m.Cells {
+			if c.CollectorIndex >= 0 && c.CollectorIndex < len(m.Collectors) {
+				collector := m.Collectors[c.CollectorIndex]
+				collector.Runtime = cmp.Or(c.Runtime, collector.Runtime)
+				collectors[c.Key()] = collector
+			}
+		}
+	}
+	return func(c *summary.Cell) string {
+		known := collectors[c.Key()]
+		use := strings.ToLower(cmp.Or(known.Use, c.Collector))
+		family, _, hasFamily := strings.Cut(use, "/")
+		switch {
+		case use == "model/go":
+			return use // it lays objects out as Go does, and the other models as a JVM does
+		case c.Basis == record.Modelled:
+			return "model"
+		case known.Use != "":
+			// Another release compiles the application differently. What follows the version is the collector's.
+			version, _, _ := strings.Cut(known.Runtime, "X:")
+			return family + " " + strings.TrimRight(version, " -")
+		case use == "go" || c.GCCPUSource == "runtime_share":
+			return "go"
+		case hasFamily:
+			return family
+		case c.GCCPUSource != "":
+			return "jvm"
+		}
+		return ""
+	}
+}
+
+// Split groups items by a key, in order of first appearance.
+func Split[T any, K comparable](items []T, key func(T) K) [][]T {
+	var parts [][]T
+	places := map[K]int{}
+	for _, item := range items {
+		k := key(item)
+		if _, found := places[k]; !found {
+			places[k], parts = len(parts), append(parts, nil)
+		}
+		parts[places[k]] = append(parts[places[k]], item)
+	}
+	return parts
+}
+
+// Only returns the items that pass.
+func Only[T any](items []T, pass func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !pass(item) })
+}
+
+// Curves splits cells by their series.
+func Curves(cells []*Cell) [][]*Cell { return Split(cells, func(c *Cell) string { return c.Series }) }
+
+// ByBasis keeps measured and modelled cells apart.
+func ByBasis(cells []*Cell) [][]*Cell { return Split(cells, (*Cell).Modelled) }
+
+// ByHeap splits cells by their heap, from the smallest to those with no limit.
+func ByHeap(cells []*Cell) [][]*Cell {
+	heaps := Split(cells, func(c *Cell) string { return strings.ToLower(c.Heap) })
+	slices.SortStableFunc(heaps, func(a, b []*Cell) int { return cmp.Compare(HeapSize(a[0]), HeapSize(b[0])) })
+	return heaps
+}
+
+// HeapSize is the heap in bytes, or its multiple where a bare CSV gives no more. With no limit it is infinite.
+func HeapSize(c *Cell) float64 {
+	if c.HeapBytes > 0 {
+		return float64(c.HeapBytes)
+	}
+	if number, unit := units.Split(strings.ToLower(c.Heap)); unit == "x" {
+		if multiple, err := units.ParseNumber(number); err == nil && multiple > 0 {
+			return multiple
+		}
+	}
+	return math.Inf(1)
+}
+
+// Has reports whether any of the cells has the metric.
+func Has(cells []*Cell, m record.Metric) bool {
+	return slices.ContainsFunc(cells, func(c *Cell) bool { return c.Get(m).Known() })
+}
+
+// CostMetric is what cells are ranked by: process CPU, or the nearest that they have.
+func CostMetric(cells []*Cell) record.Metric {
+	for _, m := range []record.Metric{record.ProcessCPU, record.Wall, record.GCCPU} {
+		if Has(cells, m) {
+			return m
+		}
+	}
+	return record.ProcessCPU
+}
+
+// usable returns the cells that fit and have a positive figure for the metric.
+func usable(cells []*Cell, m record.Metric) []*Cell {
+	return Only(cells, func(c *Cell) bool { return c.Fits() && c.Get(m).Value > 0 })
+}
+
+func unknown() stats.Interval { return stats.Point(math.NaN()) }

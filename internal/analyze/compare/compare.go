@@ -1,0 +1,256 @@
+// Package compare is the gate: it says which cells of a new run cost more than
+// in one or several earlier runs. docs/nightly.md describes the tests.
+package compare
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/analyze/summary"
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+// Verdict is what a comparison shows.
+type Verdict string
+
+// The verdicts.
+const (
+	Regressed    Verdict = "regressed"    // shown to be worse, by more than the threshold
+	Inconclusive Verdict = "inconclusive" // the data allow a change past the threshold, and do not show one
+	Improved     Verdict = "improved"
+	Unchanged    Verdict = "unchanged" // the whole interval lies within the threshold
+)
+
+// verdicts lists them from the most urgent down.
+var verdicts = []Verdict{Regressed, Inconclusive, Improved, Unchanged}
+
+// Options say what to gate on.
+type Options struct {
+	Metrics []record.Metric
+	// Threshold is the least change that matters, as a fraction.
+	Threshold float64
+}
+
+// defaultThreshold is the least change that matters, unless the user says.
+const defaultThreshold = 0.05
+
+// DefaultMetrics are CPU times, which a shared host disturbs far less than wall time.
+func DefaultMetrics() []record.Metric { return []record.Metric{record.ProcessCPU, record.GCCPU} }
+
+// statusMetric stands for the metric in a change of whether a cell runs.
+const statusMetric = "status"
+
+// Change is one metric of one cell, or of a whole heap curve.
+type Change struct {
+	// Cell has no heap if this is a curve.
+	record.Cell
+	Basis record.Basis
+	// Metric is a column's name, or "status".
+	Metric string
+	// Base and New are geometric means over forks, or plain means if some fork has 0.
+	Base, New float64
+	// Relative is New ÷ Base − 1.
+	Relative stats.Interval
+	// P and AdjustedP are NaN where there was no test. Holm's correction gives the second.
+	P, AdjustedP float64
+	// Detectable is the regression that would fail the gate four times in five.
+	Detectable float64
+	Verdict    Verdict
+	Note       string
+
+	contrast contrast
+	unit     record.Unit
+}
+
+func newChange(cell record.Resolved, metric string, verdict Verdict, note string) *Change {
+	nan := math.NaN()
+	return &Change{
+		Cell: cell.Cell, Basis: cell.Basis, Metric: metric, Verdict: verdict, Note: note,
+		Base: nan, New: nan, Relative: stats.Point(nan), P: nan, AdjustedP: nan, Detectable: nan,
+	}
+}
+
+// Result is a whole comparison.
+type Result struct {
+	Options
+	BaseSources []string
+	NewSource   string
+	Cells       []*Change
+	Curves      []*Change
+	// Drift holds, for each metric, the shift of a whole run that the base runs show to be ordinary.
+	Drift    map[record.Metric]float64
+	Warnings []string
+	// Suspects counts the inconclusive changes that only a short base's wide allowance
+	// for drift keeps from being regressions. A run with any is unfit to join the base.
+	Suspects int
+
+	// paired says that the base is the other side of the same run.
+	paired bool
+	// modelErrors says how far the new run's modelled cells may be from real ones.
+	modelErrors string
+}
+
+// Count returns how many cells and curves have a verdict.
+func (r *Result) Count(v Verdict) int {
+	count := 0
+	for _, c := range slices.Concat(r.Cells, r.Curves) {
+		if c.Verdict == v {
+			count++
+		}
+	}
+	return count
+}
+
+// Verdict is the most urgent of the cells' and curves'.
+func (r *Result) Verdict() Verdict {
+	return verdicts[max(0, slices.IndexFunc(verdicts, func(v Verdict) bool { return r.Count(v) > 0 }))]
+}
+
+// Runs compares a new run with the base runs, which are oldest first.
+func Runs(base []*record.Run, newRun *record.Run, options Options) (*Result, error) {
+	r := &Result{Options: options}
+	if err := r.compare(base, newRun); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *Result) compare(base []*record.Run, newRun *record.Run) error {
+	r.NewSource, r.Drift = newRun.Source, map[record.Metric]float64{}
+	for _, run := range base {
+		r.BaseSources = append(r.BaseSources, run.Source)
+	}
+	pairs, missing := r.match(base, newRun)
+	if len(pairs) == 0 {
+		return noCellInCommon(base[len(base)-1], newRun)
+	}
+	if !r.paired {
+		r.warnOfUnlikeRuns(base, newRun)
+	}
+	r.warnOfUnlikeCells(pairs)
+
+	byCell := make([][]*Change, len(pairs))
+	for i, c := range statusChanges(pairs) {
+		if c != nil {
+			byCell[i] = append(byCell[i], c)
+		}
+		if r.paired && baseNeverRan(pairs[i]) {
+			c.Verdict, c.Note = Inconclusive, c.Note+"; the base side never ran"
+		}
+	}
+	for _, m := range r.Metrics {
+		for i, c := range r.compareMetric(pairs, m) {
+			if c != nil {
+				byCell[i] = append(byCell[i], c)
+			}
+		}
+	}
+	r.Cells = slices.Concat(byCell...)
+	if err := r.refuseIfBlind(pairs, newRun); err != nil {
+		return err
+	}
+	r.Cells = append(r.Cells, missing...)
+	r.judge()
+	return nil
+}
+
+// refuseIfBlind keeps a gate that has tested nothing from passing.
+func (r *Result) refuseIfBlind(pairs []pair, newRun *record.Run) error {
+	some := func(is func(*Change) bool) bool { return slices.ContainsFunc(r.Cells, is) }
+	// An open verdict awaits its test.
+	if some(func(c *Change) bool { return c.Verdict == "" || c.Verdict == Regressed }) {
+		return nil
+	}
+	switch gap := summary.Incomplete(newRun); {
+	case gap != "":
+		return fault.Inputf("nothing to compare: no cell can be tested. %s: %s", newRun.Source, gap)
+	case r.paired && slices.ContainsFunc(pairs, baseNeverRan):
+		return fault.Inputf("nothing to compare: every fork of the base side crashed; it has only the commit's files, so commit its input, or name that by an absolute path outside the repository")
+	case some(func(c *Change) bool { return !math.IsNaN(c.Base + c.New) }):
+		return fault.Inputf("nothing to compare: every cell has just one completed fork on a side, which allows no test; run both sides with forks: 2 or more")
+	case some(func(c *Change) bool { return c.Verdict == Improved }):
+		return nil
+	}
+	return fault.Inputf("nothing to compare: no cell has %s on both sides; pick a column that both runs have with --metric", metricNames(r.Metrics, " or "))
+}
+
+const (
+	// level bounds the chance of any false finding in a whole comparison.
+	level = 1 - stats.Confidence
+	// power is the customary chance at which a change counts as detectable.
+	power = 0.8
+	// settledRuns is where the allowance for drift has narrowed to 3 standard deviations, from 16 at two runs.
+	// From then on slow nights must join the base, or it would keep only fast ones and cry wolf.
+	settledRuns = 5
+	// dust keeps a change of exactly the threshold from passing it.
+	dust = 1e-9
+)
+
+// judge gives each change its verdict, with Holm's correction over them all.
+func (r *Result) judge() {
+	var open, tested []*Change
+	var p []float64
+	for _, c := range slices.Concat(r.Cells, r.Curves) {
+		if c.Verdict != "" {
+			continue
+		}
+		if open = append(open, c); !c.contrast.direct {
+			c.P = c.contrast.p()
+			tested, p = append(tested, c), append(p, c.P)
+		}
+	}
+	for i, adjusted := range stats.Holm(p) {
+		tested[i].AdjustedP = adjusted
+	}
+	var suspects []record.Cell
+	strictest := level / float64(max(1, len(tested)))
+	for _, c := range open {
+		c.Detectable = c.contrast.detectable(r.Threshold, strictest)
+		limit := r.Threshold + dust
+		shown := c.contrast.direct || c.AdjustedP < level || c.contrast.everySeedPasses(limit)
+		worse := c.Relative.Value
+		if c.contrast.higherIsBetter {
+			worse = -worse
+		}
+		switch {
+		case shown && worse > limit:
+			c.Verdict = Regressed
+		case shown && worse < -limit:
+			c.Verdict = Improved
+		case c.contrast.direct, c.Relative.Lo >= -limit && c.Relative.Hi <= limit:
+			c.Verdict = Unchanged
+		default:
+			c.Verdict = Inconclusive
+			if !r.paired && worse > limit && c.contrast.runs < settledRuns && c.contrast.byForks.P() < strictest {
+				suspects = append(suspects, c.Cell)
+			}
+		}
+	}
+	if r.Suspects = len(suspects); r.Suspects > 0 {
+		r.warnf("only a short base's wide allowance for drift excuses %s past the threshold, such as in %s; keep this run out of the base", units.Count(r.Suspects, "change"), suspects[0])
+	}
+	r.failCurves()
+}
+
+// failCurves marks the curves on which a cell has stopped running.
+func (r *Result) failCurves() {
+	failing := map[string]string{}
+	for _, c := range r.Cells {
+		if c.Metric == statusMetric && c.Verdict == Regressed {
+			failing[curveOf(c.Cell).Key()] = c.Heap
+		}
+	}
+	for _, c := range r.Curves {
+		if heap, found := failing[c.Key()]; found {
+			c.Verdict, c.Note = Regressed, "it now fails at "+heap
+		}
+	}
+}
+
+func curveOf(c record.Cell) record.Cell {
+	c.Heap = ""
+	return c
+}

@@ -1,0 +1,102 @@
+package compare
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/analyze/summary"
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+// sample holds one run's value for each fork that has one.
+type sample struct {
+	forks  []int
+	values []float64
+}
+
+func (s *sample) add(fork int, value float64) {
+	s.forks, s.values = append(s.forks, fork), append(s.values, value)
+}
+
+func (s sample) empty() bool { return len(s.values) == 0 }
+
+func (s sample) of(fork int) (value float64, found bool) {
+	if i := slices.Index(s.forks, fork); i >= 0 {
+		return s.values[i], true
+	}
+	return 0, false
+}
+
+// forkValue is how a fork's iterations become one value.
+type forkValue func(*record.Fork, record.Metric) float64
+
+func meanOfIterations(fork *record.Fork, m record.Metric) float64 {
+	return stats.MeanOf(fork.Measured(m)).Value
+}
+
+// pooling picks one way for both sides. A bare CSV has each iteration's
+// percentiles and no histogram, so all that can be compared is their mean.
+func (p pair) pooling(m record.Metric) forkValue {
+	bare := func(c *summary.Cell) bool { return c != nil && len(c.Forks) > 0 && len(c.Forks[0].Latency) == 0 }
+	if m.Definition().Pooling == record.ByQuantile && (bare(p.new) || slices.ContainsFunc(p.base, bare)) {
+		return meanOfIterations
+	}
+	return summary.ForkValue
+}
+
+func sampleOf(c *summary.Cell, m record.Metric, valueOf forkValue) sample {
+	var s sample
+	if c != nil {
+		for _, fork := range c.Forks {
+			if value := valueOf(fork, m); !math.IsNaN(value) {
+				s.add(fork.Fork, value)
+			}
+		}
+	}
+	return s
+}
+
+// series is one metric of a cell or curve in each base run, and in the new one.
+type series struct {
+	cell record.Resolved
+	base []sample
+	new  sample
+	// logs says that the samples hold logarithms, which they do unless a value is 0.
+	logs bool
+	// paired says that forks of one number ran back to back.
+	paired bool
+}
+
+func seriesOf(p pair, m record.Metric) series {
+	valueOf := p.pooling(m)
+	s := series{cell: p.new.Resolved, new: sampleOf(p.new, m, valueOf), logs: true}
+	for _, c := range p.base {
+		was := sampleOf(c, m, valueOf)
+		if c != nil && c.ProgramHash == p.new.ProgramHash {
+			floats.Scale(c.ScaleTo(p.new.BenchmarkN(), m), was.values)
+		}
+		s.base = append(s.base, was)
+	}
+	for _, run := range s.runs() {
+		s.logs = s.logs && !slices.ContainsFunc(run.values, func(v float64) bool { return v <= 0 })
+	}
+	if s.logs {
+		for _, run := range s.runs() {
+			copy(run.values, stats.Logs(run.values))
+		}
+	}
+	return s
+}
+
+func (s series) modelled() bool { return s.cell.Basis == record.Modelled }
+
+// runs returns the base samples, and then the new one.
+func (s series) runs() []sample { return append(slices.Clip(s.base), s.new) }
+
+// baseRuns returns the base samples that are not empty.
+func (s series) baseRuns() []sample {
+	return slices.DeleteFunc(slices.Clone(s.base), sample.empty)
+}

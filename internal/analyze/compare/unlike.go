@@ -1,0 +1,105 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gcbench/gcbench/internal/analyze/summary"
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+func (r *Result) warnf(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(r.Warnings, warning) {
+		r.Warnings = append(r.Warnings, warning)
+	}
+}
+
+func (r *Result) warnOfCells(cells []record.Cell, lead string) {
+	if len(cells) > 0 {
+		r.warnf("%s %s, such as %s", lead, units.Count(len(cells), "cell"), cells[0])
+	}
+}
+
+// noisyCodes are the warnings that say the host was disturbed.
+var noisyCodes = []string{"busy_host", "steal", "throttled"}
+
+// warnOfUnlikeRuns says what else differs between the sides than the code under test.
+func (r *Result) warnOfUnlikeRuns(base []*record.Run, newRun *record.Run) {
+	for _, run := range append(slices.Clip(base), newRun) {
+		r.Warnings = append(r.Warnings, run.Damage...)
+		if gap := summary.Incomplete(run); gap != "" {
+			r.warnf("%s: %s", run.Source, gap)
+		}
+	}
+	for _, run := range base {
+		if was, now := run.Manifest, newRun.Manifest; was != nil && now != nil {
+			r.warnOfManifests(was, now)
+		} else {
+			r.warnf("a bare %s does not name its host or toolchain, so make sure that the sides share them", record.IterationsFile)
+		}
+	}
+}
+
+func (r *Result) warnOfUnlikeCells(pairs []pair) {
+	var resized, resourced, recounted, disturbed []record.Cell
+	for _, p := range pairs {
+		differs := func(field func(*summary.Cell) string) bool {
+			return slices.ContainsFunc(p.base, func(c *summary.Cell) bool {
+				return c != nil && field(c) != "" && field(p.new) != "" && field(c) != field(p.new)
+			})
+		}
+		if differs(func(c *summary.Cell) string { return c.ProgramHash }) {
+			r.warnf("unlike workloads: %s is not the same program on both sides, so its change is not the collector's alone", p.new.Workload)
+		}
+		if was := p.latestBase().HeapBytes; was != p.new.HeapBytes && was > 0 && p.new.HeapBytes > 0 {
+			resized = append(resized, p.new.Cell)
+		}
+		if was := p.latestBase(); was.ProgramHash == p.new.ProgramHash && was.ScaleTo(p.new.BenchmarkN(), record.Wall) != 1 {
+			recounted = append(recounted, p.new.Cell)
+		}
+		if differs(func(c *summary.Cell) string { return c.GCCPUSource }) {
+			resourced = append(resourced, p.new.Cell)
+		}
+		if slices.ContainsFunc(slices.Concat(p.new.Warnings, p.latestBase().Warnings), func(w record.Warning) bool { return slices.Contains(noisyCodes, w.Code) }) {
+			disturbed = append(disturbed, p.new.Cell)
+		}
+	}
+	r.warnOfCells(resized, "unlike heaps: the same words come to another size in")
+	r.warnOfCells(recounted, "b.N differs, so the base is scaled to the new run's count of operations in")
+	r.warnOfCells(resourced, "unlike methods: GC CPU has another source in")
+	r.warnOfCells(disturbed, "a busy or throttled host disturbed")
+}
+
+func (r *Result) warnOfManifests(was, now *record.Manifest) {
+	if !was.Host.Like(now.Host) || was.Host.Kernel != now.Host.Kernel {
+		r.warnf("unlike hosts: the base ran on %s, and the new run on %s; measure both on one machine", was.Host, now.Host)
+	}
+	if was.Gcbench != now.Gcbench {
+		r.warnf("unlike toolchains: gcbench was %s, and is %s", was.Gcbench, now.Gcbench)
+	}
+	for _, c := range now.Collectors {
+		// A varied option gives several collectors one name.
+		peers := slices.DeleteFunc(slices.Clone(was.Collectors), func(other record.Collector) bool { return !strings.EqualFold(other.Name, c.Name) })
+		if len(peers) == 0 {
+			continue
+		}
+		if !slices.ContainsFunc(peers, func(other record.Collector) bool { return other.Runtime == c.Runtime }) {
+			r.warnf("unlike toolchains: %s was %s, and is %s", c.Name, peers[0].Runtime, c.Runtime)
+		}
+		if !slices.ContainsFunc(peers, func(other record.Collector) bool { return other.Setup() == c.Setup() }) {
+			r.warnf("unlike collectors: %s was %s, and is %s", c.Name, peers[0].Setup(), c.Setup())
+		}
+	}
+	for _, setting := range [][3]string{
+		{"iterations", fmt.Sprint(was.Sweep.Iterations), fmt.Sprint(now.Sweep.Iterations)},
+		{"warmup", was.Sweep.Warmup, now.Sweep.Warmup},
+		{"seed", fmt.Sprint(was.Sweep.Seed), fmt.Sprint(now.Sweep.Seed)},
+		{"profile", fmt.Sprint(was.Sweep.Profile), fmt.Sprint(now.Sweep.Profile)},
+	} {
+		if setting[1] != setting[2] {
+			r.warnf("unlike sweeps: %s was %s, and is %s", setting[0], setting[1], setting[2])
+		}
+	}
+}

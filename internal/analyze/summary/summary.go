@@ -1,0 +1,165 @@
+// Package summary pools a run's forks into one estimate for each cell and metric.
+package summary
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/gcbench/gcbench/internal/analyze/histogram"
+	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+// Cell is what a run says about one cell.
+type Cell struct {
+	record.Resolved
+	GCCPUSource string
+	// Status is the worst of its forks'.
+	Status record.Status
+	// Forks ran to the end, and the figures come from them. Failed did not.
+	Forks, Failed []*record.Fork
+	// Warnings has one for each code, so that no output can lose them.
+	Warnings []record.Warning
+	// estimates is by metric, and waits until one is wanted.
+	estimates func() []stats.Interval
+}
+
+// Get returns a metric's estimate for one iteration.
+func (c *Cell) Get(m record.Metric) stats.Interval { return c.estimates()[m] }
+
+// Of summarises each cell that has a fork, in the run's order.
+func Of(run *record.Run) []*Cell {
+	var cells []*Cell
+	byKey := map[string]*Cell{}
+	for _, fork := range run.Forks {
+		c := byKey[fork.Key()]
+		if c == nil {
+			c = &Cell{Resolved: fork.Resolved, Status: record.OK}
+			byKey[fork.Key()], cells = c, append(cells, c)
+		}
+		c.GCCPUSource = cmp.Or(c.GCCPUSource, fork.GCCPUSource)
+		if slices.Index(record.Statuses, fork.Status) > slices.Index(record.Statuses, c.Status) {
+			c.Status = fork.Status
+		}
+		if fork.Status.Completed() {
+			c.Forks = append(c.Forks, fork)
+		} else {
+			c.Failed = append(c.Failed, fork)
+		}
+	}
+	for _, c := range cells {
+		c.estimates = sync.OnceValue(func() (all []stats.Interval) {
+			for _, m := range record.Metrics() {
+				all = append(all, estimate(c.Forks, m))
+			}
+			return all
+		})
+		c.gatherWarnings(run)
+	}
+	warnOfChecksums(cells)
+	return cells
+}
+
+// ForkValue pools a fork's measured iterations into one value, or NaN.
+func ForkValue(fork *record.Fork, m record.Metric) float64 {
+	d := m.Definition()
+	if d.Pooling == record.ByQuantile {
+		// A bare CSV has no histogram, and percentiles cannot be averaged.
+		return fork.Latency.QuantileSeconds(d.Quantile)
+	}
+	if d.Pooling == record.ByRatio {
+		over, under := forkTerms(fork, m)
+		return over / under
+	}
+	sum, count, least, most := 0.0, 0.0, math.Inf(1), math.Inf(-1)
+	for i := range fork.Iterations {
+		if it := &fork.Iterations[i]; !it.Warmup && it.Values.Has(m) {
+			value := it.Values.Get(m)
+			sum, count, least, most = sum+value, count+1, min(least, value), max(most, value)
+		}
+	}
+	switch {
+	case count == 0:
+		return math.NaN()
+	case d.Pooling == record.ByMax:
+		return most
+	case d.Pooling == record.ByMin:
+		return least
+	}
+	return sum / count
+}
+
+// forkTerms returns the means of a ratio's terms over the measured iterations that have it.
+func forkTerms(fork *record.Fork, m record.Metric) (over, under float64) {
+	d, count := m.Definition(), 0.0
+	for i := range fork.Iterations {
+		if v := &fork.Iterations[i].Values; !fork.Iterations[i].Warmup && v.Has(m) {
+			// A bare CSV may hold the ratio without its terms. Each iteration then weighs the same.
+			weight := 1.0
+			if v.Has(d.Under) {
+				weight = v.Get(d.Under)
+			}
+			over, under, count = over+v.Get(m)*weight, under+weight, count+1
+		}
+	}
+	return over / count, under / count
+}
+
+// ForkValues returns the ForkValue of each fork that has one.
+func ForkValues(forks []*record.Fork, m record.Metric) []float64 {
+	var values []float64
+	for _, fork := range forks {
+		if value := ForkValue(fork, m); !math.IsNaN(value) {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+func estimate(forks []*record.Fork, m record.Metric) stats.Interval {
+	d := m.Definition()
+	var interval stats.Interval
+	switch d.Pooling {
+	case record.ByRatio:
+		var overs, unders []float64
+		for _, fork := range forks {
+			if over, under := forkTerms(fork, m); !math.IsNaN(over) {
+				overs, unders = append(overs, over), append(unders, under)
+			}
+		}
+		interval = stats.PairedRatio(overs, unders)
+	case record.ByQuantile:
+		interval = Latencies(forks, d.Quantile)[0]
+	default:
+		interval = stats.Mean(ForkValues(forks, m))
+	}
+	if d.Unit == record.Share {
+		return interval.Within(0, 1)
+	}
+	return interval.Within(0, math.Inf(1))
+}
+
+// Latencies returns quantiles of the requests' latency. A value comes from all
+// requests together, and its width from how the forks differ.
+func Latencies(forks []*record.Fork, quantiles ...float64) []stats.Interval {
+	var all []histogram.Sparse
+	for _, fork := range forks {
+		all = append(all, fork.Latency)
+	}
+	merged := histogram.Merge(all...)
+	var intervals []stats.Interval
+	for _, q := range quantiles {
+		var values []float64
+		for _, h := range all {
+			if value := h.QuantileSeconds(q); value > 0 {
+				values = append(values, value)
+			}
+		}
+		// A tail varies by factors, so the width is taken on logarithms.
+		pooled, factor := merged.QuantileSeconds(q), math.Exp(stats.MeanOf(stats.Logs(values)).HalfWidth())
+		intervals = append(intervals, stats.Interval{Value: pooled, Lo: pooled / factor, Hi: pooled * factor})
+	}
+	return intervals
+}

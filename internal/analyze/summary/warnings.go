@@ -1,0 +1,160 @@
+package summary
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+func (c *Cell) warnf(code, format string, args ...any) {
+	if !slices.ContainsFunc(c.Warnings, func(w record.Warning) bool { return w.Code == code }) {
+		c.Warnings = append(c.Warnings, record.Warning{Code: code, Message: fmt.Sprintf(format, args...)})
+	}
+}
+
+func (c *Cell) gatherWarnings(run *record.Run) {
+	all := slices.Concat(c.Failed, c.Forks)
+	// ofForks says how many forks a warning is about, unless it is all of them.
+	ofForks := func(has func(*record.Fork) bool) string {
+		if count := len(all) - len(slices.DeleteFunc(slices.Clone(all), has)); count < len(all) {
+			return fmt.Sprintf("in %d of %d forks, ", count, len(all))
+		}
+		return ""
+	}
+	for _, fork := range all {
+		if fork.Status != record.OK {
+			reason, _, _ := strings.Cut(cmp.Or(fork.Reason, "the status was "+string(fork.Status)), "\n")
+			c.warnf(string(fork.Status), "%s%s", ofForks(func(f *record.Fork) bool { return f.Status == fork.Status }), reason)
+		}
+	}
+	if len(c.Failed) > 0 && len(c.Forks) > 0 {
+		c.warnf("survivors", "the figures come from the %s that finished, which are a biased sample", units.Count(len(c.Forks), "fork"))
+	}
+	for _, fork := range c.Forks {
+		for _, w := range fork.Warnings {
+			c.warnf(w.Code, "%s%s", ofForks(func(f *record.Fork) bool {
+				return slices.ContainsFunc(f.Warnings, func(other record.Warning) bool { return other.Code == w.Code })
+			}), w.Message)
+		}
+	}
+	// A bare CSV has the codes without their messages.
+	for _, fork := range c.Forks {
+		for i := range fork.Iterations {
+			for _, code := range fork.Iterations[i].Warnings {
+				if !fork.Iterations[i].Warmup {
+					c.warnf(code, "some iterations carry this warning; the run folder's report has its cause")
+				}
+			}
+		}
+	}
+	// A tuning's search drops a poor setting after one fork, and has no number of forks to set.
+	if len(c.Forks) == 1 && c.Basis != record.Modelled && !run.IsTuning() {
+		c.warnf("one_fork", "one fork gives no interval; set forks to 6 or more")
+	}
+	if cpu := ForkValues(c.Forks, record.ProcessCPU); len(cpu) == len(c.Forks) {
+		for _, i := range stats.Outliers(cpu) {
+			c.warnf("outlier", "fork %d used %s of CPU against a mean of %s; it is kept, and widens the interval",
+				c.Forks[i].Fork, units.Seconds(cpu[i]), units.Seconds(stats.MeanOf(cpu).Value))
+		}
+	}
+}
+
+// warnOfChecksums flags cells that ran the same program and read back different values.
+func warnOfChecksums(cells []*Cell) {
+	type work struct {
+		program         string
+		fork, iteration int
+	}
+	type witness struct {
+		cell     *Cell
+		checksum string
+	}
+	first := map[work]witness{}
+	for _, c := range cells {
+		for _, fork := range slices.Concat(c.Forks, c.Failed) {
+			for i := range fork.Iterations {
+				it := &fork.Iterations[i]
+				key := work{c.ProgramHash, fork.Fork, it.Index}
+				switch other, seen := first[key]; {
+				case it.Checksum == "" || c.ProgramHash == "":
+				case !seen:
+					first[key] = witness{c, it.Checksum}
+				case other.checksum != it.Checksum:
+					const message = "fork %d, iteration %d has another checksum than on %s, so they did not do the same work; trust neither"
+					c.warnf("checksum", message, fork.Fork, it.Index, other.cell.Cell)
+					other.cell.warnf("checksum", message, fork.Fork, it.Index, c.Cell)
+				}
+			}
+		}
+	}
+}
+
+// Concern is one kind of warning, and the cells that carry it.
+type Concern struct {
+	Code  string
+	Cells []*Cell
+	// Messages holds each cell's own.
+	Messages []string
+}
+
+// Concerns groups the cells' warnings by their code.
+func Concerns(cells []*Cell) []*Concern {
+	var concerns []*Concern
+	for _, c := range cells {
+		for _, w := range c.Warnings {
+			i := slices.IndexFunc(concerns, func(other *Concern) bool { return other.Code == w.Code })
+			if i < 0 {
+				i, concerns = len(concerns), append(concerns, &Concern{Code: w.Code})
+			}
+			concerns[i].Cells, concerns[i].Messages = append(concerns[i].Cells, c), append(concerns[i].Messages, w.Message)
+		}
+	}
+	return concerns
+}
+
+// Incomplete says what a run lacks of its sweep, or returns "" if it is whole.
+func Incomplete(run *record.Run) string {
+	m := run.Manifest
+	if m == nil {
+		return ""
+	}
+	planned, unplanned := 0, 0
+	for _, c := range m.Cells {
+		if planned += c.Forks; c.Forks == 0 {
+			unplanned++
+		}
+	}
+	switch {
+	case len(run.Forks) < planned && len(m.Parts) > 0:
+		return fmt.Sprintf("the run is incomplete, with %d of its %d forks; resume its parts, and merge them again", len(run.Forks), planned)
+	case len(run.Forks) < planned:
+		return fmt.Sprintf("the run is incomplete, with %d of its %d forks; run --resume completes it", len(run.Forks), planned)
+	case unplanned > 0:
+		return fmt.Sprintf("the run holds %d of the sweep's %d cells; merge it with %s", len(m.Cells)-unplanned, len(m.Cells), missingShards(m))
+	}
+	return ""
+}
+
+func missingShards(m *record.Manifest) string {
+	const maxNamed = 8
+	held := []record.Shard{m.Shard}
+	for _, part := range m.Parts {
+		held = append(held, part.Shard)
+	}
+	count := slices.MaxFunc(held, func(a, b record.Shard) int { return a.Count - b.Count }).Count
+	var missing []string
+	for i := 1; i <= count && len(missing) <= maxNamed; i++ {
+		if shard := (record.Shard{Index: i, Count: count}); !slices.Contains(held, shard) {
+			missing = append(missing, shard.String())
+		}
+	}
+	if len(missing) == 0 || len(missing) > maxNamed {
+		return "the other shards"
+	}
+	return "shard " + strings.Join(missing, " and ")
+}

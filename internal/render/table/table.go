@@ -1,0 +1,224 @@
+// Package table holds a table of text and estimates, rounds each estimate to
+// the digits that its interval supports, and writes the table for a terminal,
+// Markdown, CSV or LaTeX. It knows nothing of cells.
+package table
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+// Table is a list of columns of one length.
+type Table struct {
+	Title string
+	// Note says how to read the table.
+	Note    string
+	Columns []Column
+	// Tags, if there are any, say what each row is about, so that a page can filter it.
+	Tags []Tag
+}
+
+// Tag names a row's workload and collector. Either may be empty.
+type Tag struct{ Workload, Collector string }
+
+// Notation is how a column writes its estimates.
+type Notation uint8
+
+// The notations.
+const (
+	PlusMinus    Notation = iota // 12.3 ± 0.4, by the wider side
+	Limits                       // 1.23 [1.10, 1.41]
+	Tenths                       // 4.3 [3.1, 5.6], for percentages, where less than a tenth of a point is dust
+	Signed                       // +2.31 [-1.04, +5.66]
+	SignedTenths                 // +2.3 [-1.1, +5.7]
+	Whole                        // 12
+)
+
+// Column holds either texts or values.
+type Column struct {
+	Title    string
+	Texts    []string
+	Values   []stats.Interval
+	Notation Notation
+	// Order, if it is set, is what the texts sort by.
+	Order []float64
+}
+
+// Text makes a column with a text for each row.
+func Text[Row any](title string, rows []Row, text func(Row) string) Column {
+	c := Column{Title: title, Texts: make([]string, len(rows))}
+	for i, row := range rows {
+		c.Texts[i] = text(row)
+	}
+	return c
+}
+
+// Numbers makes a column with an estimate for each row.
+func Numbers[Row any](title string, rows []Row, value func(Row) stats.Interval) Column {
+	c := Column{Title: title, Values: make([]stats.Interval, len(rows))}
+	for i, row := range rows {
+		if c.Values[i] = value(row); math.IsInf(c.Values[i].Value, 0) {
+			c.Values[i] = stats.Point(math.NaN())
+		}
+	}
+	return c
+}
+
+// Counts makes a column with a whole number for each row.
+func Counts[Row any](title string, rows []Row, count func(Row) int) Column {
+	return Numbers(title, rows, func(row Row) stats.Interval { return stats.Point(float64(count(row))) }).As(Whole)
+}
+
+// As sets the column's notation.
+func (c Column) As(n Notation) Column {
+	c.Notation = n
+	return c
+}
+
+// In says what the column's values count. It scales them to the one unit in
+// which the largest reads best, and names that in the title.
+func (c Column) In(unit record.Unit) Column {
+	largest := 0.0
+	for _, v := range c.Values {
+		if v.Known() {
+			largest = max(largest, math.Abs(v.Value))
+		}
+	}
+	suffix, scale := UnitFor(unit, largest)
+	c.Title, c.Values = c.Title+suffix, slices.Clone(c.Values)
+	for i := range c.Values {
+		c.Values[i] = c.Values[i].Times(scale)
+	}
+	return c
+}
+
+// UnitFor returns the end of a title, such as " (ms)", and the factor that goes with it.
+func UnitFor(unit record.Unit, largest float64) (suffix string, scale float64) {
+	switch unit {
+	case record.Seconds:
+		name, perSecond := units.TimeUnit(largest)
+		return " (" + name + ")", perSecond
+	case record.Bytes:
+		return " (MiB)", 1.0 / units.MiB
+	case record.Share:
+		return " (%)", 100
+	}
+	return "", 1
+}
+
+// Numeric reports whether the column holds values.
+func (c Column) Numeric() bool { return c.Values != nil }
+
+// Empty reports whether no row has anything in the column.
+func (c Column) Empty() bool {
+	return !slices.ContainsFunc(c.Values, stats.Interval.Known) && !slices.ContainsFunc(c.Texts, func(t string) bool { return t != "" })
+}
+
+// Field returns one row's text.
+func (c Column) Field(row int) string {
+	if c.Numeric() {
+		return Format(c.Values[row], c.Notation)
+	}
+	return c.Texts[row]
+}
+
+// Add appends the columns that are not empty.
+func (t *Table) Add(columns ...Column) {
+	for _, c := range columns {
+		if !c.Empty() {
+			t.Columns = append(t.Columns, c)
+		}
+	}
+}
+
+// Rows returns the number of rows.
+func (t *Table) Rows() int {
+	if len(t.Columns) == 0 {
+		return 0
+	}
+	return max(len(t.Columns[0].Texts), len(t.Columns[0].Values))
+}
+
+// rounded is an estimate as text. Its limits are rounded outwards, and are empty if it has none.
+type rounded struct{ value, lo, hi, half string }
+
+func round(e stats.Interval, n Notation) rounded {
+	sign := func(text string) string {
+		switch {
+		case strings.Trim(text, "-0.") == "":
+			return strings.TrimPrefix(text, "-")
+		case (n == Signed || n == SignedTenths) && text[0] != '-':
+			return "+" + text
+		}
+		return text
+	}
+	half, size := max(e.Hi-e.Value, e.Value-e.Lo), math.Abs(e.Value)
+	mostPlaces, capped := map[Notation]int{Tenths: 1, SignedTenths: 1, Signed: 2}[n]
+	switch {
+	case !e.Known():
+		return rounded{}
+	case n == Whole:
+		return rounded{value: strconv.FormatFloat(e.Value, 'f', 0, 64)}
+	case math.IsInf(half, 0):
+		return rounded{value: sign(units.Digits(e.Value, 2)), half: "∞"}
+	case e.Bounded() && half > 1e-9*size:
+	case capped && size < 1000:
+		return rounded{value: sign(strconv.FormatFloat(e.Value, 'f', mostPlaces, 64))}
+	default:
+		return rounded{value: sign(units.Digits(e.Value, 3))}
+	}
+	// Two digits of the half-width, and never more than four of the value.
+	magnitude := func(x float64) int { return int(math.Floor(math.Log10(x))) }
+	places := min(1-magnitude(half), 3-magnitude(max(size, half)))
+	if size >= 1 || e.Lo > 0 || e.Hi < 0 {
+		places = max(places, -magnitude(size)) // a vast interval must not round the value away
+	}
+	if capped {
+		places = min(places, mostPlaces)
+	}
+	up := math.Pow10(places)
+	text := func(scaled float64) string { return strconv.FormatFloat(scaled/up, 'f', max(places, 0), 64) }
+	const dust = 1e-9 // 0.3 × 10 is a hair over 3
+	return rounded{
+		sign(text(math.Round(e.Value * up))), sign(text(math.Floor(e.Lo*up + dust))), sign(text(math.Ceil(e.Hi*up - dust))),
+		text(math.Ceil(half*up - dust)),
+	}
+}
+
+// Format writes an estimate to the digits that its interval supports, or nothing if it is unknown.
+func Format(e stats.Interval, n Notation) string {
+	switch r := round(e, n); {
+	case r.half == "":
+		return r.value
+	case n == PlusMinus || r.hi == "":
+		return r.value + " ± " + r.half
+	default:
+		return fmt.Sprintf("%s [%s, %s]", r.value, r.lo, r.hi)
+	}
+}
+
+// Quantity writes an estimate with its unit, for a sentence.
+func Quantity(e stats.Interval, unit record.Unit) string {
+	if !e.Known() {
+		return ""
+	}
+	suffix, scale := UnitFor(unit, e.Value)
+	text := Format(e.Times(scale), PlusMinus) + strings.NewReplacer("(", "", ")", "").Replace(suffix)
+	return strings.Replace(text, " %", "%", 1)
+}
+
+// Change writes a relative change for a sentence: "+12% [+8%, +16%]".
+func Change(e stats.Interval) string {
+	r := round(e.Times(100), SignedTenths)
+	if r.hi == "" {
+		return r.value + "%"
+	}
+	return fmt.Sprintf("%s%% [%s%%, %s%%]", r.value, r.lo, r.hi)
+}

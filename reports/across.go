@@ -1,0 +1,81 @@
+package reports
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/gcbench/gcbench/internal/analyze/analysis"
+	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/render/document"
+	"github.com/gcbench/gcbench/internal/render/table"
+	"github.com/gcbench/gcbench/reports/internal/barriers"
+)
+
+// runTables are those that span workloads.
+func (r *Report) runTables(scopes []*scope) (tables []*document.Table) {
+	if t := barriers.Table(r.Run, r.Cells); t != nil {
+		tables = append(tables, &document.Table{Table: t, Stem: "barriers"})
+	}
+	if t := r.geometricMeanTable(scopes); t != nil {
+		tables = append(tables, &document.Table{Table: t, Stem: "geomeans"})
+	}
+	return tables
+}
+
+func (r *Report) geometricMeanTable(scopes []*scope) *table.Table {
+	sets := r.study.AcrossWorkloads()
+	pooled := func(of func(*scope) map[*cell]analysis.Quotient) map[*cell]analysis.Quotient {
+		all := map[*cell]analysis.Quotient{}
+		for _, s := range scopes {
+			maps.Copy(all, of(s))
+		}
+		return all
+	}
+	var figures []table.Column
+	for _, m := range ratioMetrics {
+		ratios := pooled(func(s *scope) map[*cell]analysis.Quotient { return s.ratios[m] })
+		// Ratios to different collectors have no mean.
+		for _, cells := range sets {
+			first := ratios[cells[0]].Baseline
+			if first == nil || slices.ContainsFunc(cells, func(c *cell) bool { return ratios[c].Baseline == nil || ratios[c].Baseline.Series != first.Series }) {
+				delete(ratios, cells[0])
+			}
+		}
+		if m == ratioMetrics[0] {
+			figures = append(figures, table.Text("baseline", sets, func(cells []*cell) string {
+				if baseline := ratios[cells[0]].Baseline; baseline != nil {
+					return labelled(baseline)
+				}
+				return ""
+			}))
+		}
+		figures = append(figures, table.Numbers(metricTitle(m)+" ratio", sets, func(cells []*cell) stats.Interval { return analysis.GeometricMean(cells, ratios) }).As(table.Limits))
+	}
+	for i, overheads := range []map[*cell]analysis.Quotient{
+		pooled(func(s *scope) map[*cell]analysis.Quotient { return s.cpuOverhead }),
+		pooled(func(s *scope) map[*cell]analysis.Quotient { return s.wallOverhead }),
+	} {
+		figures = append(figures, table.Numbers([]string{"CPU overhead", "wall overhead"}[i], sets, func(cells []*cell) stats.Interval {
+			return analysis.GeometricMean(cells, overheads).Map(func(ratio float64) float64 { return ratio - 1 })
+		}).In(record.Share).As(table.Tenths))
+	}
+	if !slices.ContainsFunc(figures, func(c table.Column) bool { return !c.Empty() }) {
+		return nil
+	}
+	t := &table.Table{Title: "Geometric means", Note: "The intervals cover the noise in these workloads, and say nothing of others. A cell that fails on any workload has no mean."}
+	for _, cells := range sets {
+		t.Tags = append(t.Tags, table.Tag{Collector: cells[0].Collector})
+	}
+	t.Add(table.Text("collector", sets, func(cells []*cell) string { return cells[0].Collector }),
+		table.Text("heap", sets, func(cells []*cell) string { return cells[0].Heap }),
+		table.Counts("cpus", sets, func(cells []*cell) int { return cells[0].CPUs }),
+		table.Text("vary", sets, func(cells []*cell) string { return cells[0].Settings() }),
+		table.Text("basis", sets, func(cells []*cell) string { return string(cells[0].Basis) }),
+		table.Counts("workloads", sets, func(cells []*cell) int { return len(cells) }))
+	t.Add(figures...)
+	t.Add(table.Text("fails on", sets, func(cells []*cell) string {
+		return list(names(analysis.Only(cells, func(c *cell) bool { return !c.Fits() }), func(c *cell) string { return c.Workload }))
+	}))
+	return t
+}

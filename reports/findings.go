@@ -1,0 +1,229 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gcbench/gcbench/internal/analyze/analysis"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/render/table"
+)
+
+// findings returns a few sentences on the workload. No sentence mixes measured cells with modelled ones.
+func (s *scope) findings() []string {
+	if s.Run.IsTuning() {
+		// Its heaps are settings of several kinds, which make no curve, and its stages are no condition to compare.
+		return []string{"This run is a tuning, and advice.txt has its verdict. Only the stage confirm supports a comparison.", s.distrust()}
+	}
+	groups := s.Groups
+	if len(groups) > 2 {
+		// The sentences on each varied key cover the others.
+		fullest := groups[0]
+		for _, g := range groups {
+			if len(g.Cells) >= len(fullest.Cells) {
+				fullest = g
+			}
+		}
+		groups = []*analysis.Group{fullest}
+	}
+	var all []string
+	for _, g := range groups {
+		for _, cells := range analysis.ByBasis(g.Cells) {
+			label := basisLabel(cells[0])
+			if len(s.Groups) > 1 {
+				label = strings.TrimPrefix(label+", "+g.Conditions(), ", ")
+			}
+			all = append(all, labelledAs(label, s.cheapest(cells), s.cliffs(cells), s.plateaus(cells), hiddenCPU(cells))...)
+		}
+	}
+	for _, cells := range analysis.ByBasis(s.Cells) {
+		for _, a := range s.otherAxes() {
+			all = append(all, labelledAs(basisLabel(cells[0]), s.effectOf(a, cells))...)
+		}
+	}
+	return append(all, s.distrust())
+}
+
+// basisLabel says whether a cell is measured or modelled, if the file said.
+func basisLabel(c *cell) string {
+	return map[record.Basis]string{record.Measured: "Measured", record.Modelled: "Modelled"}[c.Basis]
+}
+
+func labelledAs(label string, sentences ...string) (all []string) {
+	for _, text := range sentences {
+		if text != "" {
+			all = append(all, strings.TrimPrefix(label+". "+text, ". "))
+		}
+	}
+	return all
+}
+
+func (s *scope) cheapest(cells []*cell) string {
+	if len(analysis.Curves(cells)) < 2 {
+		return s.onlyCollector(cells)
+	}
+	var clauses []clause
+	for _, peers := range analysis.ByHeap(cells) {
+		tied, dearer := analysis.Cheapest(peers, s.cost)
+		var verdict string
+		free := analysis.Only(peers, func(c *cell) bool { return c.Fits() && c.Get(s.cost).Value == 0 })
+		switch {
+		case len(free) > 0:
+			verdict = seriesNames(free) + ", at 0"
+		case len(tied) == 0 && slices.ContainsFunc(peers, (*cell).Fits):
+			verdict = "unavailable"
+		case len(tied) == 0:
+			verdict = "none fits"
+		case len(peers) == 1:
+			verdict = "only " + tied[0].Series + " was run"
+		case len(tied) > 1 && !tied[0].Modelled() && !analysis.GapBetween(tied[0], tied[1], s.cost).Testable():
+			verdict = fmt.Sprintf("perhaps %s, with %s next at %s, but one fork allows no test",
+				tied[0].Series, tied[1].Series, table.Change(analysis.GapBetween(tied[0], tied[1], s.cost).Change()))
+		case len(tied) > 1:
+			slices.SortFunc(tied, func(a, b *cell) int { return slices.Index(peers, a) - slices.Index(peers, b) })
+			verdict = seriesNames(tied) + " cannot be told apart"
+		case len(dearer) == 0:
+			verdict = "only " + tied[0].Series + " fits"
+		default:
+			verdict = fmt.Sprintf("%s, with %s next at %s", tied[0].Series, dearer[0].Series, table.Change(analysis.GapBetween(tied[0], dearer[0], s.cost).Change()))
+		}
+		clauses = append(clauses, clause{"at " + peers[0].Heap, verdict})
+	}
+	lead := "The cheapest in " + metricTitle(s.cost)
+	if len(analysis.Split(cells, func(c *cell) string { return c.Runtime })) > 1 {
+		lead += ", counting all that differs between their runtimes"
+	}
+	return sentence(lead, clauses)
+}
+
+// onlyCollector gives the cost at both ends of a curve that has no rival.
+func (s *scope) onlyCollector(cells []*cell) string {
+	m := record.GCShare
+	if !analysis.Has(cells, m) {
+		m = s.cost
+	}
+	var parts []string
+	heaps := analysis.ByHeap(analysis.Only(cells, func(c *cell) bool { return c.Fits() && c.Get(m).Known() }))
+	for i, peers := range heaps {
+		if i == 0 || i == len(heaps)-1 {
+			parts = append(parts, table.Quantity(peers[0].Get(m), m.Definition().Unit)+" at "+peers[0].Heap)
+		}
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("The %s of %s is %s.", metricTitle(m), cells[0].Series, list(parts))
+}
+
+func (s *scope) cliffs(cells []*cell) string {
+	var clauses []clause
+	for _, curve := range analysis.Curves(cells) {
+		shape := analysis.ShapeOf(curve, s.cost)
+		var parts []string
+		if cliff := shape.Cliff; cliff.From != nil {
+			parts = append(parts, fmt.Sprintf("%s in %s from %s down to %s", table.Change(cliff.Gap.Change()), metricTitle(s.cost), cliff.From.Heap, cliff.To.Heap))
+		}
+		if shape.Fails != nil {
+			parts = append(parts, fmt.Sprintf("%s at %s", shape.Fails.Status, shape.Fails.Heap))
+		}
+		if len(parts) == 0 && len(shape.Fitting) > 1 {
+			verdict := "none is shown down to " + shape.Fitting[0].Heap
+			if slices.ContainsFunc(shape.Fitting, func(c *cell) bool { return !c.Modelled() && len(c.Forks) < 2 }) {
+				verdict = "one fork allows no test"
+			}
+			parts = append(parts, verdict)
+		}
+		if len(shape.Fitting) > 0 {
+			for _, c := range curve {
+				if !c.Fits() && analysis.HeapSize(c) > analysis.HeapSize(shape.Fitting[0]) {
+					parts = append(parts, fmt.Sprintf("%s at the larger %s", c.Status, c.Heap))
+				}
+			}
+		}
+		if len(parts) > 0 {
+			clauses = append(clauses, clause{"for " + curve[0].Series, strings.Join(parts, ", then ")})
+		}
+	}
+	return sentence("The cliff", clauses)
+}
+
+func (s *scope) plateaus(cells []*cell) string {
+	var clauses []clause
+	for _, curve := range analysis.Curves(cells) {
+		shape := analysis.ShapeOf(curve, s.cost)
+		var verdict string
+		switch plateau, last := shape.Plateau, shape.Last; {
+		case last.From == nil:
+			continue
+		case plateau.From != nil && plateau.Gap.Change().Lo >= -analysis.WorthSaving:
+			verdict = "at " + plateau.From.Heap
+		case plateau.From != nil && plateau.Gap.Testable():
+			verdict = fmt.Sprintf("perhaps at %s, though a further saving of up to %.0f%% is not ruled out", plateau.From.Heap, -100*plateau.Gap.Change().Lo)
+		case plateau.From == nil && last.Gap.Shown(1):
+			verdict = fmt.Sprintf("not yet, as %s to %s gives %s", last.From.Heap, last.To.Heap, table.Change(last.Gap.Change()))
+		default:
+			verdict = "the forks are too few or too noisy to tell"
+		}
+		clauses = append(clauses, clause{"for " + curve[0].Series, verdict})
+	}
+	return sentence(fmt.Sprintf("More memory stops paying (saves under %.0f%% of %s)", 100*analysis.WorthSaving, metricTitle(s.cost)), clauses)
+}
+
+func hiddenCPU(cells []*cell) string {
+	var clauses []clause
+	for _, curve := range analysis.Curves(cells) {
+		least, most, bound := math.Inf(1), math.Inf(-1), false
+		for _, c := range analysis.Only(curve, (*cell).Fits) {
+			if share, atLeast := analysis.Hidden(c); share.Known() {
+				least, most, bound = min(least, share.Value), max(most, share.Value), bound || atLeast
+			}
+		}
+		if least > most {
+			continue
+		}
+		verdict := percent(least)
+		if bound {
+			verdict = "at least " + verdict
+		} else if percent(most) != verdict {
+			verdict += " to " + percent(most) + " by heap"
+		}
+		clauses = append(clauses, clause{"for " + curve[0].Series, verdict})
+	}
+	return sentence("The GC CPU that pause times hide", clauses)
+}
+
+// percent does not round a share up to all, or down to none.
+func percent(share float64) string {
+	switch {
+	case share > 0.995 && share < 1:
+		return "over 99%"
+	case share > 1e-9 && share < 0.005:
+		return "under 1%"
+	}
+	return fmt.Sprintf("%.0f%%", 100*share)
+}
+
+// effectOf says what going from one end of an axis to the other does, for each collector at its largest heap.
+func (s *scope) effectOf(a axis, cells []*cell) string {
+	m := s.cost
+	if a.key == cpusKey && analysis.Has(cells, record.Wall) {
+		m = record.Wall
+	}
+	lines := a.lines(analysis.Only(cells, func(c *cell) bool { return c.Fits() && c.Get(m).Value > 0 }))
+	lines = analysis.Only(lines, func(line []*cell) bool { return len(line) > 1 })
+	var clauses []clause
+	for _, own := range analysis.Split(lines, func(line []*cell) string { return a.series(line[0]) }) {
+		slices.Reverse(own) // of equals, the last, as in the sentences above
+		line := slices.MaxFunc(own, func(x, y []*cell) int { return cmp.Compare(analysis.HeapSize(x[0]), analysis.HeapSize(y[0])) })
+		from, to := line[0], line[len(line)-1]
+		verdict := fmt.Sprintf("%s from %s to %s at %s", table.Change(analysis.GapBetween(from, to, m).Change()), a.value(from), a.value(to), s.heldFixed(a, from))
+		if idle := analysis.IdleCores(to); a.key == cpusKey && idle.Known() {
+			verdict += fmt.Sprintf(", with %.1f cores then idle", idle.Value)
+		}
+		clauses = append(clauses, clause{"for " + a.series(from), verdict})
+	}
+	return sentence(fmt.Sprintf("The effect of %s on %s", a.key, metricTitle(m)), clauses)
+}

@@ -1,0 +1,61 @@
+package reports
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/gcbench/gcbench/internal/analyze/summary"
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+// keepOtherRows moves an iterations.csv aside if writing the run's own would lose
+// rows: it may be another run's, or the only whole copy beside a damaged journal.
+func (r *Report) keepOtherRows(dir string) error {
+	if r.Run.ReadFrom(dir) && len(r.Run.Damage) == 0 && summary.Incomplete(r.Run) == "" {
+		return nil
+	}
+	path := filepath.Join(dir, record.IterationsFile)
+	lost, err := r.wouldLoseRows(path)
+	for n := 1; lost && err == nil; n++ {
+		kept := filepath.Join(dir, fmt.Sprintf("iterations.kept-%d.csv", n))
+		if _, err = os.Lstat(kept); errors.Is(err, fs.ErrNotExist) {
+			r.Run.Damage = append(r.Run.Damage, fmt.Sprintf("%s held rows that this run lacks, and is kept as %s", path, filepath.Base(kept)))
+			return os.Rename(path, kept)
+		}
+	}
+	return err
+}
+
+func (r *Report) wouldLoseRows(path string) (bool, error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	defer file.Close()
+
+	// Hashes keep a million rows in a few megabytes.
+	seed, ours := maphash.MakeSeed(), map[uint64]bool{}
+	reader, writer := io.Pipe()
+	defer reader.Close()
+	go func() { writer.CloseWithError(r.Run.WriteIterations(writer)) }()
+	for lines := bufio.NewScanner(reader); lines.Scan(); {
+		ours[maphash.Bytes(seed, lines.Bytes())] = true
+	}
+	lines := bufio.NewScanner(file)
+	for lines.Scan() {
+		if !ours[maphash.Bytes(seed, lines.Bytes())] {
+			return true, nil
+		}
+	}
+	// What cannot be read to its end is not known to be ours.
+	return lines.Err() != nil, nil
+}

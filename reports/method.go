@@ -1,0 +1,142 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gcbench/gcbench/internal/analyze/analysis"
+	"github.com/gcbench/gcbench/internal/analyze/summary"
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/render/document"
+)
+
+// between writes the least and the greatest of some counts: "6 forks", or "4 to 6 forks".
+func between(counts []int, noun string) string {
+	least, most := slices.Min(counts), slices.Max(counts)
+	if least == most {
+		return units.Count(most, noun)
+	}
+	return fmt.Sprintf("%d to %s", least, units.Count(most, noun))
+}
+
+// method is a paragraph for a paper. It says only what the run's files show.
+func (r *Report) method() string {
+	var sentences []string
+	say := func(format string, args ...any) { sentences = append(sentences, fmt.Sprintf(format, args...)) }
+	m := r.Run.Manifest
+	if m != nil {
+		say("We used gcbench %s, with seed %d.", m.Gcbench, m.Sweep.Seed)
+	}
+	for _, cells := range analysis.ByBasis(r.study.Cells) {
+		if cells[0].Modelled() {
+			say("We simulated %s, in %s.", r.collectorList(cells), repetitions(cells))
+			say("%s", strings.TrimSpace("The model has no noise: an interval over its forks covers the workload's randomness, and not the model's error. "+summary.ModelErrors(r.Cells)))
+			continue
+		}
+		say("We measured %s%s.", r.collectorList(cells), r.hosts())
+		say("Each configuration ran in %s.", repetitions(cells))
+		if m == nil {
+			continue
+		}
+		say("A fork is a fresh process, and %s.", r.forkOrder())
+		if slices.ContainsFunc(cells, isPinned) {
+			say("Forks were pinned to their CPUs.")
+		}
+		if m.Pilot != nil || slices.ContainsFunc(m.Parts, func(p record.Part) bool { return p.Pilot != nil }) {
+			say("A separate pilot, whose forks are not in the results, fixed the number of forks, aiming at ±%s%%.", units.Short(100*m.Sweep.Precision))
+		}
+	}
+	if m != nil {
+		sentences = append(sentences, programSentences(m)...)
+	}
+	sentences = append(sentences, r.sourceCaveats()...)
+	say("The fork is the unit of analysis. Intervals are 95%%: Student's t over the forks' means, and Fieller's for shares and ratios. No outlier was dropped.")
+	if analysis.Has(r.study.Cells, record.ProcessCPU) && analysis.Has(r.study.Cells, record.GCCPU) {
+		say("Lower-bound overhead follows Cai et al. (2022); where there are several forks, its baseline was chosen on half of them and estimated on the rest.")
+	}
+	if failed := analysis.Only(r.study.Cells, func(c *cell) bool { return !c.Fits() }); len(failed) > 0 {
+		say("In %d of the %d configurations a fork failed or passed its heap; those are marked, and left out of overheads, ratios and rankings.", len(failed), len(r.Cells))
+	}
+	return strings.Join(sentences, " ")
+}
+
+func (r *Report) forkOrder() string {
+	if r.Run.IsTuning() {
+		return "this was a tuning: the stage search ran each setting once and then the best ones again, so its means and intervals flatter those. " +
+			"The stage confirm, if there is one, ran the winner and the default in fresh pairs, each in random order"
+	}
+	return "each round ran one fork of every configuration in random order"
+}
+
+func isPinned(c *cell) bool {
+	return len(c.Forks) > 0 && c.Forks[0].AllowedCPUs != "" && !slices.ContainsFunc(c.Warnings, func(w record.Warning) bool { return w.Code == "not_pinned" })
+}
+
+func repetitions(cells []*cell) string {
+	var forks, measured, warmups []int
+	for _, c := range cells {
+		forks = append(forks, len(c.Forks)+len(c.Failed))
+		for _, fork := range c.Forks {
+			warmup := 0
+			for i := range fork.Iterations {
+				if fork.Iterations[i].Warmup {
+					warmup++
+				}
+			}
+			measured, warmups = append(measured, len(fork.Iterations)-warmup), append(warmups, warmup)
+		}
+	}
+	text := between(forks, "fork")
+	if len(measured) > 0 {
+		text += " of " + between(measured, "iteration")
+	}
+	if len(warmups) > 0 && slices.Max(warmups) > 0 {
+		text += ", after " + between(warmups, "warm-up iteration")
+	}
+	return text
+}
+
+// collectorList names the cells' collectors, with the versions of the real ones, and their workloads.
+func (r *Report) collectorList(cells []*cell) string {
+	first := func(key func(*cell) string) []string {
+		return names(analysis.Split(cells, key), func(same []*cell) string { return key(same[0]) })
+	}
+	collectors := first(func(c *cell) string { return c.Collector })
+	if m := r.Run.Manifest; m != nil && !cells[0].Modelled() {
+		for i, name := range collectors {
+			if versions := runtimesOf(m, name); len(versions) > 0 {
+				collectors[i] += " (" + list(versions) + ")"
+			}
+		}
+	}
+	return list(collectors) + " running " + list(first(func(c *cell) string { return c.Workload }))
+}
+
+func (r *Report) hosts() string {
+	m := r.Run.Manifest
+	if m == nil {
+		return ""
+	}
+	parts := analysis.Only(m.Parts, func(p record.Part) bool { return len(p.Measured) > 0 })
+	kinds := analysis.Split(parts, func(p record.Part) string { return p.Host.String() })
+	if len(kinds) < 2 {
+		return ", on " + m.Host.String()
+	}
+	return ", on " + list(names(kinds, func(same []record.Part) string {
+		return fmt.Sprintf("%s (for %s)", same[0].Host, list(names(same, func(p record.Part) string { return list(p.Measured) })))
+	}))
+}
+
+func (r *Report) methodSection() *document.Section {
+	section := &document.Section{Title: "Method", Paragraphs: []string{r.method()}}
+	if m := r.Run.Manifest; m != nil {
+		section.Items = append(section.Items, "Started on "+m.Created.Format("2006-01-02 15:04 MST")+".")
+		for _, c := range m.Collectors {
+			section.Items = append(section.Items, fmt.Sprintf("Collector %s is %s: %s, %s.", c.Name, c.Setup(), c.Basis, list(runtimesOf(m, c.Name))))
+		}
+	}
+	section.Items = append(section.Items, "Where an interval is uneven, ± is its wider side; summary.csv has both limits.")
+	return section
+}

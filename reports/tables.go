@@ -1,0 +1,236 @@
+package reports
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gcbench/gcbench/internal/analyze/analysis"
+	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/render/document"
+	"github.com/gcbench/gcbench/internal/render/table"
+)
+
+// workloadTables are those of each workload, in order. One that returns nil is left out.
+var workloadTables = []struct {
+	// stem ends the names of its files.
+	stem     string
+	build    func(*scope) *table.Table
+	fileOnly bool
+}{
+	{stem: "cost", build: (*scope).costTable},
+	{stem: "operation", build: (*scope).operationTable},
+	{stem: "overhead", build: (*scope).overheadTable},
+	{stem: "ratios", build: (*scope).ratioTable},
+	{stem: "cpu", build: (*scope).cpuTable},
+	{stem: "latency", build: (*scope).latencyTable},
+	{stem: "memory", build: (*scope).memoryTable},
+	{stem: "scaling", build: (*scope).scalingTable},
+	{stem: "amdahl", build: (*scope).amdahlTable},
+	{stem: "steadiness", build: (*scope).steadinessTable},
+	{stem: "warmup", build: (*scope).warmupTable, fileOnly: true},
+}
+
+func (s *scope) tables() (tables []*document.Table) {
+	for _, kind := range workloadTables {
+		if t := kind.build(s); t != nil {
+			tables = append(tables, &document.Table{Table: t, Stem: document.Stem(s.Name) + "." + kind.stem, FileOnly: kind.fileOnly})
+		}
+	}
+	return tables
+}
+
+// noted gives a table its note, if there is a table.
+func noted(t *table.Table, note string) *table.Table {
+	if t != nil {
+		t.Note = note
+	}
+	return t
+}
+
+func (s *scope) costTable() *table.Table {
+	t := cellTable("Cost", s.Cells)
+	t.Add(forksColumn(s.Cells))
+	t.Add(metricColumns(s.Cells, append(slices.Clip(terminalMetrics), record.GCCores, record.ProcessCores)...)...)
+	t.Add(modelErrorColumn(s.Cells))
+	t.Add(table.Numbers("idle cores", s.Cells, analysis.IdleCores))
+	return noted(t, "For one iteration, ± the 95% interval over forks. Idle cores are those that the cell was given and did not use.")
+}
+
+func (s *scope) overheadTable() *table.Table {
+	return noted(figureTable("Lower-bound overhead", s.Cells, func(cells []*cell) (columns []table.Column) {
+		for i, overheads := range []map[*cell]analysis.Quotient{s.cpuOverhead, s.wallOverhead} {
+			name := []string{"CPU", "wall"}[i]
+			columns = append(columns,
+				table.Numbers(name+" overhead", cells, func(c *cell) stats.Interval { return overheads[c].Excess() }).In(record.Share).As(table.Tenths),
+				table.Numbers(name+" baseline", cells, func(c *cell) stats.Interval {
+					if overheads[c].Baseline == nil {
+						return stats.Point(math.NaN())
+					}
+					return overheads[c].Under.Interval()
+				}).In(record.Seconds),
+				table.Text(name+" baseline from", cells, func(c *cell) string { return nameOf(overheads[c].Baseline) }))
+		}
+		return columns
+	}), "Overhead is total ÷ baseline − 1, so it counts the implicit costs too. The baseline is the least CPU outside GC, or the least wall time outside pauses, "+
+		"of any cell of the same runtime. The true overhead is at least this; only noise makes it negative. A baseline too noisy to be told from 0 leaves no upper limit.")
+}
+
+var ratioMetrics = []record.Metric{record.ProcessCPU, record.GCCPU, record.Wall}
+
+func (s *scope) ratioBaseline(c *cell) string {
+	if baseline := s.ratios[record.ProcessCPU][c].Baseline; baseline != nil {
+		return labelled(baseline)
+	}
+	return ""
+}
+
+func (s *scope) ratioTable() *table.Table {
+	return noted(figureTable("Ratios to the baseline", s.Cells, func(cells []*cell) []table.Column {
+		columns := []table.Column{table.Text("baseline", cells, s.ratioBaseline)}
+		for _, m := range ratioMetrics {
+			columns = append(columns, table.Numbers(metricTitle(m)+" ratio", cells, func(c *cell) stats.Interval { return s.ratios[m][c].Ratio() }).As(table.Limits))
+		}
+		return columns
+	}), "Each cell over the baseline collector at the same heap, with its 95% interval.")
+}
+
+func (s *scope) cpuTable() *table.Table {
+	return noted(figureTable("Where the CPU went", s.Cells, func(cells []*cell) []table.Column {
+		hidden := func(bound bool) func(*cell) stats.Interval {
+			return func(c *cell) stats.Interval {
+				if share, atLeast := analysis.Hidden(c); atLeast == bound {
+					return share
+				}
+				return stats.Point(math.NaN())
+			}
+		}
+		return slices.Concat(
+			metricColumns(cells, record.GCPauseCPU, record.GCAssistCPU, record.GCConcurrentCPU, record.GCIdleCPU),
+			[]table.Column{
+				table.Numbers("outside pauses", cells, hidden(false)).In(record.Share),
+				table.Numbers("outside pauses, at least", cells, hidden(true)).In(record.Share),
+			},
+			metricColumns(cells, record.ImplicitCPU, record.CacheCPU, record.JITCPU, record.SampledGCShare))
+	}), "Pause, assist and concurrent CPU are parts of GC CPU. Implicit and cache costs lie in the application's own time.")
+}
+
+func (s *scope) latencyTable() *table.Table {
+	return noted(figureTable("Pauses and latency", s.Cells, func(cells []*cell) []table.Column {
+		return metricColumns(cells, record.PauseTotal, record.PauseMax, record.StallTotal, record.PausesPerRequestMax,
+			record.MMU10ms, record.LatencyP50, record.LatencyP99, record.LatencyP999, record.LoadLatency)
+	}), "Percentiles are of all the forks' requests together. A longest or least figure is the mean of each fork's own. MMU is the minimum mutator utilisation.")
+}
+
+// frontiers returns one for each basis that has cells to trade off.
+func frontiers(g *analysis.Group) (all []analysis.Frontier) {
+	for _, cells := range analysis.ByBasis(g.Cells) {
+		if f := analysis.FrontierOf(cells); len(f.Cells) > 1 {
+			all = append(all, f)
+		}
+	}
+	return all
+}
+
+func (s *scope) memoryTable() *table.Table {
+	places := map[*cell]string{}
+	for _, g := range s.Groups {
+		for _, f := range frontiers(g) {
+			for _, c := range f.Cells {
+				switch better := f.BeatenBy[c]; {
+				case better == nil:
+					places[c] = "on it, by " + f.Measure
+				case analysis.GapBetween(better, c, record.ProcessCPU).Shown(1):
+					places[c] = "beaten by " + nameOf(better)
+				default:
+					places[c] = "not shown to cost more than " + nameOf(better)
+				}
+			}
+		}
+	}
+	return noted(figureTable("Memory, and the frontier", s.Cells, func(cells []*cell) []table.Column {
+		return append(metricColumns(cells, record.AllocBytes, record.LiveBytes, record.PeakHeap, record.PeakRSS),
+			table.Text("frontier", cells, func(c *cell) string { return places[c] }))
+	}), "A cell is on the frontier if no other of its basis takes less CPU in no more memory.")
+}
+
+func (s *scope) scalingTable() *table.Table {
+	var all []*cell
+	speedUps, efficiencies := map[*cell]stats.Interval{}, map[*cell]stats.Interval{}
+	for _, scaling := range s.Scalings() {
+		for _, c := range scaling {
+			all, speedUps[c] = append(all, c), scaling.SpeedUp(c)
+			efficiencies[c] = speedUps[c].Times(float64(scaling[0].CPUs) / float64(c.CPUs))
+		}
+	}
+	return noted(figureTable("Scaling over cores", all, func(cells []*cell) []table.Column {
+		return append(metricColumns(cells, record.Wall),
+			table.Numbers("speed-up", cells, func(c *cell) stats.Interval { return speedUps[c] }).As(table.Limits),
+			table.Numbers("efficiency", cells, func(c *cell) stats.Interval { return efficiencies[c] }).In(record.Share),
+			table.Numbers("idle cores", cells, analysis.IdleCores))
+	}), "Speed-up is over the fewest CPUs, and efficiency is speed-up for each added multiple of them.")
+}
+
+func (s *scope) amdahlTable() *table.Table {
+	var firsts []*cell
+	scalings := map[*cell]analysis.Scaling{}
+	for _, scaling := range s.Scalings() {
+		firsts, scalings[scaling[0]] = append(firsts, scaling[0]), scaling
+	}
+	return noted(figureTable("Amdahl's law", firsts, func(cells []*cell) []table.Column {
+		columns := []table.Column{table.Counts("up to cpus", cells, func(c *cell) int { return scalings[c][len(scalings[c])-1].CPUs })}
+		for _, m := range []record.Metric{record.Wall, record.PauseTotal} {
+			columns = append(columns,
+				table.Numbers(metricTitle(m)+": serial share", cells, func(c *cell) stats.Interval { return scalings[c].Fit(m).SerialShare }).In(record.Share).As(table.Tenths),
+				table.Numbers(metricTitle(m)+": worst miss", cells, func(c *cell) stats.Interval { return stats.Point(scalings[c].Fit(m).WorstMiss) }).In(record.Share).As(table.Tenths))
+		}
+		return columns
+	}), "The fit is time = serial + parallel ÷ cores. Its interval covers noise, not misfit: a large miss, or a share outside 0 to 100%, means that the law does not hold. Two counts of CPUs always fit.")
+}
+
+func (s *scope) steadinessTable() *table.Table {
+	variances := map[*cell]analysis.Variance{}
+	for _, c := range s.Cells {
+		variances[c] = analysis.VarianceOf(c, s.cost)
+	}
+	return noted(figureTable("Warm-up and variance", s.Cells, func(cells []*cell) []table.Column {
+		return []table.Column{
+			table.Text("warm-up classes", cells, func(c *cell) string {
+				var counts []string
+				for _, same := range analysis.Split(s.warmups[c], func(w analysis.Warmup) stats.WarmupClass { return w.Class }) {
+					counts = append(counts, fmt.Sprintf("%d %s", len(same), same[0].Class))
+				}
+				return strings.Join(counts, ", ")
+			}),
+			table.Numbers("between iterations", cells, func(c *cell) stats.Interval { return stats.Point(variances[c].Iteration) }).In(record.Share).As(table.Tenths),
+			table.Numbers("between forks", cells, func(c *cell) stats.Interval { return stats.Point(variances[c].Fork) }).In(record.Share).As(table.Tenths),
+			table.Numbers("best iterations", cells, func(c *cell) stats.Interval { return stats.Point(variances[c].BestIterations) }).As(table.Whole),
+		}
+	}), fmt.Sprintf("Of %s. A fork of under %d iterations is unclassified. Each level has the standard deviation that it adds, as a share of the mean. "+
+		"The best number of iterations in a fork gives the narrowest interval for the time.", metricTitle(s.cost), stats.MinClassified))
+}
+
+func (s *scope) warmupTable() *table.Table {
+	var forks []analysis.Warmup
+	var cells []*cell
+	for _, c := range s.Cells {
+		for _, w := range s.warmups[c] {
+			forks, cells = append(forks, w), append(cells, c)
+		}
+	}
+	if len(forks) == 0 {
+		return nil
+	}
+	t := cellTable("Warm-up of each fork", cells)
+	t.Add(table.Counts("fork", forks, func(w analysis.Warmup) int { return w.Fork.Fork }),
+		table.Text("class", forks, func(w analysis.Warmup) string { return string(w.Class) }),
+		table.Numbers("steady from iteration", forks, func(w analysis.Warmup) stats.Interval {
+			if w.Class == stats.Unclassified || w.Class == stats.NoSteadyState {
+				return stats.Point(math.NaN())
+			}
+			return stats.Point(float64(w.SteadyFrom))
+		}).As(table.Whole))
+	return t
+}

@@ -1,0 +1,89 @@
+package reports
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/gcbench/gcbench/internal/analyze/summary"
+	"github.com/gcbench/gcbench/internal/base/escape"
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/render/table"
+	"github.com/gcbench/gcbench/reports/internal/barriers"
+)
+
+var terminalMetrics = []record.Metric{record.Wall, record.ProcessCPU, record.GCCPU, record.GCShare, record.GCCycles}
+
+// WriteTable writes the short table for a terminal.
+func (r *Report) WriteTable(w io.Writer) error {
+	var out strings.Builder
+	for _, workload := range r.study.Workloads {
+		for _, g := range workload.Groups {
+			t := cellTable("", g.Cells)
+			t.Add(forksColumn(g.Cells))
+			t.Add(metricColumns(g.Cells, terminalMetrics...)...)
+			t.Add(modelErrorColumn(g.Cells))
+			fmt.Fprintf(&out, "%s\n%s\n", escape.Terminal(g.Title()), t.Terminal())
+		}
+	}
+	for _, t := range []*table.Table{iterationTable(r.Run), barriers.Table(r.Run, r.Cells)} {
+		if t != nil {
+			fmt.Fprintf(&out, "%s\n\n", strings.TrimSpace(t.Title+"\n"+t.Terminal()+t.Note))
+		}
+	}
+	for _, caveat := range r.caveats() {
+		fmt.Fprintln(&out, caveat)
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+// Warnings returns a line for each note on the run, and for each kind of warning on its cells.
+func (r *Report) Warnings() []string {
+	lines := r.notes()
+	for _, c := range summary.Concerns(r.Cells) {
+		line := fmt.Sprintf("%s: %s: %s", c.Code, c.Cells[0].Cell, c.Messages[0])
+		if len(c.Cells) > 1 {
+			line += fmt.Sprintf(" (and %s)", units.Count(len(c.Cells)-1, "more cell"))
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// caveats say what kind of figures the run has.
+func (r *Report) caveats() []string {
+	if len(r.Cells) == 0 {
+		return nil
+	}
+	caveats := append([]string{"Figures are for one iteration, ± their 95% interval over forks."}, r.sourceCaveats()...)
+	if m := r.Run.Manifest; m != nil && slices.ContainsFunc(m.Cells, func(c record.PlannedCell) bool { return c.Operations > 0 }) {
+		caveats = append(caveats, "A benchmark's iteration is b.N operations, without its set-up.")
+	}
+	if errors := summary.ModelErrors(r.Cells); errors != "" {
+		caveats = append(caveats, errors)
+	}
+	return caveats
+}
+
+func (r *Report) sourceCaveats() (caveats []string) {
+	for _, c := range r.Cells {
+		if caveat := sourceCaveats[c.GCCPUSource]; caveat != "" && !slices.Contains(caveats, caveat) {
+			caveats = append(caveats, caveat)
+		}
+	}
+	return caveats
+}
+
+// sourceCaveats is keyed by gc_cpu_source.
+var sourceCaveats = map[string]string{
+	"runtime_share":    "Go's GC CPU is an estimate: GC's share by the runtime's counters, times the measured process CPU.",
+	"jvm_threads":      "The JVM's GC CPU is the sum over its GC threads, told by their names.",
+	"sampler":          "A Go program's GC CPU is the share of samples, taken from outside, that were marking or assisting, times the measured process CPU.",
+	"library":          "A Go program's GC CPU is its own estimate: GC's share by the runtime's counters, times the measured process CPU.",
+	"gctrace":          "A Go program's GC CPU is an estimate: the sum in its gctrace, less the time that its threads waited for a CPU.",
+	"unavailable":      "Where GC CPU is missing, the program gave no way to measure it.",
+	"jvm_total_gc_cpu": "The JVM's GC CPU is its own measurement, from getTotalGcCpuTime.",
+}
