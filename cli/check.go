@@ -15,10 +15,10 @@ import (
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/measure/catalog"
 	"github.com/gcbench/gcbench/internal/measure/host"
-	"github.com/gcbench/gcbench/internal/runner"
-	"github.com/gcbench/gcbench/internal/runner/own"
-	"github.com/gcbench/gcbench/internal/runner/plan"
-	"github.com/gcbench/gcbench/internal/workloads"
+	"github.com/gcbench/gcbench/internal/plan"
+	"github.com/gcbench/gcbench/internal/plan/own"
+	"github.com/gcbench/gcbench/runner"
+	"github.com/gcbench/gcbench/workloads"
 )
 
 func checkCommand() *cobra.Command {

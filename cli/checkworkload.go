@@ -10,8 +10,8 @@ import (
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/model/program"
-	"github.com/gcbench/gcbench/internal/runner/plan"
-	"github.com/gcbench/gcbench/internal/workloads"
+	"github.com/gcbench/gcbench/internal/plan"
+	"github.com/gcbench/gcbench/workloads"
 )
 
 var checkFormats = []program.Format{program.Nominal, program.Go, program.JVMCompressed, program.JVMWide}

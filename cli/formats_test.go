@@ -16,9 +16,9 @@ import (
 	"github.com/gcbench/gcbench/internal/measure/catalog"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/target"
-	"github.com/gcbench/gcbench/internal/runner/own"
-	"github.com/gcbench/gcbench/internal/runner/plan"
-	"github.com/gcbench/gcbench/internal/workloads"
+	"github.com/gcbench/gcbench/internal/plan"
+	"github.com/gcbench/gcbench/internal/plan/own"
+	"github.com/gcbench/gcbench/workloads"
 )
 
 // formats asks both the shipped schemas and the loader about a YAML file.

@@ -9,8 +9,8 @@ import (
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/measure/catalog"
 	"github.com/gcbench/gcbench/internal/measure/target"
-	"github.com/gcbench/gcbench/internal/runner/plan"
-	"github.com/gcbench/gcbench/internal/workloads"
+	"github.com/gcbench/gcbench/internal/plan"
+	"github.com/gcbench/gcbench/workloads"
 )
 
 func listCommand() *cobra.Command {

@@ -17,9 +17,9 @@ import (
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/measure/catalog"
 	"github.com/gcbench/gcbench/internal/measure/host"
+	"github.com/gcbench/gcbench/internal/plan"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/runner"
-	"github.com/gcbench/gcbench/internal/runner/plan"
+	"github.com/gcbench/gcbench/runner"
 )
 
 func runCommand() *cobra.Command {

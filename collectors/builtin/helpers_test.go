@@ -8,7 +8,7 @@ import (
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/model/simulation"
-	"github.com/gcbench/gcbench/internal/workloads"
+	"github.com/gcbench/gcbench/workloads"
 )
 
 func definition(t testing.TB, name string) collectors.Definition {

@@ -16,7 +16,7 @@ import (
 	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/model/random"
 	"github.com/gcbench/gcbench/internal/model/simulation"
-	"github.com/gcbench/gcbench/internal/workloads"
+	"github.com/gcbench/gcbench/workloads"
 )
 
 var seeds = flag.Uint64("collectortest.seeds", 8, "how many random workloads each collector runs")

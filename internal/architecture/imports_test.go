@@ -38,17 +38,17 @@ const (
 )
 
 var rules = []rule{
-	{folders: leaves + "internal/checkout", may: leaves},
+	{folders: leaves + "internal/plan/checkout", may: leaves},
 	{folders: "configs workloads"},
 	{folders: "internal/record", may: leaves},
 	{folders: "results internal/model/calibration", may: leaves + "internal/record"},
 
 	{folders: "internal/model/program", libraries: none},
-	{folders: "internal/workloads", may: leaves + "internal/model/program workloads"},
+	{folders: "workloads", may: leaves + "internal/model/program workloads"},
 
 	{folders: "internal/model/simulation", may: leaves + "internal/model/program"},
 	{folders: "collectors", may: leaves + "internal/model/program internal/model/simulation"},
-	{folders: "collectors/collectortest", may: leaves + "collectors internal/model/program internal/model/simulation internal/workloads internal/measure/goruntime/driver"},
+	{folders: "collectors/collectortest", may: leaves + "collectors internal/model/program internal/model/simulation workloads internal/measure/goruntime/driver"},
 	{folders: "collectors/internal", may: "collectors"},
 
 	{folders: "harness", may: "internal/measure/gocpu internal/measure/marks", libraries: "golang.org/x/sys"},
@@ -59,8 +59,8 @@ var rules = []rule{
 	{folders: "internal/logs/gclog", may: leaves},
 
 	{
-		folders: "internal/runner", never: anyOne,
-		may: leaves + "configs internal/model/calibration internal/checkout internal/measure internal/model/program internal/record internal/model/simulation internal/workloads",
+		folders: "runner", never: anyOne,
+		may: leaves + "configs internal/model/calibration internal/plan/checkout internal/measure internal/model/program internal/record internal/model/simulation workloads",
 	},
 	{folders: "reports", may: leaves + "internal/record", never: "internal/measure"},
 	{folders: "internal/tools/logreport", may: leaves + "reports internal/logs/gclog"},

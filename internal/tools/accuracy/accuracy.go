@@ -14,9 +14,9 @@ import (
 	"github.com/gcbench/gcbench/internal/measure/goruntime"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/target"
+	"github.com/gcbench/gcbench/internal/plan"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/runner"
-	"github.com/gcbench/gcbench/internal/runner/plan"
+	"github.com/gcbench/gcbench/runner"
 )
 
 // Tolerance is how far the estimate may be from the profile, as a share.

@@ -11,9 +11,9 @@ import (
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/sampler"
 	"github.com/gcbench/gcbench/internal/measure/target"
+	"github.com/gcbench/gcbench/internal/plan"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/runner"
-	"github.com/gcbench/gcbench/internal/runner/plan"
+	"github.com/gcbench/gcbench/runner"
 )
 
 func TestMain(m *testing.M) {

@@ -18,8 +18,8 @@ import (
 	"github.com/gcbench/gcbench/internal/logs/profiles"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/target"
-	"github.com/gcbench/gcbench/internal/runner"
 	"github.com/gcbench/gcbench/internal/tools/logreport"
+	"github.com/gcbench/gcbench/runner"
 )
 
 // Options are the choices of one fit.

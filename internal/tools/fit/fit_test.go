@@ -17,7 +17,7 @@ import (
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/tools/logreport"
-	"github.com/gcbench/gcbench/internal/workloads"
+	"github.com/gcbench/gcbench/workloads"
 )
 
 // goLog is a gctrace on 4 Ps, of which one is busy, with a cycle of 50 ms of CPU each second.

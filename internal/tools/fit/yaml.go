@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/base/units"
-	"github.com/gcbench/gcbench/internal/workloads"
+	"github.com/gcbench/gcbench/workloads"
 )
 
 // File returns the text of the workload file.

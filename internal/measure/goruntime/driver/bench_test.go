@@ -9,7 +9,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/model/program"
-	"github.com/gcbench/gcbench/internal/workloads"
+	"github.com/gcbench/gcbench/workloads"
 )
 
 // The benchmark's workloads, as a Go programmer would write them, with no tables to walk.

@@ -13,7 +13,7 @@ import (
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/measure/command"
-	"github.com/gcbench/gcbench/internal/workloads"
+	"github.com/gcbench/gcbench/workloads"
 )
 
 const (

@@ -3,8 +3,8 @@ package runner
 import (
 	"context"
 
+	"github.com/gcbench/gcbench/internal/plan"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/runner/plan"
 )
 
 // RunOnce runs one fork of a cell, and keeps no journal. The plan must be prepared.

@@ -65,7 +65,7 @@ func meanAndMedian(p *program.Program) (mean, median float64) {
 
 func TestMainWorkloadsFollowDaCapo(t *testing.T) {
 	for ours, theirs := range map[string]string{"xalan": "xalan", "petclinic": "spring"} {
-		text, err := os.ReadFile("../../../shared/dacapo/" + theirs + "/stats-nominal.yml")
+		text, err := os.ReadFile("../../shared/dacapo/" + theirs + "/stats-nominal.yml")
 		if err != nil {
 			t.Skip("DaCapo's statistics are not beside the checkout")
 		}

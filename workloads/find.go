@@ -1,12 +1,18 @@
 package workloads
 
 import (
+	"embed"
+
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
-	builtin "github.com/gcbench/gcbench/workloads"
 )
 
+// Files holds the built-in workloads, as NAME.yaml.
+//
+//go:embed *.yaml
+var Files embed.FS
+
 // BuiltIn finds a workload by its built-in name or its path.
-var BuiltIn = yamldoc.Shelf{Kind: "workload", Files: builtin.Files}
+var BuiltIn = yamldoc.Shelf{Kind: "workload", Files: Files}
 
 // Load reads and checks a workload, given a built-in name or a path.
 func Load(name string) (*Workload, error) {

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/plan"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/runner/plan"
 )
 
 // SizeOwn runs the pilots of the user's own programs, which fix each benchmark's

@@ -6,7 +6,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/measure/target"
-	"github.com/gcbench/gcbench/internal/workloads"
+	"github.com/gcbench/gcbench/workloads"
 )
 
 func (s *sweep) decodeCPUs(n *yamldoc.Node, fallback []cpuCount) []cpuCount {

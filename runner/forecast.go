@@ -3,8 +3,8 @@ package runner
 import (
 	"time"
 
+	"github.com/gcbench/gcbench/internal/plan"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/runner/plan"
 )
 
 // forecast estimates the time left. A cell that has run is expected to take as

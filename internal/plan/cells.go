@@ -8,7 +8,7 @@ import (
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/workloads"
+	"github.com/gcbench/gcbench/workloads"
 )
 
 // configured is a variant with one choice of its varied options.

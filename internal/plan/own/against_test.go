@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gcbench/gcbench/internal/checkout"
 	"github.com/gcbench/gcbench/internal/measure/command"
+	"github.com/gcbench/gcbench/internal/plan/checkout"
 )
 
 func TestEachPathOfAListMovesToTheCopy(t *testing.T) {

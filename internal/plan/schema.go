@@ -9,8 +9,8 @@ import (
 	"github.com/gcbench/gcbench/internal/base/schema"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/measure/target"
-	"github.com/gcbench/gcbench/internal/runner/own"
-	"github.com/gcbench/gcbench/internal/workloads"
+	"github.com/gcbench/gcbench/internal/plan/own"
+	"github.com/gcbench/gcbench/workloads"
 )
 
 // WorkloadSchema describes a workload file of any kind.

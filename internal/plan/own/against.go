@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/base/fault"
-	"github.com/gcbench/gcbench/internal/checkout"
+	"github.com/gcbench/gcbench/internal/plan/checkout"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
