@@ -89,7 +89,8 @@ func checkSweep(cmd *cobra.Command, out columns, root *yamldoc.Node) (warnings [
 	}
 	var heaps []string
 	for i, c := range p.Cells {
-		if heaps = append(heaps, describeHeap(c)); i+1 < len(p.Cells) && sameButHeap(c, p.Cells[i+1]) {
+		heaps = append(heaps, describeHeap(c))
+		if i+1 < len(p.Cells) && sameButHeap(c, p.Cells[i+1]) {
 			continue
 		}
 		fields := []string{c.Workload, c.Collector.Name, strconv.Itoa(c.CPUs)}

@@ -44,7 +44,8 @@ func TestTheManualsYAMLIsValid(t *testing.T) {
 	for _, page := range manual(t) {
 		for _, text := range blocks(readFile(t, page), "yaml") {
 			// A few keys of a sweep may be shown alone.
-			if count++; !strings.HasPrefix(text, "name:") && !strings.Contains(text, "workloads:") {
+			count++
+			if !strings.HasPrefix(text, "name:") && !strings.Contains(text, "workloads:") {
 				text += "workloads: small.yaml\n"
 			}
 			f.wantValid(page, text)

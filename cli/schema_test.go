@@ -151,7 +151,8 @@ func (a *agreement) changeWithin(value any) {
 			item := parent[key]
 			delete(parent, key)
 			_ = a.compare("no " + key)
-			if a.seen[key] = true; key == "vary" {
+			a.seen[key] = true
+			if key == "vary" {
 				parent[key] = item // what its values may be depends on the workloads
 				continue
 			}

@@ -42,7 +42,8 @@ func timeSweep(b *testing.B, format string, args ...any) timedSweep {
 	}
 	s := timedSweep{wallSeconds: time.Since(started).Seconds(), forkCPUSeconds: childCPU() - before}
 	var err error
-	if s.Run, err = record.OpenFolder(out); err != nil || slices.ContainsFunc(s.Forks, func(f *record.Fork) bool { return f.Status != record.OK }) {
+	s.Run, err = record.OpenFolder(out)
+	if err != nil || slices.ContainsFunc(s.Forks, func(f *record.Fork) bool { return f.Status != record.OK }) {
 		b.Fatalf("a fork failed (%v) in "+format, append([]any{err}, args...)...)
 	}
 	b.ReportMetric(0, "ns/op")

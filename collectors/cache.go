@@ -47,7 +47,8 @@ func (c *cache) step(t *Thread, from, to Ref) {
 	}
 	polluted := c.hitRate * c.evictedLines / c.lines
 	c.evictedLines -= polluted
-	if c.owed += polluted; c.owed >= 1 {
+	c.owed += polluted
+	if c.owed >= 1 {
 		c.owed--
 		t.Charge(cacheMiss, 1)
 	}

@@ -121,7 +121,8 @@ func (m *Machine) reachable() iter.Seq[Ref] {
 		for stack := [][]Ref{m.roots}; len(stack) > 0; {
 			top := &stack[len(stack)-1]
 			r := (*top)[0]
-			if *top = (*top)[1:]; len(*top) == 0 {
+			*top = (*top)[1:]
+			if len(*top) == 0 {
 				stack = stack[:len(stack)-1]
 			}
 			if seen[r/64]&(1<<(r%64)) != 0 {

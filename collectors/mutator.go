@@ -130,7 +130,8 @@ func (u *mutator) serveAll(iteration int, startPs int64) {
 	for request := u.id; request < p.Requests; request += p.Threads {
 		duePs := u.clockPs
 		if p.RatePerSecond > 0 {
-			if duePs = startPs + int64(float64(request)*1e12/p.RatePerSecond); duePs > u.clockPs {
+			duePs = startPs + int64(float64(request)*1e12/p.RatePerSecond)
+			if duePs > u.clockPs {
 				u.block(nil, duePs, false)
 			}
 		}

@@ -128,7 +128,8 @@ func (u *mutator) loadFrom(pool int) {
 		r := u.pick(pool)
 		loads--
 		if p.Headed {
-			if u.fold(u.used(r).value); loads == 0 {
+			u.fold(u.used(r).value)
+			if loads == 0 {
 				return
 			}
 			field := u.rand.HeadField()

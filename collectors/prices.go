@@ -9,7 +9,8 @@ type prices [works]int64
 func newPrices(calibratedPs map[string]int64) *prices {
 	var p prices
 	for w, r := range reasoned {
-		if p[w] = r.ps; calibratedPs[r.name] > 0 && Work(w) != nanosecond {
+		p[w] = r.ps
+		if calibratedPs[r.name] > 0 && Work(w) != nanosecond {
 			p[w] = calibratedPs[r.name]
 		}
 	}

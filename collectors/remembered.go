@@ -20,7 +20,8 @@ type RememberedSet struct {
 
 // NewRememberedSet returns an empty set. A heap has room for eight.
 func (h *Heap) NewRememberedSet() *RememberedSet {
-	if h.sets++; h.sets > 8 {
+	h.sets++
+	if h.sets > 8 {
 		panic(broken("the collector asked for a ninth remembered set"))
 	}
 	return &RememberedSet{heap: h, bit: 1 << (h.sets - 1), cards: map[int64]struct{}{}}

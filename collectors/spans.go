@@ -44,7 +44,8 @@ func (tr *Tracer) takeSpan(t *Thread) bool {
 		q.read += tr.ahead.readSpans(tr.heap, q)
 	}
 	batch := &q.waiting[q.queue[q.next]]
-	if q.next++; len(*batch) == 1 {
+	q.next++
+	if len(*batch) == 1 {
 		t.Charge(scanAlone, 1)
 	} else {
 		t.Charge(scanBatch, 1)

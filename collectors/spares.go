@@ -28,7 +28,8 @@ func (s *spares) take() Ref {
 	}
 	at := s.filled[last]
 	word := s.words[at]
-	if s.words[at] = word & (word - 1); word&(word-1) == 0 {
+	s.words[at] = word & (word - 1)
+	if word&(word-1) == 0 {
 		s.filled = s.filled[:last]
 	}
 	return Ref(at*64) + Ref(bits.TrailingZeros64(word))

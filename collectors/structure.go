@@ -187,7 +187,8 @@ func (u *mutator) descend(s *structure, r Ref, loads int) int {
 		return loads - 1
 	}
 	for i := 0; ; loads-- {
-		if u.read(s, r); loads == 0 {
+		u.read(s, r)
+		if loads == 0 {
 			return 0
 		}
 		field, next := 0, i+1

@@ -225,7 +225,8 @@ func (t *Thread) Parallel(workers int, work func(t *Thread)) {
 		t.machine.spawn(&Thread{id: -1, priority: t.priority}, t.doing, t.clockPs, func(worker *Thread) {
 			worker.Charge(startWorker, 1)
 			work(worker)
-			if left--; left == 0 {
+			left--
+			if left == 0 {
 				worker.Wake(&done)
 			}
 		})

@@ -60,7 +60,8 @@ type greyObject struct {
 
 // NewTracer returns a tracer with marks of its own. A heap has room for two.
 func (h *Heap) NewTracer() *Tracer {
-	if h.tracers++; h.tracers > maxTracers {
+	h.tracers++
+	if h.tracers > maxTracers {
 		panic(broken("the collector asked for a third tracer"))
 	}
 	return &Tracer{heap: h, lane: h.tracers - 1, cycle: 1}
@@ -70,7 +71,8 @@ func (h *Heap) NewTracer() *Tracer {
 func (tr *Tracer) Begin() {
 	tr.grey, tr.markedBytes = tr.grey[:0], 0
 	tr.spans.clear()
-	if tr.cycle++; tr.cycle == 0 {
+	tr.cycle++
+	if tr.cycle == 0 {
 		for i := range tr.heap.objects {
 			tr.heap.objects[i].marks[tr.lane] = 0
 		}
@@ -152,7 +154,8 @@ func (tr *Tracer) Step(t *Thread) bool {
 	fields := tr.heap.fields[o.first : o.first+o.fields]
 	from := int(g.nextField)
 	to := min(from+fieldsPerStep, len(fields))
-	if tr.grey[last].nextField = uint32(to); to == len(fields) {
+	tr.grey[last].nextField = uint32(to)
+	if to == len(fields) {
 		tr.grey = tr.grey[:last]
 	}
 	if !tr.BySpan && fields[0] == g.object+1 {

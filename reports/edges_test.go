@@ -41,7 +41,8 @@ func TestASecondReportKeepsOtherRowsAndDropsStaleTables(t *testing.T) {
 
 	_, staleErr := os.Stat(filepath.Join(dir, "tables", "geomeans.tex"))
 	kept, _ := filepath.Glob(filepath.Join(dir, "iterations.kept-*"))
-	if read(t, mine); len(kept) != 1 || read(t, kept[0]) != rows || staleErr == nil {
+	read(t, mine)
+	if len(kept) != 1 || read(t, kept[0]) != rows || staleErr == nil {
 		t.Errorf("kept %v, and looking for the stale table gave %v", kept, staleErr)
 	}
 }

@@ -229,7 +229,8 @@ func (s *scope) addScaling(f *chart.Figure, cells []*cell) {
 			panels[0].Curves = append(panels[0].Curves, guide)
 		}
 	}
-	if f.Panels = append(f.Panels, panels...); len(scalings) > 0 {
+	f.Panels = append(f.Panels, panels...)
+	if len(scalings) > 0 {
 		f.Legend = append(f.Legend, chart.Series{Label: "Amdahl's law, fitted", Style: chart.Style{Colour: chart.Black}, Stroke: chart.Guide})
 	}
 }

@@ -24,7 +24,8 @@ func (r *Report) keepOtherRows(dir string) error {
 	lost, err := r.wouldLoseRows(path)
 	for n := 1; lost && err == nil; n++ {
 		kept := filepath.Join(dir, fmt.Sprintf("iterations.kept-%d.csv", n))
-		if _, err = os.Lstat(kept); errors.Is(err, fs.ErrNotExist) {
+		_, err = os.Lstat(kept)
+		if errors.Is(err, fs.ErrNotExist) {
 			r.Run.Damage = append(r.Run.Damage, fmt.Sprintf("%s held rows that this run lacks, and is kept as %s", path, filepath.Base(kept)))
 			return os.Rename(path, kept)
 		}

@@ -108,7 +108,8 @@ func TestRunsWithLittleInThem(t *testing.T) {
 		run := awkwardRun()
 		strip(run)
 		text := read(t, write(t, run), reports.MarkdownFile)
-		if expect(t, text, name); strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
+		expect(t, text, name)
+		if strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
 			t.Errorf("%s:\n%s", name, text)
 		}
 	}

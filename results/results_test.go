@@ -41,12 +41,14 @@ func TestRunsOfEveryFormatOpenWhole(t *testing.T) {
 			rows, failed, text := 0, 0, ""
 			for row := range run.Rows() {
 				cpu, known := row.Metric("gc_cpu_s")
-				if rows++; !known && row.Status == "oom" {
+				rows++
+				if !known && row.Status == "oom" {
 					failed++
 				}
 				text += fmt.Sprintln(row.Collector, row.Heap, row.HeapBytes, row.Vary, row.Fork, row.Iteration, row.Warmup, row.Status, row.Checksum, cpu)
 			}
-			if read = append(read, text); rows != 11 || failed != 1 {
+			read = append(read, text)
+			if rows != 11 || failed != 1 {
 				t.Errorf("%s has %d rows, %d of them failed", path, rows, failed)
 			}
 		}

@@ -121,7 +121,8 @@ func TestBisectFindsTheEdge(t *testing.T) {
 		edge := rapid.Int64Range(units.MiB, 4*units.GiB).Draw(t, "edge")
 		trials, step := 0, rapid.SampledFrom([]int64{searchStepBytes, 2 * units.MiB}).Draw(t, "step")
 		found, err := bisect(rapid.Int64Range(units.MiB, 4*units.GiB).Draw(t, "guess"), 8*units.GiB, step, func(bytes int64) (record.Status, error) {
-			if trials++; bytes < edge {
+			trials++
+			if bytes < edge {
 				return record.OOM, nil
 			}
 			return record.OK, nil

@@ -144,7 +144,8 @@ func spread(shares []float64) []uint8 {
 	for at := range tape {
 		next := 0
 		for i, quota := range quotas {
-			if behind[i] += quota; behind[i] > behind[next] {
+			behind[i] += quota
+			if behind[i] > behind[next] {
 				next = i
 			}
 		}

@@ -150,7 +150,8 @@ func decodeSizes(d *yamldoc.Decoder, n *yamldoc.Node) []Size {
 		total += weight
 	}
 	for i := range sizes {
-		if sizes[i].Share /= total; sizes[i].Share*tapeLength < 1 {
+		sizes[i].Share /= total
+		if sizes[i].Share*tapeLength < 1 {
 			d.Failf(n.Items[i], "this size is rarer than the limit of 1 object in %d; give it an item of its own with a small count", tapeLength)
 		}
 	}

@@ -113,7 +113,8 @@ func simulate(d subject, job *simulation.Job) (reports []simulation.Report, end 
 	// Garbage may float through one cycle, and dead old objects may hold young ones through another.
 	const maxCollections = 4
 	for range maxCollections {
-		if end, err = model.Collect(); err != nil || end.UnfreedBytes == end.LiveBytes {
+		end, err = model.Collect()
+		if err != nil || end.UnfreedBytes == end.LiveBytes {
 			break
 		}
 	}

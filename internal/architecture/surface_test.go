@@ -86,7 +86,8 @@ func wantSuperset(t *testing.T, list string, today []string) {
 		store(t, released+list, []byte(strings.Join(today, "\n")+"\n"))
 	}
 	for line := range strings.Lines(string(read(t, released+list))) {
-		if line = strings.TrimSpace(line); !slices.Contains(today, line) {
+		line = strings.TrimSpace(line)
+		if !slices.Contains(today, line) {
 			t.Errorf("%s: %q was released, and is gone or changed", list, line)
 		}
 	}

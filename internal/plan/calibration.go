@@ -28,7 +28,8 @@ func (s *sweep) price(c *Collector) {
 		file = calibration.BuiltIn()
 	}
 	pricing := model.UseCalibration(file)
-	if c.Calibration = pricing.Brief(); pricing.Fit != nil && pricing.File != file {
+	c.Calibration = pricing.Brief()
+	if pricing.Fit != nil && pricing.File != file {
 		s.plan.warnf("the calibration %s has no fit for model/%s, so %s takes the built-in one's, and its seconds may be another host's; calibrate with a JDK installed, and without --collector",
 			file.Name, pricing.Fit.Model, c.Name)
 	}

@@ -60,7 +60,8 @@ func (s *sweep) expand() {
 			}
 		}
 	}
-	if s.chooseOwn(); s.Failures() == 0 && len(p.Own) == 0 {
+	s.chooseOwn()
+	if s.Failures() == 0 && len(p.Own) == 0 {
 		s.checkWhole()
 	}
 }

@@ -123,7 +123,8 @@ func (p *Plan) Prepare(ctx context.Context) (err error) {
 	p.checkCalibration()
 	if s := p.unbuilt; s != nil && (len(p.Own) > 0 || p.Against != nil) {
 		p.unbuilt = nil
-		if err = s.expandOwn(ctx); err == nil && p.Shard.Count > 0 {
+		err = s.expandOwn(ctx)
+		if err == nil && p.Shard.Count > 0 {
 			p.Keep(p.Shard)
 		}
 	}

@@ -26,7 +26,8 @@ func ParseShard(text string) (record.Shard, error) {
 // A workload's measured cells will be compared with each other, so they go to
 // one shard. Model cells are the same on any host, and are dealt out singly.
 func (p *Plan) Keep(shard record.Shard) {
-	if p.Shard = shard; p.unbuilt != nil && len(p.Own) > 0 {
+	p.Shard = shard
+	if p.unbuilt != nil && len(p.Own) > 0 {
 		return // Prepare finds the rest of the cells, and comes back here
 	}
 	whole := map[string]bool{} // a search for the minimum heap needs all of a workload's collectors

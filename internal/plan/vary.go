@@ -60,7 +60,8 @@ func (s *sweep) decodeVary() {
 func label(n *yamldoc.Node) string {
 	var items []string
 	for i, item := range n.Items {
-		if items = append(items, label(item)); n.Kind == yamldoc.Map {
+		items = append(items, label(item))
+		if n.Kind == yamldoc.Map {
 			items[i] = label(n.Keys[i]) + ": " + items[i]
 		}
 	}

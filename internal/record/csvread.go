@@ -53,7 +53,8 @@ func readIterations(path string, file io.Reader) (*Run, error) {
 		return nil, fmt.Errorf("%s:%d: no column is a metric; add one such as %s or %s", path, s.headerLine, ProcessCPU, GCCPU)
 	}
 	for err = s.next(); err == nil; err = s.next() {
-		if r.readRow(); r.err != nil {
+		r.readRow()
+		if r.err != nil {
 			return nil, r.err
 		}
 	}
@@ -144,7 +145,8 @@ func (r *iterationsReader) choice(name string, valid ...string) string {
 
 func (r *iterationsReader) readRow() {
 	version := int(r.count("format_version"))
-	if r.err = cmp.Or(r.err, checkVersion(fmt.Sprintf("%s:%d", r.path, r.line), version)); r.err != nil {
+	r.err = cmp.Or(r.err, checkVersion(fmt.Sprintf("%s:%d", r.path, r.line), version))
+	if r.err != nil {
 		return
 	}
 	fork := r.forkOfRow()
@@ -164,7 +166,8 @@ func (r *iterationsReader) readRow() {
 	for i, m := range r.metrics {
 		unit := m.Definition().Unit
 		n, err := r.number(r.metricColumns[i], unit == Bytes || m == AllocObjects || m == MarkedObjects)
-		if r.err = cmp.Or(r.err, err); unit == Share && n > 1 {
+		r.err = cmp.Or(r.err, err)
+		if unit == Share && n > 1 {
 			r.failf("%s: %v is not a share from 0 to 1; divide percentages by 100", m, n)
 		}
 		it.Values.Set(m, n)

@@ -80,7 +80,8 @@ func openSheet(path string, r io.Reader) (*sheet, error) {
 			s.header, _ = newCSVReader(strings.NewReader(strings.TrimLeft(line, "#\ufeff")), separator).Read() // a title need not parse
 			s.names, s.places = s.names[:0], map[string]int{}
 			for i, name := range s.header {
-				if s.names = append(s.names, foldColumn(name)); s.column(s.names[i]) < 0 {
+				s.names = append(s.names, foldColumn(name))
+				if s.column(s.names[i]) < 0 {
 					s.places[s.names[i]] = i
 				}
 			}
@@ -253,7 +254,8 @@ func (l *lineEnds) Read(p []byte) (int, error) {
 	for _, b := range p[:n] {
 		skip := b == '\n' && l.afterCR
 		l.afterCR = b == '\r'
-		if l.lineBytes++; b == '\r' || b == '\n' {
+		l.lineBytes++
+		if b == '\r' || b == '\n' {
 			b, l.lineBytes = '\n', 0
 		}
 		if !skip {

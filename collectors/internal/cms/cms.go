@@ -220,7 +220,8 @@ func (c *collector) cycle(t *collectors.Thread) {
 	t.Parallel(cmp.Or(concurrentWorkers.Int(c.machine), (c.gang.Workers+3)/4), c.tracer.Drain)
 	// Precleaning leaves the remark pause less to do.
 	c.rescan(t, c.changed.Len())
-	if c.tracer.Drain(t); c.fulls != fulls {
+	c.tracer.Drain(t)
+	if c.fulls != fulls {
 		return
 	}
 	t.Pause("remark", func() {
@@ -235,7 +236,8 @@ func (c *collector) cycle(t *collectors.Thread) {
 		c.Cards.Keep(func(slot collectors.Slot, _ collectors.Ref) bool { return c.tracer.IsMarked(slot.Holder) })
 	})
 	// The sweep has no bitmap of blocks: it visits every object, dead or alive.
-	if t.Spend(collectors.FreeObject, int64(len(c.old.objects))); c.fulls != fulls {
+	t.Spend(collectors.FreeObject, int64(len(c.old.objects)))
+	if c.fulls != fulls {
 		return
 	}
 	c.old.objects, c.phase = c.tracer.Sweep(c.old.objects), idle

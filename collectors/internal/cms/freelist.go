@@ -36,7 +36,8 @@ func (f *freeList) give(b block) {
 func (f *freeList) take(bytes int64) (addr int64, ok bool) {
 	b, ok := f.takeSmall(bytes)
 	for i := len(f.large) - 1; !ok && i >= 0; i-- {
-		if b, ok = f.large[i], f.large[i].bytes >= bytes; ok {
+		b, ok = f.large[i], f.large[i].bytes >= bytes
+		if ok {
 			f.large = slices.Delete(f.large, i, i+1)
 		}
 	}

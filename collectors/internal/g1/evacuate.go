@@ -84,7 +84,8 @@ func (c *collector) evacuateAll(t *collectors.Thread, chosen []*regions.Region, 
 	var stuck []*regions.Region
 	for _, r := range chosen {
 		r.Objects, r.Chosen = c.copier.Sweep(r.Objects), false
-		if c.regions.DropMoved(r); len(r.Objects) == 0 {
+		c.regions.DropMoved(r)
+		if len(r.Objects) == 0 {
 			c.release(t, r)
 		} else if !r.Large {
 			stuck = append(stuck, r)

@@ -123,7 +123,8 @@ func (c *collector) Allocate(t *collectors.Thread, a collectors.Allocation) bool
 	if c.edenRegions >= c.edenTarget {
 		return false
 	}
-	if c.eden = c.regions.Take(t, 1, 0); c.eden != nil {
+	c.eden = c.regions.Take(t, 1, 0)
+	if c.eden != nil {
 		c.edenRegions++
 	}
 	return c.regions.Allocate(t, c.eden, a)
@@ -148,7 +149,8 @@ func (c *collector) allocateHumongous(t *collectors.Thread, a collectors.Allocat
 
 func (c *collector) makeOld(r collectors.Ref) {
 	c.cards.Place(r)
-	if c.heap.Header(r).Space = hotspot.Old; c.phase == marking {
+	c.heap.Header(r).Space = hotspot.Old
+	if c.phase == marking {
 		c.marks.Blacken(r)
 	}
 }

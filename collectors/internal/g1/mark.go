@@ -99,7 +99,8 @@ func (c *collector) remark(t *collectors.Thread) (objects, fields int64) {
 	for _, r := range old {
 		t.Charge(collectors.ManageRegion, 1)
 		c.regions.Sweep(r, c.marks)
-		switch objects += int64(len(r.Objects)); {
+		objects += int64(len(r.Objects))
+		switch {
 		case r == c.old:
 		case r.LiveBytes == 0:
 			c.release(t, r)
@@ -117,7 +118,8 @@ func (c *collector) remark(t *collectors.Thread) (objects, fields int64) {
 }
 
 func (c *collector) cleanup() {
-	if c.prune(); len(c.candidates) > 0 {
+	c.prune()
+	if len(c.candidates) > 0 {
 		c.phase = preparing
 	} else {
 		c.endMixing()

@@ -94,7 +94,8 @@ func (c *collector) edenThatFits(most int) int {
 		if eden <= len(c.survival) {
 			share = min(1, c.survival[eden-1].Padded(confidence))
 		}
-		if copiedRegions += share; eden >= c.regions.Free || safety*copiedRegions > float64(c.regions.Free-eden) {
+		copiedRegions += share
+		if eden >= c.regions.Free || safety*copiedRegions > float64(c.regions.Free-eden) {
 			return eden - 1
 		}
 	}
@@ -118,7 +119,8 @@ func (c *collector) prune() {
 	wasteBytes := int64(c.regionsIn(heapWaste) * float64(c.regions.RegionBytes))
 	for least := share(); len(c.candidates) > least; {
 		last := c.candidates[len(c.candidates)-1]
-		if wasteBytes -= last.SizeBytes() - last.LiveBytes; wasteBytes < 0 {
+		wasteBytes -= last.SizeBytes() - last.LiveBytes
+		if wasteBytes < 0 {
 			break
 		}
 		last.Candidate, c.candidates = false, c.candidates[:len(c.candidates)-1]

@@ -64,7 +64,8 @@ func (c *collector) redirty(t *collectors.Thread) {
 		}
 		return true
 	})
-	if c.planDue = c.cardsTarget > 0; c.planDue {
+	c.planDue = c.cardsTarget > 0
+	if c.planDue {
 		t.Wake(&c.refinementDue)
 	}
 }

@@ -113,7 +113,8 @@ func (c *collector) Allocate(t *collectors.Thread, a collectors.Allocation) bool
 		c.start(t)
 	}
 	if c.marking {
-		if c.owedBytes[t.ID()] += a.Bytes; c.owedBytes[t.ID()] > 0 {
+		c.owedBytes[t.ID()] += a.Bytes
+		if c.owedBytes[t.ID()] > 0 {
 			c.assist(t)
 		}
 	}

@@ -88,7 +88,8 @@ type Ages [MaxAge + 1]int64
 func (a *Ages) Threshold(roomBytes int64, oldest int) int {
 	var total int64
 	for age := 1; age < oldest; age++ {
-		if total += a[age]; total > roomBytes {
+		total += a[age]
+		if total > roomBytes {
 			return age
 		}
 	}
@@ -105,7 +106,8 @@ type AllocationRate struct {
 // Allocated counts bytes. It takes a sample for every 32nd of the heap.
 func (r *AllocationRate) Allocated(t *collectors.Thread, bytes, heapBytes int64) {
 	const samplesInHeap = 32
-	if r.bytes += bytes; r.bytes >= heapBytes/samplesInHeap && t.Now() > r.since {
+	r.bytes += bytes
+	if r.bytes >= heapBytes/samplesInHeap && t.Now() > r.since {
 		r.Add(float64(r.bytes) / (t.Now() - r.since).Seconds())
 		r.bytes, r.since = 0, t.Now()
 	}

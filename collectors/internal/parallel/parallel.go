@@ -150,7 +150,8 @@ func (c *collector) compact(t *collectors.Thread) {
 		t.Share(c.gang, func() { c.Compact(t, c.tracer, &c.old) })
 		c.compacted = true
 		freeBytes := c.old.FreeBytes() + c.Eden.FreeBytes()
-		if c.strikes++; c.full.add(start, t.Now()) < overheadTimeLimit || float64(freeBytes) > overheadFreeLimit*float64(c.machine.LimitBytes()) {
+		c.strikes++
+		if c.full.add(start, t.Now()) < overheadTimeLimit || float64(freeBytes) > overheadFreeLimit*float64(c.machine.LimitBytes()) {
 			c.strikes = 0
 		}
 		c.machine.EndCycle(collectors.Cycle{Full: true})

@@ -70,7 +70,8 @@ func (c *collector) StoreRoot(t *collectors.Thread, old, stored collectors.Ref) 
 		t.Charge(collectors.CountUpdate, 1)
 		c.heap.Header(stored).Word++
 	}
-	if c.lower(t, old); len(c.zeroed) > 0 {
+	c.lower(t, old)
+	if len(c.zeroed) > 0 {
 		t.Assist(func() { c.cascade(t) })
 	}
 }
@@ -81,7 +82,8 @@ func (c *collector) lower(t *collectors.Thread, r collectors.Ref) {
 	}
 	t.Charge(collectors.CountUpdate, 1)
 	header := c.heap.Header(r)
-	if header.Word--; header.Word == 0 {
+	header.Word--
+	if header.Word == 0 {
 		c.zeroed = append(c.zeroed, r)
 	}
 }

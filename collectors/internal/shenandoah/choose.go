@@ -46,7 +46,8 @@ func (c *collector) finishMarking(t *collectors.Thread) {
 	}
 	c.walk.bytes = c.regions.UsedBytes() - chosenBytes
 	// Evacuation gets half of the free memory, and leaves the rest to updating.
-	if c.enter(evacuating, 2*chosenBytes); len(c.chosen) == 0 {
+	c.enter(evacuating, 2*chosenBytes)
+	if len(c.chosen) == 0 {
 		c.finish(t)
 	}
 }
@@ -58,11 +59,13 @@ func (c *collector) choose(movable []*regions.Region) {
 	room := float64(int64(c.reserve)*c.regions.RegionBytes) / evacuationWaste
 	short := minFree.Float(c.machine)*c.heapBytes() + room - float64(c.regions.FreeBytes())
 	for _, r := range movable {
-		if room -= float64(r.LiveBytes); room < 0 {
+		room -= float64(r.LiveBytes)
+		if room < 0 {
 			break
 		}
 		garbage := float64(garbageBytes(r))
-		if short -= garbage; garbage > garbageThreshold.Float(c.machine)*float64(r.SizeBytes()) || short > 0 && garbage > 0 {
+		short -= garbage
+		if garbage > garbageThreshold.Float(c.machine)*float64(r.SizeBytes()) || short > 0 && garbage > 0 {
 			c.retire(r)
 			r.Chosen, c.chosen = true, append(c.chosen, r)
 		}

@@ -80,7 +80,8 @@ func (c *collector) step(t *collectors.Thread) bool {
 			return false
 		}
 		r := c.chosen[c.nextRegion].Objects[c.nextObject]
-		if c.nextObject++; c.regions.Of(r).Chosen {
+		c.nextObject++
+		if c.regions.Of(r).Chosen {
 			c.evacuate(t, r)
 		}
 		return true
@@ -143,13 +144,15 @@ func (c *collector) advance(t *collectors.Thread) {
 func (c *collector) finish(t *collectors.Thread) {
 	t.Share(c.gang, func() {
 		for _, r := range c.chosen {
-			if c.regions.DropMoved(r); len(r.Objects) == 0 {
+			c.regions.DropMoved(r)
+			if len(r.Objects) == 0 {
 				c.regions.Release(t, r)
 			}
 			r.Chosen = false
 		}
 	})
-	if c.enter(idle, 0); c.degenerating {
+	c.enter(idle, 0)
+	if c.degenerating {
 		c.degenerated++
 		c.penalise(degeneratedPenalty)
 	} else {

@@ -54,7 +54,8 @@ func (c *collector) control(t *collectors.Thread, workers int) {
 		}
 		t.Wait(nil, controlInterval)
 		c.credit(c.unseenBytes)
-		if c.unseenBytes = 0; c.shouldStart(t.Now()) {
+		c.unseenBytes = 0
+		if c.shouldStart(t.Now()) {
 			c.looks, c.lateLooks = 0, c.looks
 			c.runConcurrently(t, workers)
 		} else {
@@ -137,7 +138,8 @@ func (h *heuristics) learn(took time.Duration, leftBytes int64) {
 	h.cycleSeconds.add(took.Seconds(), 1)
 	h.learned, h.penalty = h.learned+1, max(0, h.penalty-successReward)
 	score := h.leftBytes.score(float64(leftBytes))
-	switch h.leftBytes.add(float64(leftBytes), cycleSamples); {
+	h.leftBytes.add(float64(leftBytes), cycleSamples)
+	switch {
 	case math.Abs(score) <= usualScore:
 	case h.byRate:
 		h.margin = bounded(h.margin - stepForScore*score)

@@ -47,7 +47,8 @@ func (c *collector) enter(p phase, workBytes int64) {
 func (c *collector) pace(t *collectors.Thread, bytes int64) {
 	const nap = time.Millisecond
 	buffered := &c.bufferedBytes[t.ID()]
-	if *buffered -= bytes; *buffered >= 0 {
+	*buffered -= bytes
+	if *buffered >= 0 {
 		return
 	}
 	wanted := max(-*buffered, min(c.regions.RegionBytes, c.machine.LimitBytes()/int64(refills*c.machine.Threads())))

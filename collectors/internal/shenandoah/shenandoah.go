@@ -102,7 +102,8 @@ func (c *collector) Allocate(t *collectors.Thread, a collectors.Allocation) bool
 		if r == nil {
 			return false
 		}
-		if r.Large = a.Bytes > c.regions.RegionBytes; !r.Large {
+		r.Large = a.Bytes > c.regions.RegionBytes
+		if !r.Large {
 			c.current = r
 		}
 		c.regions.Allocate(t, r, a)
@@ -111,7 +112,8 @@ func (c *collector) Allocate(t *collectors.Thread, a collectors.Allocation) bool
 		return true
 	}
 	// What is allocated now counts as live, so reference updating walks over all of it.
-	if c.walk.objects += int64(a.Count); a.Object == collectors.Nil {
+	c.walk.objects += int64(a.Count)
+	if a.Object == collectors.Nil {
 		c.sparedBytes += a.Bytes
 	} else {
 		c.tracer.Blacken(a.Object)
@@ -186,7 +188,8 @@ func (c *collector) compact(t *collectors.Thread, failed bool) {
 		t.Share(c.gang, func() { c.regions.Compact(t, c.tracer) })
 		c.current, c.target, c.degenerated, c.compacted = nil, nil, 0, true
 		c.lastLiveBytes = c.tracer.MarkedBytes()
-		if c.enter(idle, 0); failed {
+		c.enter(idle, 0)
+		if failed {
 			c.penalise(fullPenalty)
 		} else {
 			c.restart(t.Now(), c.lastLiveBytes)

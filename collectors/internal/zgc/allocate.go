@@ -86,11 +86,13 @@ func (c *collector) Allocate(t *collectors.Thread, a collectors.Allocation) bool
 		if page == nil {
 			return false
 		}
-		if page.Large = place == nil; !page.Large {
+		page.Large = place == nil
+		if !page.Large {
 			*place = page
 		}
 		c.pages.Allocate(t, page, a)
-		if c.served, c.codeIsCold = c.served+1, true; c.rate.allocated(t.Now(), page.SizeBytes()) {
+		c.served, c.codeIsCold = c.served+1, true
+		if c.rate.allocated(t.Now(), page.SizeBytes()) {
 			c.direct(t)
 		}
 	}
@@ -111,10 +113,12 @@ func (c *collector) Reclaim(t *collectors.Thread, a collectors.Allocation, _ int
 	c.askMinor(t, c.maxWorkers)
 	c.asleep++
 	t.Stall(&s.over, 0)
-	if c.asleep--; s.failed {
+	c.asleep--
+	if s.failed {
 		return false
 	}
-	if c.promised -= s.pages; place != nil && *place != nil && (*place).FreeBytes() >= a.Bytes {
+	c.promised -= s.pages
+	if place != nil && *place != nil && (*place).FreeBytes() >= a.Bytes {
 		c.serveStalled(t)
 	}
 	return true

@@ -62,10 +62,12 @@ func (c *collector) Load(t *collectors.Thread, holder collectors.Ref, field int,
 func (c *collector) Store(t *collectors.Thread, holder collectors.Ref, field int, old, _ collectors.Ref) {
 	colour := &c.heap.Colours(holder)[field]
 	stale := *colour != 0 && *colour != c.good()
-	if *colour = c.good(); !c.generational || !c.barrier {
+	*colour = c.good()
+	if !c.generational || !c.barrier {
 		return
 	}
-	if t.Charge(collectors.StoreBarrierFast, 1); stale {
+	t.Charge(collectors.StoreBarrierFast, 1)
+	if stale {
 		t.Charge(collectors.StoreBarrierSlow, 1)
 	}
 	if c.young.marking && c.markingBarrier {

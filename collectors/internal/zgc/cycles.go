@@ -102,7 +102,8 @@ func (c *collector) markYoung(t *collectors.Thread, startsOld bool) {
 	clear(c.rescuing[:oldAge])
 	c.edenMedium, c.rootingOld = nil, startsOld
 	c.remembered, c.previous = c.previous, c.remembered
-	if c.startMarking(t, g); startsOld {
+	c.startMarking(t, g)
+	if startsOld {
 		c.rescuing[oldAge], c.youngsAtMajor = filling{}, g.started
 		c.startMarking(t, &c.old)
 	}
@@ -124,7 +125,8 @@ func (c *collector) markYoung(t *collectors.Thread, startsOld bool) {
 		t.Spend(collectors.MarkCycle, 1)
 	}
 	c.endMarking(t, g)
-	if c.rootingOld = false; !c.generational {
+	c.rootingOld = false
+	if !c.generational {
 		c.machine.EndMarking(g.tracer, g.sparedBytes)
 	}
 }
@@ -142,7 +144,8 @@ func (c *collector) scanRemembered(t *collectors.Thread) bool {
 	if ok {
 		// The field is as cold as a dirty card, and has to be remapped by a table.
 		t.Charge(collectors.ScanCard, 1)
-		if c.young.tracer.Shade(t, target); target != collectors.Nil && !c.isOld(target) {
+		c.young.tracer.Shade(t, target)
+		if target != collectors.Nil && !c.isOld(target) {
 			c.remembered.Add(slot.Holder, int(slot.Field))
 		}
 	}

@@ -51,7 +51,8 @@ func (d *drivers) lock(t *collectors.Thread) {
 }
 
 func (d *drivers) unlock(t *collectors.Thread) {
-	if d.locked = len(d.waiting) > 0; d.locked {
+	d.locked = len(d.waiting) > 0
+	if d.locked {
 		t.Wake(d.waiting[0])
 		d.waiting = d.waiting[1:]
 	}

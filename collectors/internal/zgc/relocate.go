@@ -13,7 +13,8 @@ func (c *collector) sweep(t *collectors.Thread, g *generation) (survivors []*reg
 	g.liveBytes = 0
 	for _, page := range g.snapshot {
 		t.Charge(collectors.ManageRegion, 1)
-		if c.pages.Sweep(page, g.tracer); page.LiveBytes == 0 {
+		c.pages.Sweep(page, g.tracer)
+		if page.LiveBytes == 0 {
 			g.freedBytes += page.SizeBytes()
 			c.release(t, page)
 		} else {
@@ -66,7 +67,8 @@ func (c *collector) relocateAll(t *collectors.Thread, g *generation, pages []*re
 		var own [oldAge + 1]*regions.Region
 		for len(pages) > 0 && !g.resized {
 			page := pages[0]
-			if pages = pages[1:]; page.SizeBytes() > smallPageBytes {
+			pages = pages[1:]
+			if page.SizeBytes() > smallPageBytes {
 				c.relocatePage(t, page, &targets[page.Age])
 			} else {
 				c.relocatePage(t, page, &own[page.Age])

@@ -80,7 +80,8 @@ func newAllocationRate(capacityBytes int64) allocationRate {
 
 // allocated counts a page, and reports whether that made a sample.
 func (r *allocationRate) allocated(now time.Duration, bytes int64) bool {
-	if r.pendingBytes += bytes; r.pendingBytes < r.stepBytes || now <= r.sampledAt {
+	r.pendingBytes += bytes
+	if r.pendingBytes < r.stepBytes || now <= r.sampledAt {
 		return false
 	}
 	r.seconds.add((now - r.sampledAt).Seconds())
@@ -95,7 +96,8 @@ func (r *allocationRate) allocated(now time.Duration, bytes int64) bool {
 		x, y := float64(i)-(n-1)/2, rate-r.mean
 		squares, products, spread = squares+y*y, products+x*y, spread+x*x
 	}
-	if r.deviation, r.next = math.Sqrt(squares/n), r.mean; spread > 0 {
+	r.deviation, r.next = math.Sqrt(squares/n), r.mean
+	if spread > 0 {
 		r.next += products / spread * (n + 1) / 2
 	}
 	return true

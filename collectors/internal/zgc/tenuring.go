@@ -44,24 +44,28 @@ func (c *collector) threshold(survivors []*regions.Region, garbageBytes, allocat
 func (c *collector) age(t *collectors.Thread, pages []*regions.Region, threshold int) (promotedBytes int64) {
 	var promoted []collectors.Ref
 	for _, page := range pages {
-		if page.Age++; int(page.Age) <= threshold {
+		page.Age++
+		if int(page.Age) <= threshold {
 			continue
 		}
 		promoted, promotedBytes = append(promoted, page.Objects...), promotedBytes+page.LiveBytes
-		if page.Age = oldAge; !page.Candidate {
+		page.Age = oldAge
+		if !page.Candidate {
 			c.young.freedBytes += page.SizeBytes() - page.LiveBytes
 			c.settle(page)
 		}
 	}
 	for _, r := range promoted {
-		if c.heap.Header(r).Space = hotspot.Old; c.old.marking {
+		c.heap.Header(r).Space = hotspot.Old
+		if c.old.marking {
 			c.old.tracer.Blacken(r)
 		}
 	}
 	var fields int64
 	for _, holder := range promoted {
 		for field, target := range c.heap.Fields(holder) {
-			if fields++; target != collectors.Nil && !c.isOld(target) {
+			fields++
+			if target != collectors.Nil && !c.isOld(target) {
 				c.remembered.Add(holder, field)
 			}
 		}

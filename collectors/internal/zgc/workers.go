@@ -53,7 +53,8 @@ func (c *collector) divide(wanted int) (young, old int) {
 	if c.warmups > 0 && oldYield+youngYield > 0 {
 		ratio = min(oldYield/youngYield, float64(c.maxWorkers))
 	}
-	if old = max(1, int(float64(wanted)*ratio)); wanted+old <= c.maxWorkers {
+	old = max(1, int(float64(wanted)*ratio))
+	if wanted+old <= c.maxWorkers {
 		return wanted, old
 	}
 	young = max(1, int(float64(c.maxWorkers)/(1+ratio)))
@@ -144,7 +145,8 @@ func (c *collector) giveWay(t *collectors.Thread) {
 	_, phase := math.Modf(float64(c.waits) * math.Phi)
 	for until := start + time.Duration(phase*float64(schedulerTick)); c.asleep < c.machine.Threads(); {
 		before := t.Now()
-		if t.Wait(nil, time.Nanosecond); t.Now() >= until || t.Now()-before < time.Microsecond {
+		t.Wait(nil, time.Nanosecond)
+		if t.Now() >= until || t.Now()-before < time.Microsecond {
 			break
 		}
 	}

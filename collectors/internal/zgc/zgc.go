@@ -110,7 +110,8 @@ func newCollector(m *collectors.Machine) collectors.Collector {
 	c.maxWorkers = cmp.Or(concurrentWorkers.Int(m), max(1, min((m.Cores()+3)/4, int(workersHeapShare*float64(c.pages.Count)))))
 	mediumBytes := min(max(m.LimitBytes()/32, smallPageBytes), maxMediumPageBytes)
 	c.pageBytes = [sharedSizes]int64{smallPageBytes, 1 << (bits.Len64(uint64(mediumBytes)) - 1)}
-	if c.headroomBytes = int64(c.maxWorkers) * smallPageBytes; c.pageBytes[medium] > smallPageBytes {
+	c.headroomBytes = int64(c.maxWorkers) * smallPageBytes
+	if c.pageBytes[medium] > smallPageBytes {
 		c.headroomBytes += c.pageBytes[medium]
 	}
 	c.allocator = newAllocator(m, c.capacityBytes())

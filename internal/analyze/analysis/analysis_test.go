@@ -40,7 +40,8 @@ func TestBaselineIsUnbiasedAndItsIntervalsCover(t *testing.T) {
 	for seed := range uint64(runs) {
 		w := analysis.Of(sweep.Run(seed)).Workloads[0]
 		q := w.Overheads(record.ProcessCPU, record.GCCPU)[w.Cells[0]]
-		if mean += q.Under.Value / runs; q.Excess().Lo <= 0.25 && 0.25 <= q.Excess().Hi {
+		mean += q.Under.Value / runs
+		if q.Excess().Lo <= 0.25 && 0.25 <= q.Excess().Hi {
 			covered++
 		}
 	}

@@ -197,7 +197,8 @@ func (r *Result) judge() {
 		if c.Verdict != "" {
 			continue
 		}
-		if open = append(open, c); !c.contrast.direct {
+		open = append(open, c)
+		if !c.contrast.direct {
 			c.P = c.contrast.p()
 			tested, p = append(tested, c), append(p, c.P)
 		}
@@ -229,7 +230,8 @@ func (r *Result) judge() {
 			}
 		}
 	}
-	if r.Suspects = len(suspects); r.Suspects > 0 {
+	r.Suspects = len(suspects)
+	if r.Suspects > 0 {
 		r.warnf("only a short base's wide allowance for drift excuses %s past the threshold, such as in %s; keep this run out of the base", units.Count(r.Suspects, "change"), suspects[0])
 	}
 	r.failCurves()

@@ -62,7 +62,8 @@ func (s series) contrast(d drift, higherIsBetter bool) contrast {
 		if len(runs) > 1 {
 			c.Estimate = stats.Sum(c.Estimate, d.own(s).Times(math.Sqrt(1+1/float64(len(runs)))))
 		}
-		if c.margin = d.margin; !s.logs {
+		c.margin = d.margin
+		if !s.logs {
 			c.margin *= c.base
 		}
 		return c
@@ -79,7 +80,8 @@ func (s series) contrast(d drift, higherIsBetter bool) contrast {
 		c.Estimate, c.base = stats.MeanOf(differences), stats.MeanOf(before).Value
 	}
 	if s.modelled() {
-		if c.seeds = differences; !c.Testable() {
+		c.seeds = differences
+		if !c.Testable() {
 			c.Estimate, c.direct = stats.Exact(c.Value), true
 		}
 	}
@@ -177,9 +179,11 @@ func (r *Result) compareMetric(pairs []pair, m record.Metric) []*Change {
 		if p := pairs[i]; len(p.new.Forks) == 0 || tallyOf(p.base...).completed == 0 {
 			continue // its status says all there is to say
 		}
-		if changes[i] = s.change(m, d); s.logs && !s.new.empty() && len(s.baseRuns()) > 0 {
+		changes[i] = s.change(m, d)
+		if s.logs && !s.new.empty() && len(s.baseRuns()) > 0 {
 			key := curveOf(s.cell.Cell).Key()
-			if curves[key] = append(curves[key], s); len(curves[key]) == 2 {
+			curves[key] = append(curves[key], s)
+			if len(curves[key]) == 2 {
 				order = append(order, key)
 			}
 		}

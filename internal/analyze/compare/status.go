@@ -96,7 +96,8 @@ func statusChanges(pairs []pair) []*Change {
 	}
 	// Counts give coarse p-values, which a correction over every metric's tests too would drown.
 	for i, adjusted := range stats.Holm(ps) {
-		if tested[i].AdjustedP = adjusted; adjusted < level {
+		tested[i].AdjustedP = adjusted
+		if adjusted < level {
 			tested[i].Verdict = ifShown[i]
 		}
 	}

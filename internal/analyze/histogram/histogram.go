@@ -92,7 +92,8 @@ func (s Sparse) QuantileSeconds(q float64) float64 {
 	}
 	rank := int64(math.Ceil(q*total - slack))
 	for _, pair := range s {
-		if rank -= pair[1]; rank <= 0 {
+		rank -= pair[1]
+		if rank <= 0 {
 			return middleNs(pair[0]) / 1e9
 		}
 	}

@@ -153,7 +153,8 @@ func (h *History) add(run *record.Run, byCell map[string][]*Series) {
 	}
 	for _, c := range cells {
 		cell, base := c.Resolved, bases[c.Sideless().Key()]
-		if cell.Cell = c.Sideless(); c.Side() != "" && (base == nil || base == c) {
+		cell.Cell = c.Sideless()
+		if c.Side() != "" && (base == nil || base == c) {
 			continue // it has no ratio, or is the foot of one
 		}
 		key := fmt.Sprint(cell.Key(), c.Basis == record.Modelled, base != nil)
@@ -166,7 +167,8 @@ func (h *History) add(run *record.Run, byCell map[string][]*Series) {
 		for _, s := range byCell[key] {
 			mean := stats.MeanOf(summary.ForkValues(c.Forks, s.Metric))
 			p := Point{Status: c.Status, Value: c.Get(s.Metric), noise: math.Sqrt(mean.Variance) / mean.Value}
-			if s.operations = cmp.Or(s.operations, c.BenchmarkN()); s.IsRatio {
+			s.operations = cmp.Or(s.operations, c.BenchmarkN())
+			if s.IsRatio {
 				p = ratioPoint(base, c, s.Metric)
 			} else if c.ProgramHash == s.ProgramHash {
 				p.Value = p.Value.Times(c.ScaleTo(s.operations, s.Metric))
@@ -206,7 +208,8 @@ func (s *Series) findSteps(threshold, level float64) (changes []Change) {
 	points := s.usable()
 	var values, noises []float64
 	for _, p := range points {
-		if values = append(values, p.Value.Value); !math.IsNaN(p.noise) {
+		values = append(values, p.Value.Value)
+		if !math.IsNaN(p.noise) {
 			noises = append(noises, p.noise*p.noise)
 		}
 	}

@@ -150,7 +150,8 @@ func (h *History) figure(series []*Series, styleOf func(*Series) chart.Style) ch
 				y := stats.Point(l.Mean * scale)
 				levels.Points = append(levels.Points, chart.Point{X: float64(l.FirstRun) - 0.5, Y: y}, chart.Point{X: float64(l.LastRun) + 0.5, Y: y})
 			}
-			if panel.Curves = append(panel.Curves, curve); len(s.Levels) > 1 {
+			panel.Curves = append(panel.Curves, curve)
+			if len(s.Levels) > 1 {
 				panel.Curves = append(panel.Curves, levels)
 			}
 		}

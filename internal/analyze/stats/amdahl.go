@@ -36,7 +36,8 @@ func FitAmdahl(cores []int, times []Estimate) Amdahl {
 		terms = append(terms, t.Times((toSerial[i]-share*(toSerial[i]+toParallel[i]))/fit.At(1)))
 		worst = max(worst, math.Abs(fit.At(float64(cores[i]))/t.Value-1))
 	}
-	if fit.SerialShare = Sum(terms...).Interval(); len(times) > 2 {
+	fit.SerialShare = Sum(terms...).Interval()
+	if len(times) > 2 {
 		fit.WorstMiss = worst
 	}
 	return fit

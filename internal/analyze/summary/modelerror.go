@@ -40,7 +40,8 @@ func ModelErrors(cells []*Cell) string {
 		if median.Known() && !slices.Contains(errors, text) {
 			errors = append(errors, text)
 		}
-		if modelled++; c.Extrapolates() {
+		modelled++
+		if c.Extrapolates() {
 			extrapolated++
 		} else if !median.Known() {
 			unknown++

@@ -125,7 +125,8 @@ func Incomplete(run *record.Run) string {
 	}
 	planned, unplanned := 0, 0
 	for _, c := range m.Cells {
-		if planned += c.Forks; c.Forks == 0 {
+		planned += c.Forks
+		if c.Forks == 0 {
 			unplanned++
 		}
 	}

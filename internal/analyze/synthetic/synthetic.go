@@ -115,7 +115,8 @@ func Fail(run *record.Run, status record.Status, match func(*record.Fork) bool) 
 		if !match(fork) {
 			continue
 		}
-		if fork.Status = status; !status.Completed() {
+		fork.Status = status
+		if !status.Completed() {
 			fork.Iterations = []record.Iteration{{}}
 		}
 	}

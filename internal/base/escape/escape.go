@@ -61,7 +61,8 @@ func Shell(text string) string {
 func FileName(text string) string {
 	const maxBytes = 64
 	name := strings.Map(func(r rune) rune {
-		if r = unicode.ToLower(r); isPlain(r) {
+		r = unicode.ToLower(r)
+		if isPlain(r) {
 			return r
 		}
 		return '-'

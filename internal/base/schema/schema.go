@@ -72,7 +72,8 @@ func (t types) MarshalJSON() ([]byte, error) {
 // Doc returns a copy of s with the text that an editor shows for it.
 func (s *Schema) Doc(text string) *Schema {
 	described := *s
-	if described.Description = text; s.hint != "" {
+	described.Description = text
+	if s.hint != "" {
 		described.Description += " " + s.hint
 	}
 	return &described

@@ -103,7 +103,8 @@ func SmallBytes(least, most int64) *Schema {
 // Duration is a time with its unit. Zero needs none.
 func Duration(least, most time.Duration) *Schema {
 	s := Matching(`(` + NumberPattern + ` ?` + timeUnit + ` ?)+`)
-	if s.hint = between(least.String(), most.String()); least == 0 {
+	s.hint = between(least.String(), most.String())
+	if least == 0 {
 		s.Type, s.Minimum, s.Maximum = types{"integer", "string"}, "0", "0"
 	}
 	return s

@@ -90,7 +90,8 @@ type expander struct {
 
 func (e *expander) expand(source *yaml.Node, name string, depth int) (*Node, error) {
 	node := &Node{Pos: Pos{e.file, source.Line}, Name: name}
-	if e.nodes++; e.nodes > maxNodes || depth > maxDepth {
+	e.nodes++
+	if e.nodes > maxNodes || depth > maxDepth {
 		return nil, fmt.Errorf("%s: with its aliases expanded, the file is over the limit of %d values or %d levels; remove the nested aliases",
 			node.Pos, maxNodes, maxDepth)
 	}

@@ -241,7 +241,8 @@ func (c *cursor) group() (inner string, ok bool) {
 		case '(':
 			depth++
 		case ')':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				c.rest = text[i+1:]
 				return text[1:i], true
 			}

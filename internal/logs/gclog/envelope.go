@@ -125,7 +125,8 @@ func cutWriter(line string) (writer, rest string) {
 	if open := strings.IndexByte(head, '['); open >= 0 {
 		if open > 0 && head[open-1] != ' ' {
 			c := cursor{rest: line[open+1:]}
-			if c.integer(); c.accept("]: ") {
+			c.integer()
+			if c.accept("]: ") {
 				return line[open : len(line)-len(c.rest)], c.rest
 			}
 		}

@@ -166,7 +166,8 @@ func (p *parser) openEvent(before, inner string, closed bool) bool {
 	case c.accept("Full GC"):
 		name = "Full"
 	case c.accept("GC"):
-		if name = legacyPauseName(&c); name == "" {
+		name = legacyPauseName(&c)
+		if name == "" {
 			return false
 		}
 	case c.accept("Concurrent "):
@@ -307,7 +308,8 @@ func (p *parser) closeFrame(text string) bool {
 	if top != passing && !endsWithTime(text) && (top != lasting || !s.justOpened) {
 		return false
 	}
-	if s.depth--; s.depth > 0 || top < pauseFrame {
+	s.depth--
+	if s.depth > 0 || top < pauseFrame {
 		s.skipTimes = s.skipTimes || top == pauseFrame
 		return top != passing
 	}

@@ -56,7 +56,8 @@ func (p *parser) readGo(line string) bool {
 	part(Concurrent, "Mark", first, concurrent)
 	part(Pause, "Mark termination", first+concurrent, last)
 	cycle := part(Cycle, "GC", 0, total)
-	if readTrace(c, cycle); cycle.Trace == nil || !cycle.Heap.LiveBytes.Known {
+	readTrace(c, cycle)
+	if cycle.Trace == nil || !cycle.Heap.LiveBytes.Known {
 		p.unread("its pauses count, but its CPU or heap figures are cut off or torn")
 	}
 	return true
@@ -119,7 +120,8 @@ func readTrace(c cursor, cycle *Event) {
 	c.expect(", ")
 	var cpu figures
 	cpu.read(&c)
-	if c.expect(" ms cpu"); c.bad {
+	c.expect(" ms cpu")
+	if c.bad {
 		return
 	}
 	var trace *Trace
@@ -139,7 +141,8 @@ func readTrace(c cursor, cycle *Event) {
 	end := c.mebibytes()
 	c.expect("->")
 	live := c.mebibytes()
-	if c.expect(" MB"); c.bad {
+	c.expect(" MB")
+	if c.bad {
 		return
 	}
 	cycle.Heap = Heap{

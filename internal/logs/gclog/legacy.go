@@ -117,7 +117,8 @@ func (p *parser) readTimes(text string) {
 	c.accept(",")
 	c.expect(" sys=")
 	sys := c.span(time.Second)
-	if c.expect(", "); c.bad {
+	c.expect(", ")
+	if c.bad {
 		p.unread("its CPU times are cut off")
 		return
 	}

@@ -81,7 +81,8 @@ func (p *parser) readEmbedded(line string) {
 		if i < 0 {
 			break
 		}
-		if rest = rest[i:]; p.readGo(rest) {
+		rest = rest[i:]
+		if p.readGo(rest) {
 			return
 		}
 	}

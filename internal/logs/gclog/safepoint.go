@@ -38,7 +38,8 @@ func (p *parser) readSafepointMessage(message string, d *decorators) bool {
 		p.observe(d.at)
 	case c.accept(timeoutPrefix):
 		p.observe(d.at)
-		if p.finishTimeout(); strings.HasPrefix(c.rest, "Threads which did not reach") {
+		p.finishTimeout()
+		if strings.HasPrefix(c.rest, "Threads which did not reach") {
 			p.safepoints.listing, p.safepoints.timeoutAt = true, d.at
 			p.safepoints.late, p.safepoints.lateInRow = nil, false
 		}

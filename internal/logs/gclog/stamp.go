@@ -146,7 +146,8 @@ func (k *calendar) before(text string) (at Stamp, id Maybe[int64]) {
 	if start > 0 && text[start-1] == '#' {
 		c := cursor{rest: text[start:]}
 		id = Maybe[int64]{c.integer(), !c.bad}
-		if text, ok = strings.CutSuffix(text[:start-1], ": "); !ok {
+		text, ok = strings.CutSuffix(text[:start-1], ": ")
+		if !ok {
 			return at, id
 		}
 		start = numberStart(text, len(text))

@@ -75,7 +75,8 @@ func (p *parser) readBanner(message string, d *decorators) bool {
 	collector, version := "", ""
 	switch {
 	case c.accept("Using "):
-		if collector = collectorNamed(c.rest); collector == "" {
+		collector = collectorNamed(c.rest)
+		if collector == "" {
 			return false
 		}
 	case c.accept("Version: "):
@@ -280,7 +281,8 @@ func (p *parser) readPhase(id int64, text, generation string, d *decorators) {
 	if !t.duration.Known || d.detail || strings.Contains(t.name, ":") || p.collector == ZGC && !isZPhase(&t) {
 		return
 	}
-	if p.releaseIfWhole(); t.heap.AfterBytes.Known {
+	p.releaseIfWhole()
+	if t.heap.AfterBytes.Known {
 		p.release() // readings of the heap stay in order
 	}
 	e := p.emitEnded(Concurrent, d.at, t.duration.Value)

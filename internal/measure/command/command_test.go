@@ -113,7 +113,8 @@ func TestLinesAfterTheEndTimeNothing(t *testing.T) {
 	late := window{from: moment{atNs: 20}, to: moment{atNs: 30}}
 	a := &attempt{Program: &Program{Spec: spec}, lines: &listener{windows: []window{late}}, process: &keeper.Process{Exit: keeper.Exit{EndNs: 10}}}
 	a.Status = record.OK
-	if a.takePatterns(); a.Status != record.Crashed || len(a.windows) > 0 {
+	a.takePatterns()
+	if a.Status != record.Crashed || len(a.windows) > 0 {
 		t.Errorf("got %s, with %+v", a.Status, a.windows)
 	}
 }
@@ -246,7 +247,8 @@ func TestIdentify(t *testing.T) {
 		"is empty":                                      nil,
 	} {
 		_, err := Identify(t.Context(), Spec{Args: args, Dir: dir})
-		if wantAll(t, fmt.Sprint(err), want); fault.ExitCode(err) != fault.ExitBadInput {
+		wantAll(t, fmt.Sprint(err), want)
+		if fault.ExitCode(err) != fault.ExitBadInput {
 			t.Errorf("%v: exit code %d", args, fault.ExitCode(err))
 		}
 	}

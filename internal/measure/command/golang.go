@@ -21,7 +21,8 @@ import (
 // sampler, else from the program's marks, else from its trace.
 func (a *attempt) concludeGo(ctx context.Context, log *logspan.Log, profile *sampler.Profile) (err error) {
 	path := filepath.Join(a.scratch, traceFile)
-	if a.GCLog, err = a.keep(path, ".gctrace"); err != nil || len(a.windows) == 0 {
+	a.GCLog, err = a.keep(path, ".gctrace")
+	if err != nil || len(a.windows) == 0 {
 		return err
 	}
 	summary, err := a.readTrace(ctx, log, path)
@@ -138,7 +139,8 @@ func (a *attempt) hidesTrace(sampled samples) bool {
 
 func (a *attempt) setFromSamples(profile *sampler.Profile, w window, pooled samples, v *record.Values) {
 	var own samples
-	if own.Counts, own.foreign = profile.Between(w.from.atNs, w.to.atNs); own.Total() == 0 {
+	own.Counts, own.foreign = profile.Between(w.from.atNs, w.to.atNs)
+	if own.Total() == 0 {
 		own = pooled // it is shorter than the time between samples
 	}
 	sampledSeconds := w.cpuSeconds() * a.sampledPart(profile)

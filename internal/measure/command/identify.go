@@ -33,7 +33,8 @@ func Identify(ctx context.Context, spec Spec) (*Program, error) {
 	limited, cancel := context.WithTimeout(ctx, maxStepTime)
 	defer cancel()
 	if err = p.step(limited, "prepare", p.Prepare, nil); err == nil {
-		if path, err = p.Find(p.Args[0]); err == nil && !p.adopt(path) {
+		path, err = p.Find(p.Args[0])
+		if err == nil && !p.adopt(path) {
 			err = p.observe(ctx)
 		}
 	}
@@ -145,7 +146,8 @@ func (p *Program) observe(ctx context.Context) error {
 			if found.Executable == "" && p.Runtime != Go && slices.Contains(process.ThreadNames, jvmfacts.VMThread) {
 				found.Runtime, found.Executable = JVM, process.Executable // a launcher of its own
 			}
-			if cpuNs[found] += process.CPUNs; found.Executable != "" && (best == nil || cpuNs[found] > cpuNs[best]) {
+			cpuNs[found] += process.CPUNs
+			if found.Executable != "" && (best == nil || cpuNs[found] > cpuNs[best]) {
 				best = found
 			}
 		}

@@ -64,7 +64,8 @@ func (a *attempt) concludeJVM(ctx context.Context, log *logspan.Log) error {
 		if err != nil {
 			return err
 		}
-		if collectors = append(collectors, summary.Collectors...); cycles(log) > before {
+		collectors = append(collectors, summary.Collectors...)
+		if cycles(log) > before {
 			collecting++
 		}
 	}

@@ -68,13 +68,15 @@ func (o *output) add(line []byte, isStderr bool) {
 	if isStderr {
 		tail = &o.stderr
 	}
-	if *tail = append(*tail, line...); len(*tail) > 2*tailBytes {
+	*tail = append(*tail, line...)
+	if len(*tail) > 2*tailBytes {
 		*tail = append((*tail)[:0], (*tail)[len(*tail)-tailBytes:]...)
 	}
 	if o.file == nil || o.fileBytes > maxFileBytes {
 		return
 	}
-	if o.fileBytes += len(line); o.fileBytes > maxFileBytes {
+	o.fileBytes += len(line)
+	if o.fileBytes > maxFileBytes {
 		line = []byte("\n[gcbench keeps no more of this output]\n")
 	}
 	_, err := o.file.Write(line)
@@ -124,7 +126,8 @@ func (o *output) ending() string {
 
 func someLines(text []byte) (lines []string) {
 	for line := range strings.Lines(string(text)) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}

@@ -149,7 +149,8 @@ func (a *attempt) run(ctx context.Context) (err error) {
 		err = a.serve(limited)
 		servedNs := host.MonotonicNs()
 		// A load that ignores its errors may end well just after the server has died.
-		if stop(a.process); a.process.Exit.EndNs < servedNs {
+		stop(a.process)
+		if a.process.Exit.EndNs < servedNs {
 			a.serverEnded("under load")
 		}
 	default:

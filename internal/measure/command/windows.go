@@ -132,7 +132,8 @@ func (a *attempt) chooseWarmup() {
 		}
 		count = child.WarmupOf(costs)
 	}
-	if a.failedWarmup = count > len(a.windows); count >= len(a.windows) && a.Status == record.OK {
+	a.failedWarmup = count > len(a.windows)
+	if count >= len(a.windows) && a.Status == record.OK {
 		a.Warnf("short_warmup", "the program ran %s, too few for %d of warm-up, so the last is measured; have it run more", units.Count(len(a.windows), "iteration"), count)
 		count = len(a.windows) - 1
 	}

@@ -110,7 +110,8 @@ func (p Package) Build(ctx context.Context, scratch string) (*Binary, error) {
 		return nil, err
 	}
 	spec := p.Spec
-	if spec.Dir, err = run("list", "-e", "-f", "{{.Dir}}", p.Path); err == nil && strings.Contains(spec.Dir, "\n") {
+	spec.Dir, err = run("list", "-e", "-f", "{{.Dir}}", p.Path)
+	if err == nil && strings.Contains(spec.Dir, "\n") {
 		return nil, fmt.Errorf("%s is several packages; give each a workload", p.Path)
 	}
 	if sources, _ := filepath.Glob(filepath.Join(spec.Dir, "*.go")); err == nil && p.Path == "." && len(sources) == 0 && !strings.ContainsAny(spec.Dir, `*?[\`) {

@@ -42,7 +42,8 @@ func FormatCPUs(cpus []int) string {
 		for i+1 < len(cpus) && cpus[i+1] == cpus[i]+1 {
 			i++
 		}
-		if parts = append(parts, strconv.Itoa(first)); cpus[i] > first {
+		parts = append(parts, strconv.Itoa(first))
+		if cpus[i] > first {
 			parts[len(parts)-1] += "-" + strconv.Itoa(cpus[i])
 		}
 	}

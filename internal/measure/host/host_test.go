@@ -100,7 +100,8 @@ func TestModelsShareCPUsAndMeasuredForksDoNot(t *testing.T) {
 		if errors.Is(err, context.Canceled) != c.waits || strings.Contains(holder, "the first") != c.waits {
 			t.Errorf("%+v: got %v, waiting for %q", c, err, holder)
 		}
-		if cancel(); second != nil {
+		cancel()
+		if second != nil {
 			second()
 		}
 		release()

@@ -111,7 +111,8 @@ func TestEventsGoToTheirIterations(t *testing.T) {
 		wantValues(t, it.Values, want)
 	}
 	var o record.Outcome
-	if log.warn(&o); !strings.Contains(warning(&o, "unread_log"), "line 11") {
+	log.warn(&o)
+	if !strings.Contains(warning(&o, "unread_log"), "line 11") {
 		t.Errorf("a line that is cut off gives %v", o.Warnings)
 	}
 }

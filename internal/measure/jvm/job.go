@@ -40,7 +40,8 @@ func newJob(fork target.Fork, setUpCollections int) job {
 		j.addPool(&p.Pools[i], p.Threads)
 	}
 	j = append(j, p.CollectEveryNs)
-	if j.addBool(p.Loop != nil); p.Loop != nil {
+	j.addBool(p.Loop != nil)
+	if p.Loop != nil {
 		j.add(int(p.Loop.Operation), p.Loop.Count, p.Loop.Slots, p.Loop.Stride())
 	}
 	return j

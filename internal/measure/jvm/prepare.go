@@ -38,7 +38,8 @@ func (c *collector) Prepare(ctx context.Context, _ []target.Collector) (version 
 	if c.jdk, err = findJDK(ctx, c.javaHome); err != nil {
 		return "", c.refuse(ctx, "java_home", err)
 	}
-	if c.classes, err = c.jdk.driver(ctx); fault.ExitCode(err) == fault.ExitBadInput {
+	c.classes, err = c.jdk.driver(ctx)
+	if fault.ExitCode(err) == fault.ExitBadInput {
 		return "", c.refuse(ctx, "java_home", err)
 	} else if err != nil {
 		return "", err

@@ -76,7 +76,8 @@ func Start(job Job, options Options) (*Process, error) {
 		defer close(p.Done)
 		lost := answers.Decode(&m)
 		waitErr := cmd.Wait()
-		if p.Exit = m.Exit; lost != nil {
+		p.Exit = m.Exit
+		if lost != nil {
 			p.Exit = Exit{Failure: fmt.Sprintf("the loss of the process that watched over it (%v)", waitErr)}
 		}
 		p.Exit.State = cmd.ProcessState

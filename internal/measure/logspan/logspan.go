@@ -75,7 +75,8 @@ func (l *Log) Read(ctx context.Context, path string, originNs func(line int64) i
 	cycleEndNs := map[int64]int64{}
 	summary, err := gclog.Read(ctx, []gclog.Input{{Name: path}}, func(e *gclog.Event) {
 		if e.Kind == gclog.Unread {
-			if l.Unread++; l.Unread == 1 {
+			l.Unread++
+			if l.Unread == 1 {
 				l.FirstUnread = e.Line
 			}
 			return
@@ -130,7 +131,8 @@ func (s *Span) addGo(e *gclog.Event) {
 	if e.Kind != gclog.Cycle {
 		return
 	}
-	if s.Cycles++; e.Trace == nil {
+	s.Cycles++
+	if e.Trace == nil {
 		return
 	}
 	s.Traced++

@@ -149,9 +149,11 @@ func (w *Watcher) readThreads(pid int, p *Process) {
 			t = &thread{}
 		}
 		// A thread starts under its creator's name, and soon takes its own.
-		if t.sightings++; t.sightings <= 2 {
+		t.sightings++
+		if t.sightings <= 2 {
 			if name := strings.TrimSpace(read(pid, dir+"/comm")); name != "" {
-				if t.name = name; len(p.ThreadNames) < maxNames && !slices.Contains(p.ThreadNames, name) {
+				t.name = name
+				if len(p.ThreadNames) < maxNames && !slices.Contains(p.ThreadNames, name) {
 					p.ThreadNames = append(p.ThreadNames, name)
 				}
 			}

@@ -55,7 +55,8 @@ func Follow(tid int) (*Sampler, error) {
 	s := &Sampler{stopped: make(chan struct{}), tracker: newTracker()}
 	o := options{kernel: true, maxFrames: maxFrames}
 	for {
-		switch err = s.open(tid, cpus, o); {
+		err = s.open(tid, cpus, o)
+		switch {
 		case err == nil:
 			s.tracker.profile.Period, s.tracker.profile.Kernel = period, o.kernel
 			go s.read()

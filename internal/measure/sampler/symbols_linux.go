@@ -106,7 +106,8 @@ func findTable(f *elf.File, section *elf.Section) (table []byte, address uint64,
 		return table, section.Addr, err
 	}
 	// Before Go 1.26, a C linker merges a position-independent program's table into this section.
-	if section = f.Section(".data.rel.ro"); section != nil {
+	section = f.Section(".data.rel.ro")
+	if section != nil {
 		data, err := section.Data()
 		if err != nil {
 			return nil, 0, err

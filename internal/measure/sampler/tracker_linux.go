@@ -71,7 +71,8 @@ func (t *tracker) apply(r record) {
 		}
 	case unix.PERF_RECORD_EXIT:
 		if p != nil {
-			if p.threads--; p.threads == 0 {
+			p.threads--
+			if p.threads == 0 {
 				delete(t.processes, pid)
 			}
 		}

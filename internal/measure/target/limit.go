@@ -19,7 +19,8 @@ func CheckSoftLimit(o *record.Outcome, fork Fork, format program.Format) {
 	}
 	// The median misses a peak between two cycles, and the end of a leak; the program knows both.
 	live, _ := stats.Median(o.Measured(record.LiveBytes))
-	if live = max(live, fork.Program.NeedBytes(format, len(o.Iterations))); live > limit {
+	live = max(live, fork.Program.NeedBytes(format, len(o.Iterations)))
+	if live > limit {
 		o.Status = record.OverLimit
 		o.Reason = fmt.Sprintf("%s was live in a heap of %s; the limit is soft, so the fork ran on in more memory",
 			units.Bytes(live), units.Bytes(limit))

@@ -105,7 +105,8 @@ func (p Pricing) Brief() json.RawMessage {
 		return nil
 	}
 	file, fit := *p.File, *p.Fit
-	if fit.Residuals = nil; fit.Validation != nil {
+	fit.Residuals = nil
+	if fit.Validation != nil {
 		fit.Validation = new(*fit.Validation)
 		fit.Validation.Cells = nil
 	}

@@ -62,7 +62,8 @@ func Decode(d *yamldoc.Decoder, root *yamldoc.Node) *Workload {
 		MinheapBytes: d.Bytes(root.Get("minheap"), 0, units.MiB, workloads.MaxHeapBytes),
 	}
 	w.spec = command.Spec{Dir: w.decodeDir(d, root), Env: w.Env, Prepare: w.Prepare, Cleanup: w.Cleanup}
-	if w.at = root.Get("command"); w.at != nil {
+	w.at = root.Get("command")
+	if w.at != nil {
 		d.Map(root, slices.Concat(sharedKeys, commandKeys)...)
 		w.decodeCommand(d, root)
 	} else {
@@ -83,8 +84,10 @@ func isFolder(path string) bool {
 
 func (w *Workload) decodeDir(d *yamldoc.Decoder, root *yamldoc.Node) string {
 	n, dir := root.Get("dir"), filepath.Dir(root.File)
-	if w.Dir = d.Text(n, ""); w.Dir != "" {
-		if dir = n.Path(); !isFolder(dir) {
+	w.Dir = d.Text(n, "")
+	if w.Dir != "" {
+		dir = n.Path()
+		if !isFolder(dir) {
 			d.Failf(n, "there is no folder %s; give one, as a path from this file", dir)
 		}
 	}

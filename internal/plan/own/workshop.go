@@ -176,7 +176,8 @@ func (s *Workshop) buildBenchmarks(ctx context.Context, w, placed *Workload, too
 	taken := map[string]int{}
 	for _, b := range benchmarks {
 		name := w.Name + "/" + cmp.Or(strings.TrimPrefix(b.Name, "Benchmark"), b.Name)
-		if taken[strings.ToLower(name)]++; taken[strings.ToLower(name)] > 1 {
+		taken[strings.ToLower(name)]++
+		if taken[strings.ToLower(name)] > 1 {
 			name += fmt.Sprint("~", taken[strings.ToLower(name)])
 		}
 		subjects = append(subjects, &Subject{Name: name, Hash: w.hash(b.Name), Program: binary.Program, benchmark: b})

@@ -75,7 +75,8 @@ func (c pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
 		var pen vg.Point
 		for _, s := range segments {
 			from, first, second := pen, place(s.Args[0]), place(s.Args[1])
-			switch pen = first; s.Op {
+			pen = first
+			switch s.Op {
 			case sfnt.SegmentOpMoveTo:
 				path.Move(pen)
 			case sfnt.SegmentOpLineTo:

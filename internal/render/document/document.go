@@ -81,7 +81,8 @@ func (s *Section) Write(dir, name string) error {
 	hasTables, taken := false, map[string]int{}
 	// Titles such as "a b" and "a-b" come to one stem.
 	unique := func(stem string) string {
-		if taken[stem]++; taken[stem] > 1 {
+		taken[stem]++
+		if taken[stem] > 1 {
 			return fmt.Sprint(stem, ".", taken[stem])
 		}
 		return stem
@@ -89,7 +90,8 @@ func (s *Section) Write(dir, name string) error {
 	s.walk(0, func(s *Section, _ int) {
 		for _, f := range s.Figures {
 			f.Path = unique(f.Path)
-			if write(f.Path+".svg", f.writeSVG); f.Page != nil {
+			write(f.Path+".svg", f.writeSVG)
+			if f.Page != nil {
 				write(f.Path+".pdf", f.Page.WritePDF)
 			}
 		}

@@ -50,7 +50,8 @@ func (s *Section) writeMarkdown(w io.Writer) error {
 				continue
 			}
 			add("%s %s", strings.Repeat("#", depth+1), escape.Markdown(t.Title))
-			if add("%s", strings.TrimSuffix(t.Markdown(), "\n")); t.Note != "" {
+			add("%s", strings.TrimSuffix(t.Markdown(), "\n"))
+			if t.Note != "" {
 				add("%s", block(t.Note))
 			}
 		}

@@ -64,7 +64,8 @@ func Text[Row any](title string, rows []Row, text func(Row) string) Column {
 func Numbers[Row any](title string, rows []Row, value func(Row) stats.Interval) Column {
 	c := Column{Title: title, Values: make([]stats.Interval, len(rows))}
 	for i, row := range rows {
-		if c.Values[i] = value(row); math.IsInf(c.Values[i].Value, 0) {
+		c.Values[i] = value(row)
+		if math.IsInf(c.Values[i].Value, 0) {
 			c.Values[i] = stats.Point(math.NaN())
 		}
 	}

@@ -66,7 +66,8 @@ func (t *Table) WriteCSV(w io.Writer) error {
 	grid := make([][]string, t.Rows()+1)
 	for _, c := range t.Columns {
 		title, bounded := escape.CSV(c.Title), slices.ContainsFunc(c.Values, stats.Interval.Bounded)
-		if grid[0] = append(grid[0], title); bounded {
+		grid[0] = append(grid[0], title)
+		if bounded {
 			grid[0] = append(grid[0], title+" lo", title+" hi")
 		}
 		for row, text := range c.Texts {
@@ -74,7 +75,8 @@ func (t *Table) WriteCSV(w io.Writer) error {
 		}
 		for row, value := range c.Values {
 			r := round(value, c.Notation)
-			if grid[row+1] = append(grid[row+1], strings.TrimPrefix(r.value, "+")); bounded {
+			grid[row+1] = append(grid[row+1], strings.TrimPrefix(r.value, "+"))
+			if bounded {
 				grid[row+1] = append(grid[row+1], strings.TrimPrefix(r.lo, "+"), strings.TrimPrefix(r.hi, "+"))
 			}
 		}

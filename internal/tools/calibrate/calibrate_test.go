@@ -66,7 +66,8 @@ func TestSolveFindsPlantedCosts(t *testing.T) {
 	var equations []equation
 	for i := range 30 {
 		e := equation{gc: true, counts: map[string]float64{"mark": 1e5 * random.Float64(), "copy": 1e8 * random.Float64(), simulation.Nanosecond: 1e6, "unseen": 1e-6}}
-		if e.measuredPs = e.predictPs(truth) * (1 + 0.03*random.NormFloat64()); i%10 == 0 {
+		e.measuredPs = e.predictPs(truth) * (1 + 0.03*random.NormFloat64())
+		if i%10 == 0 {
 			e.measuredPs /= 3 // its model has the wrong number of cycles
 		}
 		e.scalePs = e.measuredPs
@@ -161,7 +162,8 @@ func TestNoisyMachineIsRefused(t *testing.T) {
 	c := &cell{}
 	for i := range 20 {
 		fork := &record.Fork{}
-		if c.forks = append(c.forks, fork); i >= 14 {
+		c.forks = append(c.forks, fork)
+		if i >= 14 {
 			fork.Warnf("busy_host", "stop them")
 		}
 		if err := checkNoise([]*cell{c}); (err != nil) != (i >= 18) {

@@ -48,7 +48,8 @@ func (b *Bench) Calibrate(ctx context.Context) (*calibration.File, error) {
 		}
 		before := time.Now()
 		some, err := b.measure(ctx, t, 0, fits)
-		if cells = append(cells, some...); err == nil {
+		cells = append(cells, some...)
+		if err == nil {
 			err = checkNoise(cells)
 		}
 		if err != nil {
@@ -171,7 +172,8 @@ func equationsOf(cells []*cell, predictions []*prediction) (equations []equation
 				rest.counts[count.Work] += n
 				continue
 			}
-			if gc.counts[count.Work] += n; count.Account == simulation.Pause {
+			gc.counts[count.Work] += n
+			if count.Account == simulation.Pause {
 				pauses.counts[count.Work] += n
 			}
 		}

@@ -49,7 +49,8 @@ func (b *Bench) present() (fits []calibration.Fit, err error) {
 	}
 	for _, name := range b.Models {
 		name = strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(name), "model/"), "jvm/")
-		if wanted = append(wanted, name); !slices.Contains(names, name) {
+		wanted = append(wanted, name)
+		if !slices.Contains(names, name) {
 			return nil, fault.Inputf("--collector: %s", suggest.Unknown("model with a real twin", name, names))
 		}
 	}

@@ -55,7 +55,8 @@ func simulate(ctx context.Context, c *cell, fit *calibration.Fit) (*prediction, 
 	p := &prediction{iterations: float64(c.iterations)}
 	for i := 0; err == nil && i < c.warmup+c.iterations; i++ {
 		var r simulation.Report
-		if r, err = machine.Iterate(i, i >= c.warmup); err == nil && i >= c.warmup {
+		r, err = machine.Iterate(i, i >= c.warmup)
+		if err == nil && i >= c.warmup {
 			p.add(r)
 		}
 		err = errors.Join(err, ctx.Err())

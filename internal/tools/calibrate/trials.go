@@ -63,7 +63,8 @@ func training(count, allowedCPUs int, quick bool) (trials []trial) {
 		t := trial{name: fmt.Sprint("training-", i), heap: d.heap(i, 4, maxHeap), cpus: cpus(i, allowedCPUs), warmup: 2, iterations: 2, seed: 1}
 		mostLiveMiB, bytes := 40.0, leastBytes
 		// Random workloads seldom show a cycle's fixed cost alone, or fill an old generation. Two of each do, on one CPU and on more.
-		if d.bulky, d.restless = i == 4 || i == 5, i == 9 || i == 10; d.bulky || d.restless {
+		d.bulky, d.restless = i == 4 || i == 5, i == 9 || i == 10
+		if d.bulky || d.restless {
 			mostLiveMiB = 10
 		}
 		if quick {

@@ -37,7 +37,8 @@ func (b *Bench) Validate(ctx context.Context, file *calibration.File, seed int64
 	if err != nil {
 		return nil, err
 	}
-	if fits = slices.DeleteFunc(fits, func(fit calibration.Fit) bool { return file.Find(fit.Model) == nil }); len(fits) == 0 {
+	fits = slices.DeleteFunc(fits, func(fit calibration.Fit) bool { return file.Find(fit.Model) == nil })
+	if len(fits) == 0 {
 		return nil, errors.New("the calibration has no fit for any of the collectors here; run 'gcbench calibrate' first")
 	}
 	cells, err := b.measureInRounds(ctx, validation(seed, len(b.Machine.Allowed), b.Quick), fits)

@@ -29,7 +29,8 @@ func parseEndpoint(address string) (endpoint, error) {
 	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
 		return endpoint{}, fault.Inputf("the URL is not of the form http://HOST:PORT/debug/pprof/")
 	}
-	switch u.Path = strings.TrimSuffix(u.Path, "/"); path.Base(u.Path) {
+	u.Path = strings.TrimSuffix(u.Path, "/")
+	switch path.Base(u.Path) {
 	case ".":
 		u.Path = "/debug/pprof"
 	case "profile", "heap", "allocs":

@@ -192,7 +192,8 @@ func quantile(items []weighted, q float64) float64 {
 	slices.SortFunc(items, func(a, b weighted) int { return cmp.Compare(a.value, b.value) })
 	left := q * totalWeight(items)
 	for _, item := range items {
-		if left -= item.weight; left <= 0 {
+		left -= item.weight
+		if left <= 0 {
 			return item.value
 		}
 	}

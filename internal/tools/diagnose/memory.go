@@ -32,7 +32,8 @@ func rank(sites []Site, basis Basis, source string) *Ranking {
 	})
 	r := &Ranking{Basis: basis, Source: source}
 	for i, s := range sites {
-		if s.Share /= total; i == maxSites || i > 0 && s.Share < minSiteShare {
+		s.Share /= total
+		if i == maxSites || i > 0 && s.Share < minSiteShare {
 			break
 		}
 		r.Sites = append(r.Sites, s)

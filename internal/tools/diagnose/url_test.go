@@ -64,7 +64,8 @@ func TestAURLThatIsNotPprofIsExplained(t *testing.T) {
 	} {
 		server := httptest.NewServer(handler)
 		_, err := URL(t.Context(), strings.Replace(server.URL, "//", "//me:secret@", 1)+"?token=secret", time.Second)
-		if server.Close(); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+		server.Close()
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

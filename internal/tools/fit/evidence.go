@@ -166,7 +166,8 @@ func (e *evidence) readLive(live *logreport.Live, t *tally) {
 
 // readHeap finds the setting that gives the workload the room that the program had.
 func (e *evidence) readHeap(t *tally) {
-	if e.heap.GOGC = t.gogc(); e.heap.GOGC > 0 {
+	e.heap.GOGC = t.gogc()
+	if e.heap.GOGC > 0 {
 		return
 	}
 	bytes := float64(t.peakBytes)

@@ -155,7 +155,8 @@ func (b *bench) try(ctx context.Context, d design, index int) (figures, error) {
 	got = b.scaledBack(got)
 	const maxStretch = 3
 	b.cyclesPerGB = within(orZero(got.cycles), b.evidence.cycles/maxStretch, b.evidence.cycles)
-	if got.bytesPerSecond /= b.threadShare(d); b.hurried {
+	got.bytesPerSecond /= b.threadShare(d)
+	if b.hurried {
 		got.bytesPerSecond = math.NaN()
 	}
 	return got, ctx.Err()

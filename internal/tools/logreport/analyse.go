@@ -77,7 +77,8 @@ func Analyse(ctx context.Context, inputs []gclog.Input, options Options) (*Repor
 func (a *analysis) add(e *gclog.Event) {
 	switch e.Kind {
 	case gclog.Unread:
-		if a.unread.Count++; a.unread.Count <= maxUnreadExamples {
+		a.unread.Count++
+		if a.unread.Count <= maxUnreadExamples {
 			a.unread.Examples = append(a.unread.Examples, UnreadLine{e.File, e.Line, e.Cause, keep(e.Name)})
 		}
 		return

@@ -49,7 +49,8 @@ func (r *ranking) name(row *stop, process int) {
 			continue
 		}
 		if sameStop(row.at, gclog.Stamp{Uptime: time.Duration(*s.Uptime), Clocks: gclog.Clocks{HasUptime: true}}, time.Duration(s.Duration)) {
-			if s.Operation = new(keep(row.operation)); s.Cause == unnamed {
+			s.Operation = new(keep(row.operation))
+			if s.Cause == unnamed {
 				s.Cause = *s.Operation
 			}
 			return

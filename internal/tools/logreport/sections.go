@@ -156,7 +156,8 @@ func (r *Report) stoppedSection() section {
 func (r *Report) eventsSection() section {
 	s := section{Title: "Events (measured)", Table: table{Columns: columns("Kind", "Count", "Total", "Longest", "p50", "p90", "p99", "p99.9")}}
 	add := func(key, label string, d *Distribution) {
-		if r.noteGap(&s, key, label); d == nil {
+		r.noteGap(&s, key, label)
+		if d == nil {
 			return
 		}
 		cells := totalsCells(Group{label, d.Totals})
@@ -199,7 +200,8 @@ func (r *Report) causesSection() section {
 
 func (r *Report) cpuSection() section {
 	s := section{Title: "GC CPU", Table: table{Columns: columns("Part", "Time", "Which is:")}}
-	if r.noteGap(&s, "gc_cpu_s", "GC CPU"); r.CPU == nil {
+	r.noteGap(&s, "gc_cpu_s", "GC CPU")
+	if r.CPU == nil {
 		return s
 	}
 	s.Title += " (" + r.CPU.Basis + ")"
@@ -227,7 +229,8 @@ func (r *Report) memorySection() section {
 		s.Items[0] += " The copies that Shenandoah makes count too, so it is too high."
 	}
 	r.noteGap(&s, "allocation", "Allocation rate")
-	if r.noteGap(&s, "live", "Live size"); r.Live == nil {
+	r.noteGap(&s, "live", "Live size")
+	if r.Live == nil {
 		return s
 	}
 	live := r.Live
@@ -251,7 +254,8 @@ func (r *Report) memorySection() section {
 
 func (r *Report) mmuSection() section {
 	s := section{Title: "Minimum mutator utilisation (estimated)"}
-	if r.noteGap(&s, "mmu", "Utilisation"); len(r.MMU) == 0 {
+	r.noteGap(&s, "mmu", "Utilisation")
+	if len(r.MMU) == 0 {
 		return s
 	}
 	titles, cells := []string{"Window"}, []string{"Running"}

@@ -132,7 +132,8 @@ func (t *stopTracker) claimRow(s *stop) {
 		if !unstamped && !sameStop(row.at, s.at, s.duration) {
 			continue
 		}
-		if s.operation = cmp.Or(s.operation, row.operation); s.threads == nil {
+		s.operation = cmp.Or(s.operation, row.operation)
+		if s.threads == nil {
 			s.threads = row.threads
 		}
 		t.recentRows = t.recentRows[i+1:]
@@ -224,7 +225,8 @@ func (t *stopTracker) record(s *stop, pauses []pause) {
 	t.toSafepoint += s.toSafepoint.Value
 	name := "GC"
 	if s.operation == "" && len(pauses) > 0 || isCollection(s.operation) {
-		if t.gc += work; len(pauses) == 0 {
+		t.gc += work
+		if len(pauses) == 0 {
 			t.unexplained.add(work)
 		}
 	} else {

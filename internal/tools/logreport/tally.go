@@ -25,7 +25,8 @@ const (
 
 // keep copies text out of the log, as valid UTF-8 of bounded length.
 func keep(text string) string {
-	if text = textfile.Valid(text); len(text) > maxTextBytes {
+	text = textfile.Valid(text)
+	if len(text) > maxTextBytes {
 		return strings.ToValidUTF8(text[:maxTextBytes], "") + "…"
 	}
 	return strings.Clone(text)
@@ -48,7 +49,8 @@ func (g *groups) add(name string, d time.Duration) {
 	name = name[:min(len(name), 2*maxTextBytes)]
 	i := slices.Index(g.names, name)
 	if i < 0 {
-		if i = len(g.names); i == maxGroups {
+		i = len(g.names)
+		if i == maxGroups {
 			g.rest.add(d)
 			return
 		}

@@ -50,7 +50,8 @@ func (m *mark) lower(other mark) {
 }
 
 func (t *timeline) beginProcess(at gclog.Stamp) {
-	if t.processes++; t.processes == 1 {
+	t.processes++
+	if t.processes == 1 {
 		t.first = at
 	} else {
 		t.shift = t.end - at.Uptime

@@ -123,7 +123,8 @@ func (b *realBench) holdCPUs(ctx context.Context) (release func(), err error) {
 	}
 	limited, cancel := context.WithTimeout(ctx, b.left()/2)
 	defer cancel()
-	if release, err = locks.Hold(limited, cpus, true); errors.Is(err, context.DeadlineExceeded) {
+	release, err = locks.Hold(limited, cpus, true)
+	if errors.Is(err, context.DeadlineExceeded) {
 		err = errors.New("half the budget went in waiting for another gcbench to free the CPUs; try again when it has ended")
 	}
 	return release, err

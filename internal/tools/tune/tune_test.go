@@ -121,7 +121,8 @@ func TestTheNumberOfPairsDoesNotDependOnTheirResults(t *testing.T) {
 		}
 	}
 	a := mustTune(t, f, 1, Goals{})
-	if wantText(t, a, KeepDefault, "Keep the default", "changed CPU by +"); a.Pairs != want || a.Setting != "" {
+	wantText(t, a, KeepDefault, "Keep the default", "changed CPU by +")
+	if a.Pairs != want || a.Setting != "" {
 		t.Errorf("%d pairs and %q, want %d and no setting", a.Pairs, a.Setting, want)
 	}
 }
@@ -160,7 +161,8 @@ func TestADefaultThatFailsOnceDoesNotMakeASettingBetter(t *testing.T) {
 	f.spoil = func(s setting, _ stage, t *trial) {
 		t.Iterations[0].Values.Set(record.GCCycles, 20)
 		if s.heap == defaultName {
-			if forks++; forks == 3 {
+			forks++
+			if forks == 3 {
 				t.Status = record.Crashed
 			}
 		}
@@ -174,13 +176,15 @@ func TestAnInterruptKeepsTheFiguresAndRecommendsNothing(t *testing.T) {
 	f, fresh := goProgram(), 0
 	f.spoil = func(_ setting, in stage, _ *trial) {
 		if in == confirming {
-			if fresh++; fresh == 9 {
+			fresh++
+			if fresh == 9 {
 				cancel()
 			}
 		}
 	}
 	a, err := f.tune(ctx, 1, Goals{})
-	if wantText(t, a, Unconfirmed, "GOGC=400", "4 pairs", "No recommendation"); !errors.Is(err, context.Canceled) || a.Setting != "" || a.CPUSaving != nil {
+	wantText(t, a, Unconfirmed, "GOGC=400", "4 pairs", "No recommendation")
+	if !errors.Is(err, context.Canceled) || a.Setting != "" || a.CPUSaving != nil {
 		t.Errorf("got %q, %v", a.Setting, err)
 	}
 }

@@ -56,7 +56,8 @@ func plainTree(i, count int, mixed bool) *plain {
 
 func (p *plain) read(hash uint64) uint64 {
 	for ; p != nil; p = p.right {
-		if hash = program.Fold(hash, p.value); p.left != nil {
+		hash = program.Fold(hash, p.value)
+		if p.left != nil {
 			hash = p.left.read(hash)
 		}
 	}

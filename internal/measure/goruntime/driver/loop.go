@@ -107,7 +107,8 @@ func reread(field *ref, count int) (total uint32) {
 }
 
 func nextSlot(slot, stride, slots int) int {
-	if slot += stride; slot >= slots {
+	slot += stride
+	if slot >= slots {
 		slot -= slots
 	}
 	return slot

@@ -85,7 +85,8 @@ func (p *pool) load(t *thread) {
 		object := p.pick(t)
 		loads--
 		if p.Headed {
-			if t.fold(*valueOf(object)); loads == 0 {
+			t.fold(*valueOf(object))
+			if loads == 0 {
 				return
 			}
 			field := t.rand.HeadField()

@@ -67,7 +67,8 @@ func (t *thread) work() {
 		} else {
 			t.serveAll()
 		}
-		if t.cpuNs = -1; timed {
+		t.cpuNs = -1
+		if timed {
 			t.cpuNs = threadCPUNs() - cpuNs
 		}
 		t.driver.done <- struct{}{}
@@ -80,7 +81,8 @@ func (t *thread) fillPools() {
 	for i := range t.pools {
 		t.pools[i].fill(t, t.pools[i].EntriesOf(t.id, job.Program.Threads))
 	}
-	if t.loop.Loop = job.Program.Loop; t.loop.Loop != nil {
+	t.loop.Loop = job.Program.Loop
+	if t.loop.Loop != nil {
 		t.loop.fill(&t.rand)
 	}
 }
