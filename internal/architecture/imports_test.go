@@ -29,45 +29,42 @@ type rule struct {
 }
 
 const (
-	leaves = "internal/base/escape internal/base/fault internal/analyze/histogram internal/analyze/mmu collectors/internal/reserve internal/base/schema internal/base/scratch internal/analyze/stats internal/base/suggest " +
-		"internal/base/textfile internal/base/units internal/base/yamldoc "
-	tools      = "internal/tools/accuracy internal/tools/calibrate internal/tools/diagnose internal/tools/fit internal/tools/merge internal/tools/tune "
-	anyOne     = "collectors collectors/internal internal/measure/catalog internal/measure/goruntime internal/measure/jvm internal/measure/modelled"
-	everything = "collectors configs harness internal results workloads "
+	leaves     = "internal/base internal/analyze/histogram internal/analyze/mmu internal/analyze/stats "
+	targets    = "collectors internal/measure/catalog internal/measure/goruntime internal/measure/jvm internal/measure/modelled"
+	everything = "collectors configs harness internal reports results runner workloads "
 	none       = "-"
 )
 
 var rules = []rule{
-	{folders: leaves + "internal/plan/checkout", may: leaves},
-	{folders: "configs workloads"},
+	{folders: leaves + "internal/logs", may: leaves},
+	{folders: "configs"},
 	{folders: "internal/record", may: leaves},
-	{folders: "results internal/model/calibration", may: leaves + "internal/record"},
 
 	{folders: "internal/model/program", libraries: none},
-	{folders: "workloads", may: leaves + "internal/model/program workloads"},
-
 	{folders: "internal/model/simulation", may: leaves + "internal/model/program"},
+	{folders: "internal/model", may: leaves + "internal/record workloads"},
+	{folders: "workloads", may: leaves + "internal/model/program"},
+
 	{folders: "collectors", may: leaves + "internal/model/program internal/model/simulation"},
-	{folders: "collectors/collectortest", may: leaves + "collectors internal/model/program internal/model/simulation workloads internal/measure/goruntime/driver"},
-	{folders: "collectors/internal", may: "collectors"},
+	{folders: "collectors/collectortest", may: leaves + "collectors internal/model workloads internal/measure/goruntime/driver"},
+	{folders: "collectors/builtin collectors/internal", may: "collectors"},
 
 	{folders: "harness", may: "internal/measure/gocpu internal/measure/marks", libraries: "golang.org/x/sys"},
 	{folders: "internal/measure/gocpu internal/measure/marks internal/measure/wire", libraries: none},
 	{folders: "internal/measure/goruntime/driver", may: "internal/measure/wire internal/analyze/histogram internal/model/program", libraries: none},
-	{folders: "internal/measure", may: leaves + "collectors internal/model/calibration internal/model/program internal/record internal/model/simulation"},
-	{folders: "internal/measure/catalog", may: "internal/measure collectors/builtin"},
-	{folders: "internal/logs/gclog", may: leaves},
+	{folders: "internal/measure", may: leaves + "collectors internal/logs internal/model internal/record"},
 
-	{
-		folders: "runner", never: anyOne,
-		may: leaves + "configs internal/model/calibration internal/plan/checkout internal/measure internal/model/program internal/record internal/model/simulation workloads",
-	},
-	{folders: "reports", may: leaves + "internal/record", never: "internal/measure"},
-	{folders: "internal/tools/logreport", may: leaves + "reports internal/logs/gclog"},
+	{folders: "internal/plan", may: leaves + "configs internal/measure internal/model internal/record workloads", never: targets},
+	{folders: "runner", may: leaves + "internal/measure internal/model internal/plan internal/record results workloads", never: "reports internal/render"},
 
-	{folders: tools + "cli scripts", may: everything},
+	{folders: "internal/analyze", may: leaves + "internal/record internal/render", never: "internal/measure"},
+	{folders: "results", may: leaves + "internal/analyze internal/record"},
+	{folders: "internal/render", may: leaves + "internal/record"},
+	{folders: "reports", may: leaves + "internal/analyze internal/record internal/render results", never: "internal/measure"},
+
+	{folders: "internal/tools cli scripts", may: everything},
 	{folders: "cmd", may: "cli"},
-	{folders: "examples", may: "cli collectors harness results"},
+	{folders: "examples", may: "cli collectors harness reports results runner workloads"},
 }
 
 func within(pkg, folders string) bool {
@@ -171,8 +168,11 @@ func TestImportsFlowOneWay(t *testing.T) {
 
 // A model that read any of these would not give the same result from the same seed.
 func TestTheModelKnowsNoProcessClockOrFile(t *testing.T) {
-	for _, folder := range []string{"collectors", "collectors/internal", "internal/model/simulation", "internal/model/program"} {
+	for _, folder := range []string{"collectors", "internal/model/simulation", "internal/model/program"} {
 		eachFile(t, folder, 0, func(name string, file *ast.File) {
+			if within(name, "collectors/internal/reserve") {
+				return // it maps the model's own memory
+			}
 			ast.Inspect(file, func(node ast.Node) bool {
 				switch n := node.(type) {
 				case *ast.ImportSpec:
