@@ -8,7 +8,9 @@ import (
 )
 
 // Run is the results of one run.
-type Run struct{ run *record.Run }
+type Run record.Handle
+
+func (r *Run) records() *record.Run { return record.Unwrap((*record.Handle)(r)) }
 
 // Open reads a run folder or an iterations.csv of this release or any earlier one.
 func Open(path string) (*Run, error) {
@@ -16,11 +18,11 @@ func Open(path string) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Run{run}, nil
+	return (*Run)(record.NewHandle(run)), nil
 }
 
 // Damage describes each part of the files that was left out, such as a torn line of the journal.
-func (r *Run) Damage() []string { return r.run.Damage }
+func (r *Run) Damage() []string { return r.records().Damage }
 
 // Row is one iteration, as in a row of iterations.csv.
 type Row struct {
@@ -53,7 +55,7 @@ func (r Row) Metric(column string) (float64, bool) {
 // Rows yields every iteration, warm-up and failed forks included.
 func (r *Run) Rows() iter.Seq[Row] {
 	return func(yield func(Row) bool) {
-		for _, fork := range r.run.Forks {
+		for _, fork := range r.records().Forks {
 			vary := map[string]string{}
 			for _, s := range fork.Vary {
 				vary[s.Key] = s.Value
