@@ -18,12 +18,38 @@ func Digits(n float64, digits int) string {
 }
 
 // Short writes a number to three digits, less any trailing zeros.
-func Short(n float64) string {
-	text := Digits(n, 3)
-	if strings.Contains(text, ".") {
-		text = strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
+func Short(n float64) string { return trimZeros(Digits(n, 3)) }
+
+func trimZeros(number string) string {
+	if !strings.Contains(number, ".") {
+		return number
 	}
-	return text
+	return strings.TrimSuffix(strings.TrimRight(number, "0"), ".")
+}
+
+// Percent writes a share of 1 to two significant digits, or to a whole number if that has more: "0.04%", "5%", "123%".
+// It rounds neither nearly all to 100% nor a little to 0%.
+func Percent(share float64) string { return percent(share, 2) }
+
+// PrecisePercent is Percent with a third digit, for a value that a user stated or that needs one: "12.5%", "99.87%".
+func PrecisePercent(share float64) string { return percent(share, 3) }
+
+func percent(share float64, digits int) string {
+	const epsilon = 1e-12 // the error of arithmetic, which is no figure
+	value, size := 100*share, math.Abs(share)
+	switch {
+	case math.IsNaN(share) || math.IsInf(share, 0):
+		return "unavailable"
+	case size < epsilon:
+		return "0%"
+	case size > 0.99 && size < 1-epsilon:
+		steps := math.Pow10(digits + 1)
+		roundedDown := math.Floor((size+epsilon)*steps) / steps
+		return trimZeros(Digits(math.Copysign(100*roundedDown, share), digits+1)) + "%"
+	case math.Abs(value) >= math.Pow10(digits):
+		return strconv.FormatFloat(value, 'f', 0, 64) + "%"
+	}
+	return trimZeros(Digits(value, digits)) + "%"
 }
 
 // Bytes writes a size to three digits, in binary units.

@@ -63,3 +63,15 @@ func TestSizesReadBackToThreeDigits(t *testing.T) {
 		}
 	})
 }
+
+func TestPercent(t *testing.T) {
+	for share, want := range map[float64]string{
+		0: "0% 0%", 1e-17: "0% 0%", 0.0000412: "0.0041% 0.00412%", 0.05: "5% 5%", 0.0226: "2.3% 2.26%", 0.0999: "10% 9.99%",
+		0.126: "13% 12.6%", 0.99: "99% 99%", 0.999: "99.9% 99.9%", 0.999999: "99.9% 99.99%", -0.9987: "-99.8% -99.87%",
+		1: "100% 100%", 1.234: "123% 123%", 12.34: "1234% 1234%", math.NaN(): "unavailable unavailable",
+	} {
+		if got := Percent(share) + " " + PrecisePercent(share); got != want {
+			t.Errorf("%v is written %q, want %q", share, got, want)
+		}
+	}
+}
