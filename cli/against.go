@@ -11,6 +11,8 @@ import (
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/plan"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/reports"
+	"github.com/gcbench/gcbench/results"
 )
 
 // againstFlags make run a gate.
@@ -51,9 +53,7 @@ func (f *againstFlags) apply(cmd *cobra.Command, p *plan.Plan) error {
 	}
 	p.Against = &record.Against{Ref: strings.TrimSpace(f.ref), Threshold: options.Threshold}
 	if cmd.Flags().Changed("metric") {
-		for _, m := range options.Metrics {
-			p.Against.Metrics = append(p.Against.Metrics, m.String())
-		}
+		p.Against.Metrics = compare.Columns(options.Metrics)
 	}
 	return nil
 }
@@ -72,21 +72,21 @@ func (f *againstFlags) again(cmd *cobra.Command, p *plan.Plan) (text string) {
 	return " --against " + p.Against.Commit + text
 }
 
-func (f *againstFlags) gate(cmd *cobra.Command, run *record.Run) error {
-	result, err := printVerdict(cmd, run)
+func (f *againstFlags) gate(cmd *cobra.Command, run *results.Run) error {
+	verdict, err := printVerdict(cmd, run)
 	if err != nil {
 		return err
 	}
-	return f.judge(result)
+	return f.judge(verdict)
 }
 
 // printVerdict compares the sides of a run as it was asked to at its start.
-func printVerdict(cmd *cobra.Command, run *record.Run) (*compare.Result, error) {
-	result, err := compare.Sides(run, compare.SideOptions(run))
+func printVerdict(cmd *cobra.Command, run *results.Run) (*reports.Verdict, error) {
+	verdict, err := reports.Compare(nil, run)
 	if err != nil {
 		return nil, err
 	}
-	printWarnings(cmd, result.Warnings)
+	printWarnings(cmd, verdict.Warnings)
 	fmt.Fprintln(cmd.OutOrStdout())
-	return result, result.WriteText(cmd.OutOrStdout())
+	return verdict, verdict.WriteText(cmd.OutOrStdout())
 }

@@ -1,9 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,6 +13,8 @@ import (
 	"github.com/gcbench/gcbench/internal/base/suggest"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/reports"
+	"github.com/gcbench/gcbench/results"
 )
 
 func compareCommand() *cobra.Command {
@@ -33,16 +35,21 @@ or if it used to run and now fails. Exit codes: 0 passed, 1 failed, 2 nothing co
   gcbench compare before.csv after.csv --metric alloc_bytes --threshold 1% --fail-on inconclusive
   gcbench compare runs/pull-request --format markdown`,
 		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 2 && (len(args) != 1 || !hasSides(args[0])) {
+			if len(args) == 1 {
+				if run, err := results.Open(args[0]); err == nil && hasSides(run) {
+					return nil
+				}
+			}
+			if len(args) != 2 {
 				return fmt.Errorf("compare takes two arguments, the base and the new run, and got %d", len(args))
 			}
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			writers := map[string]func(*compare.Result, io.Writer) error{
-				"text": (*compare.Result).WriteText, "markdown": (*compare.Result).WriteMarkdown, "json": (*compare.Result).WriteJSON,
+			writers := map[string]func(*reports.Verdict, io.Writer) error{
+				"text": (*reports.Verdict).WriteText, "markdown": (*reports.Verdict).WriteMarkdown, "json": (*reports.Verdict).WriteJSON,
 			}
-			options, err := gate.options()
+			given, err := gate.options()
 			write := writers[strings.ToLower(format)]
 			switch {
 			case err != nil:
@@ -52,20 +59,27 @@ or if it used to run and now fails. Exit codes: 0 passed, 1 failed, 2 nothing co
 			case last < 1:
 				return fault.Inputf("--last: %d is not a count of runs; give 1 or more", last)
 			}
-			var result *compare.Result
-			if len(args) == 1 {
-				result, err = compareSides(cmd, args[0], options)
-			} else {
-				result, err = compare.Paths(args[0], args[1], last, options)
+			// A run that was made with --against has defaults of its own.
+			var options []reports.CompareOption
+			if cmd.Flags().Changed("metric") {
+				options = append(options, reports.Metrics(gate.metrics...))
 			}
+			if cmd.Flags().Changed("threshold") {
+				options = append(options, reports.Threshold(given.Threshold))
+			}
+			if len(args) == 2 {
+				options = append(options, reports.BaseFrom(args[0], last))
+			}
+			run, err := results.Open(args[len(args)-1])
 			if err != nil {
 				return err
 			}
-			printWarnings(cmd, result.Warnings)
-			if err := write(result, cmd.OutOrStdout()); err != nil {
+			verdict, err := reports.Compare(nil, run, options...)
+			if err != nil {
 				return err
 			}
-			return gate.judge(result)
+			printWarnings(cmd, verdict.Warnings)
+			return cmp.Or(write(verdict, cmd.OutOrStdout()), gate.judge(verdict))
 		},
 	}
 	gate.add(cmd)
@@ -74,26 +88,7 @@ or if it used to run and now fails. Exit codes: 0 passed, 1 failed, 2 nothing co
 	return cmd
 }
 
-func hasSides(path string) bool {
-	run, err := record.Open(path)
-	return err == nil && compare.HasSides(run)
-}
-
-// compareSides judges a run as it was started, but for the flags that are given now.
-func compareSides(cmd *cobra.Command, path string, given compare.Options) (*compare.Result, error) {
-	run, err := record.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	options := compare.SideOptions(run)
-	if cmd.Flags().Changed("metric") {
-		options.Metrics = given.Metrics
-	}
-	if cmd.Flags().Changed("threshold") {
-		options.Threshold = given.Threshold
-	}
-	return compare.Sides(run, options)
-}
+func hasSides(run *results.Run) bool { return compare.HasSides(record.Unwrap((*record.Handle)(run))) }
 
 // gateFlags say which changes fail, to compare and to run.
 type gateFlags struct {
@@ -103,22 +98,22 @@ type gateFlags struct {
 
 func (f *gateFlags) add(cmd *cobra.Command) {
 	f.changeFlags.add(cmd)
-	cmd.Flags().StringVar(&f.failOn, "fail-on", string(compare.Regressed), "the mildest `VERDICT` that fails: regressed or inconclusive")
+	cmd.Flags().StringVar(&f.failOn, "fail-on", string(reports.Regressed), "the mildest `VERDICT` that fails: regressed or inconclusive")
 }
 
-func (f *gateFlags) failing() compare.Verdict { return compare.Verdict(strings.ToLower(f.failOn)) }
+func (f *gateFlags) failing() reports.Outcome { return reports.Outcome(strings.ToLower(f.failOn)) }
 
 func (f *gateFlags) options() (compare.Options, error) {
 	options, err := f.changeFlags.options()
-	if err == nil && f.failing() != compare.Regressed && f.failing() != compare.Inconclusive {
-		err = fault.Inputf("--fail-on: %s", suggest.Unknown("verdict", f.failOn, []string{string(compare.Regressed), string(compare.Inconclusive)}))
+	if err == nil && f.failing() != reports.Regressed && f.failing() != reports.Inconclusive {
+		err = fault.Inputf("--fail-on: %s", suggest.Unknown("verdict", f.failOn, []string{string(reports.Regressed), string(reports.Inconclusive)}))
 	}
 	return options, err
 }
 
-func (f *gateFlags) judge(result *compare.Result) error {
-	if verdict := result.Verdict(); verdict == compare.Regressed || verdict == f.failing() {
-		return fault.Gatef("the gate failed: %d %s", result.Count(verdict), verdict)
+func (f *gateFlags) judge(v *reports.Verdict) error {
+	if v.Outcome == reports.Regressed || v.Outcome == f.failing() {
+		return fault.Gatef("the gate failed: %d %s", v.Count(v.Outcome), v.Outcome)
 	}
 	return nil
 }
@@ -130,11 +125,7 @@ type changeFlags struct {
 }
 
 func (f *changeFlags) add(cmd *cobra.Command) {
-	var defaults []string
-	for _, m := range compare.DefaultMetrics() {
-		defaults = append(defaults, m.String())
-	}
-	cmd.Flags().StringSliceVar(&f.metrics, "metric", defaults, "the `COLUMNS` of iterations.csv to look at")
+	cmd.Flags().StringSliceVar(&f.metrics, "metric", compare.Columns(compare.DefaultMetrics()), "the `COLUMNS` of iterations.csv to look at")
 	cmd.Flags().StringVar(&f.threshold, "threshold", "5%", "the least `CHANGE` that matters")
 }
 
@@ -148,17 +139,7 @@ func (f *changeFlags) options() (options compare.Options, err error) {
 		return options, fault.Inputf("--threshold: %s is negative; give a change such as 5%%", text)
 	case options.Threshold >= 1 && !strings.HasSuffix(text, "%"):
 		return options, fault.Inputf("--threshold: %s is ambiguous; write %s%%, or a fraction such as 0.05", text, text)
-	case len(f.metrics) == 0:
-		return options, fault.Inputf("--metric is empty; name a column such as %s", record.ProcessCPU)
 	}
-	for _, name := range f.metrics {
-		m, found := record.MetricNamed(strings.ToLower(strings.TrimSpace(name)))
-		if !found {
-			return options, fault.Inputf("--metric: %s", suggest.Unknown("metric", name, metricNames()))
-		}
-		if !slices.Contains(options.Metrics, m) {
-			options.Metrics = append(options.Metrics, m)
-		}
-	}
-	return options, nil
+	options.Metrics, err = compare.ParseMetrics(f.metrics)
+	return options, err
 }

@@ -2,16 +2,12 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gcbench/gcbench/internal/analyze/history"
-	"github.com/gcbench/gcbench/internal/base/escape"
-	"github.com/gcbench/gcbench/internal/base/fault"
-	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/tools/trends"
 )
 
 func historyCommand() *cobra.Command {
@@ -33,20 +29,12 @@ It is not a gate: it exits 0 whatever it finds.`,
 			if err != nil {
 				return err
 			}
-			dir := cmp.Or(out, filepath.Join(args[0], "trends"))
-			if _, err := os.Stat(filepath.Join(dir, record.ManifestFile)); err == nil {
-				return fault.Inputf("%s holds a run, whose own tables would be overwritten; give --out another folder", dir)
-			}
 			h, err := history.Read(args[0], options.Metrics, options.Threshold)
 			if err != nil {
 				return err
 			}
 			printWarnings(cmd, h.Warnings)
-			if err := cmp.Or(h.WriteText(cmd.OutOrStdout()), h.Write(dir)); err != nil {
-				return err
-			}
-			fmt.Fprintln(cmd.OutOrStdout(), "Trends:", escape.Terminal(filepath.Join(dir, history.Name+".html")))
-			return nil
+			return trends.Write(h, cmp.Or(out, filepath.Join(args[0], "trends")), cmd.OutOrStdout())
 		},
 	}
 	sensitivity.add(cmd)

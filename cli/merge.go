@@ -7,6 +7,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/tools/merge"
+	"github.com/gcbench/gcbench/results"
 )
 
 func mergeCommand() *cobra.Command {
@@ -41,7 +42,7 @@ and can be merged in later.`,
 			if err != nil {
 				return err
 			}
-			return publish(cmd, merged, out)
+			return publish(cmd, (*results.Run)(record.NewHandle(merged)), out)
 		},
 	}
 	cmd.Flags().StringVar(&out, "out", "", "the new run folder `DIR`")

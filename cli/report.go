@@ -1,20 +1,12 @@
 package cli
 
 import (
-	"cmp"
-	"fmt"
-	"os"
-	"path/filepath"
 	"runtime/debug"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/gcbench/gcbench/internal/analyze/compare"
-	"github.com/gcbench/gcbench/internal/base/escape"
-	"github.com/gcbench/gcbench/internal/base/fault"
-	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/reports"
+	"github.com/gcbench/gcbench/results"
 )
 
 func reportCommand() *cobra.Command {
@@ -31,21 +23,11 @@ The journal, the manifest and the file that is read are never changed.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			// Nearly all of a large run stays live, and Go's default would double it.
 			defer debug.SetGCPercent(debug.SetGCPercent(40))
-			run, err := record.Open(args[0])
+			run, err := results.Open(args[0])
 			if err != nil {
 				return err
 			}
-			dir, err := reportDir(run, out)
-			if err != nil {
-				return err
-			}
-			report := reports.New(run)
-			if baseline != "" {
-				if err := report.SetBaseline(baseline); err != nil {
-					return fmt.Errorf("--baseline: %w", err)
-				}
-			}
-			if err := publishReport(cmd, report, dir); err != nil || !compare.HasSides(run) {
+			if err := publish(cmd, run, out, reports.Baseline(baseline)); err != nil || !hasSides(run) {
 				return err
 			}
 			// Only run and compare are gates.
@@ -60,33 +42,8 @@ The journal, the manifest and the file that is read are never changed.`,
 	return cmd
 }
 
-// reportDir picks where a run's reports go, which must not be another run's folder.
-func reportDir(run *record.Run, out string) (string, error) {
-	switch {
-	case out == "" && run.Manifest != nil:
-		return run.Source, nil
-	case out == "":
-		out = strings.TrimSuffix(run.Source, filepath.Ext(run.Source)) + "-report"
-	}
-	if _, err := os.Stat(filepath.Join(out, record.JournalFile)); err == nil && !run.ReadFrom(out) {
-		return "", fault.Inputf("%s holds a run, whose own reports would be overwritten; give --out another folder", out)
-	}
-	return out, nil
-}
-
 // publish writes a run's reports into dir, and prints its table and its warnings.
-func publish(cmd *cobra.Command, run *record.Run, dir string) error {
-	return publishReport(cmd, reports.New(run), dir)
-}
-
-func publishReport(cmd *cobra.Command, report *reports.Report, dir string) error {
-	// The files come first: whatever read the output may have gone with the Ctrl-C.
-	filesErr := report.Write(dir)
-	tableErr := report.WriteTable(cmd.OutOrStdout())
-	printWarnings(cmd, report.Warnings())
-	if err := cmp.Or(filesErr, tableErr); err != nil {
-		return err
-	}
-	fmt.Fprintln(cmd.OutOrStdout(), "Report:", escape.Terminal(filepath.Join(dir, reports.MarkdownFile)), "and", reports.PageFile)
-	return nil
+func publish(cmd *cobra.Command, run *results.Run, dir string, options ...reports.WriteOption) error {
+	warn := func(line string) { printWarnings(cmd, []string{line}) }
+	return reports.Write(run, dir, append(options, reports.Summary(cmd.OutOrStdout()), reports.OnWarning(warn))...)
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/plan"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/results"
 	"github.com/gcbench/gcbench/runner"
 )
 
@@ -91,7 +92,7 @@ func runSweep(cmd *cobra.Command, sweep string, flags runFlags) error {
 	// Whatever stopped the run, the forks so far are worth a report.
 	run, err := record.OpenFolder(folder.Dir)
 	if err == nil {
-		err = publish(cmd, run, folder.Dir)
+		err = publish(cmd, (*results.Run)(record.NewHandle(run)), folder.Dir)
 	}
 	again := fmt.Sprintf("gcbench run %s --out %s --resume", escape.Shell(sweep), escape.Shell(folder.Dir))
 	if p.Shard.Count > 0 {
@@ -106,7 +107,7 @@ func runSweep(cmd *cobra.Command, sweep string, flags runFlags) error {
 	case len(run.Forks) > 0 && !slices.ContainsFunc(run.Forks, func(f *record.Fork) bool { return f.Status != record.Crashed }):
 		return errors.New("every fork crashed; the report has their messages")
 	case p.Against != nil && slices.ContainsFunc(p.Cells, func(c *plan.Cell) bool { return c.Forks > 0 && c.Side() == record.BaseSide }):
-		return flags.against.gate(cmd, run)
+		return flags.against.gate(cmd, (*results.Run)(record.NewHandle(run)))
 	}
 	return nil
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/tools/tune"
 	"github.com/gcbench/gcbench/reports"
+	"github.com/gcbench/gcbench/results"
 )
 
 func tuneCommand() *cobra.Command {
@@ -78,7 +79,7 @@ func tuneProgram(cmd *cobra.Command, args []string) error {
 	if options.Dir != "" {
 		var run *record.Run
 		if run, err = record.OpenFolder(options.Dir); err == nil {
-			err = reports.New(run).Write(options.Dir)
+			err = reports.Write((*results.Run)(record.NewHandle(run)), options.Dir)
 		}
 	}
 	fmt.Fprint(cmd.OutOrStdout(), advice.Text())
@@ -86,7 +87,7 @@ func tuneProgram(cmd *cobra.Command, args []string) error {
 	kept := "--out would have kept its forks"
 	if options.Dir != "" && err == nil {
 		kept = "the forks so far are kept in " + options.Dir
-		fmt.Fprintln(cmd.OutOrStdout(), "Report:", escape.Terminal(filepath.Join(options.Dir, reports.MarkdownFile)), "and", tune.AdviceFile)
+		fmt.Fprintln(cmd.OutOrStdout(), "Report:", escape.Terminal(filepath.Join(options.Dir, "report.md")), "and", tune.AdviceFile)
 	}
 	switch {
 	case errors.Is(tuneErr, context.Canceled):

@@ -13,7 +13,7 @@ import (
 )
 
 // runTables are those that span workloads.
-func (r *Report) runTables(scopes []*scope) (tables []*document.Table) {
+func (r *report) runTables(scopes []*scope) (tables []*document.Table) {
 	if t := barriers.Table(r.Run, r.Cells); t != nil {
 		tables = append(tables, &document.Table{Table: t, Stem: "barriers"})
 	}
@@ -23,7 +23,7 @@ func (r *Report) runTables(scopes []*scope) (tables []*document.Table) {
 	return tables
 }
 
-func (r *Report) geometricMeanTable(scopes []*scope) *table.Table {
+func (r *report) geometricMeanTable(scopes []*scope) *table.Table {
 	sets := r.study.AcrossWorkloads()
 	pooled := func(of func(*scope) map[*cell]analysis.Quotient) map[*cell]analysis.Quotient {
 		all := map[*cell]analysis.Quotient{}

@@ -45,7 +45,7 @@ func benchWord(text string) string {
 }
 
 // writeBench writes Go's benchmark format, with a line for each fork that ran to the end.
-func (r *Report) writeBench(w io.Writer) error {
+func (r *report) writeBench(w io.Writer) error {
 	var out strings.Builder
 	fmt.Fprintf(&out, "format_version: %d\n", record.FormatVersion)
 	config := ""

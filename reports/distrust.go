@@ -23,7 +23,7 @@ func (s *scope) distrust() string {
 		}
 	}
 	if largest > 0 {
-		parts = append(parts, fmt.Sprintf("small gaps between modelled cells, whose GC CPU has a median error of up to %.0f%%", 100*largest))
+		parts = append(parts, fmt.Sprintf("small gaps between modelled cells, whose GC CPU has a median error of up to %s", units.Percent(largest)))
 	} else if slices.ContainsFunc(s.Cells, (*cell).Modelled) {
 		parts = append(parts, "the seconds of modelled cells, whose error is unknown")
 	}
@@ -34,11 +34,11 @@ func (s *scope) distrust() string {
 			parts = append(parts, fmt.Sprintf("%d of %d cells, %s", len(cells), len(s.Cells), reason))
 		}
 	}
-	count(fmt.Sprintf("where the interval of %s is wider than ±%.0f%%", metricTitle(s.cost), 100*wide), func(c *cell) bool {
+	count(fmt.Sprintf("where the interval of %s is wider than ±%s", metricTitle(s.cost), units.Percent(wide)), func(c *cell) bool {
 		return halfWidth(c.Get(s.cost)) > wide
 	})
 	if m := s.Run.Manifest; m != nil && m.Sweep.Precision > 0 {
-		count(fmt.Sprintf("where %s missed the precision of ±%s%%", metricTitle(s.cost), units.Short(100*m.Sweep.Precision)), func(c *cell) bool {
+		count(fmt.Sprintf("where %s missed the precision of ±%s", metricTitle(s.cost), units.PrecisePercent(m.Sweep.Precision)), func(c *cell) bool {
 			return !c.Modelled() && halfWidth(c.Get(s.cost)) > m.Sweep.Precision
 		})
 	}

@@ -22,11 +22,11 @@ func TestTheBaselineDoesNotDependOnTheOrderOfAWorkloadsRows(t *testing.T) {
 	run := twoWorkloads(4)
 	run.Manifest = nil
 	slices.Reverse(run.Forks[len(run.Forks)/2:])
-	expect(t, read(t, write(t, run), reports.MarkdownFile), `\| jvm/zgc \| 512MiB \| \d+ \| measured \| 2 \| jvm/g1 \(measured\) \| (2\.00|1\.99)`)
+	expect(t, read(t, write(t, run), "report.md"), `\| jvm/zgc \| 512MiB \| \d+ \| measured \| 2 \| jvm/g1 \(measured\) \| (2\.00|1\.99)`)
 }
 
 func TestOneForkIsNotSaidToShowNoDifference(t *testing.T) {
-	expect(t, read(t, write(t, twoWorkloads(1)), reports.MarkdownFile),
+	expect(t, read(t, write(t, twoWorkloads(1)), "report.md"),
 		`perhaps jvm/g1, with jvm/zgc next at \+(99|100).*, but one fork allows no test`, `The cliff: .*one fork allows no test`)
 }
 
@@ -35,9 +35,9 @@ func TestASecondReportKeepsOtherRowsAndDropsStaleTables(t *testing.T) {
 	dir := write(t, first)
 	rows, mine := read(t, dir, record.IterationsFile), filepath.Join(dir, "tables", "mine.tex")
 	check(t, os.WriteFile(mine, nil, 0o666))
-	check(t, reports.New(first).Write(dir))
+	check(t, reports.Write(resultsOf(first), dir))
 	first.Forks = first.Forks[:len(first.Forks)/2]
-	check(t, reports.New(first).Write(dir))
+	check(t, reports.Write(resultsOf(first), dir))
 
 	_, staleErr := os.Stat(filepath.Join(dir, "tables", "geomeans.tex"))
 	kept, _ := filepath.Glob(filepath.Join(dir, "iterations.kept-*"))

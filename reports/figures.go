@@ -84,7 +84,7 @@ func costMeasures() []measure {
 }
 
 // styles gives each line its collector's colour, and returns the legend.
-func (r *Report) styles(lines [][]*cell, name func(*cell) string, stroke chart.Stroke) []chart.Series {
+func (r *report) styles(lines [][]*cell, name func(*cell) string, stroke chart.Stroke) []chart.Series {
 	var legend []chart.Series
 	variants := map[string]int{}
 	for _, line := range lines {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/analyze/analysis"
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/render/table"
 )
@@ -161,7 +162,7 @@ func (s *scope) plateaus(cells []*cell) string {
 		case plateau.From != nil && plateau.Gap.Change().Lo >= -analysis.WorthSaving:
 			verdict = "at " + plateau.From.Heap
 		case plateau.From != nil && plateau.Gap.Testable():
-			verdict = fmt.Sprintf("perhaps at %s, though a further saving of up to %.0f%% is not ruled out", plateau.From.Heap, -100*plateau.Gap.Change().Lo)
+			verdict = fmt.Sprintf("perhaps at %s, though a further saving of up to %s is not ruled out", plateau.From.Heap, units.Percent(-plateau.Gap.Change().Lo))
 		case plateau.From == nil && last.Gap.Shown(1):
 			verdict = fmt.Sprintf("not yet, as %s to %s gives %s", last.From.Heap, last.To.Heap, table.Change(last.Gap.Change()))
 		default:
@@ -169,7 +170,7 @@ func (s *scope) plateaus(cells []*cell) string {
 		}
 		clauses = append(clauses, clause{"for " + curve[0].Series, verdict})
 	}
-	return sentence(fmt.Sprintf("More memory stops paying (saves under %.0f%% of %s)", 100*analysis.WorthSaving, metricTitle(s.cost)), clauses)
+	return sentence(fmt.Sprintf("More memory stops paying (saves under %s of %s)", units.Percent(analysis.WorthSaving), metricTitle(s.cost)), clauses)
 }
 
 func hiddenCPU(cells []*cell) string {
@@ -184,26 +185,15 @@ func hiddenCPU(cells []*cell) string {
 		if least > most {
 			continue
 		}
-		verdict := percent(least)
+		verdict := units.Percent(least)
 		if bound {
 			verdict = "at least " + verdict
-		} else if percent(most) != verdict {
-			verdict += " to " + percent(most) + " by heap"
+		} else if units.Percent(most) != verdict {
+			verdict += " to " + units.Percent(most) + " by heap"
 		}
 		clauses = append(clauses, clause{"for " + curve[0].Series, verdict})
 	}
 	return sentence("The GC CPU that pause times hide", clauses)
-}
-
-// percent does not round a share up to all, or down to none.
-func percent(share float64) string {
-	switch {
-	case share > 0.995 && share < 1:
-		return "over 99%"
-	case share > 1e-9 && share < 0.005:
-		return "under 1%"
-	}
-	return fmt.Sprintf("%.0f%%", 100*share)
 }
 
 // effectOf says what going from one end of an axis to the other does, for each collector at its largest heap.

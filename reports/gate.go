@@ -6,7 +6,7 @@ import (
 )
 
 // gateSection gives the verdict of a run against another commit. It is empty for any other run.
-func (r *Report) gateSection() *document.Section {
+func (r *report) gateSection() *document.Section {
 	section := &document.Section{Title: "Against the base"}
 	if !compare.HasSides(r.Run) {
 		return section
@@ -16,13 +16,12 @@ func (r *Report) gateSection() *document.Section {
 		section.Alerts = []string{"There is no verdict: " + err.Error() + "."}
 		return section
 	}
-	var headline string
-	headline, section.Items = result.Outline()
-	section.Paragraphs = []string{headline}
+	section.Paragraphs = []string{headline(result)}
+	section.Items = append(comparisonNotes(result), changesLegend)
 	for _, warning := range result.Warnings {
 		section.Alerts = append(section.Alerts, warning+".")
 	}
-	for _, t := range result.Tables() {
+	for _, t := range changeTables(result) {
 		section.Tables = append(section.Tables, &document.Table{Table: t, Stem: document.Stem("against " + t.Title)})
 	}
 	return section

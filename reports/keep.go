@@ -16,7 +16,7 @@ import (
 
 // keepOtherRows moves an iterations.csv aside if writing the run's own would lose
 // rows: it may be another run's, or the only whole copy beside a damaged journal.
-func (r *Report) keepOtherRows(dir string) error {
+func (r *report) keepOtherRows(dir string) error {
 	if r.Run.ReadFrom(dir) && len(r.Run.Damage) == 0 && summary.Incomplete(r.Run) == "" {
 		return nil
 	}
@@ -33,7 +33,7 @@ func (r *Report) keepOtherRows(dir string) error {
 	return err
 }
 
-func (r *Report) wouldLoseRows(path string) (bool, error) {
+func (r *report) wouldLoseRows(path string) (bool, error) {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil

@@ -22,7 +22,7 @@ func between(counts []int, noun string) string {
 }
 
 // method is a paragraph for a paper. It says only what the run's files show.
-func (r *Report) method() string {
+func (r *report) method() string {
 	var sentences []string
 	say := func(format string, args ...any) { sentences = append(sentences, fmt.Sprintf(format, args...)) }
 	m := r.Run.Manifest
@@ -45,7 +45,7 @@ func (r *Report) method() string {
 			say("Forks were pinned to their CPUs.")
 		}
 		if m.Pilot != nil || slices.ContainsFunc(m.Parts, func(p record.Part) bool { return p.Pilot != nil }) {
-			say("A separate pilot, whose forks are not in the results, fixed the number of forks, aiming at ±%s%%.", units.Short(100*m.Sweep.Precision))
+			say("A separate pilot, whose forks are not in the results, fixed the number of forks, aiming at ±%s.", units.PrecisePercent(m.Sweep.Precision))
 		}
 	}
 	if m != nil {
@@ -62,7 +62,7 @@ func (r *Report) method() string {
 	return strings.Join(sentences, " ")
 }
 
-func (r *Report) forkOrder() string {
+func (r *report) forkOrder() string {
 	if r.Run.IsTuning() {
 		return "this was a tuning: the stage search ran each setting once and then the best ones again, so its means and intervals flatter those. " +
 			"The stage confirm, if there is one, ran the winner and the default in fresh pairs, each in random order"
@@ -99,7 +99,7 @@ func repetitions(cells []*cell) string {
 }
 
 // collectorList names the cells' collectors, with the versions of the real ones, and their workloads.
-func (r *Report) collectorList(cells []*cell) string {
+func (r *report) collectorList(cells []*cell) string {
 	first := func(key func(*cell) string) []string {
 		return names(analysis.Split(cells, key), func(same []*cell) string { return key(same[0]) })
 	}
@@ -114,7 +114,7 @@ func (r *Report) collectorList(cells []*cell) string {
 	return list(collectors) + " running " + list(first(func(c *cell) string { return c.Workload }))
 }
 
-func (r *Report) hosts() string {
+func (r *report) hosts() string {
 	m := r.Run.Manifest
 	if m == nil {
 		return ""
@@ -129,7 +129,7 @@ func (r *Report) hosts() string {
 	}))
 }
 
-func (r *Report) methodSection() *document.Section {
+func (r *report) methodSection() *document.Section {
 	section := &document.Section{Title: "Method", Paragraphs: []string{r.method()}}
 	if m := r.Run.Manifest; m != nil {
 		section.Items = append(section.Items, "Started on "+m.Created.Format("2006-01-02 15:04 MST")+".")

@@ -13,6 +13,7 @@ import (
 	"github.com/gcbench/gcbench/internal/analyze/synthetic"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/reports"
+	"github.com/gcbench/gcbench/results"
 )
 
 func check(t *testing.T, err error) {
@@ -22,9 +23,11 @@ func check(t *testing.T, err error) {
 	}
 }
 
+func resultsOf(run *record.Run) *results.Run { return (*results.Run)(record.NewHandle(run)) }
+
 func write(t *testing.T, run *record.Run) (dir string) {
 	dir = t.TempDir()
-	check(t, reports.New(run).Write(dir))
+	check(t, reports.Write(resultsOf(run), dir))
 	return dir
 }
 
@@ -59,7 +62,7 @@ func TestFindingsSayWhatWasPlanted(t *testing.T) {
 		},
 	}.Run(1)
 	synthetic.Fail(run, record.OOM, func(f *record.Fork) bool { return f.Collector == "jvm/zgc" && f.Heap == "8MiB" })
-	expect(t, read(t, write(t, run), reports.MarkdownFile),
+	expect(t, read(t, write(t, run), "report.md"),
 		`(?s)^# gcbench report.*\n## Findings.*\n## shop.*\n## Warnings.*\n## Method`,
 		`- Measured\. The cheapest in CPU: at 8MiB, only jvm/g1 fits; at 16MiB, jvm/g1, with jvm/zgc next at \+(49|50)\.\d% .*; at 64MiB, at 512MiB and at 1024MiB, jvm/g1 and jvm/zgc cannot be told apart\.`,
 		`- Measured\. The cliff: for jvm/g1, \+(49|50).* from 16MiB down to 8MiB; for jvm/zgc, .* from 64MiB down to 16MiB, then oom at 8MiB\.`,
@@ -77,11 +80,11 @@ func awkwardRun() *record.Run {
 
 func TestNamesStayText(t *testing.T) {
 	dir := write(t, awkwardRun())
-	expect(t, read(t, dir, reports.MarkdownFile), `\n## &lt;b&gt;\n`, `\n\| a\\_b\\\|c% \|`)
-	expect(t, read(t, dir, reports.SummaryFile), `\n'=1\+1,`)
-	expect(t, read(t, dir, reports.BenchFile), `\nBenchmarkGC/workload=%3D1\+1/collector=a_b\|c%25/heap=16MiB/cpus=2\t1\t[\d.]+ ns/op\t`)
+	expect(t, read(t, dir, "report.md"), `\n## &lt;b&gt;\n`, `\n\| a\\_b\\\|c% \|`)
+	expect(t, read(t, dir, "summary.csv"), `\n'=1\+1,`)
+	expect(t, read(t, dir, "bench.txt"), `\nBenchmarkGC/workload=%3D1\+1/collector=a_b\|c%25/heap=16MiB/cpus=2\t1\t[\d.]+ ns/op\t`)
 	expect(t, read(t, dir, "tables/geomeans.tex"), `\na\\_b\\textbar\{\}c\\% &`)
-	if strings.Contains(read(t, dir, reports.PageFile), "<b>") {
+	if strings.Contains(read(t, dir, "report.html"), "<b>") {
 		t.Error("the page holds a name as markup")
 	}
 	plots, err := filepath.Glob(filepath.Join(dir, "plots/*.svg"))
@@ -107,7 +110,7 @@ func TestRunsWithLittleInThem(t *testing.T) {
 	} {
 		run := awkwardRun()
 		strip(run)
-		text := read(t, write(t, run), reports.MarkdownFile)
+		text := read(t, write(t, run), "report.md")
 		expect(t, text, name)
 		if strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
 			t.Errorf("%s:\n%s", name, text)
@@ -148,7 +151,7 @@ func TestPageInChromium(t *testing.T) {
 	browser := program(t, "chromium")
 	// The page is moved away from its plots, as it is when it is mailed.
 	page := filepath.Join(t.TempDir(), "page.html")
-	check(t, os.WriteFile(page, []byte(read(t, write(t, awkwardRun()), reports.PageFile)+userScript), 0o666))
+	check(t, os.WriteFile(page, []byte(read(t, write(t, awkwardRun()), "report.html")+userScript), 0o666))
 	args := []string{
 		"--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync",
 		"--user-data-dir=" + t.TempDir(), "--dump-dom", page,

@@ -16,8 +16,8 @@ import (
 
 var terminalMetrics = []record.Metric{record.Wall, record.ProcessCPU, record.GCCPU, record.GCShare, record.GCCycles}
 
-// WriteTable writes the short table for a terminal.
-func (r *Report) WriteTable(w io.Writer) error {
+// writeTable writes the short table for a terminal.
+func (r *report) writeTable(w io.Writer) error {
 	var out strings.Builder
 	for _, workload := range r.study.Workloads {
 		for _, g := range workload.Groups {
@@ -40,8 +40,8 @@ func (r *Report) WriteTable(w io.Writer) error {
 	return err
 }
 
-// Warnings returns a line for each note on the run, and for each kind of warning on its cells.
-func (r *Report) Warnings() []string {
+// warnings returns a line for each note on the run, and for each kind of warning on its cells.
+func (r *report) warnings() []string {
 	lines := r.notes()
 	for _, c := range summary.Concerns(r.Cells) {
 		line := fmt.Sprintf("%s: %s: %s", c.Code, c.Cells[0].Cell, c.Messages[0])
@@ -54,7 +54,7 @@ func (r *Report) Warnings() []string {
 }
 
 // caveats say what kind of figures the run has.
-func (r *Report) caveats() []string {
+func (r *report) caveats() []string {
 	if len(r.Cells) == 0 {
 		return nil
 	}
@@ -68,7 +68,7 @@ func (r *Report) caveats() []string {
 	return caveats
 }
 
-func (r *Report) sourceCaveats() (caveats []string) {
+func (r *report) sourceCaveats() (caveats []string) {
 	for _, c := range r.Cells {
 		if caveat := sourceCaveats[c.GCCPUSource]; caveat != "" && !slices.Contains(caveats, caveat) {
 			caveats = append(caveats, caveat)

@@ -12,7 +12,7 @@ import (
 )
 
 // timelines draws each stored timeline. One that cannot be read costs only its own figure.
-func (r *Report) timelines() *document.Section {
+func (r *report) timelines() *document.Section {
 	section := &document.Section{Title: "Timelines"}
 	for _, c := range r.study.Cells {
 		for _, fork := range slices.Concat(c.Forks, c.Failed) {

@@ -56,10 +56,7 @@ func (r Row) Metric(column string) (float64, bool) {
 func (r *Run) Rows() iter.Seq[Row] {
 	return func(yield func(Row) bool) {
 		for _, fork := range r.records().Forks {
-			vary := map[string]string{}
-			for _, s := range fork.Vary {
-				vary[s.Key] = s.Value
-			}
+			vary := varied(fork.Cell)
 			for i := range fork.Iterations {
 				it := &fork.Iterations[i]
 				if !yield(Row{

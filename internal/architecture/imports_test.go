@@ -57,7 +57,7 @@ var rules = []rule{
 	{folders: "internal/plan", may: leaves + "configs internal/measure internal/model internal/record workloads", never: targets},
 	{folders: "runner", may: leaves + "internal/measure internal/model internal/plan internal/record results workloads", never: "reports internal/render"},
 
-	{folders: "internal/analyze", may: leaves + "internal/record internal/render", never: "internal/measure"},
+	{folders: "internal/analyze", may: leaves + "internal/record", never: "internal/measure"},
 	{folders: "results", may: leaves + "internal/analyze internal/record"},
 	{folders: "internal/render", may: leaves + "internal/record"},
 	{folders: "reports", may: leaves + "internal/analyze internal/record internal/render results", never: "internal/measure"},

@@ -24,21 +24,8 @@ const (
 	Unchanged    Verdict = "unchanged" // the whole interval lies within the threshold
 )
 
-// verdicts lists them from the most urgent down.
-var verdicts = []Verdict{Regressed, Inconclusive, Improved, Unchanged}
-
-// Options say what to gate on.
-type Options struct {
-	Metrics []record.Metric
-	// Threshold is the least change that matters, as a fraction.
-	Threshold float64
-}
-
-// defaultThreshold is the least change that matters, unless the user says.
-const defaultThreshold = 0.05
-
-// DefaultMetrics are CPU times, which a shared host disturbs far less than wall time.
-func DefaultMetrics() []record.Metric { return []record.Metric{record.ProcessCPU, record.GCCPU} }
+// Verdicts lists them from the most urgent down.
+var Verdicts = []Verdict{Regressed, Inconclusive, Improved, Unchanged}
 
 // statusMetric stands for the metric in a change of whether a cell runs.
 const statusMetric = "status"
@@ -61,9 +48,13 @@ type Change struct {
 	Verdict    Verdict
 	Note       string
 
+	Unit record.Unit
+
 	contrast contrast
-	unit     record.Unit
 }
+
+// Direct reports whether the change has no noise, and so was not tested.
+func (c *Change) Direct() bool { return c.contrast.direct }
 
 func newChange(cell record.Resolved, metric string, verdict Verdict, note string) *Change {
 	nan := math.NaN()
@@ -86,11 +77,10 @@ type Result struct {
 	// Suspects counts the inconclusive changes that only a short base's wide allowance
 	// for drift keeps from being regressions. A run with any is unfit to join the base.
 	Suspects int
-
-	// paired says that the base is the other side of the same run.
-	paired bool
-	// modelErrors says how far the new run's modelled cells may be from real ones.
-	modelErrors string
+	// Paired says that the base is the other side of the same run.
+	Paired bool
+	// ModelErrors says how far the new run's modelled cells may be from real ones.
+	ModelErrors string
 }
 
 // Count returns how many cells and curves have a verdict.
@@ -106,7 +96,7 @@ func (r *Result) Count(v Verdict) int {
 
 // Verdict is the most urgent of the cells' and curves'.
 func (r *Result) Verdict() Verdict {
-	return verdicts[max(0, slices.IndexFunc(verdicts, func(v Verdict) bool { return r.Count(v) > 0 }))]
+	return Verdicts[max(0, slices.IndexFunc(Verdicts, func(v Verdict) bool { return r.Count(v) > 0 }))]
 }
 
 // Runs compares a new run with the base runs, which are oldest first.
@@ -127,7 +117,7 @@ func (r *Result) compare(base []*record.Run, newRun *record.Run) error {
 	if len(pairs) == 0 {
 		return noCellInCommon(base[len(base)-1], newRun)
 	}
-	if !r.paired {
+	if !r.Paired {
 		r.warnOfUnlikeRuns(base, newRun)
 	}
 	r.warnOfUnlikeCells(pairs)
@@ -137,7 +127,7 @@ func (r *Result) compare(base []*record.Run, newRun *record.Run) error {
 		if c != nil {
 			byCell[i] = append(byCell[i], c)
 		}
-		if r.paired && baseNeverRan(pairs[i]) {
+		if r.Paired && baseNeverRan(pairs[i]) {
 			c.Verdict, c.Note = Inconclusive, c.Note+"; the base side never ran"
 		}
 	}
@@ -167,14 +157,14 @@ func (r *Result) refuseIfBlind(pairs []pair, newRun *record.Run) error {
 	switch gap := summary.Incomplete(newRun); {
 	case gap != "":
 		return fault.Inputf("nothing to compare: no cell can be tested. %s: %s", newRun.Source, gap)
-	case r.paired && slices.ContainsFunc(pairs, baseNeverRan):
+	case r.Paired && slices.ContainsFunc(pairs, baseNeverRan):
 		return fault.Inputf("nothing to compare: every fork of the base side crashed; it has only the commit's files, so commit its input, or name that by an absolute path outside the repository")
 	case some(func(c *Change) bool { return !math.IsNaN(c.Base + c.New) }):
 		return fault.Inputf("nothing to compare: every cell has just one completed fork on a side, which allows no test; run both sides with forks: 2 or more")
 	case some(func(c *Change) bool { return c.Verdict == Improved }):
 		return nil
 	}
-	return fault.Inputf("nothing to compare: no cell has %s on both sides; pick a column that both runs have with --metric", metricNames(r.Metrics, " or "))
+	return fault.Inputf("nothing to compare: no cell has %s on both sides; pick a column that both runs have with --metric", r.MetricNames(" or "))
 }
 
 const (
@@ -185,8 +175,8 @@ const (
 	// settledRuns is where the allowance for drift has narrowed to 3 standard deviations, from 16 at two runs.
 	// From then on slow nights must join the base, or it would keep only fast ones and cry wolf.
 	settledRuns = 5
-	// dust keeps a change of exactly the threshold from passing it.
-	dust = 1e-9
+	// epsilon keeps a change of exactly the threshold from passing it.
+	epsilon = 1e-9
 )
 
 // judge gives each change its verdict, with Holm's correction over them all.
@@ -210,7 +200,7 @@ func (r *Result) judge() {
 	strictest := level / float64(max(1, len(tested)))
 	for _, c := range open {
 		c.Detectable = c.contrast.detectable(r.Threshold, strictest)
-		limit := r.Threshold + dust
+		limit := r.Threshold + epsilon
 		shown := c.contrast.direct || c.AdjustedP < level || c.contrast.everySeedPasses(limit)
 		worse := c.Relative.Value
 		if c.contrast.higherIsBetter {
@@ -225,7 +215,7 @@ func (r *Result) judge() {
 			c.Verdict = Unchanged
 		default:
 			c.Verdict = Inconclusive
-			if !r.paired && worse > limit && c.contrast.runs < settledRuns && c.contrast.byForks.P() < strictest {
+			if !r.Paired && worse > limit && c.contrast.runs < settledRuns && c.contrast.byForks.P() < strictest {
 				suspects = append(suspects, c.Cell)
 			}
 		}

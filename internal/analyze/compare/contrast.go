@@ -137,7 +137,7 @@ func (s series) change(m record.Metric, d drift) *Change {
 		return change
 	}
 	c := s.contrast(d, m.Definition().Pooling == record.ByMin)
-	change.contrast, change.unit, change.Base, change.New = c, m.Definition().Unit, c.base, c.base+c.Value
+	change.contrast, change.Unit, change.Base, change.New = c, m.Definition().Unit, c.base, c.base+c.Value
 	if s.logs {
 		change.Base, change.New = math.Exp(change.Base), math.Exp(change.New)
 	}
@@ -160,7 +160,7 @@ func (r *Result) compareMetric(pairs []pair, m record.Metric) []*Change {
 	var stepped []record.Cell
 	for i, p := range pairs {
 		all[i] = seriesOf(p, m)
-		all[i].paired = r.paired
+		all[i].paired = r.Paired
 		// All the cells together may show a false step once in twenty comparisons.
 		if first := all[i].lastStep(r.Threshold, level/float64(len(pairs))); first > 0 {
 			clear(all[i].base[:first])

@@ -43,12 +43,12 @@ func (s series) lastStep(threshold, level float64) int {
 		}
 	} else {
 		// Runs cannot agree better than their own forks do.
-		steps = stats.Steps(means, max(dust, math.Sqrt(s.forkVariance())), level)
+		steps = stats.Steps(means, max(epsilon, math.Sqrt(s.forkVariance())), level)
 	}
 	edges := slices.Concat([]int{0}, steps, []int{len(runs)})
 	for i, at := range slices.Backward(steps) {
 		before, after := stat.Mean(means[edges[i]:at], nil), stat.Mean(means[at:edges[i+2]], nil)
-		if step := (contrast{base: before, logs: s.logs}); math.Abs(step.relative(after-before)) > threshold+dust {
+		if step := (contrast{base: before, logs: s.logs}); math.Abs(step.relative(after-before)) > threshold+epsilon {
 			return runs[at]
 		}
 	}

@@ -3,6 +3,7 @@ package compare
 import (
 	"encoding/json"
 	"io"
+	"math"
 
 	"github.com/gcbench/gcbench/internal/record"
 )
@@ -56,7 +57,7 @@ func (r *Result) WriteJSON(w io.Writer) error {
 		Suspects: r.Suspects, Base: r.BaseSources, New: r.NewSource, Drift: map[string]float64{},
 		Cells: changesJSON(r.Cells), Curves: changesJSON(r.Curves), Warnings: append([]string{}, r.Warnings...),
 	}
-	for _, v := range verdicts {
+	for _, v := range Verdicts {
 		out.Counts[v] = r.Count(v)
 	}
 	for m, drift := range r.Drift {
@@ -65,4 +66,12 @@ func (r *Result) WriteJSON(w io.Writer) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(out)
+}
+
+// finite returns nil for a value that JSON cannot hold.
+func finite(value float64) *float64 {
+	if math.IsNaN(value) || math.IsInf(value, 0) {
+		return nil
+	}
+	return &value
 }

@@ -39,7 +39,7 @@ func (r *Result) match(base []*record.Run, newRun *record.Run) (pairs []pair, mi
 	var added, gone []record.Cell
 	present := map[string]bool{}
 	cells := summary.Of(newRun)
-	r.modelErrors = summary.ModelErrors(cells)
+	r.ModelErrors = summary.ModelErrors(cells)
 	for _, c := range cells {
 		present[c.Key()] = true
 		p := pair{earlier[c.Key()], c}

@@ -9,13 +9,9 @@ import (
 	"github.com/gcbench/gcbench/internal/record"
 )
 
-// Paths compares the run at newPath with the run at basePath, or with the last
+// WithPath compares a run with the run at basePath, or with the last
 // few runs of that sweep that come before it in the folder there.
-func Paths(basePath, newPath string, last int, options Options) (*Result, error) {
-	newRun, err := record.Open(newPath)
-	if err != nil {
-		return nil, err
-	}
+func WithPath(basePath string, newRun *record.Run, last int, options Options) (*Result, error) {
 	if !archive.IsFolderOfRuns(basePath) {
 		base, err := record.Open(basePath)
 		if err != nil {
@@ -55,7 +51,7 @@ func Paths(basePath, newPath string, last int, options Options) (*Result, error)
 		if len(leftOut) > 0 {
 			reason = "; " + leftOut[0]
 		}
-		return nil, fault.Inputf("nothing to compare: no earlier run in %s has a cell of %s%s", basePath, newPath, reason)
+		return nil, fault.Inputf("nothing to compare: no earlier run in %s has a cell of %s%s", basePath, newRun.Source, reason)
 	}
 	r, err := Runs(base, newRun, options)
 	if err == nil {

@@ -13,7 +13,7 @@ func HasSides(run *record.Run) bool { return slices.Contains(run.VaryKeys, recor
 
 // SideOptions returns those that a run against another commit was started with.
 func SideOptions(run *record.Run) Options {
-	options := Options{Threshold: defaultThreshold}
+	options := Options{Threshold: DefaultThreshold}
 	if m := run.Manifest; m != nil && m.Against != nil {
 		options.Threshold = m.Against.Threshold
 		for _, name := range m.Against.Metrics {
@@ -57,7 +57,7 @@ func Sides(run *record.Run, options Options) (*Result, error) {
 			side.Forks = append(side.Forks, &own)
 		}
 	}
-	r := &Result{Options: options, paired: true, Warnings: slices.Clone(run.Damage)}
+	r := &Result{Options: options, Paired: true, Warnings: slices.Clone(run.Damage)}
 	if gap := summary.Incomplete(run); gap != "" {
 		r.warnf("%s: %s", run.Source, gap)
 	}
@@ -88,9 +88,4 @@ func (r *Result) warnOfRuntimes(m *record.Manifest) {
 			r.warnf("unlike toolchains: %s was built with %s, and is with %s", c.Workload, before, c.Runtime)
 		}
 	}
-}
-
-// Outline returns the result as parts of a report.
-func (r *Result) Outline() (headline string, sentences []string) {
-	return r.headline(), append(r.sentences(), legend)
 }

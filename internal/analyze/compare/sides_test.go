@@ -51,7 +51,7 @@ func TestNightsWithAnotherCountAreComparedByTheOperation(t *testing.T) {
 		}
 		return run
 	}
-	result, err := Runs([]*record.Run{night(1000, 0.001)}, night(500, 0.0012), Options{Metrics: []record.Metric{record.ProcessCPU}, Threshold: defaultThreshold})
+	result, err := Runs([]*record.Run{night(1000, 0.001)}, night(500, 0.0012), Options{Metrics: []record.Metric{record.ProcessCPU}, Threshold: DefaultThreshold})
 	if err != nil {
 		t.Fatal(err)
 	}

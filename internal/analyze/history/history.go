@@ -85,9 +85,8 @@ type History struct {
 	Series    []*Series
 	Changes   []Change
 	Warnings  []string
-
-	// modelErrors says how far the latest run's modelled cells may be from real ones.
-	modelErrors string
+	// ModelErrors says how far the latest run's modelled cells may be from real ones.
+	ModelErrors string
 }
 
 // Read reads the runs one at a time, so that years of them fit in memory. Steps under the threshold are not changes.
@@ -113,7 +112,7 @@ func Read(dir string, metrics []record.Metric, threshold float64) (*History, err
 	if len(h.Runs) == 0 {
 		return nil, fault.Inputf("no run in %s can be read; %s", dir, h.Warnings[0])
 	}
-	if !slices.ContainsFunc(h.Series, func(s *Series) bool { return len(s.usable()) > 0 }) {
+	if !slices.ContainsFunc(h.Series, func(s *Series) bool { return len(s.Usable()) > 0 }) {
 		return nil, fault.Inputf("no run in %s has a figure for %s; pick another column with --metric", dir, metrics[0])
 	}
 	for _, s := range h.Series {
@@ -145,7 +144,7 @@ func (h *History) add(run *record.Run, byCell map[string][]*Series) {
 		}
 	}
 	cells, bases := summary.Of(run), map[string]*summary.Cell{}
-	h.modelErrors = summary.ModelErrors(cells)
+	h.ModelErrors = summary.ModelErrors(cells)
 	for _, c := range cells {
 		if c.Side() == record.BaseSide {
 			bases[c.Sideless().Key()] = c
@@ -180,7 +179,8 @@ func (h *History) add(run *record.Run, byCell map[string][]*Series) {
 	}
 }
 
-func (s *Series) usable() []Point {
+// Usable returns the points that ran well and have a figure.
+func (s *Series) Usable() []Point {
 	return slices.DeleteFunc(slices.Clone(s.Points), func(p Point) bool { return p.Status != record.OK || !p.Value.Known() })
 }
 
@@ -205,7 +205,7 @@ func coincidence(was, now Point) string {
 
 // findSteps sets the series' levels, and returns the steps between them.
 func (s *Series) findSteps(threshold, level float64) (changes []Change) {
-	points := s.usable()
+	points := s.Usable()
 	var values, noises []float64
 	for _, p := range points {
 		values = append(values, p.Value.Value)

@@ -2,6 +2,7 @@ package history_test
 
 import (
 	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"github.com/gcbench/gcbench/internal/analyze/history"
 	"github.com/gcbench/gcbench/internal/analyze/synthetic"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/tools/trends"
 )
 
 func TestFindsTheStepsAndNothingElse(t *testing.T) {
@@ -51,7 +53,7 @@ func TestFindsTheStepsAndNothingElse(t *testing.T) {
 	if want := []string{"23 jvm/g1 16MiB: was ok, is oom", "20 model/g1 16MiB: ", "15 go 32MiB: the runtime changed too"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if err := h.Write(filepath.Join(dir, "trends")); err != nil {
+	if err := trends.Write(h, filepath.Join(dir, "trends"), io.Discard); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := os.Stat(filepath.Join(dir, "trends/plots/shop-process_cpu_s-2-cpus.svg")); err != nil {

@@ -29,15 +29,16 @@ func ratioPoint(base, now *summary.Cell, m record.Metric) Point {
 	return p
 }
 
-// quantity names what the series follows.
-func (s *Series) quantity() string {
+// Quantity names what the series follows.
+func (s *Series) Quantity() string {
 	if s.IsRatio {
 		return s.Metric.String() + " new/base"
 	}
 	return s.Metric.String()
 }
 
-func (s *Series) unit() record.Unit {
+// Unit is that of the points.
+func (s *Series) Unit() record.Unit {
 	if s.IsRatio {
 		return record.Number
 	}

@@ -72,7 +72,7 @@ func WriteSVG(w io.Writer, title string, t *record.Timeline) error {
 	}
 	for i, kind := range kinds {
 		if totals[i] > 0 {
-			figure.Fills = append(figure.Fills, chart.Fill{Label: fmt.Sprintf("%s %s%%", kind.label, units.Digits(100*totals[i], 2)), Colour: kind.colour, Index: i})
+			figure.Fills = append(figure.Fills, chart.Fill{Label: fmt.Sprintf("%s %s", kind.label, units.Percent(totals[i])), Colour: kind.colour, Index: i})
 		}
 	}
 	return figure.WriteSVG(w)

@@ -1,0 +1,194 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gcbench/gcbench/internal/analyze/analysis"
+	"github.com/gcbench/gcbench/internal/analyze/summary"
+	"github.com/gcbench/gcbench/internal/base/escape"
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/suggest"
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/render/document"
+	"github.com/gcbench/gcbench/internal/render/table"
+)
+
+// reportName is the stem of the Markdown and of the page.
+const reportName = "report"
+
+type cell = analysis.Cell
+
+// report is a run and its summary.
+type report struct {
+	Run   *record.Run
+	Cells []*summary.Cell
+
+	study *analysis.Study
+	// baseline is the collector that ratios are to, or "" for the first of each basis.
+	baseline string
+	// collectors gives each its colour, by its place.
+	collectors []string
+}
+
+// newReport summarises a run.
+func newReport(run *record.Run) *report {
+	r := &report{Run: run, study: analysis.Of(run)}
+	// The manifest has every shard's collectors, so that their colours agree.
+	if m := run.Manifest; m != nil {
+		for _, c := range m.Collectors {
+			r.noteCollector(c.Name)
+		}
+	}
+	// A report needs every cell's estimates, so they are worked out side by side.
+	var estimating sync.WaitGroup
+	for _, c := range r.study.Cells {
+		r.Cells = append(r.Cells, c.Cell)
+		r.noteCollector(c.Collector)
+		estimating.Go(func() { c.Get(record.Wall) })
+	}
+	estimating.Wait()
+	return r
+}
+
+func (r *report) noteCollector(name string) {
+	if !slices.Contains(r.collectors, name) {
+		r.collectors = append(r.collectors, name)
+	}
+}
+
+// setBaseline names the collector that ratios are to.
+func (r *report) setBaseline(collector string) error {
+	if !slices.ContainsFunc(r.collectors, func(name string) bool { return strings.EqualFold(name, collector) }) {
+		return fault.Inputf("--baseline: %s", suggest.Unknown("collector", collector, r.collectors))
+	}
+	r.baseline = collector
+	return nil
+}
+
+// writeFiles writes every report into dir. It leaves iterations.csv alone if that is what the run was read from.
+func (r *report) writeFiles(dir string) error {
+	var group errgroup.Group
+	write := func(name string, content func(io.Writer) error) {
+		group.Go(func() error { return record.WriteFile(filepath.Join(dir, filepath.FromSlash(name)), content) })
+	}
+	if !r.Run.ReadFrom(filepath.Join(dir, record.IterationsFile)) {
+		if err := r.keepOtherRows(dir); err != nil {
+			return err
+		}
+		write(record.IterationsFile, r.Run.WriteIterations)
+	}
+	write("summary.csv", func(w io.Writer) error { return summary.WriteCSV(w, r.Cells, r.Run.VaryKeys) })
+	write("bench.txt", r.writeBench)
+	write("tables/method.tex", func(w io.Writer) error {
+		_, err := fmt.Fprintln(w, document.LaTeXHeader()+escape.LaTeX(r.method()))
+		return err
+	})
+	return cmp.Or(r.outline().Write(dir, reportName), group.Wait())
+}
+
+// outline puts the findings first, then each workload's plots and tables, the warnings and the method.
+func (r *report) outline() *document.Section {
+	root := &document.Section{Title: "gcbench report"}
+	if m := r.Run.Manifest; m != nil {
+		root.Title += ": " + m.Sweep.Name
+	}
+	root.Paragraphs = []string{fmt.Sprintf("%s in %s. %s", units.Count(len(r.Run.Forks), "fork"), units.Count(len(r.Cells), "cell"), strings.Join(r.caveats(), " "))}
+	for _, note := range r.notes() {
+		root.Alerts = append(root.Alerts, note+".")
+	}
+	findings := &document.Section{Title: "Findings"}
+	var scopes []*scope
+	var details []*document.Section
+	for _, w := range r.study.Workloads {
+		s, tag := r.newScope(w), table.Tag{Workload: w.Name}
+		scopes = append(scopes, s)
+		findings.Sections = append(findings.Sections, &document.Section{Title: w.Name, Tag: tag, Items: s.findings()})
+		details = append(details, s.section())
+	}
+	across := &document.Section{Title: "Across workloads", Tables: r.runTables(scopes)}
+	for _, s := range slices.Concat([]*document.Section{r.gateSection(), findings, across}, details, []*document.Section{r.timelines(), r.warningSection(), r.methodSection()}) {
+		if len(s.Sections)+len(s.Tables)+len(s.Figures)+len(s.Paragraphs)+len(s.Alerts) > 0 {
+			root.Sections = append(root.Sections, s)
+		}
+	}
+	return root
+}
+
+// scope is one workload of a report, with the analyses that several of its parts share.
+type scope struct {
+	*report
+	*analysis.Workload
+	// Cells are the workload's.
+	Cells                     []*cell
+	cost                      record.Metric
+	cpuOverhead, wallOverhead map[*cell]analysis.Quotient
+	ratios                    map[record.Metric]map[*cell]analysis.Quotient
+	warmups                   map[*cell][]analysis.Warmup
+	// leftOut counts the plots that were not drawn.
+	leftOut int
+}
+
+func (r *report) newScope(w *analysis.Workload) *scope {
+	s := &scope{
+		report: r, Workload: w, Cells: w.Cells, cost: analysis.CostMetric(w.Cells),
+		cpuOverhead: w.Overheads(record.ProcessCPU, record.GCCPU), wallOverhead: w.Overheads(record.Wall, record.PauseTotal),
+		ratios: map[record.Metric]map[*cell]analysis.Quotient{}, warmups: map[*cell][]analysis.Warmup{},
+	}
+	for _, m := range ratioMetrics {
+		s.ratios[m] = w.Ratios(r.baseline, r.collectors, m)
+	}
+	for _, c := range w.Cells {
+		s.warmups[c] = analysis.Warmups(c, s.cost)
+	}
+	return s
+}
+
+func (s *scope) section() *document.Section {
+	section := &document.Section{Title: s.Name, Tag: table.Tag{Workload: s.Name}, Figures: s.figures(), Tables: s.tables()}
+	if s.leftOut > 0 {
+		section.Alerts = []string{fmt.Sprintf("At most %d plots of a kind are drawn, which leaves out %d. The tables have every cell.", maxFiguresOfKind, s.leftOut)}
+	}
+	return section
+}
+
+// notes returns what the reader must know about the run as a whole.
+func (r *report) notes() []string {
+	notes := slices.Clone(r.Run.Damage)
+	if gap := summary.Incomplete(r.Run); gap != "" {
+		notes = append(notes, gap)
+	}
+	hasPercentile := func(f *record.Fork) bool {
+		return len(f.Measured(record.LatencyP50))+len(f.Measured(record.LatencyP99))+len(f.Measured(record.LatencyP999)) > 0
+	}
+	if r.Run.Manifest == nil && slices.ContainsFunc(r.Run.Forks, hasPercentile) {
+		notes = append(notes, "its latency percentiles are left out, since they cannot be averaged; the run folder has the histograms to pool")
+	}
+	if m := r.Run.Manifest; m != nil {
+		notes = append(notes, m.Warnings...)
+		if slices.ContainsFunc(m.Parts, func(p record.Part) bool { return len(p.Measured) > 0 && !p.Host.Like(m.Host) }) {
+			notes = append(notes, "its workloads were measured on unlike hosts, so compare their ratios and not their seconds")
+		}
+	}
+	return notes
+}
+
+func (r *report) warningSection() *document.Section {
+	section := &document.Section{Title: "Warnings"}
+	for _, c := range summary.Concerns(r.Cells) {
+		kind := &document.Section{Title: c.Code}
+		for i, on := range c.Cells {
+			kind.Items = append(kind.Items, fmt.Sprintf("On %s: %s.", on, c.Messages[i]))
+		}
+		section.Sections = append(section.Sections, kind)
+	}
+	return section
+}

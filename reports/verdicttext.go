@@ -1,0 +1,139 @@
+package reports
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gcbench/gcbench/internal/analyze/compare"
+	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/base/escape"
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/render/table"
+)
+
+// headline gives the verdict, and the count of each.
+func headline(r *compare.Result) string {
+	var counts []string
+	for _, v := range compare.Verdicts {
+		counts = append(counts, fmt.Sprintf("%d %s", r.Count(v), v))
+	}
+	return fmt.Sprintf("Verdict: %s (%s).", r.Verdict(), strings.Join(counts, ", "))
+}
+
+// comparisonNotes say what was compared, and what the comparison could have seen.
+func comparisonNotes(r *compare.Result) []string {
+	base := r.BaseSources[len(r.BaseSources)-1]
+	if len(r.BaseSources) > 1 {
+		base = fmt.Sprintf("%d runs, from %s to %s", len(r.BaseSources), r.BaseSources[0], base)
+	}
+	lines := []string{fmt.Sprintf("Compared %s with %s, on %s, at a threshold of %s.",
+		r.NewSource, base, r.MetricNames(" and "), units.PrecisePercent(r.Threshold))}
+	measured := false
+	for _, m := range r.Metrics {
+		var sizes []float64
+		for _, c := range r.Cells {
+			if c.Metric == m.String() && c.Basis != record.Modelled && !math.IsNaN(c.Detectable) && !math.IsInf(c.Detectable, 0) {
+				sizes = append(sizes, c.Detectable)
+			}
+		}
+		if len(sizes) == 0 {
+			continue
+		}
+		slices.Sort(sizes)
+		line := fmt.Sprintf("In %s it could have detected a regression of %s in the median measured cell, and of %s in the noisiest",
+			m, units.Percent(sizes[len(sizes)/2]), units.Percent(sizes[len(sizes)-1]))
+		if drift, found := r.Drift[m]; found {
+			line += fmt.Sprintf(", allowing for a drift of ±%s between runs", units.Percent(drift))
+		}
+		lines, measured = append(lines, line+"."), true
+	}
+	if r.Paired {
+		lines = append(lines, "Both sides ran in each round, on the same heaps, and the tests are on their paired differences.")
+	} else if measured && len(r.BaseSources) == 1 {
+		lines = append(lines, "One base run cannot show how the host drifts between runs; give a folder of earlier runs to allow for that.")
+	}
+	if slices.ContainsFunc(r.Cells, (*compare.Change).Direct) {
+		lines = append(lines, "Modelled cells with one fork have no noise, and are compared directly.")
+	}
+	if r.ModelErrors != "" {
+		lines = append(lines, r.ModelErrors)
+	}
+	if r.Count(compare.Inconclusive) > 0 {
+		lines = append(lines, "Inconclusive means that a change past the threshold is neither shown nor ruled out; more forks would narrow it.")
+	}
+	return lines
+}
+
+// changeTables lists the cells and then the curves, each with the most urgent first.
+func changeTables(r *compare.Result) []*table.Table {
+	var tables []*table.Table
+	for _, part := range []struct {
+		title   string
+		changes []*compare.Change
+	}{{"Cells", r.Cells}, {"Heap curves", r.Curves}} {
+		rows := slices.SortedStableFunc(slices.Values(part.changes), func(a, b *compare.Change) int {
+			return slices.Index(compare.Verdicts, a.Verdict) - slices.Index(compare.Verdicts, b.Verdict)
+		})
+		side := func(title string, value func(*compare.Change) float64) table.Column {
+			return table.Text(title, rows, func(c *compare.Change) string { return table.Quantity(stats.Point(value(c)), c.Unit) })
+		}
+		t := &table.Table{Title: part.title}
+		t.Add(
+			table.Text("verdict", rows, func(c *compare.Change) string { return string(c.Verdict) }),
+			table.Text("workload", rows, func(c *compare.Change) string { return c.Workload }),
+			table.Text("collector", rows, func(c *compare.Change) string { return c.Collector }),
+			table.Text("heap", rows, func(c *compare.Change) string { return c.Heap }),
+			table.Counts("cpus", rows, func(c *compare.Change) int { return c.CPUs }),
+			table.Text("vary", rows, func(c *compare.Change) string { return c.Settings() }),
+			table.Text("basis", rows, func(c *compare.Change) string { return string(c.Basis) }),
+			table.Text("metric", rows, func(c *compare.Change) string { return c.Metric }),
+			side("base", func(c *compare.Change) float64 { return c.Base }),
+			side("new", func(c *compare.Change) float64 { return c.New }),
+			table.Numbers("change", rows, func(c *compare.Change) stats.Interval { return c.Relative }).In(record.Share).As(table.SignedTenths),
+			table.Numbers("could detect", rows, func(c *compare.Change) stats.Interval { return stats.Point(c.Detectable) }).In(record.Share),
+			table.Text("note", rows, func(c *compare.Change) string { return c.Note }),
+		)
+		if t.Rows() > 0 {
+			tables = append(tables, t)
+		}
+	}
+	return tables
+}
+
+const changesLegend = "Changes have 95% intervals. Verdicts are corrected for the number of tests, so an interval may exclude 0 in a cell that is inconclusive."
+
+// WriteText writes the verdict for a terminal, with the verdict last, where the eye lands. It leaves out the warnings.
+func (v *Verdict) WriteText(w io.Writer) error {
+	r := v.result
+	var out strings.Builder
+	for _, t := range changeTables(r) {
+		out.WriteString(t.Title + "\n" + t.Terminal() + "\n")
+	}
+	for _, line := range append(comparisonNotes(r), changesLegend, headline(r)) {
+		out.WriteString(escape.Terminal(line) + "\n")
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+// WriteMarkdown writes the verdict for a pull request or a job summary.
+func (v *Verdict) WriteMarkdown(w io.Writer) error {
+	r := v.result
+	var out strings.Builder
+	fmt.Fprintf(&out, "## gcbench compare\n\n**%s**\n\n", headline(r))
+	for _, line := range comparisonNotes(r) {
+		fmt.Fprintf(&out, "- %s\n", escape.Markdown(line))
+	}
+	for _, warning := range r.Warnings {
+		fmt.Fprintf(&out, "- **Warning:** %s.\n", escape.Markdown(warning))
+	}
+	for _, t := range changeTables(r) {
+		fmt.Fprintf(&out, "\n### %s\n\n%s", t.Title, t.Markdown())
+	}
+	_, err := fmt.Fprintf(w, "%s\n%s\n", out.String(), changesLegend)
+	return err
+}
