@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -88,12 +87,9 @@ func (f diagnoseFlags) diagnose(cmd *cobra.Command, args []string) (*diagnose.Di
 	case hasURL && (len(args) > 1 || dash >= 0):
 		return nil, fault.Inputf("a URL is diagnosed alone; leave out the rest")
 	case hasURL:
-		interval, err := units.ParseDuration(f.interval)
+		interval, err := diagnose.ParseInterval(f.interval)
 		if err != nil {
 			return nil, fault.Inputf("--interval: %w", err)
-		}
-		if interval < time.Second || interval > time.Hour || interval%time.Second != 0 {
-			return nil, fault.Inputf("--interval: %s is not a whole number of seconds from 1s to 1h", f.interval)
 		}
 		return diagnose.URL(cmd.Context(), args[0], interval)
 	case cmd.Flags().Changed("interval"):

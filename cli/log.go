@@ -1,20 +1,15 @@
 package cli
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"github.com/gcbench/gcbench/internal/base/fault"
-	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
 	"github.com/gcbench/gcbench/internal/tools/logreport"
 )
@@ -74,7 +69,7 @@ func runLog(cmd *cobra.Command, args []string, flags logFlags) error {
 	default:
 		return fault.Inputf("--format %q is not one of text, json, csv and html", flags.format)
 	}
-	report, err := analyseLog(cmd.Context(), inputs, options)
+	report, err := logreport.Analyse(cmd.Context(), inputs, options)
 	if err != nil {
 		return err
 	}
@@ -84,43 +79,8 @@ func runLog(cmd *cobra.Command, args []string, flags logFlags) error {
 	return write(report, cmd.OutOrStdout())
 }
 
-// analyseLog returns at an interrupt, even while a silent pipe blocks the read.
-func analyseLog(ctx context.Context, inputs []gclog.Input, options logreport.Options) (*logreport.Report, error) {
-	var report *logreport.Report
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		report, err = logreport.Analyse(ctx, inputs, options)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return report, err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}
-
-func (f logFlags) options() (options logreport.Options, err error) {
-	if f.since != "" {
-		if options.Since, err = logreport.ParseMoment(f.since); err != nil {
-			return options, fmt.Errorf("--since: %w", err)
-		}
-	}
-	if f.until != "" {
-		if options.Until, err = logreport.ParseMoment(f.until); err != nil {
-			return options, fmt.Errorf("--until: %w", err)
-		}
-	}
-	if f.target != "" {
-		if options.Target, err = units.ParseDuration(f.target); err != nil {
-			return options, fmt.Errorf("--target: %w", err)
-		}
-		if options.Target <= 0 {
-			return options, fmt.Errorf("--target: %s is not above zero; give a length such as 50ms", f.target)
-		}
-	}
-	return options, nil
+func (f logFlags) options() (logreport.Options, error) {
+	return logreport.ParseOptions(f.since, f.until, f.target)
 }
 
 func logInputs(args []string, stdin io.Reader) ([]gclog.Input, error) {
@@ -130,24 +90,5 @@ func logInputs(args []string, stdin io.Reader) ([]gclog.Input, error) {
 		}
 		args = []string{"-"}
 	}
-	var inputs []gclog.Input
-	if slices.Contains(args, "-") {
-		inputs = append(inputs, gclog.Input{Name: "standard input", Reader: stdin})
-	}
-	for _, arg := range args {
-		if arg == "-" {
-			continue
-		}
-		paths := []string{arg}
-		// The shells of Windows leave patterns to the program.
-		if _, err := os.Stat(arg); err != nil {
-			if matches, _ := filepath.Glob(arg); len(matches) > 0 {
-				paths = matches
-			}
-		}
-		for _, path := range paths {
-			inputs = append(inputs, gclog.Input{Name: path})
-		}
-	}
-	return inputs, nil
+	return gclog.Inputs(args, stdin), nil
 }

@@ -143,10 +143,11 @@ func (c *cursor) duration() time.Duration {
 func durationAfter(text, key string) Maybe[time.Duration] {
 	c := after(text, key)
 	c.skipSpaces()
-	if d := c.duration(); !c.bad {
-		return known(d)
+	d := c.duration()
+	if c.bad {
+		return Maybe[time.Duration]{}
 	}
-	return Maybe[time.Duration]{}
+	return known(d)
 }
 
 // numberStart returns where the number that ends at text[end] begins.

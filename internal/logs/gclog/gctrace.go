@@ -25,13 +25,13 @@ func (p *parser) readGo(line string) bool {
 	c.expect("%")
 	c.group() // a remark, such as "(checking for goroutine leaks)"
 	c.expect(": ")
-	var clock figures
+	var clock timeList
 	clock.read(&c)
 	c.expect(" ms clock")
 	first, concurrent, last := clock.values[0], clock.values[1], clock.values[2]
-	if clock.joinedBy("++++") {
+	if clock.separatedBy("++++") {
 		concurrent, last = concurrent+last+clock.values[3], clock.values[4]
-	} else if !clock.joinedBy("++") {
+	} else if !clock.separatedBy("++") {
 		c.bad = true
 	}
 	if c.bad {
@@ -76,16 +76,16 @@ func (p *parser) nextGoCycle(id int64, at Stamp) {
 	p.number(id, 1)
 }
 
-// figures are a run of milliseconds, such as 0.4+5.0/15/2.9+0.8. They are most of
+// A timeList is a run of milliseconds, such as 0.4+5.0/15/2.9+0.8. These are most of
 // a line, so they have a loop of their own.
-type figures struct {
-	values [7]time.Duration
-	joints [7]byte
-	// count is that of the joints.
+type timeList struct {
+	values     [7]time.Duration
+	separators [7]byte
+	// count is that of the separators.
 	count int
 }
 
-func (f *figures) read(c *cursor) {
+func (f *timeList) read(c *cursor) {
 	text, i := c.rest, 0
 	for {
 		start := i
@@ -108,17 +108,19 @@ func (f *figures) read(c *cursor) {
 			c.rest = text[i:]
 			return
 		}
-		f.joints[f.count] = text[i]
+		f.separators[f.count] = text[i]
 		f.count, i = f.count+1, i+1
 	}
 }
 
-func (f *figures) joinedBy(joints string) bool { return string(f.joints[:f.count]) == joints }
+func (f *timeList) separatedBy(separators string) bool {
+	return string(f.separators[:f.count]) == separators
+}
 
 // readTrace reads what follows the clock figures, as far as that is whole.
 func readTrace(c cursor, cycle *Event) {
 	c.expect(", ")
-	var cpu figures
+	var cpu timeList
 	cpu.read(&c)
 	c.expect(" ms cpu")
 	if c.bad {
@@ -126,9 +128,9 @@ func readTrace(c cursor, cycle *Event) {
 	}
 	var trace *Trace
 	switch v := &cpu.values; {
-	case cpu.joinedBy("+//+"):
+	case cpu.separatedBy("+//+"):
 		trace = &Trace{Pause: v[0] + v[4], Assist: v[1], Background: v[2], Idle: v[3]}
-	case cpu.joinedBy("+++//+"): // Go 1.5 has two more concurrent phases
+	case cpu.separatedBy("+++//+"): // Go 1.5 has two more concurrent phases
 		trace = &Trace{Pause: v[0] + v[6], Assist: v[3], Background: v[1] + v[2] + v[4], Idle: v[5]}
 	default:
 		return

@@ -91,7 +91,7 @@ func (t *track) beginFile() error {
 	next := t.waiting[0]
 	t.waiting, t.file = t.waiting[1:], next.name
 	t.summary.Files = append(t.summary.Files, next.name)
-	t.checkJoint(next)
+	t.checkContinuity(next)
 	t.current, t.fileHasEvents = next, false
 	content, err := next.open()
 	if err == nil {
@@ -108,8 +108,8 @@ func (t *track) warn(format string, args ...any) {
 	t.summary.Warnings = append(t.summary.Warnings, fmt.Sprintf(format, args...))
 }
 
-// checkJoint notices files that overlap, and a missing one where events have no numbers.
-func (t *track) checkJoint(next source) {
+// checkContinuity notices files that overlap, and a missing one where events have no numbers.
+func (t *track) checkContinuity(next source) {
 	// In a shorter file, one lull in the application would pass for a gap.
 	const minLinesForGap = 50
 	gap, ok := next.first.Sub(t.last)

@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/plot"
-
-	"github.com/gcbench/gcbench/internal/base/units"
 )
 
 // Tick is a labelled place on an axis.
@@ -19,7 +18,9 @@ type Axis struct {
 	Log   bool
 	// Ticks are chosen for the data if there are none. Labels that would overlap are dropped.
 	Ticks []Tick
-	// Reach is a value that the axis must cover, or 0.
+	// Covers are values that the axis must hold, whatever the data.
+	Covers []float64
+	// Reach is one more of them, or 0.
 	Reach float64
 }
 
@@ -36,6 +37,9 @@ func (s *span) cover(a Axis, value float64) {
 
 // apply fits the plot's axis to the span, with that part of it to spare at each end.
 func (a Axis) apply(axis *plot.Axis, s span, spare float64) {
+	for _, value := range a.Covers {
+		s.cover(a, value)
+	}
 	if a.Reach != 0 {
 		s.cover(a, a.Reach)
 	}
@@ -56,6 +60,12 @@ func (a Axis) apply(axis *plot.Axis, s span, spare float64) {
 	}
 }
 
+// tickAt labels a value with all its digits, less the error of arithmetic: late in a log, ticks differ only in the last.
+func tickAt(value float64) Tick {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 12, 64), 64) // it is a number
+	return Tick{Value: value, Label: strconv.FormatFloat(rounded, 'f', -1, 64)}
+}
+
 // linearTicks steps by 1, 2 or 5 times a power of ten.
 func linearTicks(least, most float64) (ticks plot.ConstantTicks) {
 	const mostTicks = 7
@@ -67,7 +77,7 @@ func linearTicks(least, most float64) (ticks plot.ConstantTicks) {
 	}
 	for i := range mostTicks + 1 {
 		if value := (math.Ceil(least/step) + float64(i)) * step; value <= most {
-			ticks = append(ticks, Tick{Value: value, Label: units.Short(value)})
+			ticks = append(ticks, tickAt(value))
 		}
 	}
 	return ticks
@@ -85,7 +95,7 @@ func logTicks(least, most float64) (ticks plot.ConstantTicks) {
 	for power := int(math.Floor(math.Log10(least))); math.Pow10(power) <= most; power++ {
 		for _, factor := range factors {
 			if value := factor * math.Pow10(power); value >= least && value <= most {
-				ticks = append(ticks, Tick{Value: value, Label: units.Short(value)})
+				ticks = append(ticks, tickAt(value))
 			}
 		}
 	}

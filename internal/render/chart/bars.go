@@ -34,31 +34,45 @@ func drawPart(c draw.Canvas, fill Fill, from, to vg.Point) {
 	c.StrokeLines(draw.LineStyle{Color: Black, Width: vg.Points(0.3)}, box(from, to))
 }
 
-// Page lays the figure out.
-func (b Bars) Page() Page {
-	const axisHeight, barHeight = 45, 14
+// rowsPage lays out a labelled row for each bar or lane, under a legend of the fills.
+func rowsPage(title string, p *plot.Plot, labels []string, rowHeight int, fills []Fill, sample func(c draw.Canvas, fill Fill, from, to vg.Point)) Page {
+	const axisHeight = 45
 	var entries []legendEntry
-	for _, fill := range b.Fills {
+	for _, fill := range fills {
 		entries = append(entries, legendEntry{fill.Label, func(c draw.Canvas, from, to vg.Point) {
-			drawPart(c, fill, from.Sub(vg.Point{Y: 4}), to.Add(vg.Point{Y: 4}))
+			sample(c, fill, from.Sub(vg.Point{Y: 4}), to.Add(vg.Point{Y: 4}))
 		}})
 	}
-	head := newHeading(b.Title, entries)
-	return Page{figureWidth, head.height + vg.Length(axisHeight+barHeight*len(b.Bars)), func(c draw.Canvas) {
-		p := New("", b.XLabel, "")
-		p.Add(b)
-		var ticks plot.ConstantTicks
-		totals := span{}
-		for i, bar := range b.Bars {
-			ticks = append(ticks, Tick{Value: -float64(i), Label: bar.Label})
-			totals.cover(Axis{}, bar.Total.Value)
-			totals.cover(Axis{}, min(bar.Total.Hi, 1.5*bar.Total.Value))
-		}
-		Axis{}.apply(&p.X, totals, 0.1)
-		p.X.Min, p.X.Tick.Marker, p.Y.Min, p.Y.Max = 0, linearTicks(0, p.X.Max), 0.5-float64(len(b.Bars)), 0.5
-		p.Y.Tick.Marker, p.Y.Tick.Length, p.Y.Width = ticks, 0, 0
-		p.Draw(draw.Crop(head.draw(c), margin, -2*margin, margin, 0))
+	var ticks plot.ConstantTicks
+	for i, label := range labels {
+		ticks = append(ticks, Tick{Value: -float64(i), Label: label})
+	}
+	p.X.Min = 0
+	p.Y.Min, p.Y.Max = 0.5-float64(len(labels)), 0.5
+	p.Y.Tick.Marker = ticks
+	p.Y.Tick.Length, p.Y.Width = 0, 0
+	head := newHeading(title, entries)
+	return Page{figureWidth, head.height + vg.Length(axisHeight+rowHeight*len(labels)), func(c draw.Canvas) {
+		own := *p // drawing changes a plot, and a page's SVG and PDF are drawn at once
+		own.Draw(draw.Crop(head.draw(c), margin, -2*margin, margin, 0))
 	}}
+}
+
+// Page lays the figure out.
+func (b Bars) Page() Page {
+	const barHeight = 14
+	p := newPlot("", b.XLabel, "")
+	p.Add(b)
+	var labels []string
+	var totals span
+	for _, bar := range b.Bars {
+		labels = append(labels, bar.Label)
+		totals.cover(Axis{}, bar.Total.Value)
+		totals.cover(Axis{}, min(bar.Total.Hi, 1.5*bar.Total.Value))
+	}
+	Axis{}.apply(&p.X, totals, 0.1)
+	p.X.Tick.Marker = linearTicks(0, p.X.Max)
+	return rowsPage(b.Title, p, labels, barHeight, b.Fills, drawPart)
 }
 
 // Plot draws the bars.

@@ -119,7 +119,7 @@ func (cv Curve) anyFailed() bool {
 }
 
 func (panel Panel) plot() *plot.Plot {
-	p := New(panel.Title, panel.X.Label, " ")
+	p := newPlot(panel.Title, panel.X.Label, " ")
 	p.Title.TextStyle.Font = sans(9)
 	p.Add(layers(panel.Curves))
 	xs, ys := emptySpan(), emptySpan()
@@ -235,7 +235,8 @@ func drawIntervals(c draw.Canvas, style Style, stretch []placed) {
 		if end < 0 {
 			end = len(stretch)
 		}
-		if lo, hi := stretch[0].lo, stretch[0].hi; end == 1 {
+		if end == 1 {
+			lo, hi := stretch[0].lo, stretch[0].hi
 			c.StrokeLines(draw.LineStyle{Color: style.Colour, Width: vg.Points(0.8)}, []vg.Point{lo, hi},
 				[]vg.Point{{X: lo.X - capWidth, Y: lo.Y}, {X: lo.X + capWidth, Y: lo.Y}},
 				[]vg.Point{{X: hi.X - capWidth, Y: hi.Y}, {X: hi.X + capWidth, Y: hi.Y}})

@@ -9,8 +9,6 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-
-	"github.com/gcbench/gcbench/internal/base/units"
 )
 
 // Fill is one of the things that a lane can be doing.
@@ -38,21 +36,10 @@ type Lanes struct {
 
 // WriteSVG draws the figure.
 func (l Lanes) WriteSVG(w io.Writer) error {
-	const axisHeight, maxLaneHeight, minLaneHeight, roomyHeight = 45, 36, 10, 400
-	var entries []legendEntry
-	for _, fill := range l.Fills {
-		entries = append(entries, legendEntry{fill.Label, func(c draw.Canvas, from, to vg.Point) {
-			c.FillPolygon(fill.Colour, []vg.Point{{X: from.X, Y: from.Y - 4}, {X: to.X, Y: to.Y - 4}, {X: to.X, Y: to.Y + 4}, {X: from.X, Y: from.Y + 4}})
-		}})
-	}
-	p := New("", l.XLabel, "")
+	const maxLaneHeight, minLaneHeight, roomyHeight = 36, 10, 400
+	p := newPlot("", l.XLabel, "")
 	p.Add(l)
-	var ticks plot.ConstantTicks
-	for i, lane := range l.Lanes {
-		ticks = append(ticks, plot.Tick{Value: -float64(i), Label: lane.Label})
-	}
-	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, l.End, 0.5-float64(len(l.Lanes)), 0.5
-	p.Y.Tick.Marker, p.Y.Tick.Length, p.Y.Width = ticks, 0, 0
+	p.X.Max = l.End
 
 	// gonum's own ticks can leave an axis with two labels.
 	step := math.Pow(10, math.Floor(math.Log10(l.End)))
@@ -61,15 +48,17 @@ func (l Lanes) WriteSVG(w io.Writer) error {
 	}
 	var xTicks plot.ConstantTicks
 	for i := 0.0; i*step <= l.End; i++ {
-		xTicks = append(xTicks, plot.Tick{Value: i * step, Label: units.Short(i * step)})
+		xTicks = append(xTicks, tickAt(i*step))
 	}
 	p.X.Tick.Marker = xTicks
 
-	head := newHeading(l.Title, entries)
+	var labels []string
+	for _, lane := range l.Lanes {
+		labels = append(labels, lane.Label)
+	}
 	laneHeight := min(max(roomyHeight/len(l.Lanes), minLaneHeight), maxLaneHeight)
-	return writeSVG(w, figureWidth, head.height+vg.Length(axisHeight+laneHeight*len(l.Lanes)), func(c draw.Canvas) {
-		p.Draw(draw.Crop(head.draw(c), margin, -2*margin, margin, 0))
-	})
+	sample := func(c draw.Canvas, fill Fill, from, to vg.Point) { c.FillPolygon(fill.Colour, box(from, to)) }
+	return rowsPage(l.Title, p, labels, laneHeight, l.Fills, sample).WriteSVG(w)
 }
 
 // Plot paints each fill as one outline over those after it, which keeps the file small.

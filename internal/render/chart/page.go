@@ -36,11 +36,6 @@ func (p Page) write(w io.Writer, canvas vg.CanvasWriterTo) error {
 	return err
 }
 
-// writeSVG draws on a white page of that size.
-func writeSVG(w io.Writer, width, height vg.Length, paint func(c draw.Canvas)) error {
-	return Page{width, height, paint}.WriteSVG(w)
-}
-
 // svgCanvas keeps out the control characters, which XML forbids.
 type svgCanvas struct{ *vgsvg.Canvas }
 

@@ -98,8 +98,8 @@ func textStyle(points float64) text.Style {
 	return text.Style{Color: Black, Font: sans(points), Handler: plot.DefaultTextHandler}
 }
 
-// New returns an empty plot with a grid.
-func New(title, xLabel, yLabel string) *plot.Plot {
+// newPlot returns an empty plot with a grid.
+func newPlot(title, xLabel, yLabel string) *plot.Plot {
 	p := plot.New()
 	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = title, xLabel, yLabel
 	p.Title.TextStyle.Font, p.Legend.TextStyle.Font = sans(11), sans(9)

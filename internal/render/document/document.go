@@ -1,5 +1,5 @@
-// Package document writes one outline of text, tables and figures as Markdown,
-// as a page, and as the files that a paper takes. It knows nothing of cells.
+// Package document writes one outline of text, tables and figures for a terminal, as
+// Markdown, as a page, and as the files that a paper takes. It knows nothing of cells.
 package document
 
 import (
@@ -27,10 +27,12 @@ type Section struct {
 	Tag        table.Tag
 	Paragraphs []string
 	// Alerts are what the reader must not miss.
-	Alerts   []string
-	Items    []string
-	Figures  []*Figure
-	Tables   []*Table
+	Alerts  []string
+	Items   []string
+	Figures []*Figure
+	Tables  []*Table
+	// Notes are the small print.
+	Notes    []string
 	Sections []*Section
 }
 
@@ -108,7 +110,7 @@ func (s *Section) Write(dir, name string) error {
 	if err := cmp.Or(group.Wait(), replaceListing(dir, name, written)); err != nil {
 		return err
 	}
-	return record.WriteFile(filepath.Join(dir, name+".html"), s.writeHTML)
+	return record.WriteFile(filepath.Join(dir, name+".html"), s.writeInteractiveHTML)
 }
 
 // writeSVG keeps the drawing, which the page embeds.

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	_ "embed"
 	"encoding/base64"
 	"html/template"
@@ -41,7 +42,8 @@ type (
 	}
 	tableView struct {
 		*Table
-		Rows []rowView
+		Rows     []rowView
+		Sortable bool
 	}
 	rowView struct {
 		Tag    table.Tag
@@ -50,8 +52,8 @@ type (
 	fieldView struct {
 		Text string
 		// Value is what a numeric field sorts by.
-		Value   string
-		Numeric bool
+		Value       string
+		AlignsRight bool
 	}
 )
 
@@ -85,7 +87,7 @@ func (p *pageView) section(s *Section, depth, id int) sectionView {
 }
 
 func (p *pageView) table(t *Table) tableView {
-	view := tableView{t, make([]rowView, t.Rows())}
+	view := tableView{t, make([]rowView, t.Rows()), p.Script != ""}
 	for i := range view.Rows {
 		row := &view.Rows[i]
 		if i < len(t.Tags) {
@@ -93,7 +95,7 @@ func (p *pageView) table(t *Table) tableView {
 			p.note(row.Tag)
 		}
 		for _, c := range t.Columns {
-			field := fieldView{Text: c.Field(i), Numeric: c.Numeric()}
+			field := fieldView{Text: c.Field(i), AlignsRight: c.AlignsRight()}
 			if c.Numeric() {
 				field.Value = record.FormatNumber(c.Values[i].Value)
 			} else if c.Order != nil {
@@ -105,13 +107,27 @@ func (p *pageView) table(t *Table) tableView {
 	return view
 }
 
-// writeHTML writes one page that needs no other file. The figures must have been drawn.
-func (s *Section) writeHTML(w io.Writer) error {
+// WriteHTML writes one page that needs no other file and runs no script. Its rows keep their order and indentation.
+func (s *Section) WriteHTML(w io.Writer) error {
+	const style = "td { white-space: normal; vertical-align: top; }\ntd:first-child, td.number { white-space: pre; }\n"
+	return s.writePage(w, &pageView{Style: template.CSS(pageStyle + style)})
+}
+
+// writeInteractiveHTML writes the page with a script that filters and sorts.
+func (s *Section) writeInteractiveHTML(w io.Writer) error {
+	return s.writePage(w, &pageView{Style: template.CSS(pageStyle), Script: template.JS(pageScript)})
+}
+
+func (s *Section) writePage(w io.Writer, view *pageView) error {
 	page, err := template.New("page").Parse(pageSource)
+	s.walk(0, func(s *Section, _ int) {
+		for _, f := range s.Figures {
+			err = cmp.Or(err, f.writeSVG(io.Discard))
+		}
+	})
 	if err != nil {
 		return err
 	}
-	view := &pageView{Style: template.CSS(pageStyle), Script: template.JS(pageScript)}
 	view.Root = view.section(s, 0, 0)
 	return page.Execute(w, view)
 }

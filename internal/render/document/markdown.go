@@ -55,6 +55,9 @@ func (s *Section) writeMarkdown(w io.Writer) error {
 				add("%s", block(t.Note))
 			}
 		}
+		for _, text := range s.Notes {
+			add("%s", block(text))
+		}
 	})
 	_, err := io.WriteString(w, strings.Join(blocks, "\n\n")+"\n")
 	return err

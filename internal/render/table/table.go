@@ -35,7 +35,7 @@ type Notation uint8
 const (
 	PlusMinus    Notation = iota // 12.3 ± 0.4, by the wider side
 	Limits                       // 1.23 [1.10, 1.41]
-	Tenths                       // 4.3 [3.1, 5.6], for percentages, where less than a tenth of a point is dust
+	Tenths                       // 4.3 [3.1, 5.6], for percentages, where less than a tenth of a point is noise
 	Signed                       // +2.31 [-1.04, +5.66]
 	SignedTenths                 // +2.3 [-1.1, +5.7]
 	Whole                        // 12
@@ -49,6 +49,8 @@ type Column struct {
 	Notation Notation
 	// Order, if it is set, is what the texts sort by.
 	Order []float64
+	// Figures says that the texts are numbers with their units, which align to the right.
+	Figures bool
 }
 
 // Text makes a column with a text for each row.
@@ -117,6 +119,9 @@ func UnitFor(unit record.Unit, largest float64) (suffix string, scale float64) {
 // Numeric reports whether the column holds values.
 func (c Column) Numeric() bool { return c.Values != nil }
 
+// AlignsRight reports whether the column holds numbers, as values or as texts.
+func (c Column) AlignsRight() bool { return c.Numeric() || c.Figures }
+
 // Empty reports whether no row has anything in the column.
 func (c Column) Empty() bool {
 	return !slices.ContainsFunc(c.Values, stats.Interval.Known) && !slices.ContainsFunc(c.Texts, func(t string) bool { return t != "" })
@@ -136,6 +141,15 @@ func (t *Table) Add(columns ...Column) {
 		if !c.Empty() {
 			t.Columns = append(t.Columns, c)
 		}
+	}
+}
+
+// AddRow appends a row to a table of texts. The fields that it lacks are empty.
+func (t *Table) AddRow(fields ...string) {
+	row := make([]string, len(t.Columns))
+	copy(row, fields)
+	for i, field := range row {
+		t.Columns[i].Texts = append(t.Columns[i].Texts, field)
 	}
 }
 
@@ -186,10 +200,10 @@ func round(e stats.Interval, n Notation) rounded {
 	}
 	up := math.Pow10(places)
 	text := func(scaled float64) string { return strconv.FormatFloat(scaled/up, 'f', max(places, 0), 64) }
-	const dust = 1e-9 // 0.3 × 10 is a hair over 3
+	const epsilon = 1e-9 // 0.3 × 10 is slightly over 3
 	return rounded{
-		sign(text(math.Round(e.Value * up))), sign(text(math.Floor(e.Lo*up + dust))), sign(text(math.Ceil(e.Hi*up - dust))),
-		text(math.Ceil(half*up - dust)),
+		sign(text(math.Round(e.Value * up))), sign(text(math.Floor(e.Lo*up + epsilon))), sign(text(math.Ceil(e.Hi*up - epsilon))),
+		text(math.Ceil(half*up - epsilon)),
 	}
 }
 

@@ -3,6 +3,7 @@ package table_test
 import (
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -39,4 +40,29 @@ func TestRoundingNeverNarrowsAnInterval(t *testing.T) {
 			t.Fatalf("%v is written %s", e, text)
 		}
 	})
+}
+
+func TestWideCharactersLineUp(t *testing.T) {
+	rows := [][]string{{"日本語", "1"}, {"e\u0301", "22"}, {"👩\u200d🔬", "3"}, {"a\nb", "4"}}
+	tab := table.Table{Columns: []table.Column{{Title: "name"}, {Title: "秒数", Figures: true}}}
+	var printed strings.Builder
+	printer := table.NewPrinter(&printed)
+	for _, row := range rows {
+		tab.AddRow(row...)
+		printer.Row(row...)
+	}
+	printer.Line("a line ends the columns")
+	printer.Row("a", "b")
+	printer.Row("a last field runs on")
+	if err := printer.Flush(); err != nil {
+		t.Fatal(err)
+	}
+	for got, want := range map[string]string{
+		tab.Terminal():   "  name    秒数\n  日本語     1\n  e\u0301         22\n  👩\u200d🔬         3\n  a b        4\n",
+		printed.String(): "  日本語  1\n  e\u0301       22\n  👩\u200d🔬      3\n  a b     4\na line ends the columns\n  a  b\n  a last field runs on\n",
+	} {
+		if got != want {
+			t.Errorf("got:\n%swant:\n%s", got, want)
+		}
+	}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/base/escape"
@@ -25,30 +24,11 @@ func (t *Table) grid(safe func(string) string) [][]string {
 	return grid
 }
 
-// Terminal returns the table as indented lines with aligned columns.
-func (t *Table) Terminal() string {
-	grid := t.grid(func(text string) string { return strings.ReplaceAll(escape.Terminal(text), "\n", " ") })
-	widths := make([]int, len(t.Columns))
-	for _, row := range grid {
-		for i, field := range row {
-			widths[i] = max(widths[i], utf8.RuneCountInString(field))
-		}
-	}
-	var out strings.Builder
-	for _, row := range grid {
-		for i, field := range row {
-			row[i] += strings.Repeat(" ", widths[i]-utf8.RuneCountInString(field))
-		}
-		out.WriteString(strings.TrimRight("  "+strings.Join(row, "  "), " ") + "\n")
-	}
-	return out.String()
-}
-
 // Markdown returns the table in GitHub's Markdown.
 func (t *Table) Markdown() string {
 	var rules []string
 	for _, c := range t.Columns {
-		if c.Numeric() {
+		if c.AlignsRight() {
 			rules = append(rules, "---:")
 		} else {
 			rules = append(rules, "---")
@@ -97,7 +77,7 @@ func (t *Table) LaTeX(first, end int) string {
 			header.WriteString(" & ")
 		}
 		header.WriteString(escape.LaTeX(c.Title))
-		if c.Numeric() {
+		if c.AlignsRight() {
 			alignment.WriteByte('r')
 		} else {
 			alignment.WriteByte('l')

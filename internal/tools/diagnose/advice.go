@@ -11,7 +11,7 @@ func (e *evidence) advise(v *Verdict) {
 	add := func(format string, args ...any) { v.Advice = append(v.Advice, fmt.Sprintf(format, args...)) }
 	start := func(r *Ranking, of string) {
 		if r != nil {
-			add("Start at %s: %s of %s.", r.Sites[0].label(), percent(r.Sites[0].Share), of)
+			add("Start at %s: %s of %s.", r.Sites[0].label(), units.Percent(r.Sites[0].Share), of)
 		}
 	}
 	switch live := e.Live.Bytes.or(0); {
@@ -32,8 +32,8 @@ func (e *evidence) advise(v *Verdict) {
 	add("'gcbench tune' measures what more memory would save, with no change to the code.")
 }
 
-// model gives each lever's saving, from the same product. It leaves out caches and a cycle's fixed cost.
-func (e *evidence) model(v *Verdict) {
+// modelSavings gives each lever's saving, from the same product. It leaves out caches and a cycle's fixed cost.
+func (e *evidence) modelSavings(v *Verdict) {
 	c := &e.CPU
 	if c.Share == nil {
 		return
@@ -49,8 +49,8 @@ func (e *evidence) model(v *Verdict) {
 	}
 	if headroom := e.Live.Headroom; headroom != nil {
 		live, factor, more := e.Live.Bytes.or(0), 2.0, headroom.Value
-		if e.crowding > factor {
-			factor, more = e.crowding, max(more, defaultHeadroom(live, 0)-headroom.Value)
+		if e.cycleRatio > factor {
+			factor, more = e.cycleRatio, max(more, defaultHeadroom(live, 0)-headroom.Value)
 		}
 		// Every cycle sweeps the live part of the heap too.
 		perCycle := prompted + c.Sweeping.or(0)*live/(live+headroom.Value)

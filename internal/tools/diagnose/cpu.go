@@ -66,7 +66,8 @@ func (e *evidence) addAllocators(callers map[profiles.Place]int64, source string
 	var sites []Site
 	var total int64
 	for place, n := range callers {
-		sites, total = append(sites, Site{Name: place.Name, File: place.File, Line: place.Line, Share: float64(n)}), total+n
+		sites = append(sites, Site{Name: place.Name, File: place.File, Line: place.Line, Share: float64(n)})
+		total += n
 	}
 	if total >= leastSamples {
 		e.Allocation.ByCPU = rank(sites, Measured, source)

@@ -123,16 +123,16 @@ type Site struct {
 // evidence is a Diagnosis in the making, with what only the rule needs.
 type evidence struct {
 	Diagnosis
-	// crowding is how many times as much collecting there is as the runtime's default headroom would cause, or 0 if unknown.
-	crowding float64
+	// cycleRatio is how many times as much collecting there is as the runtime's default headroom would cause, or 0 if unknown.
+	cycleRatio float64
 	// failures counts the times that a JVM ran out of room in mid-collection.
 	failures int64
 	// capacityBytes is the size of a JVM's heap, or 0.
 	capacityBytes float64
 	// concurrentShare is the part of a JVM's elapsed time in which it collected beside the program, if Cores leaves that out.
 	concurrentShare float64
-	// unsettled says that Lasting comes from a few cycles whose live sizes differ widely.
-	unsettled bool
+	// liveSizeVaries says that Lasting comes from a few cycles whose live sizes differ widely.
+	liveSizeVaries bool
 	// shareError is the half-width of Share's 95% interval, from the number of samples.
 	shareError float64
 }
@@ -165,13 +165,13 @@ func (e *evidence) addProfile(file *profiles.File) {
 }
 
 func (e *evidence) conclude() *Diagnosis {
-	e.noteGaps()
+	e.noteUnavailable()
 	e.Verdict = e.decide()
 	return &e.Diagnosis
 }
 
-// noteGaps says what could not be known, and how to get it.
-func (e *evidence) noteGaps() {
+// noteUnavailable says what could not be known, and how to get it.
+func (e *evidence) noteUnavailable() {
 	note := func(notes *[]string, missing bool, text string) {
 		if missing {
 			*notes = append(*notes, text)

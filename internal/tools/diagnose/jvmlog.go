@@ -34,7 +34,8 @@ func (j *jvmCycles) add(e *gclog.Event) {
 		return
 	}
 	if e.Kind != gclog.Concurrent && (!e.ID.Known || !j.lastID.Known || e.ID.Value > j.lastID.Value || e.Kind == gclog.Cycle) {
-		j.count, j.lastID = j.count+1, e.ID
+		j.count++
+		j.lastID = e.ID
 	}
 	d := e.Duration.Value
 	if e.Kind == gclog.Concurrent {
@@ -84,9 +85,9 @@ func (e *evidence) addJVMCycles(j *jvmCycles, report *logreport.Report) {
 func (e *evidence) setJVMHeadroom() {
 	live := e.Live.Bytes.or(0)
 	if live == 0 || e.capacityBytes <= live {
-		e.Live.Headroom, e.crowding = nil, 0
+		e.Live.Headroom, e.cycleRatio = nil, 0
 		return
 	}
 	e.Live.Headroom = &Figure{e.capacityBytes - live, Estimated, "GC log: the heap's size, less what is live"}
-	e.crowding = live / e.Live.Headroom.Value
+	e.cycleRatio = live / e.Live.Headroom.Value
 }

@@ -40,9 +40,9 @@ type Saving struct {
 const (
 	// smallShare is the default threshold of the gate: the least change in CPU that gcbench treats as one.
 	smallShare = 0.05
-	// crowded is a heap with 40% free after a collection, below which HotSpot
+	// tightCycleRatio is that of a heap with 40% free after a collection, below which HotSpot
 	// grows it if it can (MinHeapFreeRatio). Go's default leaves 50%.
-	crowded = 60.0 / 40
+	tightCycleRatio = 60.0 / 40
 	// An object of more than eight cache lines takes longer to allocate and clear than to visit.
 	largeObjectBytes = 512
 	// With less of it scanned, nine tenths of a heap is as free of pointers as it can be made.
@@ -64,18 +64,18 @@ func (e *evidence) decide() Verdict {
 		return v
 	case e.isUnprompted(&v):
 		v.Lever = FewerPointers
-	case e.isCrowded(&v):
+	case e.isHeapTight(&v):
 		v.Lever = MoreMemory
 	case e.tracingDominates(&v):
 		v.Lever = FewerPointers
 	default:
 		v.Lever = AllocateLess
 	}
-	if e.crowding == 0 && v.Lever != MoreMemory && e.CPU.Unprompted.or(0) <= 0.5 {
+	if e.cycleRatio == 0 && v.Lever != MoreMemory && e.CPU.Unprompted.or(0) <= 0.5 {
 		v.doubt("The headroom is unknown, and too little memory can look the same.")
 	}
 	e.advise(&v)
-	e.model(&v)
+	e.modelSavings(&v)
 	return v
 }
 
@@ -97,18 +97,18 @@ func (e *evidence) isSmall(v *Verdict) bool {
 	}
 	share := c.Share.Value
 	if share-e.shareError < smallShare && share+e.shareError >= smallShare {
-		v.doubt("There are too few samples to tell whether GC's share is above " + percent(smallShare) + ".")
+		v.doubt("There are too few samples to tell whether GC's share is above " + units.Percent(smallShare) + ".")
 	}
 	if share >= smallShare {
 		return false
 	}
 	// One thread that collects while many wait uses little of the CPU, and much of the time.
 	if paused := c.Paused.or(0); paused >= smallShare {
-		v.doubt("Its pauses still take " + percent(paused) + " of the elapsed time; 'gcbench tune --max-pause' looks for a setting with shorter ones.")
+		v.doubt("Its pauses still take " + units.Percent(paused) + " of the elapsed time; 'gcbench tune --max-pause' looks for a setting with shorter ones.")
 	}
-	v.because("GC takes %s of the CPU, so no change to it can save as much as %s.", percent(share), percent(smallShare))
+	v.because("GC takes %s of the CPU, so no change to it can save as much as %s.", units.Percent(share), units.Percent(smallShare))
 	if c.Allocating.or(0) >= smallShare {
-		v.because("The allocator itself takes %s, which allocating less would still cut.", percent(c.Allocating.Value))
+		v.because("The allocator itself takes %s, which allocating less would still cut.", units.Percent(c.Allocating.Value))
 	}
 	return true
 }
@@ -118,7 +118,7 @@ func (e *evidence) isUnprompted(v *Verdict) bool {
 	if e.CPU.Unprompted.or(0) <= 0.5 {
 		return false
 	}
-	v.because("A timer or an explicit call started %s of the collecting, so neither allocating less nor more memory would stop it.", percent(e.CPU.Unprompted.Value))
+	v.because("A timer or an explicit call started %s of the collecting, so neither allocating less nor more memory would stop it.", units.Percent(e.CPU.Unprompted.Value))
 	v.Advice = append(v.Advice, "If the program asks for these collections (runtime.GC, System.gc), first see whether it needs to.")
 	if !e.holdsPointers() {
 		v.doubt("Little of the heap is pointers, so collecting less often is the better cure.")
@@ -126,18 +126,18 @@ func (e *evidence) isUnprompted(v *Verdict) bool {
 	return true
 }
 
-func (e *evidence) isCrowded(v *Verdict) bool {
+func (e *evidence) isHeapTight(v *Verdict) bool {
 	switch {
-	case e.crowding >= crowded && e.Runtime == goRuntime:
+	case e.cycleRatio >= tightCycleRatio && e.Runtime == goRuntime:
 		v.because("With %s live, the program may allocate only %s between cycles.", units.Bytes(e.Live.Bytes.or(0)), units.Bytes(e.Live.Headroom.Value))
-		v.because("So it collects %s times as much as it would with Go's default headroom.", units.Digits(e.crowding, 2))
-	case e.crowding >= crowded:
-		v.because("Live data fills %s of a heap of %s, which the JVM would grow if it could.", percent(e.Live.Bytes.Value/e.capacityBytes), units.Bytes(e.capacityBytes))
+		v.because("So it collects %s times as much as it would with Go's default headroom.", units.Digits(e.cycleRatio, 2))
+	case e.cycleRatio >= tightCycleRatio:
+		v.because("Live data fills %s of a heap of %s, which the JVM would grow if it could.", units.Percent(e.Live.Bytes.Value/e.capacityBytes), units.Bytes(e.capacityBytes))
 	// One collection in ten is more than a heap that is still growing explains.
 	case e.failures > 0 && float64(e.failures) >= e.CPU.Cycles.or(0)/10:
 		v.because("The collector ran out of room %s in %s.", units.Count(e.failures, "time"), units.Count(int64(e.CPU.Cycles.or(0)), "collection"))
 	default:
-		if e.crowding > 0 {
+		if e.cycleRatio > 0 {
 			v.because("Memory is not tight: there is %s of headroom over %s live.", units.Bytes(e.Live.Headroom.Value), units.Bytes(e.Live.Bytes.or(0)))
 		}
 		return false
@@ -160,7 +160,7 @@ func (e *evidence) holdsPointers() bool {
 // tracingDominates weighs the cost of what is kept against the cost of what is thrown away.
 func (e *evidence) tracingDominates(v *Verdict) bool {
 	c, l := &e.CPU, &e.Live
-	if e.unsettled {
+	if e.liveSizeVaries {
 		v.doubt("The live size swings, and there are too few cycles to tell lasting data from work in progress; give the program more work.")
 	}
 	if held := l.Lasting.or(l.Bytes.or(minHeapBytes)); held < minHeapBytes {
@@ -168,17 +168,17 @@ func (e *evidence) tracingDominates(v *Verdict) bool {
 		return false
 	}
 	if !e.holdsPointers() {
-		v.because("Only %s of the live heap is scanned for pointers, so the cost is in how many cycles there are.", percent(l.Scanned.Value))
+		v.because("Only %s of the live heap is scanned for pointers, so the cost is in how many cycles there are.", units.Percent(l.Scanned.Value))
 		return false
 	}
 	switch {
 	case c.Old != nil:
-		v.because("Collecting the old generation takes %s of the collector's time, and the young one %s.", percent(c.Old.Value), percent(1-c.Old.Value))
+		v.because("Collecting the old generation takes %s of the collector's time, and the young one %s.", units.Percent(c.Old.Value), units.Percent(1-c.Old.Value))
 		return c.Old.Value > 0.5
 	case c.Allocating != nil && c.Sweeping != nil:
 		kept := (c.Explicit.Value + c.Barriers.or(0)) * l.lastingShare()
 		dropped := c.Share.Value + c.Allocating.Value - kept
-		v.because("Tracing the data that lasts takes about %s of the CPU; making, tracing and sweeping the rest takes %s.", percent(kept), percent(dropped))
+		v.because("Tracing the data that lasts takes about %s of the CPU; making, tracing and sweeping the rest takes %s.", units.Percent(kept), units.Percent(dropped))
 		// The error of a difference of two shares is about twice that of one.
 		if math.Abs(kept-dropped) < 2*e.shareError {
 			v.doubt("Those two are too close to tell apart, so allocating less and holding fewer pointers are both worth a try.")
@@ -191,7 +191,7 @@ func (e *evidence) tracingDominates(v *Verdict) bool {
 	}
 	v.doubt("Nothing here weighs the cost of tracing against that of allocating.")
 	if l.Scanned != nil {
-		v.because("%s of the live heap is scanned for pointers in every cycle.", percent(l.Scanned.Value))
+		v.because("%s of the live heap is scanned for pointers in every cycle.", units.Percent(l.Scanned.Value))
 		return l.Scanned.Value > 0.5
 	}
 	return l.ObjectBytes.or(largeObjectBytes) < largeObjectBytes

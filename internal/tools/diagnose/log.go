@@ -129,18 +129,18 @@ func (e *evidence) addGoCycles(g *goCycles) {
 	e.CPU.Unprompted = &Figure{g.unpromptedCost / g.cost, Estimated, source}
 	// What stays is the floor of the live size once the program is under way. A tenth may lie below it, as at the end.
 	const floor = 0.1
-	e.unsettled = g.isUnsettled()
+	e.liveSizeVaries = g.liveSizeVaries()
 	lasting := quantile(unweighted(g.live[len(g.live)/2:]), floor)
 	e.Live.Bytes = &Figure{quantile(g.live, 0.5), Estimated, source + ": a typical cycle, ± 0.5 MiB"}
 	e.Live.Lasting = &Figure{min(lasting, e.Live.Bytes.Value), Estimated, source}
 	if g.costAtDefault > 0 {
 		e.Live.Headroom = &Figure{quantile(g.headroom, 0.5), Estimated, source}
-		e.crowding = totalWeight(g.headroom) / g.costAtDefault
+		e.cycleRatio = totalWeight(g.headroom) / g.costAtDefault
 	}
 }
 
-// isUnsettled reports whether another run could well show another floor of the live size. It needs the cycles in order.
-func (g *goCycles) isUnsettled() bool {
+// liveSizeVaries reports whether another run could well show another floor of the live size. It needs the cycles in order.
+func (g *goCycles) liveSizeVaries() bool {
 	// The floor is a tenth of the later half, so with fewer cycles than this it is one or two of them.
 	const enoughCycles, maxSwing = 40, 1.25
 	if len(g.live) >= enoughCycles {

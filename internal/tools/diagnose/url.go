@@ -11,6 +11,15 @@ import (
 	"github.com/gcbench/gcbench/internal/logs/profiles"
 )
 
+// ParseInterval reads how long to watch a URL. net/http/pprof takes whole seconds.
+func ParseInterval(text string) (time.Duration, error) {
+	interval, err := units.ParseDuration(text)
+	if err == nil && (interval < time.Second || interval > time.Hour || interval%time.Second != 0) {
+		err = fmt.Errorf("%s is not a whole number of seconds from 1s to 1h", text)
+	}
+	return interval, err
+}
+
 // URL diagnoses a running Go program from what it serves through net/http/pprof, over some whole seconds.
 func URL(ctx context.Context, address string, interval time.Duration) (*Diagnosis, error) {
 	p, err := parseEndpoint(address)
@@ -144,6 +153,6 @@ func (e *evidence) addCounters(before, after *counters, elapsed time.Duration) {
 	// With GOGC=off and no limit, the goal is near the greatest integer.
 	if headroom > 0 && goal < units.TiB*1024 && e.Live.Bytes != nil {
 		e.Live.Headroom = &Figure{headroom, Estimated, source}
-		e.crowding = defaultHeadroom(max(0, goal-headroom), 0) / headroom
+		e.cycleRatio = defaultHeadroom(max(0, goal-headroom), 0) / headroom
 	}
 }

@@ -5,38 +5,35 @@ import (
 	"io"
 	"path"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/base/textfile"
 	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/render/table"
 )
 
 // WriteJSON writes the diagnosis as one object.
-func (d *Diagnosis) WriteJSON(w io.Writer) error {
-	return textfile.WriteJSON(w, d)
-}
+func (d *Diagnosis) WriteJSON(w io.Writer) error { return textfile.WriteJSON(w, d) }
 
 // WriteText writes the diagnosis for a terminal, without its warnings.
 func (d *Diagnosis) WriteText(w io.Writer) error {
-	p := page{tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)}
-	p.line(d.Subject)
+	p := page{table.NewPrinter(w)}
+	p.Line(d.Subject)
 	if len(d.Environment) > 0 {
-		p.line("Run with your " + strings.Join(d.Environment, " "))
+		p.Line("Run with your " + strings.Join(d.Environment, " "))
 	}
 
 	c := &d.CPU
 	p.heading("1. Is GC a real share of the CPU?")
-	p.figure("GC in all", c.Share, percent)
-	p.figure("  explicit", c.Explicit, percent)
-	p.figure("    of which assists", c.Assists, percent)
-	p.figure("  write barriers", c.Barriers, percent)
-	p.figure("  sweeping", c.Sweeping, percent)
-	p.figure("the allocator, besides", c.Allocating, percent)
+	p.figure("GC in all", c.Share, units.Percent)
+	p.figure("  explicit", c.Explicit, units.Percent)
+	p.figure("    of which assists", c.Assists, units.Percent)
+	p.figure("  write barriers", c.Barriers, units.Percent)
+	p.figure("  sweeping", c.Sweeping, units.Percent)
+	p.figure("the allocator, besides", c.Allocating, units.Percent)
 	p.figure("cores that GC keeps busy", c.Cores, units.Short)
-	p.figure("time paused", c.Paused, percent)
+	p.figure("time paused", c.Paused, units.Percent)
 	p.figure("cycles", c.Cycles, count)
 	p.notes(c.Notes)
 
@@ -58,7 +55,7 @@ func (d *Diagnosis) WriteText(w io.Writer) error {
 	p.figure("  of which lasting", l.Lasting, units.Bytes)
 	p.figure("objects", l.Objects, count)
 	p.figure("mean object", l.ObjectBytes, units.Bytes)
-	p.figure("scanned for pointers", l.Scanned, percent)
+	p.figure("scanned for pointers", l.Scanned, units.Percent)
 	p.figure("headroom", l.Headroom, units.Bytes)
 	p.ranking("By bytes", l.ByBytes)
 	p.ranking("By count", l.ByObjects)
@@ -70,24 +67,16 @@ func (d *Diagnosis) WriteText(w io.Writer) error {
 
 func count(n float64) string { return humanize.Comma(int64(n)) }
 
-type page struct{ *tabwriter.Writer }
-
-// line keeps a name from a profile from making columns or lines of its own.
-func (p page) line(fields ...string) {
-	for i, field := range fields {
-		fields[i] = strings.NewReplacer("\t", " ", "\n", " ").Replace(escape.Terminal(field))
-	}
-	fmt.Fprintln(p, strings.Join(fields, "\t"))
-}
+type page struct{ *table.Printer }
 
 func (p page) heading(text string) {
-	p.line()
-	p.line(text)
+	p.Line("")
+	p.Line(text)
 }
 
 func (p page) figure(name string, f *Figure, format func(float64) string) {
 	if f != nil {
-		p.line("  "+name, format(f.Value), string(f.Basis)+", "+f.Source)
+		p.Row(name, format(f.Value), string(f.Basis)+", "+f.Source)
 	}
 }
 
@@ -95,19 +84,19 @@ func (p page) ranking(title string, r *Ranking) {
 	if r == nil {
 		return
 	}
-	p.line(fmt.Sprintf("  %s (%s, %s)", title, r.Basis, r.Source))
+	p.Line(fmt.Sprintf("  %s (%s, %s)", title, r.Basis, r.Source))
 	for _, s := range r.Sites {
-		fields := []string{fmt.Sprintf("    %4s", percent(s.Share))}
+		fields := []string{fmt.Sprintf("  %4s", units.Percent(s.Share))}
 		if s.Bytes > 0 {
 			fields = append(fields, units.Bytes(s.Bytes), units.Count(s.Objects, "object"))
 		}
-		p.line(append(fields, s.label())...)
+		p.Row(append(fields, s.label())...)
 	}
 }
 
 func (p page) notes(notes []string) {
 	for _, note := range notes {
-		p.line("  " + note)
+		p.Line("  " + note)
 	}
 }
 
@@ -121,10 +110,10 @@ func (p page) verdict(v *Verdict) {
 	p.notes(v.Doubts)
 	p.notes(v.Advice)
 	if len(v.Savings) > 0 {
-		p.line("  The CPU that a change could save (modelled)")
+		p.Line("  The CPU that a change could save (modelled)")
 	}
 	for _, s := range v.Savings {
-		p.line(fmt.Sprintf("    %4s", percent(s.Share.Value)), s.Change)
+		p.Row(fmt.Sprintf("  %4s", units.Percent(s.Share.Value)), s.Change)
 	}
 }
 
@@ -140,11 +129,4 @@ func (s Site) label() string {
 		return s.Name
 	}
 	return fmt.Sprintf("%s (%s:%d)", s.Name, path.Base(strings.ReplaceAll(s.File, `\`, "/")), s.Line)
-}
-
-func percent(share float64) string {
-	if share > 0 && share < 0.0995 {
-		return strings.TrimSuffix(fmt.Sprintf("%.1f", 100*share), ".0") + "%"
-	}
-	return fmt.Sprintf("%.0f%%", 100*share)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/analyze/mmu"
 	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
 )
 
@@ -56,8 +57,25 @@ type safepointTally struct {
 }
 
 // Analyse reads a log. An error that the user can mend is marked with [fault.Input].
+// It returns at an interrupt, even while a silent pipe blocks the read.
 func Analyse(ctx context.Context, inputs []gclog.Input, options Options) (*Report, error) {
-	if wait := options.Until.value - options.Since.value; options.Since.given() && options.Since.clock == options.Until.clock && wait <= 0 {
+	var report *Report
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		report, err = read(ctx, inputs, options)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return report, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func read(ctx context.Context, inputs []gclog.Input, options Options) (*Report, error) {
+	if options.Since.given() && options.Since.clock == options.Until.clock && options.Until.value <= options.Since.value {
 		return nil, fault.Inputf("--since %s is not before --until %s", options.Since.text, options.Until.text)
 	}
 	a := &analysis{Options: options, unread: Unread{Examples: []UnreadLine{}}}
@@ -79,7 +97,7 @@ func (a *analysis) add(e *gclog.Event) {
 	case gclog.Unread:
 		a.unread.Count++
 		if a.unread.Count <= maxUnreadExamples {
-			a.unread.Examples = append(a.unread.Examples, UnreadLine{e.File, e.Line, e.Cause, keep(e.Name)})
+			a.unread.Examples = append(a.unread.Examples, UnreadLine{e.File, e.Line, e.Cause, copyText(e.Name)})
 		}
 		return
 	case gclog.Begin:
@@ -213,7 +231,7 @@ func (a *analysis) check(summary gclog.Summary) error {
 			files, summary.Collectors[0], HowToLog)
 	case a.events == 0:
 		return fmt.Errorf("%s: no GC events in %s; it is not a GC log of HotSpot or Go. %s%s",
-			files, count(summary.Lines, "line"), HowToLog, strings.Join(slices.Insert(summary.Warnings, 0, ""), "\n"))
+			files, units.Count(summary.Lines, "line"), HowToLog, strings.Join(slices.Insert(summary.Warnings, 0, ""), "\n"))
 	case a.placed == 0 && !a.first.Known():
 		return fmt.Errorf("%s: the log has no time stamps, so --since and --until cannot pick from it. %s", files, HowToLog)
 	case a.placed == 0:
@@ -233,7 +251,7 @@ func (a *analysis) report(summary gclog.Summary) *Report {
 	a.stalls.logged = a.stalls.logged || summary.StallsLogged && !summary.StallsTallied
 	r := &Report{
 		FormatVersion: formatVersion, Files: summary.Files, Lines: summary.Lines, Processes: a.processes,
-		Collectors: keepAll(summary.Collectors), Versions: keepAll(summary.Versions),
+		Collectors: copyTexts(summary.Collectors), Versions: copyTexts(summary.Versions),
 		Since: a.Since.label(), Until: a.Until.label(), Unread: a.unread,
 		Pauses: a.pauses.distribution(), Stalls: a.stalls.distribution(), RelocationStalls: a.relocationStalls.distribution(),
 		Concurrent: a.concurrent.distribution(), Cycles: a.cycles.distribution(),
@@ -257,7 +275,7 @@ func (a *analysis) report(summary gclog.Summary) *Report {
 	a.stops.report(r)
 	a.cpu.report(r, a.Since.given() || a.Until.given())
 	r.Warnings = a.warnings(r, summary, shared)
-	r.Unavailable = explainGaps(r, shared)
+	r.Unavailable = explainUnavailable(r, shared)
 	r.Findings = a.findings(r)
 	return r
 }
@@ -273,10 +291,10 @@ func (t *safepointTally) describe(source string) *Safepoints {
 	return s
 }
 
-func keepAll(texts []string) []string {
+func copyTexts(texts []string) []string {
 	kept := []string{}
 	for _, text := range texts {
-		kept = append(kept, keep(text))
+		kept = append(kept, copyText(text))
 	}
 	return kept
 }

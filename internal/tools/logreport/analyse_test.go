@@ -296,8 +296,8 @@ func TestListsAndPlotsAreBounded(t *testing.T) {
 	if byName := r.Safepoints.ByName; len(byName) != maxGroups+1 || sum(byName) != r.Safepoints.Totals {
 		t.Errorf("%d names that add up to %+v", len(byName), sum(byName))
 	}
-	longest := slices.MaxFunc(r.timeline.slots[:], func(a, b slot) int { return int(a.otherStop.value - b.otherStop.value) })
-	if Millis(longest.otherStop.value) != r.Stopped.Max {
-		t.Errorf("the plot's longest stop is %v, not %v", longest.otherStop.value, r.Stopped.Max)
+	longest := slices.MaxFunc(r.timeline.slots[:], func(a, b slot) int { return int(a[otherStop].value - b[otherStop].value) })
+	if Millis(longest[otherStop].value) != r.Stopped.Max {
+		t.Errorf("the plot's longest stop is %v, not %v", longest[otherStop].value, r.Stopped.Max)
 	}
 }

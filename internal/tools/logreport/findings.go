@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
 )
@@ -49,16 +51,16 @@ func hiddenStops(r *Report) string {
 	if hidden := r.Safepoints.Total - r.Pauses.Total; hidden < noticeable || 4*hidden < r.Safepoints.Total {
 		return ""
 	}
-	text := fmt.Sprintf("Safepoints stopped this JVM for %s, and its GC pauses explain %s.", length(r.Safepoints.Total), length(r.Pauses.Total))
+	text := fmt.Sprintf("Safepoints stopped this JVM for %s, and its GC pauses explain %s.", formatDuration(r.Safepoints.Total), formatDuration(r.Pauses.Total))
 	switch overhead := s.GC - r.Pauses.Total; {
 	case s.ToSafepoint != nil && *s.ToSafepoint >= max(*s.Other, overhead):
-		return text + fmt.Sprintf(" Waiting for threads to reach a safepoint took %s.", length(*s.ToSafepoint))
+		return text + fmt.Sprintf(" Waiting for threads to reach a safepoint took %s.", formatDuration(*s.ToSafepoint))
 	case *s.Other < overhead || len(s.OtherByName) == 0:
-		return text + fmt.Sprintf(" Another %s passed in GC's own safepoints but outside its timers, as when writing the log blocks.", length(overhead))
+		return text + fmt.Sprintf(" Another %s passed in GC's own safepoints but outside its timers, as when writing the log blocks.", formatDuration(overhead))
 	case s.OtherByName[0].Name == unnamed:
-		return text + fmt.Sprintf(" Other VM operations took %s; to name them add -XX:+PrintSafepointStatistics -XX:PrintSafepointStatisticsCount=1.", length(*s.Other))
+		return text + fmt.Sprintf(" Other VM operations took %s; to name them add -XX:+PrintSafepointStatistics -XX:PrintSafepointStatisticsCount=1.", formatDuration(*s.Other))
 	}
-	return text + fmt.Sprintf(" Other VM operations took %s, led by %s with %s.", length(*s.Other), s.OtherByName[0].Name, length(s.OtherByName[0].Total))
+	return text + fmt.Sprintf(" Other VM operations took %s, led by %s with %s.", formatDuration(*s.Other), s.OtherByName[0].Name, formatDuration(s.OtherByName[0].Total))
 }
 
 func statisticsExceedLog(r *Report) string {
@@ -66,7 +68,7 @@ func statisticsExceedLog(r *Report) string {
 		return ""
 	}
 	return fmt.Sprintf("The safepoint statistics have a stop of %s, while the longest in the GC log is %s. Stopped time follows the GC log, so it is too low.",
-		length(r.Statistics.Max), length(r.Safepoints.Max))
+		formatDuration(r.Statistics.Max), formatDuration(r.Safepoints.Max))
 }
 
 func stoppedTime(r *Report) string {
@@ -77,14 +79,14 @@ func stoppedTime(r *Report) string {
 	case s.Count == 0:
 		return "The log has no stop in the chosen time."
 	}
-	text := fmt.Sprintf("The application was stopped for %s in %s", length(s.Total), count(s.Count, "stop"))
+	text := fmt.Sprintf("The application was stopped for %s in %s", formatDuration(s.Total), units.Count(s.Count, "stop"))
 	if !s.Complete {
-		text = fmt.Sprintf("GC paused the application for %s in %s", length(s.Total), count(s.Count, "pause"))
+		text = fmt.Sprintf("GC paused the application for %s in %s", formatDuration(s.Total), units.Count(s.Count, "pause"))
 	}
 	if s.Share != nil {
-		text += fmt.Sprintf(", %s of %s", percent(*s.Share), length(*r.Span))
+		text += fmt.Sprintf(", %s of %s", units.PrecisePercent(*s.Share), formatDuration(*r.Span))
 	}
-	return text + fmt.Sprintf(". The longest took %s: %s.", length(s.Max), r.LongestStops[0].Cause)
+	return text + fmt.Sprintf(". The longest took %s: %s.", formatDuration(s.Max), r.LongestStops[0].Cause)
 }
 
 func missedTarget(r *Report) string {
@@ -94,10 +96,10 @@ func missedTarget(r *Report) string {
 	}
 	text := "The log has no pauses or safepoints to hold against the target."
 	if r.Stopped != nil {
-		text = fmt.Sprintf("%s of %s took longer than the target of %s.", number(t.Count), count(r.Stopped.Count, "stop"), length(t.Target))
+		text = fmt.Sprintf("%s of %s took longer than the target of %s.", humanize.Comma(t.Count), units.Count(r.Stopped.Count, "stop"), formatDuration(t.Target))
 	}
 	if t.StallCount != nil && *t.StallCount > 0 {
-		text += fmt.Sprintf(" Single threads waited longer than that in %s.", count(*t.StallCount, "allocation stall"))
+		text += fmt.Sprintf(" Single threads waited longer than that in %s.", units.Count(*t.StallCount, "allocation stall"))
 	}
 	return text
 }
@@ -113,7 +115,7 @@ func slowSafepoint(r *Report) string {
 		return ""
 	}
 	text := fmt.Sprintf("Reaching one safepoint took %s, which no GC pause counts. The usual causes are a long counted loop, "+
-		"a large array copy, and a thread that gets no CPU or waits for a page.", length(longest))
+		"a large array copy, and a thread that gets no CPU or waits for a page.", formatDuration(longest))
 	if len(r.LateThreads) == 0 {
 		text += fmt.Sprintf(" To name the late threads add -XX:+SafepointTimeout -XX:SafepointTimeoutDelay=%d.", time.Duration(longest/2).Milliseconds())
 	}
@@ -136,7 +138,7 @@ func stalls(r *Report) string {
 		return ""
 	}
 	return fmt.Sprintf("Threads waited %s for memory in %s, the longest for %s. No pause counts that time. Give ZGC a larger heap or more CPU.",
-		length(r.Stalls.Total), count(r.Stalls.Count, "allocation stall"), length(r.Stalls.Max))
+		formatDuration(r.Stalls.Total), units.Count(r.Stalls.Count, "allocation stall"), formatDuration(r.Stalls.Max))
 }
 
 func fullCollections(r *Report, causes []Group) string {
@@ -144,7 +146,7 @@ func fullCollections(r *Report, causes []Group) string {
 		return ""
 	}
 	total := sum(causes)
-	text := fmt.Sprintf("%s took %s", count(total.Count, "full collection"), length(total.Total))
+	text := fmt.Sprintf("%s took %s", units.Count(total.Count, "full collection"), formatDuration(total.Total))
 	if len(causes) > 1 || causes[0].Name != unnamed {
 		text += ": " + listCounts(causes)
 	}
@@ -167,7 +169,7 @@ func failures(kinds []Group) string {
 	}
 	total := sum(kinds)
 	return fmt.Sprintf("The collector ran out of room or was interrupted in %s, which took %s: %s. Try a larger heap.",
-		count(total.Count, "pause"), length(total.Total), listCounts(kinds))
+		units.Count(total.Count, "pause"), formatDuration(total.Total), listCounts(kinds))
 }
 
 // chainedStops finds the longest window that was mostly stopped, though no one stop comes near that.
@@ -177,7 +179,7 @@ func chainedStops(r *Report) string {
 		stopped := Millis((1 - point.Utilisation) * float64(point.Window))
 		if point.Utilisation < 0.5 && stopped > max(2*r.Stopped.Max, noticeable) {
 			text = fmt.Sprintf("Stops come in chains: in the worst %s the application ran %s of the time, though no stop exceeds %s.",
-				length(point.Window), percent(point.Utilisation), length(r.Stopped.Max))
+				formatDuration(point.Window), units.PrecisePercent(point.Utilisation), formatDuration(r.Stopped.Max))
 		}
 	}
 	return text
@@ -188,25 +190,25 @@ func starvedPauses(starved Totals) string {
 		return ""
 	}
 	return fmt.Sprintf("In %s, which took %s, the JVM got under half of one CPU. Look for a CPU quota, swapping or a blocked log file.",
-		count(starved.Count, "long pause"), length(starved.Total))
+		units.Count(starved.Count, "long pause"), formatDuration(starved.Total))
 }
 
 func hiddenCPU(r *Report) string {
 	paused := ""
 	if r.Pauses != nil {
-		paused = ", while its pauses add up to " + length(r.Pauses.Total)
+		paused = ", while its pauses add up to " + formatDuration(r.Pauses.Total)
 	}
 	switch {
 	case r.CPU != nil && r.CPU.ProcessShare != nil:
-		return fmt.Sprintf("GC used %s of CPU, %s of the process's%s.", length(*r.GCCPU), percent(*r.CPU.ProcessShare), paused)
+		return fmt.Sprintf("GC used %s of CPU, %s of the process's%s.", formatDuration(*r.GCCPU), units.PrecisePercent(*r.CPU.ProcessShare), paused)
 	case r.CPU != nil && r.CPU.Source == fromTrace:
-		return fmt.Sprintf("GC held Ps for %s (wall time on a P, not CPU time)%s.", length(*r.GCCPU), paused)
+		return fmt.Sprintf("GC held Ps for %s (wall time on a P, not CPU time)%s.", formatDuration(*r.GCCPU), paused)
 	case r.Concurrent != nil && r.Concurrent.Count > 0 && (r.Pauses == nil || r.Concurrent.Total > r.Pauses.Total):
 		return fmt.Sprintf("GC ran beside the application for %s%s. The log has no CPU figure for the concurrent work; "+
 			"-Xlog:cpu (JDK 26) gives one.",
-			length(r.Concurrent.Total), paused)
+			formatDuration(r.Concurrent.Total), paused)
 	case r.CPU != nil && r.Pauses != nil && Millis(*r.GCCPU) > max(2*r.Pauses.Total, 10*noticeable):
-		return fmt.Sprintf("GC used %s of CPU on several cores%s.", length(*r.GCCPU), paused)
+		return fmt.Sprintf("GC used %s of CPU on several cores%s.", formatDuration(*r.GCCPU), paused)
 	}
 	return ""
 }
@@ -217,7 +219,7 @@ func assists(trace gclog.Trace) string {
 		return ""
 	}
 	return fmt.Sprintf("Goroutines were made to assist for %s, %s of GC's time on Ps. That delays them, and no pause counts it. A higher GOGC makes it rarer.",
-		length(trace.Assist), percent(float64(trace.Assist)/float64(trace.Total())))
+		formatDuration(trace.Assist), units.PrecisePercent(float64(trace.Assist)/float64(trace.Total())))
 }
 
 func liveGrowth(live *Live) string {
@@ -230,7 +232,7 @@ func liveGrowth(live *Live) string {
 		return ""
 	}
 	return fmt.Sprintf("The live size grew steadily, from %s to %s in %s (%s, estimated). That is a leak, or a cache still filling.",
-		units.Bytes(live.FirstBytes), units.Bytes(live.LastBytes), length(*live.Over), describeSlope(*live.BytesPerSecond, *live.Over))
+		units.Bytes(live.FirstBytes), units.Bytes(live.LastBytes), formatDuration(*live.Over), describeSlope(*live.BytesPerSecond, *live.Over))
 }
 
 func noSafepoints(r *Report) string {

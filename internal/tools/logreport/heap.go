@@ -47,7 +47,8 @@ func (h *heapTracker) add(e *gclog.Event, clock *processClock) {
 		end := start + e.Duration.Value
 		if placed {
 			h.addAllocation(e, start, end)
-			h.timeline.addHeap(end, e.Heap)
+			h.timeline.add(heapBefore, end, e.Heap.BeforeBytes.Value)
+			h.timeline.add(heapAfter, end, e.Heap.AfterBytes.Value)
 		}
 		h.addLive(e, end, placed)
 	}

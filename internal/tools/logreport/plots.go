@@ -1,168 +1,84 @@
 package logreport
 
 import (
-	"bytes"
-	"encoding/base64"
-	"html/template"
-	"image/color"
-	"math"
-	"strconv"
 	"time"
 
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/render/chart"
+	"github.com/gcbench/gcbench/internal/render/document"
 )
 
-// A figure is one plot of the page.
-type figure struct {
-	Title, Caption string
-	Image          template.URL
-}
-
-func (r *Report) figures() ([]figure, error) {
+func (r *Report) plots() (all []*document.Figure) {
 	if r.timeline == nil {
-		return nil, nil
+		return nil
 	}
-	var all []figure
-	for _, build := range []func() (*plot.Plot, figure, error){r.stopsPlot, r.heapPlot, r.mmuPlot} {
-		p, f, err := build()
-		if err != nil {
-			return nil, err
+	add := func(title, caption string, legend []chart.Series, panel chart.Panel) {
+		if len(panel.Curves) > 0 {
+			page := chart.Figure{Title: title, Legend: legend, Panels: []chart.Panel{panel}}.Page()
+			all = append(all, &document.Figure{Title: title, Caption: caption, Page: &page})
 		}
-		if p == nil {
-			continue
-		}
-		const width, height = 10 * vg.Inch, 3 * vg.Inch // as wide as the page's text
-		image, err := p.WriterTo(width, height, "svg")
-		if err != nil {
-			return nil, err
-		}
-		var svg bytes.Buffer
-		if _, err := image.WriteTo(&svg); err != nil {
-			return nil, err
-		}
-		f.Image = template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg.Bytes()))
-		all = append(all, f)
 	}
-	return all, nil
+
+	legend, stops := r.timeline.panel(chart.Axis{Label: "Length of stop (ms, log scale)", Log: true}, float64(time.Millisecond),
+		series{"Mostly GC", gcStop, chart.Style{Colour: chart.Blue, Glyph: draw.CircleGlyph{}}},
+		series{"Mostly time to safepoint, or not GC", otherStop, chart.Style{Colour: chart.Vermilion, Glyph: draw.PyramidGlyph{}}})
+	if r.Target != nil && len(legend) > 0 {
+		style, y := chart.Style{Colour: chart.Black}, stats.Point(r.Target.Target.number())
+		legend = append(legend, chart.Series{Label: "Target", Style: style, Stroke: chart.Guide})
+		ends := []chart.Point{{X: stops.X.Covers[0], Y: y}, {X: stops.X.Covers[1], Y: y}}
+		stops.Curves = append(stops.Curves, chart.Curve{Style: style, Stroke: chart.Guide, Points: ends})
+	}
+	add("Stops over time", "Measured. Where stops crowd, the longest of each kind is drawn.", legend, stops)
+
+	legend, heap := r.timeline.panel(chart.Axis{Label: "Heap in use (MiB)"}, units.MiB,
+		series{"Before a collection", heapBefore, chart.Style{Colour: chart.Vermilion, Glyph: draw.RingGlyph{}}},
+		series{"After it", heapAfter, chart.Style{Colour: chart.Blue, Glyph: draw.CircleGlyph{}}})
+	add("Heap over time", "Measured. Where collections crowd, the highest before and the lowest after are drawn.", legend, heap)
+
+	mmu := chart.Curve{Style: chart.StyleOf(0, 0, false)}
+	for _, point := range r.MMU {
+		mmu.Points = append(mmu.Points, chart.Point{X: point.Window.number(), Y: stats.Point(100 * point.Utilisation)})
+	}
+	if len(mmu.Points) > 1 {
+		add("Utilisation of the worst window", "Estimated from the stops and their stamps. Only the points are computed.", nil, chart.Panel{
+			X:      chart.Axis{Label: "Length of window (ms, log scale)", Log: true},
+			Y:      chart.Axis{Label: "Application running (%)", Covers: []float64{100}},
+			Curves: []chart.Curve{mmu},
+		})
+	}
+	return all
 }
 
 // A series is one kind of mark from every slot of the timeline.
 type series struct {
-	name  string
-	pick  func(*slot) mark
-	color color.Color
-	shape draw.GlyphDrawer
+	label string
+	kind  markKind
+	style chart.Style
 }
 
-// overTime plots marks in the given unit. It returns nil if there are none.
-func (r *Report) overTime(yLabel string, unit float64, all ...series) (*plot.Plot, error) {
-	t := r.timeline
-	label := "Uptime (s)"
+// panel plots marks over time, in the given unit. It leaves out a series that has none.
+func (t *timeline) panel(y chart.Axis, unit float64, all ...series) (legend []chart.Series, panel chart.Panel) {
+	from, to := t.extent()
+	panel = chart.Panel{X: chart.Axis{Label: "Uptime (s)", Covers: []float64{from, to}}, Y: y}
 	if t.processes > 1 {
-		label = "Time, with the processes end to end (s)"
+		panel.X.Label = "Time, with the processes end to end (s)"
 	} else if !t.first.HasUptime {
-		label = "Time since " + t.first.Time().Format(dateLayout) + " (s)"
+		panel.X.Label = "Time since " + t.first.Time().Format(dateLayout) + " (s)"
 	}
-	p, empty := chart.New("", label, yLabel), true
 	for _, s := range all {
-		var points plotter.XYs
-		for i := range t.slots {
-			if m := s.pick(&t.slots[i]); m.set && m.value > 0 {
-				points = append(points, plotter.XY{X: m.at.Seconds(), Y: float64(m.value) / unit})
+		curve := chart.Curve{Style: s.style, Stroke: chart.Scatter}
+		for _, slot := range &t.slots {
+			if m := slot[s.kind]; m.value > 0 {
+				curve.Points = append(curve.Points, chart.Point{X: m.at.Seconds(), Y: stats.Point(float64(m.value) / unit)})
 			}
 		}
-		if len(points) == 0 {
-			continue
+		if len(curve.Points) > 0 {
+			panel.Curves = append(panel.Curves, curve)
+			legend = append(legend, chart.Series{Label: s.label, Style: s.style, Stroke: chart.Scatter})
 		}
-		scatter, err := plotter.NewScatter(points)
-		if err != nil {
-			return nil, err
-		}
-		scatter.GlyphStyle = draw.GlyphStyle{Color: s.color, Radius: vg.Points(2), Shape: s.shape}
-		p.Add(scatter)
-		p.Legend.Add(s.name, scatter)
-		empty = false
 	}
-	if empty {
-		return nil, nil
-	}
-	p.Legend.Top, p.Legend.Padding = true, 3
-	p.X.Min, p.X.Max = t.extent()
-	return p, nil
-}
-
-func (r *Report) stopsPlot() (*plot.Plot, figure, error) {
-	p, err := r.overTime("Length of stop", float64(time.Second),
-		series{"Mostly GC", func(s *slot) mark { return s.gcStop }, chart.Blue, draw.CircleGlyph{}},
-		series{"Mostly time to safepoint, or not GC", func(s *slot) mark { return s.otherStop }, chart.Vermilion, draw.PyramidGlyph{}})
-	if p == nil {
-		return nil, figure{}, err
-	}
-	if r.Target != nil {
-		y := time.Duration(r.Target.Target).Seconds()
-		line, err := plotter.NewLine(plotter.XYs{{X: p.X.Min, Y: y}, {X: p.X.Max, Y: y}})
-		if err != nil {
-			return nil, figure{}, err
-		}
-		line.Dashes = []vg.Length{4, 3}
-		p.Add(line)
-		p.Legend.Add("Target", line)
-	}
-	logarithmic(&p.Y)
-	p.Y.Max *= math.Pow(p.Y.Max/p.Y.Min, legendRoom)
-	return p, figure{Title: "Stops over time", Caption: "Measured. Where stops crowd, the longest of each kind is drawn."}, nil
-}
-
-// legendRoom is the share that an axis grows by, to keep the legend clear of the data.
-const legendRoom = 0.3
-
-// logarithmic makes an axis of seconds span whole powers of ten.
-func logarithmic(axis *plot.Axis) {
-	low, high := math.Floor(math.Log10(axis.Min)), math.Floor(math.Log10(axis.Max))+1
-	var ticks plot.ConstantTicks
-	for power := low; power <= high; power++ {
-		label := units.Seconds(math.Pow(10, power))
-		if power > 1 {
-			label = strconv.FormatFloat(math.Pow(10, power), 'f', 0, 64) + " s"
-		}
-		ticks = append(ticks, plot.Tick{Value: math.Pow(10, power), Label: label})
-	}
-	axis.Scale, axis.Tick.Marker, axis.Min, axis.Max = plot.LogScale{}, ticks, math.Pow(10, low), math.Pow(10, high)
-}
-
-func (r *Report) heapPlot() (*plot.Plot, figure, error) {
-	p, err := r.overTime("Heap in use (MiB)", units.MiB,
-		series{"Before a collection", func(s *slot) mark { return s.before }, chart.Vermilion, draw.RingGlyph{}},
-		series{"After it", func(s *slot) mark { return s.after }, chart.Blue, draw.CircleGlyph{}})
-	if p == nil {
-		return nil, figure{}, err
-	}
-	p.Y.Min, p.Y.Max = 0, p.Y.Max*(1+legendRoom)
-	return p, figure{Title: "Heap over time", Caption: "Measured. Where collections crowd, the highest before and the lowest after are drawn."}, nil
-}
-
-func (r *Report) mmuPlot() (*plot.Plot, figure, error) {
-	if len(r.MMU) < 2 {
-		return nil, figure{}, nil
-	}
-	var points plotter.XYs
-	for _, point := range r.MMU {
-		points = append(points, plotter.XY{X: time.Duration(point.Window).Seconds(), Y: 100 * point.Utilisation})
-	}
-	line, dots, err := plotter.NewLinePoints(points)
-	if err != nil {
-		return nil, figure{}, err
-	}
-	line.Color, dots.GlyphStyle = chart.Blue, draw.GlyphStyle{Color: chart.Blue, Radius: vg.Points(2.5), Shape: draw.CircleGlyph{}}
-	p := chart.New("", "Length of window", "Application running (%)")
-	p.Add(line, dots)
-	logarithmic(&p.X)
-	p.Y.Min, p.Y.Max = 0, 100
-	return p, figure{Title: "Utilisation of the worst window", Caption: "Estimated from the stops and their stamps. Only the points are computed."}, nil
+	return legend, panel
 }

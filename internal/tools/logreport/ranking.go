@@ -49,7 +49,7 @@ func (r *ranking) name(row *stop, process int) {
 			continue
 		}
 		if sameStop(row.at, gclog.Stamp{Uptime: time.Duration(*s.Uptime), Clocks: gclog.Clocks{HasUptime: true}}, time.Duration(s.Duration)) {
-			s.Operation = new(keep(row.operation))
+			s.Operation = new(copyText(row.operation))
 			if s.Cause == unnamed {
 				s.Cause = *s.Operation
 			}
@@ -81,18 +81,18 @@ func causeOf(s *stop, pauses []pause) string {
 		causes = append(causes, cause)
 	}
 	if len(causes) == 0 {
-		return cmp.Or(keep(s.operation), unnamed)
+		return cmp.Or(copyText(s.operation), unnamed)
 	}
 	cause := strings.Join(causes, ", then ")
 	if s.operation != "" && !isCollection(s.operation) {
 		cause = s.operation + ", with a " + cause
 	}
-	return keep(cause)
+	return copyText(cause)
 }
 
 func (t *stopTracker) describe(s *stop, cause string) Stop {
 	described := Stop{
-		Process: t.processes, Duration: Millis(s.duration), Cause: cause, Threads: keepAll(s.threads), File: s.file, Line: s.line,
+		Process: t.processes, Duration: Millis(s.duration), Cause: cause, Threads: copyTexts(s.threads), File: s.file, Line: s.line,
 	}
 	if s.at.HasUptime {
 		described.Uptime = new(Seconds(s.at.Uptime))
@@ -104,7 +104,7 @@ func (t *stopTracker) describe(s *stop, cause string) Stop {
 		described.ToSafepoint = new(Millis(s.toSafepoint.Value))
 	}
 	if s.operation != "" {
-		described.Operation = new(keep(s.operation))
+		described.Operation = new(copyText(s.operation))
 	}
 	return described
 }

@@ -1,7 +1,7 @@
 // Package logreport says what a GC log shows, and what it leaves out, as text,
 // JSON, CSV or an HTML page. It reads the log once, in flat memory.
 //
-// It imports the log readers, the plot style and leaves, and knows nothing of sweeps.
+// It imports the log readers, the renderer and leaves, and knows nothing of sweeps.
 package logreport
 
 import (
@@ -25,6 +25,8 @@ type Millis time.Duration
 func (d Millis) MarshalJSON() ([]byte, error) {
 	return appendIn(nil, time.Duration(d), time.Millisecond), nil
 }
+
+func (d Millis) number() float64 { return float64(d) / float64(time.Millisecond) }
 
 // Seconds is a duration that JSON holds in seconds.
 type Seconds time.Duration

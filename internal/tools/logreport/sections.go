@@ -3,22 +3,48 @@ package logreport
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
+	"github.com/gcbench/gcbench/internal/render/document"
+	"github.com/gcbench/gcbench/internal/render/table"
 )
 
 // maxGroupsShown keeps a table to a glance. The JSON has them all.
 const maxGroupsShown = 8
 
-func (t *table) addGroups(depth int, all []Group, cells func(Group) []string) {
+type section = document.Section
+
+// figuresTable returns an empty table with a column of names, and then columns of figures.
+func figuresTable(titles ...string) *table.Table {
+	t := &table.Table{}
+	for i, title := range titles {
+		t.Columns = append(t.Columns, table.Column{Title: title, Figures: i > 0})
+	}
+	return t
+}
+
+// withTable adds the columns that some row fills to the section.
+func withTable(s *section, t *table.Table) *section {
+	t.Columns = slices.DeleteFunc(t.Columns, table.Column.Empty)
+	if t.Rows() > 0 {
+		s.Tables = append(s.Tables, &document.Table{Table: t})
+	}
+	return s
+}
+
+func addGroups(t *table.Table, indent string, all []Group, cells func(Group) []string) {
 	if len(all) > maxGroupsShown+1 {
 		all = append(all[:maxGroupsShown:maxGroupsShown], Group{overflowName, sum(all[maxGroupsShown:])})
 	}
 	for _, g := range all {
-		t.add(depth, cells(g)...)
+		g.Name = indent + g.Name
+		t.AddRow(cells(g)...)
 	}
 }
 
@@ -26,7 +52,7 @@ func totalsCells(g Group) []string {
 	if g.Count == 0 {
 		return []string{g.Name, "0"}
 	}
-	return []string{g.Name, number(g.Count), length(g.Total), length(g.Max)}
+	return []string{g.Name, humanize.Comma(g.Count), formatDuration(g.Total), formatDuration(g.Max)}
 }
 
 func (r *Report) headline() string {
@@ -34,12 +60,12 @@ func (r *Report) headline() string {
 	if len(r.Versions) > 0 {
 		parts = append(parts, "JDK "+strings.Join(r.Versions, ", "))
 	}
-	parts = append(parts, count(r.Lines, "line"))
+	parts = append(parts, units.Count(r.Lines, "line"))
 	if r.Processes > 1 {
 		parts = append(parts, fmt.Sprintf("%d processes", r.Processes))
 	}
 	if r.Span != nil {
-		parts = append(parts, length(*r.Span))
+		parts = append(parts, formatDuration(*r.Span))
 	}
 	if r.Since != nil {
 		parts = append(parts, "since "+*r.Since)
@@ -50,56 +76,34 @@ func (r *Report) headline() string {
 	return strings.Join(parts, " · ")
 }
 
-// opening is what a reader must see, even one who reads no further.
-func (r *Report) opening() []section {
-	findings := section{Title: "Findings"}
-	for _, f := range r.Findings {
-		findings.Items = append(findings.Items, f.Text)
-	}
-	return filled(findings, section{Title: "Warnings", Items: r.Warnings})
-}
-
-func (r *Report) details() []section {
-	return filled(r.stopsSection(), r.stallsSection(), r.stoppedSection(), r.eventsSection(), r.causesSection(),
-		r.cpuSection(), r.memorySection(), r.mmuSection(), r.unreadSection())
-}
-
-func filled(all ...section) []section {
-	var kept []section
-	for _, s := range all {
-		if len(s.Items)+len(s.Notes)+len(s.Table.Rows) > 0 {
-			s.Table.dropEmptyColumns()
-			kept = append(kept, s)
-		}
-	}
-	return kept
-}
-
-// noteGap explains a missing figure.
-func (r *Report) noteGap(s *section, key, label string) {
+// noteUnavailable explains a missing figure.
+func (r *Report) noteUnavailable(s *section, key, label string) {
 	if why, missing := r.Unavailable[key]; missing {
 		s.Notes = append(s.Notes, label+": unavailable. "+strings.ToUpper(why[:1])+why[1:]+".")
 	}
 }
 
-func (r *Report) stopsSection() section {
+func (r *Report) stopsSection() *section {
 	if r.Target == nil {
 		return r.listStops("Longest stops (measured)", r.LongestStops, int64(len(r.LongestStops)))
 	}
-	return r.listStops("Stops over "+length(r.Target.Target)+" (measured)", r.Target.Stops, r.Target.Count)
+	return r.listStops("Stops over "+formatDuration(r.Target.Target)+" (measured)", r.Target.Stops, r.Target.Count)
 }
 
-func (r *Report) stallsSection() section {
+func (r *Report) stallsSection() *section {
 	if r.Target == nil || r.Target.StallCount == nil {
-		return section{}
+		return &section{}
 	}
-	return r.listStops("Allocation stalls over "+length(r.Target.Target)+" (measured)", r.Target.Stalls, *r.Target.StallCount)
+	return r.listStops("Allocation stalls over "+formatDuration(r.Target.Target)+" (measured)", r.Target.Stalls, *r.Target.StallCount)
 }
 
-func (r *Report) listStops(title string, stops []Stop, total int64) section {
-	s := section{Title: title, Table: table{Columns: columns("Began:", "Process", "Uptime", "Length", "To safepoint", "Cause:", "Held up by:", "Line:")}}
+func (r *Report) listStops(title string, stops []Stop, total int64) *section {
+	s := &section{Title: title}
+	t := figuresTable("Began", "Process", "Uptime", "Length", "To safepoint")
+	t.Columns = append(t.Columns, table.Column{Title: "Cause"}, table.Column{Title: "Held up by"}, table.Column{Title: "Line"})
 	for _, stop := range stops {
-		began, process, uptime, line := "", "", "", fmt.Sprint(stop.Line)
+		var began, process, uptime string
+		line := fmt.Sprint(stop.Line)
 		if stop.Time != nil {
 			began = *stop.Time
 		}
@@ -112,51 +116,55 @@ func (r *Report) listStops(title string, stops []Stop, total int64) section {
 		if len(r.Files) > 1 {
 			line = stop.File + ":" + line
 		}
-		s.Table.add(0, began, process, uptime, length(stop.Duration), optional(stop.ToSafepoint), stop.Cause, strings.Join(stop.Threads, ", "), line)
+		t.AddRow(began, process, uptime, formatDuration(stop.Duration), optional(stop.ToSafepoint), stop.Cause, strings.Join(stop.Threads, ", "), line)
 	}
 	if total > int64(len(stops)) {
-		s.Notes = []string{fmt.Sprintf("These are the longest %s of %s. --format csv lists them all.", number(int64(len(stops))), number(total))}
+		s.Notes = []string{fmt.Sprintf("These are the longest %s of %s. --format csv lists them all.", humanize.Comma(int64(len(stops))), humanize.Comma(total))}
 	}
-	return s
+	return withTable(s, t)
 }
 
 func optional(d *Millis) string {
 	if d == nil {
 		return ""
 	}
-	return length(*d)
+	return formatDuration(*d)
 }
 
-func (r *Report) stoppedSection() section {
-	s := section{Title: "Stopped time (measured)", Table: table{Columns: columns("Spent on", "Total", "Share", "Count", "Longest")}}
-	r.noteGap(&s, "stopped", "Stopped time")
+func (r *Report) stoppedSection() *section {
+	s := &section{Title: "Stopped time (measured)"}
+	t := figuresTable("Spent on", "Total", "Share", "Count", "Longest")
+	r.noteUnavailable(s, "stopped", "Stopped time")
 	stopped := r.Stopped
 	if stopped == nil || !stopped.Complete || stopped.Total == 0 {
 		return s
 	}
 	part := func(name string, d Millis) []string {
-		return []string{name, length(d), percent(float64(d) / float64(stopped.Total))}
+		return []string{name, formatDuration(d), units.PrecisePercent(float64(d) / float64(stopped.Total))}
 	}
-	counted := func(g Group) []string { return append(part(g.Name, g.Total), number(g.Count), length(g.Max)) }
-	s.Table.add(0, counted(Group{"All stops", stopped.Totals})...)
-	s.Table.add(1, part("GC", stopped.GC)...)
+	counted := func(g Group) []string {
+		return append(part(g.Name, g.Total), humanize.Comma(g.Count), formatDuration(g.Max))
+	}
+	t.AddRow(counted(Group{"All stops", stopped.Totals})...)
+	t.AddRow(part("  GC", stopped.GC)...)
 	if stopped.ToSafepoint != nil {
-		s.Table.add(1, append(part("Time to safepoint", *stopped.ToSafepoint), "", length(r.Safepoints.ToSafepoint.Max))...)
+		t.AddRow(append(part("  Time to safepoint", *stopped.ToSafepoint), "", formatDuration(r.Safepoints.ToSafepoint.Max))...)
 	} else {
 		s.Notes = append(s.Notes, "Time to safepoint: unavailable. This JDK does not log it, so it lies within the other parts.")
 	}
-	s.Table.add(1, part("Other VM operations", *stopped.Other)...)
-	s.Table.addGroups(2, stopped.OtherByName, counted)
+	t.AddRow(part("  Other VM operations", *stopped.Other)...)
+	addGroups(t, "    ", stopped.OtherByName, counted)
 	if r.Pauses == nil && stopped.GC == 0 {
 		s.Notes = append(s.Notes, "The log has no pause lines, so a safepoint that it does not name may be GC's.")
 	}
-	return s
+	return withTable(s, t)
 }
 
-func (r *Report) eventsSection() section {
-	s := section{Title: "Events (measured)", Table: table{Columns: columns("Kind", "Count", "Total", "Longest", "p50", "p90", "p99", "p99.9")}}
+func (r *Report) eventsSection() *section {
+	s := &section{Title: "Events (measured)"}
+	t := figuresTable("Kind", "Count", "Total", "Longest", "p50", "p90", "p99", "p99.9")
 	add := func(key, label string, d *Distribution) {
-		r.noteGap(&s, key, label)
+		r.noteUnavailable(s, key, label)
 		if d == nil {
 			return
 		}
@@ -164,13 +172,13 @@ func (r *Report) eventsSection() section {
 		if d.Count > 0 {
 			cells = append(cells, optional(d.P50), optional(d.P90), optional(d.P99), optional(d.P999))
 		}
-		s.Table.add(0, cells...)
+		t.AddRow(cells...)
 		if len(d.ByName) != 1 || d.ByName[0].Name != unnamed && d != r.Cycles {
-			s.Table.addGroups(1, d.ByName, totalsCells)
+			addGroups(t, "  ", d.ByName, totalsCells)
 		}
 	}
 	add("pauses", "GC pauses", r.Pauses)
-	r.noteGap(&s, "safepoints", "Safepoints")
+	r.noteUnavailable(s, "safepoints", "Safepoints")
 	if r.Safepoints != r.Statistics {
 		add("", "Safepoints", &r.Safepoints.Distribution)
 	}
@@ -184,61 +192,64 @@ func (r *Report) eventsSection() section {
 	if r.Concurrent != nil {
 		s.Notes = append(s.Notes, "Concurrent work is elapsed time, not CPU time. Phases that overlap each count.")
 	}
-	return s
+	return withTable(s, t)
 }
 
-func (r *Report) causesSection() section {
-	s := section{Title: "Why GC ran (measured)", Table: table{Columns: columns("Cause", "Pauses", "Total", "Longest")}}
+func (r *Report) causesSection() *section {
+	s := &section{Title: "Why GC ran (measured)"}
+	t := figuresTable("Cause", "Pauses", "Total", "Longest")
 	if r.Cycles != nil {
-		s.Table.Columns[1].Title = "Cycles"
-		s.Table.addGroups(0, r.Cycles.ByCause, totalsCells)
+		t.Columns[1].Title = "Cycles"
+		addGroups(t, "", r.Cycles.ByCause, totalsCells)
 	} else if r.Pauses != nil {
-		s.Table.addGroups(0, r.Pauses.ByCause, totalsCells)
+		addGroups(t, "", r.Pauses.ByCause, totalsCells)
 	}
-	return s
+	return withTable(s, t)
 }
 
-func (r *Report) cpuSection() section {
-	s := section{Title: "GC CPU", Table: table{Columns: columns("Part", "Time", "Which is:")}}
-	r.noteGap(&s, "gc_cpu_s", "GC CPU")
+func (r *Report) cpuSection() *section {
+	s := &section{Title: "GC CPU"}
+	t := figuresTable("Part", "Time")
+	t.Columns = append(t.Columns, table.Column{Title: "Which is"})
+	r.noteUnavailable(s, "gc_cpu_s", "GC CPU")
 	if r.CPU == nil {
 		return s
 	}
 	s.Title += " (" + r.CPU.Basis + ")"
 	meaning := ""
 	if r.CPU.ProcessShare != nil {
-		meaning = percent(*r.CPU.ProcessShare) + " of the process's " + length(*r.CPU.Process)
+		meaning = units.PrecisePercent(*r.CPU.ProcessShare) + " of the process's " + formatDuration(*r.CPU.Process)
 	} else if r.CPU.Cores != nil {
 		meaning = units.Digits(*r.CPU.Cores, 2) + " cores on average"
 	}
-	s.Table.add(0, "Total", length(*r.GCCPU), meaning)
+	t.AddRow("Total", formatDuration(*r.GCCPU), meaning)
 	for _, part := range r.CPU.Parts {
-		s.Table.add(1, strings.NewReplacer("_", " ", "gc", "GC", "vm", "VM").Replace(part.Name), length(part.CPU))
+		t.AddRow("  "+strings.NewReplacer("_", " ", "gc", "GC", "vm", "VM").Replace(part.Name), formatDuration(part.CPU))
 	}
 	s.Notes = []string{r.CPU.Note}
-	return s
+	return withTable(s, t)
 }
 
-func (r *Report) memorySection() section {
-	s := section{Title: "Memory (estimated)"}
+func (r *Report) memorySection() *section {
+	s := &section{Title: "Memory (estimated)"}
 	if a := r.Allocation; a != nil {
 		s.Items = append(s.Items, fmt.Sprintf("Allocation: %s/s, from the heap's growth in %s of the log's %s.",
-			units.Bytes(a.BytesPerSecond), length(a.Over), length(*r.Span)))
+			units.Bytes(a.BytesPerSecond), formatDuration(a.Over), formatDuration(*r.Span)))
+		if r.has(gclog.Shenandoah) {
+			s.Items[0] += " The copies that Shenandoah makes count too, so it is too high."
+		}
 	}
-	if r.Allocation != nil && r.has(gclog.Shenandoah) {
-		s.Items[0] += " The copies that Shenandoah makes count too, so it is too high."
-	}
-	r.noteGap(&s, "allocation", "Allocation rate")
-	r.noteGap(&s, "live", "Live size")
+	r.noteUnavailable(s, "allocation", "Allocation rate")
+	r.noteUnavailable(s, "live", "Live size")
 	if r.Live == nil {
 		return s
 	}
 	live := r.Live
 	text := fmt.Sprintf("Live size: %s at first, %s at last and %s at most, in %s.",
-		units.Bytes(live.FirstBytes), units.Bytes(live.LastBytes), units.Bytes(live.MaxBytes), count(live.Samples, "reading"))
+		units.Bytes(live.FirstBytes), units.Bytes(live.LastBytes), units.Bytes(live.MaxBytes), units.Count(live.Samples, "reading"))
 	switch {
 	case live.RSquared != nil:
-		text += fmt.Sprintf(" Trend: %s over %s (R² %.2f).", describeSlope(*live.BytesPerSecond, *live.Over), length(*live.Over), *live.RSquared)
+		text += fmt.Sprintf(" Trend: %s over %s (R² %.2f).", describeSlope(*live.BytesPerSecond, *live.Over), formatDuration(*live.Over), *live.RSquared)
 	case live.BytesPerSecond != nil:
 		text += " Trend: flat."
 	default:
@@ -252,24 +263,25 @@ func (r *Report) memorySection() section {
 	return s
 }
 
-func (r *Report) mmuSection() section {
-	s := section{Title: "Minimum mutator utilisation (estimated)"}
-	r.noteGap(&s, "mmu", "Utilisation")
+func (r *Report) mmuSection() *section {
+	s := &section{Title: "Minimum mutator utilisation (estimated)"}
+	r.noteUnavailable(s, "mmu", "Utilisation")
 	if len(r.MMU) == 0 {
 		return s
 	}
 	titles, cells := []string{"Window"}, []string{"Running"}
 	for _, point := range r.MMU {
-		titles, cells = append(titles, length(point.Window)), append(cells, percent(point.Utilisation))
+		titles = append(titles, formatDuration(point.Window))
+		cells = append(cells, units.PrecisePercent(point.Utilisation))
 	}
-	s.Table.Columns = columns(titles...)
-	s.Table.add(0, cells...)
+	t := figuresTable(titles...)
+	t.AddRow(cells...)
 	s.Notes = []string{"The share of the worst window of each length in which the application ran. Stalls, assists and concurrent work are left out."}
-	return s
+	return withTable(s, t)
 }
 
-func (r *Report) unreadSection() section {
-	s := section{Title: "Lines not understood: " + number(r.Unread.Count)}
+func (r *Report) unreadSection() *section {
+	s := &section{Title: "Lines not understood: " + humanize.Comma(r.Unread.Count)}
 	for _, line := range r.Unread.Examples {
 		s.Items = append(s.Items, fmt.Sprintf("%s:%d: %s: %s", line.File, line.Line, line.Reason, line.Text))
 	}

@@ -109,7 +109,7 @@ func (t *stopTracker) add(e *gclog.Event, inside bool) {
 		if inside && t.Target > 0 && d > t.Target && t.stallsOver.wants(d) {
 			s := stopOf(e)
 			s.operation = ""
-			t.stallsOver.add(t.describe(&s, "allocation stall of "+keep(e.Name)))
+			t.stallsOver.add(t.describe(&s, "allocation stall of "+copyText(e.Name)))
 		}
 	}
 }
@@ -242,7 +242,11 @@ func (t *stopTracker) record(s *stop, pauses []pause) {
 	t.all.add(name, s.duration)
 
 	if start, ok := t.clock.position(s.at); ok {
-		t.timeline.addStop(start, s.duration, name == "GC" && 2*s.toSafepoint.Value < s.duration)
+		kind := otherStop
+		if name == "GC" && 2*s.toSafepoint.Value < s.duration {
+			kind = gcStop
+		}
+		t.timeline.add(kind, start, int64(s.duration))
 		// Stops cannot overlap. Where rounded stamps say that they do, the later one moves.
 		if t.clock.anyStop {
 			start = max(start, t.clock.stopsTo)

@@ -23,8 +23,8 @@ const (
 	unnamed      = "(not named)"
 )
 
-// keep copies text out of the log, as valid UTF-8 of bounded length.
-func keep(text string) string {
+// copyText copies text out of the log, as valid UTF-8 of bounded length.
+func copyText(text string) string {
 	text = textfile.Valid(text)
 	if len(text) > maxTextBytes {
 		return strings.ToValidUTF8(text[:maxTextBytes], "") + "…"
@@ -63,7 +63,7 @@ func (g *groups) add(name string, d time.Duration) {
 func (g *groups) sorted() []Group {
 	all := []Group{}
 	for i, name := range g.names {
-		all = append(all, Group{cmp.Or(keep(name), unnamed), g.totals[i]})
+		all = append(all, Group{cmp.Or(copyText(name), unnamed), g.totals[i]})
 	}
 	slices.SortFunc(all, func(a, b Group) int {
 		return cmp.Or(cmp.Compare(b.Total, a.Total), cmp.Compare(b.Count, a.Count), cmp.Compare(a.Name, b.Name))

@@ -26,10 +26,18 @@ type timeline struct {
 	first gclog.Stamp
 }
 
-// A slot holds the extremes of its time, each at its own position.
-type slot struct {
-	gcStop, otherStop, before, after mark
-}
+type markKind int
+
+const (
+	gcStop markKind = iota
+	otherStop
+	heapBefore
+	heapAfter
+	markKinds
+)
+
+// A slot holds the extreme of each kind in its time, each at its own position.
+type slot [markKinds]mark
 
 type mark struct {
 	at    time.Duration
@@ -37,15 +45,11 @@ type mark struct {
 	set   bool
 }
 
-func (m *mark) raise(other mark) {
-	if other.set && (!m.set || other.value > m.value) {
-		*m = other
-	}
-}
-
-func (m *mark) lower(other mark) {
-	if other.set && (!m.set || other.value < m.value) {
-		*m = other
+// add keeps the lowest heap after a collection, and the highest of each other kind.
+func (s *slot) add(kind markKind, m mark) {
+	kept := &s[kind]
+	if m.set && (!kept.set || kind == heapAfter && m.value < kept.value || kind != heapAfter && m.value > kept.value) {
+		*kept = m
 	}
 }
 
@@ -60,7 +64,8 @@ func (t *timeline) beginProcess(at gclog.Stamp) {
 
 func (t *timeline) endProcess(position time.Duration) { t.end = max(t.end, position+t.shift) }
 
-func (t *timeline) slotAt(at time.Duration) *slot {
+func (t *timeline) add(kind markKind, position time.Duration, value int64) {
+	at := position + t.shift
 	if !t.used {
 		t.origin, t.used = at, true
 	}
@@ -68,39 +73,21 @@ func (t *timeline) slotAt(at time.Duration) *slot {
 	for offset>>t.widthBits >= maxSlots {
 		t.widthBits++
 		for i := range maxSlots / 2 {
-			a, b := t.slots[2*i], &t.slots[2*i+1]
-			a.gcStop.raise(b.gcStop)
-			a.otherStop.raise(b.otherStop)
-			a.before.raise(b.before)
-			a.after.lower(b.after)
-			t.slots[i] = a
+			t.slots[i] = t.slots[2*i]
+			for kind := range markKinds {
+				t.slots[i].add(kind, t.slots[2*i+1][kind])
+			}
 		}
 		clear(t.slots[maxSlots/2:])
 	}
-	return &t.slots[offset>>t.widthBits]
-}
-
-func (t *timeline) addStop(position, d time.Duration, mostlyGC bool) {
-	m := mark{position + t.shift, int64(d), true}
-	if s := t.slotAt(m.at); mostlyGC {
-		s.gcStop.raise(m)
-	} else {
-		s.otherStop.raise(m)
-	}
-}
-
-func (t *timeline) addHeap(position time.Duration, heap gclog.Heap) {
-	at := position + t.shift
-	s := t.slotAt(at)
-	s.before.raise(mark{at, heap.BeforeBytes.Value, true})
-	s.after.lower(mark{at, heap.AfterBytes.Value, true})
+	t.slots[offset>>t.widthBits].add(kind, mark{at, value, true})
 }
 
 // extent returns the seconds of the first and last marks, so that plots share an axis.
 func (t *timeline) extent() (from, to float64) {
 	from, to = math.Inf(1), math.Inf(-1)
 	for _, s := range &t.slots {
-		for _, m := range []mark{s.gcStop, s.otherStop, s.before, s.after} {
+		for _, m := range s {
 			if m.set {
 				from, to = min(from, m.at.Seconds()), max(to, m.at.Seconds())
 			}

@@ -26,6 +26,29 @@ type Moment struct {
 	value time.Duration
 }
 
+// ParseOptions reads the flags --since, --until and --target, of which any may be empty.
+func ParseOptions(since, until, target string) (options Options, err error) {
+	if since != "" {
+		if options.Since, err = ParseMoment(since); err != nil {
+			return options, fmt.Errorf("--since: %w", err)
+		}
+	}
+	if until != "" {
+		if options.Until, err = ParseMoment(until); err != nil {
+			return options, fmt.Errorf("--until: %w", err)
+		}
+	}
+	if target != "" {
+		if options.Target, err = units.ParseDuration(target); err != nil {
+			return options, fmt.Errorf("--target: %w", err)
+		}
+		if options.Target <= 0 {
+			return options, fmt.Errorf("--target: %s is not above zero; give a length such as 50ms", target)
+		}
+	}
+	return options, nil
+}
+
 // ParseMoment reads an uptime, such as 90s or 1h30m, or a date with a time of
 // day. A bare number is seconds of uptime, as logs write it.
 func ParseMoment(text string) (Moment, error) {

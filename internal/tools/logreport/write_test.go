@@ -66,6 +66,9 @@ func TestPageHasItsPlots(t *testing.T) {
 	if plots := strings.Count(page.String(), `src="data:image/svg`); plots != 3 {
 		t.Errorf("%d plots, want 3", plots)
 	}
+	if strings.Contains(page.String(), "<script") || strings.Contains(page.String(), "<button") {
+		t.Error("the page has a script, or a button that needs one")
+	}
 }
 
 // FuzzReport holds that any log that is accepted can be written in every format.

@@ -1,9 +1,13 @@
 package logreport
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/dustin/go-humanize"
+
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
 )
 
@@ -13,8 +17,8 @@ const (
 	stampFlags     = "the uptime decorator of -Xlog, or -XX:+PrintGCTimeStamps"
 )
 
-// explainGaps says why each missing figure is missing.
-func explainGaps(r *Report, shared bool) map[string]string {
+// explainUnavailable says why each missing figure is missing.
+func explainUnavailable(r *Report, shared bool) map[string]string {
 	why := map[string]string{}
 	note := func(key string, missing bool, jvm, goRuntime string) {
 		if missing && r.has(gclog.Go) {
@@ -55,19 +59,13 @@ func explainGaps(r *Report, shared bool) map[string]string {
 	} else if r.Span == nil {
 		noTime = "the log has no time stamps; add " + stampFlags
 	}
-	or := func(reason string) string {
-		if noTime != "" {
-			return noTime
-		}
-		return reason
-	}
-	both("allocation", r.Allocation == nil, or("it takes two successive readings of the heap; "+detailFlags+" logs them"))
+	both("allocation", r.Allocation == nil, cmp.Or(noTime, "it takes two successive readings of the heap; "+detailFlags+" logs them"))
 	live := "no collection gives the heap's size; " + detailFlags + " logs it"
 	if shared {
 		live = noTime
 	}
-	note("live", r.Live == nil, live, or("no line has the live size, which came with Go 1.5"))
-	both("mmu", len(r.MMU) == 0, or("the log has no stops, or covers under a millisecond"))
+	note("live", r.Live == nil, live, cmp.Or(noTime, "no line has the live size, which came with Go 1.5"))
+	both("mmu", len(r.MMU) == 0, cmp.Or(noTime, "the log has no stops, or covers under a millisecond"))
 	return why
 }
 
@@ -82,7 +80,7 @@ func (a *analysis) warnings(r *Report, summary gclog.Summary, shared bool) []str
 	if r.Unread.Count > 0 {
 		first := r.Unread.Examples[0]
 		warn(true, "Not understood: %s that may be GC events, so the totals may be too low. The first is %s:%d: %s.",
-			count(r.Unread.Count, "line"), first.File, first.Line, first.Reason)
+			units.Count(r.Unread.Count, "line"), first.File, first.Line, first.Reason)
 	}
 	warn(shared, "Several processes seem to share this log: it changes between them %d times. Totals are for them all, and "+
 		"whatever needs a clock is left out. Split the log by process.", summary.Switches)
@@ -92,24 +90,24 @@ func (a *analysis) warnings(r *Report, summary gclog.Summary, shared bool) []str
 	warn(r.has(gclog.Go) && slices.ContainsFunc(r.Collectors, func(c string) bool { return c != gclog.Go }),
 		"The log mixes Go and the JVM, and GC's CPU time is that of one of them. Split the log by process.")
 	warn(!shared && summary.MissingCycles > 0, "The log's numbering skips %s. Totals hold only what is here, so shares and rates are too low. "+
-		"Give every file of a rotated set, unfiltered.", count(summary.MissingCycles, "collection"))
-	warn(summary.LongLines > 0, "Too long to read whole: %s. Only the end of such a line is searched for an event.", count(summary.LongLines, "line"))
-	warn(a.placed < a.events, "Left out for lack of a time stamp: %s.", count(a.events-a.placed, "event"))
+		"Give every file of a rotated set, unfiltered.", units.Count(summary.MissingCycles, "collection"))
+	warn(summary.LongLines > 0, "Too long to read whole: %s. Only the end of such a line is searched for an event.", units.Count(summary.LongLines, "line"))
+	warn(a.placed < a.events, "Left out for lack of a time stamp: %s.", units.Count(a.events-a.placed, "event"))
 	warn(summary.StallsTallied && r.Stalls == nil, "ZGC's tables count stalled threads, but the stalls' own lines are missing. Add -Xlog:gc.")
 	// A log that was cut can lose the line of its last safepoint, which holds up to two pauses.
 	uncovered := a.stops.uncovered
 	warn(a.safepoints.logged && uncovered.Count > 2,
 		"No safepoint line covers %s (%s). Stopped time holds those too, but not what else stopped the JVM around them.",
-		count(uncovered.Count, "pause"), length(uncovered.Total))
+		units.Count(uncovered.Count, "pause"), formatDuration(uncovered.Total))
 	// A few such safepoints are normal: they find that another thread's collection has made room.
 	unexplained := a.stops.unexplained
 	warn(a.safepoints.logged && r.Pauses != nil && unexplained.Total > max(noticeable, r.Pauses.Total/10),
 		"No pause line explains %s of GC (%s). If the GC log covers less time than the safepoint log, the figures of pauses are too low.",
-		count(unexplained.Count, "safepoint"), length(unexplained.Total))
+		units.Count(unexplained.Count, "safepoint"), formatDuration(unexplained.Total))
 	// The statistics also have the safepoints of the JVM's exit.
 	warn(a.safepoints.logged && a.rows.Count > a.safepoints.Count+2,
 		"The statistics list %s (%s), and the GC log only %s. Stopped time follows the GC log, so it is too low.",
-		count(a.rows.Count, "safepoint"), length(a.rows.Total), number(a.safepoints.Count))
+		units.Count(a.rows.Count, "safepoint"), formatDuration(a.rows.Total), humanize.Comma(a.safepoints.Count))
 	warn(r.Safepoints != nil && r.Safepoints == r.Statistics, "The safepoints come from statistics, which JDK 12 and earlier cut down to whole "+
 		"milliseconds, and may print for slow ones only. For exact times add %s.", safepointFlags)
 	return all

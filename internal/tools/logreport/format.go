@@ -5,31 +5,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
 )
 
 const dateLayout = "2006-01-02T15:04:05.000Z07:00"
 
-func length[D ~int64](d D) string { return units.Seconds(time.Duration(d).Seconds()) }
-
-func count(n int64, noun string) string { return units.Count(n, noun) }
-
-func number(n int64) string {
-	text, _, _ := strings.Cut(count(n, ""), " ")
-	return text
-}
-
-func percent(share float64) string {
-	// Rounding must not turn nearly all into all.
-	if share > 0.99 && share < 1 {
-		return fmt.Sprintf("%.2f%%", float64(int(share*1e4))/100)
-	}
-	if share >= 0.1 {
-		return units.Digits(100*share, 3) + "%"
-	}
-	return units.Digits(100*share, 2) + "%"
-}
+func formatDuration[D ~int64](d D) string { return units.Seconds(time.Duration(d).Seconds()) }
 
 func nameFiles(files []string) string {
 	const maxNamed = 3
@@ -55,7 +39,7 @@ func listCounts(all []Group) string {
 	const maxNamed = 4
 	var parts []string
 	for _, g := range all[:min(len(all), maxNamed)] {
-		parts = append(parts, g.Name+" ×"+number(g.Count))
+		parts = append(parts, g.Name+" ×"+humanize.Comma(g.Count))
 	}
 	if len(all) > maxNamed {
 		parts = append(parts, "and others")
