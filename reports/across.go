@@ -13,28 +13,28 @@ import (
 )
 
 // runTables are those that span workloads.
-func (r *report) runTables(scopes []*scope) (tables []*document.Table) {
-	if t := barriers.Table(r.Run, r.Cells); t != nil {
+func (r *report) runTables(workloads []*workloadReport) (tables []*document.Table) {
+	if t := barriers.Table(r.Run, summaries(r.Cells)); t != nil {
 		tables = append(tables, &document.Table{Table: t, Stem: "barriers"})
 	}
-	if t := r.geometricMeanTable(scopes); t != nil {
+	if t := r.geometricMeanTable(workloads); t != nil {
 		tables = append(tables, &document.Table{Table: t, Stem: "geomeans"})
 	}
 	return tables
 }
 
-func (r *report) geometricMeanTable(scopes []*scope) *table.Table {
-	sets := r.study.AcrossWorkloads()
-	pooled := func(of func(*scope) map[*cell]analysis.Quotient) map[*cell]analysis.Quotient {
+func (r *report) geometricMeanTable(workloads []*workloadReport) *table.Table {
+	sets := r.AcrossWorkloads()
+	pooled := func(of func(*workloadReport) map[*cell]analysis.Quotient) map[*cell]analysis.Quotient {
 		all := map[*cell]analysis.Quotient{}
-		for _, s := range scopes {
+		for _, s := range workloads {
 			maps.Copy(all, of(s))
 		}
 		return all
 	}
 	var figures []table.Column
 	for _, m := range ratioMetrics {
-		ratios := pooled(func(s *scope) map[*cell]analysis.Quotient { return s.ratios[m] })
+		ratios := pooled(func(s *workloadReport) map[*cell]analysis.Quotient { return s.ratios[m] })
 		// Ratios to different collectors have no mean.
 		for _, cells := range sets {
 			first := ratios[cells[0]].Baseline
@@ -43,18 +43,13 @@ func (r *report) geometricMeanTable(scopes []*scope) *table.Table {
 			}
 		}
 		if m == ratioMetrics[0] {
-			figures = append(figures, table.Text("baseline", sets, func(cells []*cell) string {
-				if baseline := ratios[cells[0]].Baseline; baseline != nil {
-					return labelled(baseline)
-				}
-				return ""
-			}))
+			figures = append(figures, table.Text("baseline", sets, func(cells []*cell) string { return labelled(ratios[cells[0]].Baseline) }))
 		}
 		figures = append(figures, table.Numbers(metricTitle(m)+" ratio", sets, func(cells []*cell) stats.Interval { return analysis.GeometricMean(cells, ratios) }).As(table.Limits))
 	}
 	for i, overheads := range []map[*cell]analysis.Quotient{
-		pooled(func(s *scope) map[*cell]analysis.Quotient { return s.cpuOverhead }),
-		pooled(func(s *scope) map[*cell]analysis.Quotient { return s.wallOverhead }),
+		pooled(func(s *workloadReport) map[*cell]analysis.Quotient { return s.cpuOverhead }),
+		pooled(func(s *workloadReport) map[*cell]analysis.Quotient { return s.wallOverhead }),
 	} {
 		figures = append(figures, table.Numbers([]string{"CPU overhead", "wall overhead"}[i], sets, func(cells []*cell) stats.Interval {
 			return analysis.GeometricMean(cells, overheads).Map(func(ratio float64) float64 { return ratio - 1 })
@@ -75,7 +70,7 @@ func (r *report) geometricMeanTable(scopes []*scope) *table.Table {
 		table.Counts("workloads", sets, func(cells []*cell) int { return len(cells) }))
 	t.Add(figures...)
 	t.Add(table.Text("fails on", sets, func(cells []*cell) string {
-		return list(names(analysis.Only(cells, func(c *cell) bool { return !c.Fits() }), func(c *cell) string { return c.Workload }))
+		return list(mapped(analysis.Only(cells, func(c *cell) bool { return !c.Fits() }), func(c *cell) string { return c.Workload }))
 	}))
 	return t
 }

@@ -90,7 +90,7 @@ func (a axis) variesIn(cells []*cell) bool {
 }
 
 // otherAxes returns those beside the heap that vary within the workload.
-func (s *scope) otherAxes() []axis {
+func (s *workloadReport) otherAxes() []axis {
 	axes := []axis{{cpusKey}}
 	for _, key := range s.Run.VaryKeys {
 		axes = append(axes, axis{key})
@@ -99,7 +99,7 @@ func (s *scope) otherAxes() []axis {
 }
 
 // heldFixed names what stays the same along an axis other than the heap.
-func (s *scope) heldFixed(a axis, c *cell) string {
+func (s *workloadReport) heldFixed(a axis, c *cell) string {
 	parts := []string{"heap " + c.Heap}
 	if a.key != cpusKey && slices.ContainsFunc(s.Groups, func(g *analysis.Group) bool { return g.CPUs != c.CPUs }) {
 		parts = append(parts, units.Count(c.CPUs, "CPU"))
@@ -118,11 +118,8 @@ func (a axis) layOut(cells []*cell) (x chart.Axis, place func(*cell) float64) {
 	x.Label, place = map[string]string{heapKey: "Heap", cpusKey: "CPUs"}[a.key], a.number
 	x.Label = cmp.Or(x.Label, a.key)
 	label, least, most := a.value, math.Inf(1), math.Inf(-1)
-	var values []string
+	values := distinct(cells, a.value)
 	for _, c := range cells {
-		if !slices.Contains(values, a.value(c)) {
-			values = append(values, a.value(c))
-		}
 		least, most = min(least, a.number(c)), max(most, a.number(c))
 	}
 	sized := len(analysis.Only(cells, func(c *cell) bool { return c.HeapBytes > 0 }))

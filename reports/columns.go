@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gcbench/gcbench/internal/analyze/analysis"
 	"github.com/gcbench/gcbench/internal/analyze/stats"
@@ -47,7 +48,7 @@ func cellTable(title string, cells []*cell) *table.Table {
 	for _, c := range cells {
 		t.Tags, heaps.Order = append(t.Tags, table.Tag{Workload: c.Workload, Collector: c.Collector}), append(heaps.Order, analysis.HeapSize(c))
 	}
-	t.Add(table.Text("collector", cells, func(c *cell) string { return c.Series }), heaps)
+	t.Add(table.Text("collector", cells, seriesOf), heaps)
 	if varies(func(c *cell) string { return strconv.Itoa(c.CPUs) }) {
 		t.Add(table.Counts("cpus", cells, func(c *cell) int { return c.CPUs }))
 	}
@@ -63,7 +64,7 @@ func cellTable(title string, cells []*cell) *table.Table {
 }
 
 // figureTable is a cellTable of the cells that have a figure in the columns. It is nil if none has.
-func figureTable(title string, cells []*cell, columns func([]*cell) []table.Column) *table.Table {
+func figureTable(title string, cells []*cell, columns func([]*cell) []table.Column, note string) *table.Table {
 	all := columns(cells)
 	var kept []*cell
 	for i, c := range cells {
@@ -75,6 +76,7 @@ func figureTable(title string, cells []*cell, columns func([]*cell) []table.Colu
 		return nil
 	}
 	t := cellTable(title, kept)
+	t.Note = note
 	if slices.ContainsFunc(kept, func(c *cell) bool { return !c.Fits() }) {
 		t.Add(forksColumn(kept))
 	}
@@ -96,12 +98,16 @@ func forksColumn(cells []*cell) table.Column {
 	})
 }
 
-// labelled names a cell's series with its basis.
+// labelled names a cell's series with its basis, or is empty for nil.
 func labelled(c *cell) string {
-	if c.Basis == "" {
-		return c.Series
+	if c == nil {
+		return ""
 	}
-	return fmt.Sprintf("%s (%s)", c.Series, c.Basis)
+	return withBasis(c.Series, c.Basis)
+}
+
+func withBasis(name string, basis record.Basis) string {
+	return strings.TrimSuffix(fmt.Sprintf("%s (%s)", name, basis), " ()")
 }
 
 // nameOf names a cell within its group, or is empty for nil.
@@ -114,5 +120,5 @@ func nameOf(c *cell) string {
 
 // modelErrorColumn is empty unless some of the cells are modelled.
 func modelErrorColumn(cells []*cell) table.Column {
-	return table.Text("model's error in GC CPU", cells, func(c *cell) string { return c.ModelError() })
+	return table.Text("model's error in GC CPU", cells, (*cell).ModelError)
 }

@@ -15,7 +15,7 @@ import (
 
 func seriesOf(c *cell) string { return c.Series }
 
-func (s *scope) frontierFigure(g *analysis.Group, title string) *chart.Page {
+func (s *workloadReport) frontierFigure(g *analysis.Group, title string) *chart.Page {
 	curves := analysis.Curves(g.Cells)
 	f := chart.Figure{Title: title, Legend: s.styles(curves, seriesOf, chart.Scatter)}
 	for _, frontier := range frontiers(g) {
@@ -70,14 +70,16 @@ var cpuParts = []struct {
 	{"GC, not split", color.Gray{0x30}, record.GCCPU, []record.Metric{record.GCConcurrentCPU, record.GCAssistCPU, record.GCPauseCPU}},
 }
 
-func (s *scope) stackFigure(g *analysis.Group, title string) *chart.Page {
-	const maxBars, dust = 80, 1e-6
+func (s *workloadReport) stackFigure(g *analysis.Group, title string) *chart.Page {
+	const maxBars = 80
+	const epsilon = 1e-6 // what a subtraction leaves of a part that is 0
 	if !analysis.Has(g.Cells, record.ProcessCPU) || !analysis.Has(g.Cells, record.GCCPU) {
 		return nil
 	}
 	cells := g.Cells
-	if heaps := analysis.ByHeap(cells); len(cells) > maxBars {
-		cells = slices.Concat(analysis.Curves(slices.Concat(spread(heaps, max(2, maxBars*len(heaps)/len(cells)))...))...)
+	if len(cells) > maxBars {
+		heaps := analysis.ByHeap(cells)
+		cells = slices.Concat(analysis.Curves(slices.Concat(pickEvenly(heaps, max(2, maxBars*len(heaps)/len(cells)))...))...)
 	}
 	known := func(c *cell, m record.Metric) float64 {
 		if value := c.Get(m); value.Known() {
@@ -106,7 +108,7 @@ func (s *scope) stackFigure(g *analysis.Group, title string) *chart.Page {
 				sizes[i] -= known(c, m)
 			}
 		}
-		if slices.Max(sizes) > dust*largest {
+		if slices.Max(sizes) > epsilon*largest {
 			bars.Fills = append(bars.Fills, chart.Fill{Label: part.label, Colour: part.colour})
 			for i, size := range sizes {
 				bars.Bars[i].Parts = append(bars.Bars[i].Parts, size*scale)

@@ -12,8 +12,8 @@ import (
 	"github.com/gcbench/gcbench/internal/record"
 )
 
-// distrust says what not to trust.
-func (s *scope) distrust() string {
+// whatNotToTrust says what not to trust.
+func (s *workloadReport) whatNotToTrust() string {
 	const wide = 0.1 // twice the change that the gate looks for
 	var parts []string
 	largest := 0.0
@@ -46,11 +46,7 @@ func (s *scope) distrust() string {
 		return slices.ContainsFunc(s.warmups[c], func(w analysis.Warmup) bool { return w.Unsettled })
 	})
 	var warned []string
-	var summaries []*summary.Cell
-	for _, c := range s.Cells {
-		summaries = append(summaries, c.Cell)
-	}
-	for _, concern := range summary.Concerns(summaries) {
+	for _, concern := range summary.Concerns(summaries(s.Cells)) {
 		warned = append(warned, fmt.Sprintf("%s (%s)", concern.Code, units.Count(len(concern.Cells), "cell")))
 	}
 	if len(warned) > 0 {

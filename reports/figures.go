@@ -16,15 +16,15 @@ import (
 var groupFigures = []struct {
 	// suffix ends the names of its files.
 	suffix, title, caption string
-	build                  func(s *scope, g *analysis.Group, title string) *chart.Page
+	build                  func(s *workloadReport, g *analysis.Group, title string) *chart.Page
 }{
-	{"", "cost against heap", bandCaption, (*scope).heapFigure},
-	{".overhead", "lower-bound overhead", "Total cost over the least that the same runtime spent outside GC, so 1 is no overhead. The true ratio is at least this.", (*scope).overheadFigure},
-	{".frontier", "CPU against memory", "The dotted line is the frontier: below it, no cell was found.", (*scope).frontierFigure},
-	{".stack", "where the CPU went", "Whiskers are the 95% intervals of the totals. Costs that a runtime cannot show stay in the application's part.", (*scope).stackFigure},
-	{".latency", "request latency", "Percentiles of all the forks' requests together, as far out as their number allows.", (*scope).latencyFigure},
-	{".utilisation", "minimum mutator utilisation", "The least share of any window in which the world was not stopped. Assists and stalls are not stops.", (*scope).utilisationFigure},
-	{".iterations", "each iteration", "A line for each fork, warm-up included. A long series is averaged in blocks.", (*scope).iterationFigure},
+	{"", "cost against heap", bandCaption, (*workloadReport).heapFigure},
+	{".overhead", "lower-bound overhead", "Total cost over the least that the same runtime spent outside GC, so 1 is no overhead. The true ratio is at least this.", (*workloadReport).overheadFigure},
+	{".frontier", "CPU against memory", "The dotted line is the frontier: below it, no cell was found.", (*workloadReport).frontierFigure},
+	{".stack", "where the CPU went", "Whiskers are the 95% intervals of the totals. Costs that a runtime cannot show stay in the application's part.", (*workloadReport).stackFigure},
+	{".latency", "request latency", "Percentiles of all the forks' requests together, as far out as their number allows.", (*workloadReport).latencyFigure},
+	{".utilisation", "minimum mutator utilisation", "The least share of any window in which the world was not stopped. Assists and stalls are not stops.", (*workloadReport).utilisationFigure},
+	{".iterations", "each iteration", "A line for each fork, warm-up included. A long series is averaged in blocks.", (*workloadReport).iterationFigure},
 }
 
 const bandCaption = "For one iteration. Bands and bars are 95% intervals over forks; dashed lines with hollow marks are modelled."
@@ -32,8 +32,8 @@ const bandCaption = "For one iteration. Bands and bars are 95% intervals over fo
 // maxFiguresOfKind keeps the page of a sweep with thousands of cells small enough to open.
 const maxFiguresOfKind = 12
 
-// spread picks at most so many items, evenly, with the first and the last.
-func spread[T any](items []T, most int) []T {
+// pickEvenly picks at most so many items, evenly, with the first and the last.
+func pickEvenly[T any](items []T, most int) []T {
 	if len(items) <= most {
 		return items
 	}
@@ -44,8 +44,8 @@ func spread[T any](items []T, most int) []T {
 	return picked
 }
 
-func (s *scope) figures() (figures []*document.Figure) {
-	groups := spread(s.Groups, maxFiguresOfKind)
+func (s *workloadReport) figures() (figures []*document.Figure) {
+	groups := pickEvenly(s.Groups, maxFiguresOfKind)
 	for i, kind := range groupFigures {
 		drawn := len(figures)
 		for _, g := range groups {
@@ -88,11 +88,8 @@ func (r *report) styles(lines [][]*cell, name func(*cell) string, stroke chart.S
 	var legend []chart.Series
 	variants := map[string]int{}
 	for _, line := range lines {
-		c, label := line[0], name(line[0])
-		if c.Basis != "" {
-			label += " (" + string(c.Basis) + ")"
-		}
-		legend = append(legend, chart.Series{Label: label, Stroke: stroke, Style: chart.StyleOf(slices.Index(r.collectors, c.Collector), variants[c.Collector], c.Modelled())})
+		c := line[0]
+		legend = append(legend, chart.Series{Label: withBasis(name(c), c.Basis), Stroke: stroke, Style: chart.StyleOf(slices.Index(r.collectors, c.Collector), variants[c.Collector], c.Modelled())})
 		variants[c.Collector]++
 	}
 	return legend
@@ -139,8 +136,8 @@ func pageOf(f chart.Figure) *chart.Page {
 	return new(f.Page())
 }
 
-// against draws a panel for each measure that the cells have, along an axis.
-func (s *scope) against(a axis, title string, cells []*cell, measures []measure) chart.Figure {
+// plotAlong draws a panel for each measure that the cells have, along an axis.
+func (s *workloadReport) plotAlong(a axis, title string, cells []*cell, measures []measure) chart.Figure {
 	lines := a.lines(cells)
 	x, place := a.layOut(cells)
 	f := chart.Figure{Title: title, Legend: s.styles(lines, a.series, chart.Banded)}
@@ -163,33 +160,33 @@ func (s *scope) against(a axis, title string, cells []*cell, measures []measure)
 	return f
 }
 
-func (s *scope) heapFigure(g *analysis.Group, title string) *chart.Page {
+func (s *workloadReport) heapFigure(g *analysis.Group, title string) *chart.Page {
 	if !(axis{heapKey}).variesIn(g.Cells) && len(s.otherAxes()) > 0 {
 		return nil
 	}
-	return pageOf(s.against(axis{heapKey}, title, g.Cells, costMeasures()))
+	return pageOf(s.plotAlong(axis{heapKey}, title, g.Cells, costMeasures()))
 }
 
-func (s *scope) overheadFigure(g *analysis.Group, title string) *chart.Page {
+func (s *workloadReport) overheadFigure(g *analysis.Group, title string) *chart.Page {
 	if !(axis{heapKey}).variesIn(g.Cells) {
 		return nil
 	}
-	return pageOf(s.against(axis{heapKey}, title, g.Cells, []measure{
+	return pageOf(s.plotAlong(axis{heapKey}, title, g.Cells, []measure{
 		{"CPU ÷ baseline", record.Number, func(c *cell) stats.Interval { return s.cpuOverhead[c].Ratio() }},
 		{"Wall time ÷ baseline", record.Number, func(c *cell) stats.Interval { return s.wallOverhead[c].Ratio() }},
 	}))
 }
 
 // otherAxisFigures plots the costs against the CPUs and each key of vary, with all else held fixed.
-func (s *scope) otherAxisFigures() (figures []*document.Figure) {
+func (s *workloadReport) otherAxisFigures() (figures []*document.Figure) {
 	for _, a := range s.otherAxes() {
 		sets := analysis.Split(analysis.Only(s.Cells, func(c *cell) bool { return a.value(c) != "" }), func(c *cell) string { return s.heldFixed(a, c) })
 		sets = analysis.Only(sets, a.variesIn)
 		s.leftOut += max(0, len(sets)-maxFiguresOfKind)
-		for _, cells := range spread(sets, maxFiguresOfKind) {
+		for _, cells := range pickEvenly(sets, maxFiguresOfKind) {
 			fixed := s.Name + ", " + s.heldFixed(a, cells[0])
 			title := fixed + ": cost against " + a.key
-			f := s.against(a, title, cells, costMeasures())
+			f := s.plotAlong(a, title, cells, costMeasures())
 			if a.key == cpusKey {
 				s.addScaling(&f, cells)
 			}
@@ -202,7 +199,7 @@ func (s *scope) otherAxisFigures() (figures []*document.Figure) {
 }
 
 // addScaling adds panels of speed-up, with each line's Amdahl fit, and of idle cores.
-func (s *scope) addScaling(f *chart.Figure, cells []*cell) {
+func (s *workloadReport) addScaling(f *chart.Figure, cells []*cell) {
 	const steps = 32
 	a := axis{cpusKey}
 	scalings := (&analysis.Workload{Cells: cells}).Scalings()
@@ -212,9 +209,9 @@ func (s *scope) addScaling(f *chart.Figure, cells []*cell) {
 				return scaling.SpeedUp(c)
 			}
 		}
-		return stats.Point(math.NaN())
+		return stats.Unknown()
 	}
-	panels := s.against(a, "", cells, []measure{{"Speed-up", record.Number, speedUp}, {"Idle cores", record.Cores, analysis.IdleCores}}).Panels
+	panels := s.plotAlong(a, "", cells, []measure{{"Speed-up", record.Number, speedUp}, {"Idle cores", record.Cores, analysis.IdleCores}}).Panels
 	for i, line := range a.lines(cells) {
 		for _, scaling := range scalings {
 			if !slices.Contains(line, scaling[0]) {

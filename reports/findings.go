@@ -14,10 +14,10 @@ import (
 )
 
 // findings returns a few sentences on the workload. No sentence mixes measured cells with modelled ones.
-func (s *scope) findings() []string {
+func (s *workloadReport) findings() []string {
 	if s.Run.IsTuning() {
 		// Its heaps are settings of several kinds, which make no curve, and its stages are no condition to compare.
-		return []string{"This run is a tuning, and advice.txt has its verdict. Only the stage confirm supports a comparison.", s.distrust()}
+		return []string{"This run is a tuning, and advice.txt has its verdict. Only the stage confirm supports a comparison.", s.whatNotToTrust()}
 	}
 	groups := s.Groups
 	if len(groups) > 2 {
@@ -45,7 +45,7 @@ func (s *scope) findings() []string {
 			all = append(all, labelledAs(basisLabel(cells[0]), s.effectOf(a, cells))...)
 		}
 	}
-	return append(all, s.distrust())
+	return append(all, s.whatNotToTrust())
 }
 
 // basisLabel says whether a cell is measured or modelled, if the file said.
@@ -62,7 +62,7 @@ func labelledAs(label string, sentences ...string) (all []string) {
 	return all
 }
 
-func (s *scope) cheapest(cells []*cell) string {
+func (s *workloadReport) cheapest(cells []*cell) string {
 	if len(analysis.Curves(cells)) < 2 {
 		return s.onlyCollector(cells)
 	}
@@ -73,7 +73,7 @@ func (s *scope) cheapest(cells []*cell) string {
 		free := analysis.Only(peers, func(c *cell) bool { return c.Fits() && c.Get(s.cost).Value == 0 })
 		switch {
 		case len(free) > 0:
-			verdict = seriesNames(free) + ", at 0"
+			verdict = list(mapped(free, seriesOf)) + ", at 0"
 		case len(tied) == 0 && slices.ContainsFunc(peers, (*cell).Fits):
 			verdict = "unavailable"
 		case len(tied) == 0:
@@ -85,7 +85,7 @@ func (s *scope) cheapest(cells []*cell) string {
 				tied[0].Series, tied[1].Series, table.Change(analysis.GapBetween(tied[0], tied[1], s.cost).Change()))
 		case len(tied) > 1:
 			slices.SortFunc(tied, func(a, b *cell) int { return slices.Index(peers, a) - slices.Index(peers, b) })
-			verdict = seriesNames(tied) + " cannot be told apart"
+			verdict = list(mapped(tied, seriesOf)) + " cannot be told apart"
 		case len(dearer) == 0:
 			verdict = "only " + tied[0].Series + " fits"
 		default:
@@ -101,7 +101,7 @@ func (s *scope) cheapest(cells []*cell) string {
 }
 
 // onlyCollector gives the cost at both ends of a curve that has no rival.
-func (s *scope) onlyCollector(cells []*cell) string {
+func (s *workloadReport) onlyCollector(cells []*cell) string {
 	m := record.GCShare
 	if !analysis.Has(cells, m) {
 		m = s.cost
@@ -119,7 +119,7 @@ func (s *scope) onlyCollector(cells []*cell) string {
 	return fmt.Sprintf("The %s of %s is %s.", metricTitle(m), cells[0].Series, list(parts))
 }
 
-func (s *scope) cliffs(cells []*cell) string {
+func (s *workloadReport) cliffs(cells []*cell) string {
 	var clauses []clause
 	for _, curve := range analysis.Curves(cells) {
 		shape := analysis.ShapeOf(curve, s.cost)
@@ -151,7 +151,7 @@ func (s *scope) cliffs(cells []*cell) string {
 	return sentence("The cliff", clauses)
 }
 
-func (s *scope) plateaus(cells []*cell) string {
+func (s *workloadReport) plateaus(cells []*cell) string {
 	var clauses []clause
 	for _, curve := range analysis.Curves(cells) {
 		shape := analysis.ShapeOf(curve, s.cost)
@@ -178,7 +178,7 @@ func hiddenCPU(cells []*cell) string {
 	for _, curve := range analysis.Curves(cells) {
 		least, most, bound := math.Inf(1), math.Inf(-1), false
 		for _, c := range analysis.Only(curve, (*cell).Fits) {
-			if share, atLeast := analysis.Hidden(c); share.Known() {
+			if share, atLeast := analysis.ShareOutsidePauses(c); share.Known() {
 				least, most, bound = min(least, share.Value), max(most, share.Value), bound || atLeast
 			}
 		}
@@ -197,7 +197,7 @@ func hiddenCPU(cells []*cell) string {
 }
 
 // effectOf says what going from one end of an axis to the other does, for each collector at its largest heap.
-func (s *scope) effectOf(a axis, cells []*cell) string {
+func (s *workloadReport) effectOf(a axis, cells []*cell) string {
 	m := s.cost
 	if a.key == cpusKey && analysis.Has(cells, record.Wall) {
 		m = record.Wall

@@ -26,10 +26,10 @@ type heapPanels struct {
 	curves func(*cell) [][]chart.Point
 }
 
-func (s *scope) drawHeapPanels(g *analysis.Group, title string, h heapPanels) *chart.Page {
+func (s *workloadReport) drawHeapPanels(g *analysis.Group, title string, h heapPanels) *chart.Page {
 	series := analysis.Curves(g.Cells)
 	f := chart.Figure{Title: title, Legend: s.styles(series, seriesOf, h.stroke)}
-	for _, peers := range spread(analysis.ByHeap(g.Cells), maxHeapPanels) {
+	for _, peers := range pickEvenly(analysis.ByHeap(g.Cells), maxHeapPanels) {
 		panel := chart.Panel{Title: "Heap " + (*cell).HeapText(peers[0]), X: h.x, Y: h.y}
 		var failed []string
 		for _, c := range peers {
@@ -55,7 +55,7 @@ func (s *scope) drawHeapPanels(g *analysis.Group, title string, h heapPanels) *c
 	return pageOf(f)
 }
 
-func (s *scope) latencyFigure(g *analysis.Group, title string) *chart.Page {
+func (s *workloadReport) latencyFigure(g *analysis.Group, title string) *chart.Page {
 	quantiles := []float64{0.5, 0.75, 0.9, 0.95, 0.99, 0.995, 0.999, 0.9995, 0.9999, 0.99999}
 	// Each further nine is one step along.
 	place := func(q float64) float64 { return 1 / (1 - q) }
@@ -72,7 +72,7 @@ func (s *scope) latencyFigure(g *analysis.Group, title string) *chart.Page {
 	}})
 }
 
-func (s *scope) utilisationFigure(g *analysis.Group, title string) *chart.Page {
+func (s *workloadReport) utilisationFigure(g *analysis.Group, title string) *chart.Page {
 	var windows []time.Duration
 	for decade := 100 * time.Microsecond; decade <= 10*time.Second; decade *= 10 {
 		windows = append(windows, decade, 2*decade, 5*decade)
@@ -87,7 +87,7 @@ func (s *scope) utilisationFigure(g *analysis.Group, title string) *chart.Page {
 	}})
 }
 
-func (s *scope) iterationFigure(g *analysis.Group, title string) *chart.Page {
+func (s *workloadReport) iterationFigure(g *analysis.Group, title string) *chart.Page {
 	const maxForks, maxPoints = 10, 100 // more would be a smear
 	longest := 0
 	for _, c := range g.Cells {
@@ -104,7 +104,7 @@ func (s *scope) iterationFigure(g *analysis.Group, title string) *chart.Page {
 	}
 	y := chart.Axis{Label: map[record.Metric]string{record.ProcessCPU: "Process CPU", record.Wall: "Wall time", record.GCCPU: "GC CPU"}[s.cost]}
 	return s.drawHeapPanels(g, title, heapPanels{x, y, record.Seconds, chart.Trace, func(c *cell) (curves [][]chart.Point) {
-		for _, fork := range spread(c.Forks, maxForks) {
+		for _, fork := range pickEvenly(c.Forks, maxForks) {
 			var points []chart.Point
 			for block := range slices.Chunk(fork.Iterations, 1+(len(fork.Iterations)-1)/maxPoints) {
 				var indexes, costs []float64

@@ -29,10 +29,10 @@ func (r *report) method() string {
 	if m != nil {
 		say("We used gcbench %s, with seed %d.", m.Gcbench, m.Sweep.Seed)
 	}
-	for _, cells := range analysis.ByBasis(r.study.Cells) {
+	for _, cells := range analysis.ByBasis(r.Cells) {
 		if cells[0].Modelled() {
 			say("We simulated %s, in %s.", r.collectorList(cells), repetitions(cells))
-			say("%s", strings.TrimSpace("The model has no noise: an interval over its forks covers the workload's randomness, and not the model's error. "+summary.ModelErrors(r.Cells)))
+			say("%s", strings.TrimSpace("The model has no noise: an interval over its forks covers the workload's randomness, and not the model's error. "+summary.ModelErrors(summaries(r.Cells))))
 			continue
 		}
 		say("We measured %s%s.", r.collectorList(cells), r.hosts())
@@ -53,10 +53,10 @@ func (r *report) method() string {
 	}
 	sentences = append(sentences, r.sourceCaveats()...)
 	say("The fork is the unit of analysis. Intervals are 95%%: Student's t over the forks' means, and Fieller's for shares and ratios. No outlier was dropped.")
-	if analysis.Has(r.study.Cells, record.ProcessCPU) && analysis.Has(r.study.Cells, record.GCCPU) {
+	if analysis.Has(r.Cells, record.ProcessCPU) && analysis.Has(r.Cells, record.GCCPU) {
 		say("Lower-bound overhead follows Cai et al. (2022); where there are several forks, its baseline was chosen on half of them and estimated on the rest.")
 	}
-	if failed := analysis.Only(r.study.Cells, func(c *cell) bool { return !c.Fits() }); len(failed) > 0 {
+	if failed := analysis.Only(r.Cells, func(c *cell) bool { return !c.Fits() }); len(failed) > 0 {
 		say("In %d of the %d configurations a fork failed or passed its heap; those are marked, and left out of overheads, ratios and rankings.", len(failed), len(r.Cells))
 	}
 	return strings.Join(sentences, " ")
@@ -100,10 +100,7 @@ func repetitions(cells []*cell) string {
 
 // collectorList names the cells' collectors, with the versions of the real ones, and their workloads.
 func (r *report) collectorList(cells []*cell) string {
-	first := func(key func(*cell) string) []string {
-		return names(analysis.Split(cells, key), func(same []*cell) string { return key(same[0]) })
-	}
-	collectors := first(func(c *cell) string { return c.Collector })
+	collectors := distinct(cells, func(c *cell) string { return c.Collector })
 	if m := r.Run.Manifest; m != nil && !cells[0].Modelled() {
 		for i, name := range collectors {
 			if versions := runtimesOf(m, name); len(versions) > 0 {
@@ -111,7 +108,7 @@ func (r *report) collectorList(cells []*cell) string {
 			}
 		}
 	}
-	return list(collectors) + " running " + list(first(func(c *cell) string { return c.Workload }))
+	return list(collectors) + " running " + list(distinct(cells, func(c *cell) string { return c.Workload }))
 }
 
 func (r *report) hosts() string {
@@ -124,8 +121,8 @@ func (r *report) hosts() string {
 	if len(kinds) < 2 {
 		return ", on " + m.Host.String()
 	}
-	return ", on " + list(names(kinds, func(same []record.Part) string {
-		return fmt.Sprintf("%s (for %s)", same[0].Host, list(names(same, func(p record.Part) string { return list(p.Measured) })))
+	return ", on " + list(mapped(kinds, func(same []record.Part) string {
+		return fmt.Sprintf("%s (for %s)", same[0].Host, list(mapped(same, func(p record.Part) string { return list(p.Measured) })))
 	}))
 }
 

@@ -29,10 +29,9 @@ type cell = analysis.Cell
 
 // report is a run and its summary.
 type report struct {
-	Run   *record.Run
-	Cells []*summary.Cell
+	Run *record.Run
+	*analysis.Study
 
-	study *analysis.Study
 	// baseline is the collector that ratios are to, or "" for the first of each basis.
 	baseline string
 	// collectors gives each its colour, by its place.
@@ -41,28 +40,25 @@ type report struct {
 
 // newReport summarises a run.
 func newReport(run *record.Run) *report {
-	r := &report{Run: run, study: analysis.Of(run)}
+	r := &report{Run: run, Study: analysis.Of(run)}
 	// The manifest has every shard's collectors, so that their colours agree.
 	if m := run.Manifest; m != nil {
-		for _, c := range m.Collectors {
-			r.noteCollector(c.Name)
-		}
+		r.collectors = distinct(m.Collectors, func(c record.Collector) string { return c.Name })
 	}
 	// A report needs every cell's estimates, so they are worked out side by side.
 	var estimating sync.WaitGroup
-	for _, c := range r.study.Cells {
-		r.Cells = append(r.Cells, c.Cell)
-		r.noteCollector(c.Collector)
+	for _, c := range r.Cells {
+		if !slices.Contains(r.collectors, c.Collector) {
+			r.collectors = append(r.collectors, c.Collector)
+		}
 		estimating.Go(func() { c.Get(record.Wall) })
 	}
 	estimating.Wait()
 	return r
 }
 
-func (r *report) noteCollector(name string) {
-	if !slices.Contains(r.collectors, name) {
-		r.collectors = append(r.collectors, name)
-	}
+func summaries(cells []*cell) []*summary.Cell {
+	return mapped(cells, func(c *cell) *summary.Cell { return c.Cell })
 }
 
 // setBaseline names the collector that ratios are to.
@@ -86,7 +82,7 @@ func (r *report) writeFiles(dir string) error {
 		}
 		write(record.IterationsFile, r.Run.WriteIterations)
 	}
-	write("summary.csv", func(w io.Writer) error { return summary.WriteCSV(w, r.Cells, r.Run.VaryKeys) })
+	write("summary.csv", func(w io.Writer) error { return summary.WriteCSV(w, summaries(r.Cells), r.Run.VaryKeys) })
 	write("bench.txt", r.writeBench)
 	write("tables/method.tex", func(w io.Writer) error {
 		_, err := fmt.Fprintln(w, document.LaTeXHeader()+escape.LaTeX(r.method()))
@@ -106,15 +102,15 @@ func (r *report) outline() *document.Section {
 		root.Alerts = append(root.Alerts, note+".")
 	}
 	findings := &document.Section{Title: "Findings"}
-	var scopes []*scope
+	var workloads []*workloadReport
 	var details []*document.Section
-	for _, w := range r.study.Workloads {
-		s, tag := r.newScope(w), table.Tag{Workload: w.Name}
-		scopes = append(scopes, s)
+	for _, w := range r.Workloads {
+		s, tag := r.newWorkloadReport(w), table.Tag{Workload: w.Name}
+		workloads = append(workloads, s)
 		findings.Sections = append(findings.Sections, &document.Section{Title: w.Name, Tag: tag, Items: s.findings()})
 		details = append(details, s.section())
 	}
-	across := &document.Section{Title: "Across workloads", Tables: r.runTables(scopes)}
+	across := &document.Section{Title: "Across workloads", Tables: r.runTables(workloads)}
 	for _, s := range slices.Concat([]*document.Section{r.gateSection(), findings, across}, details, []*document.Section{r.timelines(), r.warningSection(), r.methodSection()}) {
 		if len(s.Sections)+len(s.Tables)+len(s.Figures)+len(s.Paragraphs)+len(s.Alerts) > 0 {
 			root.Sections = append(root.Sections, s)
@@ -123,8 +119,8 @@ func (r *report) outline() *document.Section {
 	return root
 }
 
-// scope is one workload of a report, with the analyses that several of its parts share.
-type scope struct {
+// workloadReport is one workload of a report, with the analyses that several of its parts share.
+type workloadReport struct {
 	*report
 	*analysis.Workload
 	// Cells are the workload's.
@@ -137,8 +133,8 @@ type scope struct {
 	leftOut int
 }
 
-func (r *report) newScope(w *analysis.Workload) *scope {
-	s := &scope{
+func (r *report) newWorkloadReport(w *analysis.Workload) *workloadReport {
+	s := &workloadReport{
 		report: r, Workload: w, Cells: w.Cells, cost: analysis.CostMetric(w.Cells),
 		cpuOverhead: w.Overheads(record.ProcessCPU, record.GCCPU), wallOverhead: w.Overheads(record.Wall, record.PauseTotal),
 		ratios: map[record.Metric]map[*cell]analysis.Quotient{}, warmups: map[*cell][]analysis.Warmup{},
@@ -152,7 +148,7 @@ func (r *report) newScope(w *analysis.Workload) *scope {
 	return s
 }
 
-func (s *scope) section() *document.Section {
+func (s *workloadReport) section() *document.Section {
 	section := &document.Section{Title: s.Name, Tag: table.Tag{Workload: s.Name}, Figures: s.figures(), Tables: s.tables()}
 	if s.leftOut > 0 {
 		section.Alerts = []string{fmt.Sprintf("At most %d plots of a kind are drawn, which leaves out %d. The tables have every cell.", maxFiguresOfKind, s.leftOut)}
@@ -183,7 +179,7 @@ func (r *report) notes() []string {
 
 func (r *report) warningSection() *document.Section {
 	section := &document.Section{Title: "Warnings"}
-	for _, c := range summary.Concerns(r.Cells) {
+	for _, c := range summary.Concerns(summaries(r.Cells)) {
 		kind := &document.Section{Title: c.Code}
 		for i, on := range c.Cells {
 			kind.Items = append(kind.Items, fmt.Sprintf("On %s: %s.", on, c.Messages[i]))

@@ -2,45 +2,38 @@ package reports
 
 import (
 	"fmt"
-	"math"
 	"slices"
+	"strings"
 
+	"github.com/gcbench/gcbench/internal/analyze/analysis"
 	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/render/table"
 )
 
 // operationTable has a Go benchmark's figures as go test gives them. It is nil for any other workload.
-func (s *scope) operationTable() *table.Table {
-	return noted(figureTable("For one operation", s.Cells, func(cells []*cell) (columns []table.Column) {
+func (s *workloadReport) operationTable() *table.Table {
+	return figureTable("For one operation", s.Cells, func(cells []*cell) (columns []table.Column) {
 		for _, m := range []record.Metric{record.Wall, record.ProcessCPU, record.GCCPU, record.AllocBytes, record.AllocObjects} {
 			columns = append(columns, table.Numbers(metricTitle(m), cells, func(c *cell) stats.Interval {
 				if c.BenchmarkN() == 0 {
-					return stats.Point(math.NaN())
+					return stats.Unknown()
 				}
 				return c.Get(m).Times(1 / c.BenchmarkN())
 			}).In(m.Definition().Unit))
 		}
 		return columns
-	}), "An iteration's figures over its b.N.")
+	}, "An iteration's figures over its b.N.")
 }
 
 // runtimesOf lists the versions that a collector ran on. The user's own programs bring theirs with them.
-func runtimesOf(m *record.Manifest, collector string) (versions []string) {
-	add := func(version string) {
-		if version != "" && !slices.Contains(versions, version) {
-			versions = append(versions, version)
-		}
-	}
+func runtimesOf(m *record.Manifest, collector string) []string {
+	cells := analysis.Only(m.Cells, func(c record.PlannedCell) bool { return c.Collector == collector })
+	versions := mapped(cells, func(c record.PlannedCell) string { return c.Runtime })
 	if i := slices.IndexFunc(m.Collectors, func(c record.Collector) bool { return c.Name == collector }); i >= 0 {
-		add(m.Collectors[i].Runtime)
+		versions = slices.Insert(versions, 0, m.Collectors[i].Runtime)
 	}
-	for _, c := range m.Cells {
-		if c.Collector == collector {
-			add(c.Runtime)
-		}
-	}
-	return versions
+	return distinct(versions, strings.TrimSpace)
 }
 
 // programSentences say, for the method, how heaps and work were sized, and what the sides were.
@@ -56,12 +49,8 @@ func programSentences(m *record.Manifest) (sentences []string) {
 		say(func(c record.PlannedCell) bool { return c.BasisBytes > 0 && c.Build == "" }, "Heaps written as multiples are of the workload's nominal live size.")
 		say(func(c record.PlannedCell) bool { return c.BasisBytes > 0 && c.Build != "" }, "A real program's multiples are of its peak live size, as stated or as one pilot run found it.")
 	}
-	var counts []string
-	for _, c := range m.Cells {
-		if count := fmt.Sprintf("%d for %s", c.Operations, c.Workload); c.Operations > 0 && !slices.Contains(counts, count) {
-			counts = append(counts, count)
-		}
-	}
+	benchmarks := analysis.Only(m.Cells, func(c record.PlannedCell) bool { return c.Operations > 0 })
+	counts := distinct(benchmarks, func(c record.PlannedCell) string { return fmt.Sprintf("%d for %s", c.Operations, c.Workload) })
 	if len(counts) > 0 {
 		sentences = append(sentences, "A benchmark's iteration is what its timer covers, with b.N fixed at "+list(counts)+".")
 	}

@@ -1,21 +1,28 @@
 package reports
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/analyze/analysis"
 )
 
-func names[T any](items []T, name func(T) string) []string {
-	all := make([]string, len(items))
+func mapped[T, U any](items []T, f func(T) U) []U {
+	all := make([]U, len(items))
 	for i, item := range items {
-		all[i] = name(item)
+		all[i] = f(item)
 	}
 	return all
 }
 
-func seriesNames(cells []*cell) string {
-	return list(names(cells, func(c *cell) string { return c.Series }))
+// distinct returns each name that the items have, once, in order of first appearance. It leaves out the empty one.
+func distinct[T any](items []T, name func(T) string) (names []string) {
+	for _, item := range items {
+		if n := name(item); n != "" && !slices.Contains(names, n) {
+			names = append(names, n)
+		}
+	}
+	return names
 }
 
 // list joins words as a sentence does.
@@ -34,7 +41,7 @@ func sentence(lead string, clauses []clause) string {
 	const maxParts = 12 // past which nobody reads on
 	var parts []string
 	for _, same := range analysis.Split(clauses, func(c clause) string { return c.predicate }) {
-		parts = append(parts, list(names(same, func(c clause) string { return c.subject }))+", "+same[0].predicate)
+		parts = append(parts, list(mapped(same, func(c clause) string { return c.subject }))+", "+same[0].predicate)
 	}
 	if len(parts) == 0 {
 		return ""

@@ -2,7 +2,6 @@ package reports
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -17,23 +16,23 @@ import (
 var workloadTables = []struct {
 	// stem ends the names of its files.
 	stem     string
-	build    func(*scope) *table.Table
+	build    func(*workloadReport) *table.Table
 	fileOnly bool
 }{
-	{stem: "cost", build: (*scope).costTable},
-	{stem: "operation", build: (*scope).operationTable},
-	{stem: "overhead", build: (*scope).overheadTable},
-	{stem: "ratios", build: (*scope).ratioTable},
-	{stem: "cpu", build: (*scope).cpuTable},
-	{stem: "latency", build: (*scope).latencyTable},
-	{stem: "memory", build: (*scope).memoryTable},
-	{stem: "scaling", build: (*scope).scalingTable},
-	{stem: "amdahl", build: (*scope).amdahlTable},
-	{stem: "steadiness", build: (*scope).steadinessTable},
-	{stem: "warmup", build: (*scope).warmupTable, fileOnly: true},
+	{stem: "cost", build: (*workloadReport).costTable},
+	{stem: "operation", build: (*workloadReport).operationTable},
+	{stem: "overhead", build: (*workloadReport).overheadTable},
+	{stem: "ratios", build: (*workloadReport).ratioTable},
+	{stem: "cpu", build: (*workloadReport).cpuTable},
+	{stem: "latency", build: (*workloadReport).latencyTable},
+	{stem: "memory", build: (*workloadReport).memoryTable},
+	{stem: "scaling", build: (*workloadReport).scalingTable},
+	{stem: "amdahl", build: (*workloadReport).amdahlTable},
+	{stem: "steadiness", build: (*workloadReport).steadinessTable},
+	{stem: "warmup", build: (*workloadReport).warmupTable, fileOnly: true},
 }
 
-func (s *scope) tables() (tables []*document.Table) {
+func (s *workloadReport) tables() (tables []*document.Table) {
 	for _, kind := range workloadTables {
 		if t := kind.build(s); t != nil {
 			tables = append(tables, &document.Table{Table: t, Stem: document.Stem(s.Name) + "." + kind.stem, FileOnly: kind.fileOnly})
@@ -42,69 +41,55 @@ func (s *scope) tables() (tables []*document.Table) {
 	return tables
 }
 
-// noted gives a table its note, if there is a table.
-func noted(t *table.Table, note string) *table.Table {
-	if t != nil {
-		t.Note = note
-	}
-	return t
-}
-
-func (s *scope) costTable() *table.Table {
+func (s *workloadReport) costTable() *table.Table {
 	t := cellTable("Cost", s.Cells)
 	t.Add(forksColumn(s.Cells))
 	t.Add(metricColumns(s.Cells, append(slices.Clip(terminalMetrics), record.GCCores, record.ProcessCores)...)...)
 	t.Add(modelErrorColumn(s.Cells))
 	t.Add(table.Numbers("idle cores", s.Cells, analysis.IdleCores))
-	return noted(t, "For one iteration, ± the 95% interval over forks. Idle cores are those that the cell was given and did not use.")
+	t.Note = "For one iteration, ± the 95% interval over forks. Idle cores are those that the cell was given and did not use."
+	return t
 }
 
-func (s *scope) overheadTable() *table.Table {
-	return noted(figureTable("Lower-bound overhead", s.Cells, func(cells []*cell) (columns []table.Column) {
+func (s *workloadReport) overheadTable() *table.Table {
+	return figureTable("Lower-bound overhead", s.Cells, func(cells []*cell) (columns []table.Column) {
 		for i, overheads := range []map[*cell]analysis.Quotient{s.cpuOverhead, s.wallOverhead} {
 			name := []string{"CPU", "wall"}[i]
 			columns = append(columns,
 				table.Numbers(name+" overhead", cells, func(c *cell) stats.Interval { return overheads[c].Excess() }).In(record.Share).As(table.Tenths),
 				table.Numbers(name+" baseline", cells, func(c *cell) stats.Interval {
 					if overheads[c].Baseline == nil {
-						return stats.Point(math.NaN())
+						return stats.Unknown()
 					}
 					return overheads[c].Under.Interval()
 				}).In(record.Seconds),
 				table.Text(name+" baseline from", cells, func(c *cell) string { return nameOf(overheads[c].Baseline) }))
 		}
 		return columns
-	}), "Overhead is total ÷ baseline − 1, so it counts the implicit costs too. The baseline is the least CPU outside GC, or the least wall time outside pauses, "+
+	}, "Overhead is total ÷ baseline − 1, so it counts the implicit costs too. The baseline is the least CPU outside GC, or the least wall time outside pauses, "+
 		"of any cell of the same runtime. The true overhead is at least this; only noise makes it negative. A baseline too noisy to be told from 0 leaves no upper limit.")
 }
 
 var ratioMetrics = []record.Metric{record.ProcessCPU, record.GCCPU, record.Wall}
 
-func (s *scope) ratioBaseline(c *cell) string {
-	if baseline := s.ratios[record.ProcessCPU][c].Baseline; baseline != nil {
-		return labelled(baseline)
-	}
-	return ""
-}
-
-func (s *scope) ratioTable() *table.Table {
-	return noted(figureTable("Ratios to the baseline", s.Cells, func(cells []*cell) []table.Column {
-		columns := []table.Column{table.Text("baseline", cells, s.ratioBaseline)}
+func (s *workloadReport) ratioTable() *table.Table {
+	return figureTable("Ratios to the baseline", s.Cells, func(cells []*cell) []table.Column {
+		columns := []table.Column{table.Text("baseline", cells, func(c *cell) string { return labelled(s.ratios[record.ProcessCPU][c].Baseline) })}
 		for _, m := range ratioMetrics {
 			columns = append(columns, table.Numbers(metricTitle(m)+" ratio", cells, func(c *cell) stats.Interval { return s.ratios[m][c].Ratio() }).As(table.Limits))
 		}
 		return columns
-	}), "Each cell over the baseline collector at the same heap, with its 95% interval.")
+	}, "Each cell over the baseline collector at the same heap, with its 95% interval.")
 }
 
-func (s *scope) cpuTable() *table.Table {
-	return noted(figureTable("Where the CPU went", s.Cells, func(cells []*cell) []table.Column {
+func (s *workloadReport) cpuTable() *table.Table {
+	return figureTable("Where the CPU went", s.Cells, func(cells []*cell) []table.Column {
 		hidden := func(bound bool) func(*cell) stats.Interval {
 			return func(c *cell) stats.Interval {
-				if share, atLeast := analysis.Hidden(c); atLeast == bound {
+				if share, atLeast := analysis.ShareOutsidePauses(c); atLeast == bound {
 					return share
 				}
-				return stats.Point(math.NaN())
+				return stats.Unknown()
 			}
 		}
 		return slices.Concat(
@@ -114,14 +99,14 @@ func (s *scope) cpuTable() *table.Table {
 				table.Numbers("outside pauses, at least", cells, hidden(true)).In(record.Share),
 			},
 			metricColumns(cells, record.ImplicitCPU, record.CacheCPU, record.JITCPU, record.SampledGCShare))
-	}), "Pause, assist and concurrent CPU are parts of GC CPU. Implicit and cache costs lie in the application's own time.")
+	}, "Pause, assist and concurrent CPU are parts of GC CPU. Implicit and cache costs lie in the application's own time.")
 }
 
-func (s *scope) latencyTable() *table.Table {
-	return noted(figureTable("Pauses and latency", s.Cells, func(cells []*cell) []table.Column {
+func (s *workloadReport) latencyTable() *table.Table {
+	return figureTable("Pauses and latency", s.Cells, func(cells []*cell) []table.Column {
 		return metricColumns(cells, record.PauseTotal, record.PauseMax, record.StallTotal, record.PausesPerRequestMax,
 			record.MMU10ms, record.LatencyP50, record.LatencyP99, record.LatencyP999, record.LoadLatency)
-	}), "Percentiles are of all the forks' requests together. A longest or least figure is the mean of each fork's own. MMU is the minimum mutator utilisation.")
+	}, "Percentiles are of all the forks' requests together. A longest or least figure is the mean of each fork's own. MMU is the minimum mutator utilisation.")
 }
 
 // frontiers returns one for each basis that has cells to trade off.
@@ -134,7 +119,7 @@ func frontiers(g *analysis.Group) (all []analysis.Frontier) {
 	return all
 }
 
-func (s *scope) memoryTable() *table.Table {
+func (s *workloadReport) memoryTable() *table.Table {
 	places := map[*cell]string{}
 	for _, g := range s.Groups {
 		for _, f := range frontiers(g) {
@@ -150,13 +135,13 @@ func (s *scope) memoryTable() *table.Table {
 			}
 		}
 	}
-	return noted(figureTable("Memory, and the frontier", s.Cells, func(cells []*cell) []table.Column {
+	return figureTable("Memory, and the frontier", s.Cells, func(cells []*cell) []table.Column {
 		return append(metricColumns(cells, record.AllocBytes, record.LiveBytes, record.PeakHeap, record.PeakRSS),
 			table.Text("frontier", cells, func(c *cell) string { return places[c] }))
-	}), "A cell is on the frontier if no other of its basis takes less CPU in no more memory.")
+	}, "A cell is on the frontier if no other of its basis takes less CPU in no more memory.")
 }
 
-func (s *scope) scalingTable() *table.Table {
+func (s *workloadReport) scalingTable() *table.Table {
 	var all []*cell
 	speedUps, efficiencies := map[*cell]stats.Interval{}, map[*cell]stats.Interval{}
 	for _, scaling := range s.Scalings() {
@@ -165,21 +150,21 @@ func (s *scope) scalingTable() *table.Table {
 			efficiencies[c] = speedUps[c].Times(float64(scaling[0].CPUs) / float64(c.CPUs))
 		}
 	}
-	return noted(figureTable("Scaling over cores", all, func(cells []*cell) []table.Column {
+	return figureTable("Scaling over cores", all, func(cells []*cell) []table.Column {
 		return append(metricColumns(cells, record.Wall),
 			table.Numbers("speed-up", cells, func(c *cell) stats.Interval { return speedUps[c] }).As(table.Limits),
 			table.Numbers("efficiency", cells, func(c *cell) stats.Interval { return efficiencies[c] }).In(record.Share),
 			table.Numbers("idle cores", cells, analysis.IdleCores))
-	}), "Speed-up is over the fewest CPUs, and efficiency is speed-up for each added multiple of them.")
+	}, "Speed-up is over the fewest CPUs, and efficiency is speed-up for each added multiple of them.")
 }
 
-func (s *scope) amdahlTable() *table.Table {
+func (s *workloadReport) amdahlTable() *table.Table {
 	var firsts []*cell
 	scalings := map[*cell]analysis.Scaling{}
 	for _, scaling := range s.Scalings() {
 		firsts, scalings[scaling[0]] = append(firsts, scaling[0]), scaling
 	}
-	return noted(figureTable("Amdahl's law", firsts, func(cells []*cell) []table.Column {
+	return figureTable("Amdahl's law", firsts, func(cells []*cell) []table.Column {
 		columns := []table.Column{table.Counts("up to cpus", cells, func(c *cell) int { return scalings[c][len(scalings[c])-1].CPUs })}
 		for _, m := range []record.Metric{record.Wall, record.PauseTotal} {
 			columns = append(columns,
@@ -187,15 +172,15 @@ func (s *scope) amdahlTable() *table.Table {
 				table.Numbers(metricTitle(m)+": worst miss", cells, func(c *cell) stats.Interval { return stats.Point(scalings[c].Fit(m).WorstMiss) }).In(record.Share).As(table.Tenths))
 		}
 		return columns
-	}), "The fit is time = serial + parallel ÷ cores. Its interval covers noise, not misfit: a large miss, or a share outside 0 to 100%, means that the law does not hold. Two counts of CPUs always fit.")
+	}, "The fit is time = serial + parallel ÷ cores. Its interval covers noise, not misfit: a large miss, or a share outside 0 to 100%, means that the law does not hold. Two counts of CPUs always fit.")
 }
 
-func (s *scope) steadinessTable() *table.Table {
+func (s *workloadReport) steadinessTable() *table.Table {
 	variances := map[*cell]analysis.Variance{}
 	for _, c := range s.Cells {
 		variances[c] = analysis.VarianceOf(c, s.cost)
 	}
-	return noted(figureTable("Warm-up and variance", s.Cells, func(cells []*cell) []table.Column {
+	return figureTable("Warm-up and variance", s.Cells, func(cells []*cell) []table.Column {
 		return []table.Column{
 			table.Text("warm-up classes", cells, func(c *cell) string {
 				var counts []string
@@ -208,11 +193,11 @@ func (s *scope) steadinessTable() *table.Table {
 			table.Numbers("between forks", cells, func(c *cell) stats.Interval { return stats.Point(variances[c].Fork) }).In(record.Share).As(table.Tenths),
 			table.Numbers("best iterations", cells, func(c *cell) stats.Interval { return stats.Point(variances[c].BestIterations) }).As(table.Whole),
 		}
-	}), fmt.Sprintf("Of %s. A fork of under %d iterations is unclassified. Each level has the standard deviation that it adds, as a share of the mean. "+
+	}, fmt.Sprintf("Of %s. A fork of under %d iterations is unclassified. Each level has the standard deviation that it adds, as a share of the mean. "+
 		"The best number of iterations in a fork gives the narrowest interval for the time.", metricTitle(s.cost), stats.MinClassified))
 }
 
-func (s *scope) warmupTable() *table.Table {
+func (s *workloadReport) warmupTable() *table.Table {
 	var forks []analysis.Warmup
 	var cells []*cell
 	for _, c := range s.Cells {
@@ -228,7 +213,7 @@ func (s *scope) warmupTable() *table.Table {
 		table.Text("class", forks, func(w analysis.Warmup) string { return string(w.Class) }),
 		table.Numbers("steady from iteration", forks, func(w analysis.Warmup) stats.Interval {
 			if w.Class == stats.Unclassified || w.Class == stats.NoSteadyState {
-				return stats.Point(math.NaN())
+				return stats.Unknown()
 			}
 			return stats.Point(float64(w.SteadyFrom))
 		}).As(table.Whole))

@@ -19,7 +19,7 @@ var terminalMetrics = []record.Metric{record.Wall, record.ProcessCPU, record.GCC
 // writeTable writes the short table for a terminal.
 func (r *report) writeTable(w io.Writer) error {
 	var out strings.Builder
-	for _, workload := range r.study.Workloads {
+	for _, workload := range r.Workloads {
 		for _, g := range workload.Groups {
 			t := cellTable("", g.Cells)
 			t.Add(forksColumn(g.Cells))
@@ -28,7 +28,7 @@ func (r *report) writeTable(w io.Writer) error {
 			fmt.Fprintf(&out, "%s\n%s\n", escape.Terminal(g.Title()), t.Terminal())
 		}
 	}
-	for _, t := range []*table.Table{iterationTable(r.Run), barriers.Table(r.Run, r.Cells)} {
+	for _, t := range []*table.Table{iterationTable(r.Run), barriers.Table(r.Run, summaries(r.Cells))} {
 		if t != nil {
 			fmt.Fprintf(&out, "%s\n\n", strings.TrimSpace(t.Title+"\n"+t.Terminal()+t.Note))
 		}
@@ -43,7 +43,7 @@ func (r *report) writeTable(w io.Writer) error {
 // warnings returns a line for each note on the run, and for each kind of warning on its cells.
 func (r *report) warnings() []string {
 	lines := r.notes()
-	for _, c := range summary.Concerns(r.Cells) {
+	for _, c := range summary.Concerns(summaries(r.Cells)) {
 		line := fmt.Sprintf("%s: %s: %s", c.Code, c.Cells[0].Cell, c.Messages[0])
 		if len(c.Cells) > 1 {
 			line += fmt.Sprintf(" (and %s)", units.Count(len(c.Cells)-1, "more cell"))
@@ -62,19 +62,14 @@ func (r *report) caveats() []string {
 	if m := r.Run.Manifest; m != nil && slices.ContainsFunc(m.Cells, func(c record.PlannedCell) bool { return c.Operations > 0 }) {
 		caveats = append(caveats, "A benchmark's iteration is b.N operations, without its set-up.")
 	}
-	if errors := summary.ModelErrors(r.Cells); errors != "" {
+	if errors := summary.ModelErrors(summaries(r.Cells)); errors != "" {
 		caveats = append(caveats, errors)
 	}
 	return caveats
 }
 
-func (r *report) sourceCaveats() (caveats []string) {
-	for _, c := range r.Cells {
-		if caveat := sourceCaveats[c.GCCPUSource]; caveat != "" && !slices.Contains(caveats, caveat) {
-			caveats = append(caveats, caveat)
-		}
-	}
-	return caveats
+func (r *report) sourceCaveats() []string {
+	return distinct(r.Cells, func(c *cell) string { return sourceCaveats[c.GCCPUSource] })
 }
 
 // sourceCaveats is keyed by gc_cpu_source.

@@ -14,7 +14,7 @@ import (
 // timelines draws each stored timeline. One that cannot be read costs only its own figure.
 func (r *report) timelines() *document.Section {
 	section := &document.Section{Title: "Timelines"}
-	for _, c := range r.study.Cells {
+	for _, c := range r.Cells {
 		for _, fork := range slices.Concat(c.Forks, c.Failed) {
 			for _, name := range fork.Files {
 				stem, isTimeline := record.TimelineStem(name)

@@ -57,3 +57,19 @@ func TestRunsOfEveryFormatOpenWhole(t *testing.T) {
 		}
 	}
 }
+
+func ExampleRun_Cells() {
+	run, err := results.Open("testdata/format-1")
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, cell := range run.Cells() {
+		if cycles, known := cell.Estimate("gc_cycles"); known && cell.Basis == "modelled" {
+			fmt.Println(cell.Collector, cell.Heap, cell.Status, cell.Forks, cycles.Value)
+		}
+	}
+	// Output:
+	// model/serial 8MiB ok 1 37
+	// model/g1 8MiB ok 1 26
+	// model/zgc 16MiB ok 1 8
+}

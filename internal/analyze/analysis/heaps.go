@@ -110,9 +110,9 @@ func ShapeOf(curve []*Cell, m record.Metric) Shape {
 	return s
 }
 
-// Hidden returns the share of a cell's GC CPU that is spent outside its pauses.
+// ShareOutsidePauses returns the share of a cell's GC CPU that is spent outside its pauses.
 // Where the pauses' own CPU is unknown, it charges them every core, and atLeast is true.
-func Hidden(c *Cell) (share stats.Interval, atLeast bool) {
+func ShareOutsidePauses(c *Cell) (share stats.Interval, atLeast bool) {
 	atLeast = !c.Get(record.GCPauseCPU).Known()
 	var outside, all []float64
 	for _, fork := range c.Forks {

@@ -27,7 +27,7 @@ func Utilisation(c *Cell, windows []time.Duration) []stats.Interval {
 	}
 	curve := make([]stats.Interval, len(windows))
 	for i, window := range windows {
-		curve[i] = unknown()
+		curve[i] = stats.Unknown()
 		if m, found := columns[window]; found && !whole {
 			curve[i] = c.Get(m)
 		} else if whole && len(byWindow[i]) == len(c.Forks) {

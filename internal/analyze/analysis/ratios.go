@@ -57,7 +57,7 @@ func GeometricMean(cells []*Cell, quotients map[*Cell]Quotient) stats.Interval {
 	for _, c := range cells {
 		switch q := quotients[c]; {
 		case !(q.Over.Value > 0 && q.Under.Value > 0):
-			return unknown()
+			return stats.Unknown()
 		case q.Itself:
 			logs = append(logs, stats.Exact(0))
 		default:

@@ -35,7 +35,7 @@ func (s Scaling) SpeedUp(c *Cell) stats.Interval {
 // Fit fits Amdahl's law to a time. The fit is unknown unless every cell has that time.
 func (s Scaling) Fit(m record.Metric) stats.Amdahl {
 	if len(usable(s, m)) < len(s) {
-		return stats.Amdahl{Serial: math.NaN(), Parallel: math.NaN(), SerialShare: unknown(), WorstMiss: math.NaN()}
+		return stats.Amdahl{Serial: math.NaN(), Parallel: math.NaN(), SerialShare: stats.Unknown(), WorstMiss: math.NaN()}
 	}
 	var cores []int
 	var times []stats.Estimate

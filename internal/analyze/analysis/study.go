@@ -76,9 +76,10 @@ type Study struct {
 
 // Of summarises a run and groups its cells.
 func Of(run *record.Run) *Study {
-	s, runtimeOf := &Study{}, runtimes(run)
+	s := &Study{}
+	collectors := Collectors(run)
 	for _, c := range summary.Of(run) {
-		s.Cells = append(s.Cells, &Cell{Cell: c, Runtime: runtimeOf(c)})
+		s.Cells = append(s.Cells, &Cell{Cell: c, Runtime: runtimeOf(c, collectors[c.Key()])})
 	}
 	for _, cells := range Split(s.Cells, func(c *Cell) string { return strings.ToLower(c.Workload) }) {
 		w := &Workload{Name: cells[0].Workload, Cells: cells}
@@ -106,8 +107,8 @@ func Of(run *record.Run) *Study {
 	return s
 }
 
-// runtimes tells a cell's runtime by the manifest, or else by its name and the source of its GC CPU.
-func runtimes(run *record.Run) func(*summary.Cell) string {
+// Collectors returns the collector of each cell in the manifest, by the cell's key, with the runtime that the cell had.
+func Collectors(run *record.Run) map[string]record.Collector {
 	collectors := map[string]record.Collector{}
 	if m := run.Manifest; m != nil {
 		for _, c := range m.Cells {
@@ -118,28 +119,30 @@ func runtimes(run *record.Run) func(*summary.Cell) string {
 			}
 		}
 	}
-	return func(c *summary.Cell) string {
-		known := collectors[c.Key()]
-		use := strings.ToLower(cmp.Or(known.Use, c.Collector))
-		family, _, hasFamily := strings.Cut(use, "/")
-		switch {
-		case use == "model/go":
-			return use // it lays objects out as Go does, and the other models as a JVM does
-		case c.Basis == record.Modelled:
-			return "model"
-		case known.Use != "":
-			// Another release compiles the application differently. What follows the version is the collector's.
-			version, _, _ := strings.Cut(known.Runtime, "X:")
-			return family + " " + strings.TrimRight(version, " -")
-		case use == "go" || c.GCCPUSource == "runtime_share":
-			return "go"
-		case hasFamily:
-			return family
-		case c.GCCPUSource != "":
-			return "jvm"
-		}
-		return ""
+	return collectors
+}
+
+// runtimeOf tells a cell's runtime by its collector in the manifest, or else by its name and the source of its GC CPU.
+func runtimeOf(c *summary.Cell, known record.Collector) string {
+	use := strings.ToLower(cmp.Or(known.Use, c.Collector))
+	family, _, hasFamily := strings.Cut(use, "/")
+	switch {
+	case use == "model/go":
+		return use // it lays objects out as Go does, and the other models as a JVM does
+	case c.Basis == record.Modelled:
+		return "model"
+	case known.Use != "":
+		// Another release compiles the application differently. What follows the version is the collector's.
+		version, _, _ := strings.Cut(known.Runtime, "X:")
+		return family + " " + strings.TrimRight(version, " -")
+	case use == "go" || c.GCCPUSource == "runtime_share":
+		return "go"
+	case hasFamily:
+		return family
+	case c.GCCPUSource != "":
+		return "jvm"
 	}
+	return ""
 }
 
 // Split groups items by a key, in order of first appearance.
@@ -206,5 +209,3 @@ func CostMetric(cells []*Cell) record.Metric {
 func usable(cells []*Cell, m record.Metric) []*Cell {
 	return Only(cells, func(c *Cell) bool { return c.Fits() && c.Get(m).Value > 0 })
 }
-
-func unknown() stats.Interval { return stats.Point(math.NaN()) }

@@ -60,7 +60,7 @@ func newChange(cell record.Resolved, metric string, verdict Verdict, note string
 	nan := math.NaN()
 	return &Change{
 		Cell: cell.Cell, Basis: cell.Basis, Metric: metric, Verdict: verdict, Note: note,
-		Base: nan, New: nan, Relative: stats.Point(nan), P: nan, AdjustedP: nan, Detectable: nan,
+		Base: nan, New: nan, Relative: stats.Unknown(), P: nan, AdjustedP: nan, Detectable: nan,
 	}
 }
 
@@ -139,7 +139,7 @@ func (r *Result) compare(base []*record.Run, newRun *record.Run) error {
 		}
 	}
 	r.Cells = slices.Concat(byCell...)
-	if err := r.refuseIfBlind(pairs, newRun); err != nil {
+	if err := r.requireSomeTest(pairs, newRun); err != nil {
 		return err
 	}
 	r.Cells = append(r.Cells, missing...)
@@ -147,8 +147,8 @@ func (r *Result) compare(base []*record.Run, newRun *record.Run) error {
 	return nil
 }
 
-// refuseIfBlind keeps a gate that has tested nothing from passing.
-func (r *Result) refuseIfBlind(pairs []pair, newRun *record.Run) error {
+// requireSomeTest keeps a gate that has tested nothing from passing.
+func (r *Result) requireSomeTest(pairs []pair, newRun *record.Run) error {
 	some := func(is func(*Change) bool) bool { return slices.ContainsFunc(r.Cells, is) }
 	// An open verdict awaits its test.
 	if some(func(c *Change) bool { return c.Verdict == "" || c.Verdict == Regressed }) {
@@ -173,7 +173,7 @@ const (
 	// power is the customary chance at which a change counts as detectable.
 	power = 0.8
 	// settledRuns is where the allowance for drift has narrowed to 3 standard deviations, from 16 at two runs.
-	// From then on slow nights must join the base, or it would keep only fast ones and cry wolf.
+	// From then on slow nights must join the base, or it would keep only fast ones and raise false alarms.
 	settledRuns = 5
 	// epsilon keeps a change of exactly the threshold from passing it.
 	epsilon = 1e-9

@@ -53,7 +53,7 @@ func (s series) contrast(d drift, higherIsBetter bool) contrast {
 		}
 		if !now.Testable() {
 			// A lone new fork is taken to be as noisy as those of the base.
-			now.Variance, now.Freedom = oneFork.Variance, oneFork.Freedom
+			now.Variance, now.DegreesOfFreedom = oneFork.Variance, oneFork.DegreesOfFreedom
 		}
 	}
 	was := stats.Average(means...)
@@ -122,7 +122,7 @@ func (c contrast) detectable(threshold, level float64) float64 {
 	if c.logs {
 		least = math.Log1p(threshold)
 	}
-	return c.relative(max(least, c.margin+c.Reach(1-level/2)) + c.Reach(power))
+	return c.relative(max(least, c.margin+c.ErrorQuantile(1-level/2)) + c.ErrorQuantile(power))
 }
 
 // change measures a series. It leaves the verdict open if there is a test to
@@ -204,7 +204,7 @@ func (r *Result) compareMetric(pairs []pair, m record.Metric) []*Change {
 }
 
 // curveSeries averages each round over the heaps. Forks of one round share the
-// host's mood, so the round is the unit, and not the fork.
+// host's state, so the round is the unit, and not the fork.
 func curveSeries(heaps []series) series {
 	rounds := make([]sample, len(heaps[0].base)+1)
 	for run := range rounds {

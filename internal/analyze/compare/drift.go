@@ -12,14 +12,14 @@ import (
 
 // drift is how one metric moves from run to run with no change of code, which
 // the forks of one run cannot show. It has two parts: a shift that all of a
-// run's cells share, and each cell's own wandering.
+// run's cells share, and each cell's own drift.
 type drift struct {
 	// shifts holds each base run's, in logarithms, by the run's index.
 	shifts map[int]float64
 	// margin is the shift that a new run stays within 19 times in 20.
 	margin float64
-	// wander has the variance of a typical cell's own drift.
-	wander stats.Estimate
+	// typicalCell has the variance of a typical cell's own drift.
+	typicalCell stats.Estimate
 }
 
 // runMeans returns the mean of each base run that has the series, by the run's index.
@@ -66,14 +66,9 @@ func (s series) forkVariance() float64 {
 	return variance
 }
 
-func median(values []float64) float64 {
-	sorted := slices.Sorted(slices.Values(values))
-	return (sorted[len(sorted)/2] + sorted[(len(sorted)-1)/2]) / 2
-}
-
-// driftOf takes medians over the cells, so that one wild cell does not blind the gate to the others.
+// driftOf takes medians over the cells, so that one erratic cell does not hide changes in the others.
 func driftOf(all []series) drift {
-	d := drift{shifts: map[int]float64{}, wander: stats.Exact(0)}
+	d := drift{shifts: map[int]float64{}, typicalCell: stats.Exact(0)}
 	var usable []series
 	offsets := map[int][]float64{}
 	for _, s := range all {
@@ -89,7 +84,7 @@ func driftOf(all []series) drift {
 	}
 	var shifts []float64
 	for _, run := range slices.Sorted(maps.Keys(offsets)) {
-		d.shifts[run] = median(offsets[run])
+		d.shifts[run] = stats.Median(offsets[run])
 		shifts = append(shifts, d.shifts[run])
 	}
 	// The variance of a mean of n, times n + 1, is that of a new run's distance from the mean.
@@ -99,14 +94,14 @@ func driftOf(all []series) drift {
 	for _, s := range usable {
 		// A sample variance has its median below its mean, by Wilson and Hilferty's factor.
 		shortfall := math.Pow(1-2/(9*float64(len(s.baseRuns())-1)), 3)
-		excesses = append(excesses, d.scatter(s)/shortfall-s.forkVariance())
+		excesses = append(excesses, d.residualVariance(s)/shortfall-s.forkVariance())
 	}
-	d.wander = stats.Estimate{Variance: max(0, median(excesses)), Freedom: float64((len(d.shifts) - 1) * max(1, len(usable)-1))}
+	d.typicalCell = stats.Estimate{Variance: max(0, stats.Median(excesses)), DegreesOfFreedom: float64((len(d.shifts) - 1) * max(1, len(usable)-1))}
 	return d
 }
 
-// scatter is the variance of a series' run means that the shifts do not explain.
-func (d drift) scatter(s series) float64 {
+// residualVariance is the variance of a series' run means that the shifts do not explain.
+func (d drift) residualVariance(s series) float64 {
 	runs, means := s.runMeans()
 	for i, run := range runs {
 		if s.logs {
@@ -119,15 +114,15 @@ func (d drift) scatter(s series) float64 {
 // own returns the error that a series' own drift adds to one run. A few runs
 // say little about one cell, so it is never taken as less than the typical cell's.
 func (d drift) own(s series) stats.Estimate {
-	own := stats.Estimate{Variance: max(0, d.scatter(s)-s.forkVariance()), Freedom: float64(len(s.baseRuns()) - 1)}
+	own := stats.Estimate{Variance: max(0, d.residualVariance(s)-s.forkVariance()), DegreesOfFreedom: float64(len(s.baseRuns()) - 1)}
 	if s.logs {
-		own.Variance, own.Freedom = max(own.Variance, d.wander.Variance), max(own.Freedom, d.wander.Freedom)
+		own.Variance, own.DegreesOfFreedom = max(own.Variance, d.typicalCell.Variance), max(own.DegreesOfFreedom, d.typicalCell.DegreesOfFreedom)
 	}
 	return own
 }
 
 // over returns the drift of a mean over that many cells.
 func (d drift) over(cells int) drift {
-	d.wander.Variance /= float64(cells)
+	d.typicalCell.Variance /= float64(cells)
 	return d
 }

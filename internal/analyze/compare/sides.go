@@ -82,7 +82,8 @@ func (r *Result) warnOfRuntimes(m *record.Manifest) {
 	}
 	was := map[string]string{}
 	for _, c := range m.Cells {
-		if key := c.Sideless().Key(); c.Side() == record.BaseSide {
+		key := c.Sideless().Key()
+		if c.Side() == record.BaseSide {
 			was[key] = c.Runtime
 		} else if before, found := was[key]; found && before != c.Runtime {
 			r.warnf("unlike toolchains: %s was built with %s, and is with %s", c.Workload, before, c.Runtime)

@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/gcbench/gcbench/internal/analyze/analysis"
 	"github.com/gcbench/gcbench/internal/analyze/archive"
 	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/analyze/summary"
@@ -31,6 +32,21 @@ type Point struct {
 
 // setup is what else than the code under test can move a cost.
 type setup struct{ host, runtime, collector, program, base string }
+
+func setupOf(c *summary.Cell, m *record.Manifest, collectors map[string]record.Collector) setup {
+	collector, planned := collectors[c.Key()]
+	if !planned {
+		return setup{program: c.ProgramHash}
+	}
+	s := setup{program: c.ProgramHash, runtime: collector.Runtime, collector: collector.Setup()}
+	if c.Basis == record.Measured {
+		s.host = fmt.Sprint(m.Host.CPUModel, m.Host.CPUs, m.Host.QuotaCPUs, m.Host.Kernel)
+	}
+	if m.Against != nil && c.Side() != "" {
+		s.base = m.Against.Commit
+	}
+	return s
+}
 
 func (s setup) changesFrom(was setup) (changes []string) {
 	for _, part := range [][3]string{
@@ -127,22 +143,7 @@ func Read(dir string, metrics []record.Metric, threshold float64) (*History, err
 }
 
 func (h *History) add(run *record.Run, byCell map[string][]*Series) {
-	setups := map[string]setup{}
-	if m := run.Manifest; m != nil {
-		for _, c := range m.Cells {
-			if c.CollectorIndex < 0 || c.CollectorIndex >= len(m.Collectors) {
-				continue
-			}
-			s := setup{runtime: cmp.Or(c.Runtime, m.Collectors[c.CollectorIndex].Runtime), collector: m.Collectors[c.CollectorIndex].Setup()}
-			if c.Basis == record.Measured {
-				s.host = fmt.Sprint(m.Host.CPUModel, m.Host.CPUs, m.Host.QuotaCPUs, m.Host.Kernel)
-			}
-			if m.Against != nil && c.Side() != "" {
-				s.base = m.Against.Commit
-			}
-			setups[c.Key()] = s
-		}
-	}
+	collectors := analysis.Collectors(run)
 	cells, bases := summary.Of(run), map[string]*summary.Cell{}
 	h.ModelErrors = summary.ModelErrors(cells)
 	for _, c := range cells {
@@ -154,7 +155,7 @@ func (h *History) add(run *record.Run, byCell map[string][]*Series) {
 		cell, base := c.Resolved, bases[c.Sideless().Key()]
 		cell.Cell = c.Sideless()
 		if c.Side() != "" && (base == nil || base == c) {
-			continue // it has no ratio, or is the foot of one
+			continue // it has no ratio, or is the denominator of one
 		}
 		key := fmt.Sprint(cell.Key(), c.Basis == record.Modelled, base != nil)
 		if byCell[key] == nil {
@@ -172,8 +173,8 @@ func (h *History) add(run *record.Run, byCell map[string][]*Series) {
 			} else if c.ProgramHash == s.ProgramHash {
 				p.Value = p.Value.Times(c.ScaleTo(s.operations, s.Metric))
 			}
-			p.Run, p.setup = len(h.Runs)-1, setups[c.Key()]
-			p.setup.program = c.ProgramHash
+			p.Run = len(h.Runs) - 1
+			p.setup = setupOf(c, run.Manifest, collectors)
 			s.Points = append(s.Points, p)
 		}
 	}
@@ -188,15 +189,15 @@ func (s *Series) statusChanges() (changes []Change) {
 	for i, p := range s.Points[1:] {
 		if was := s.Points[i]; was.Status != p.Status {
 			changes = append(changes, Change{
-				Series: s, Run: p.Run, Before: math.NaN(), After: math.NaN(), Relative: stats.Point(math.NaN()), OfStatus: true,
-				Note: strings.TrimSuffix(fmt.Sprintf("was %s, is %s; %s", was.Status, p.Status, coincidence(was, p)), "; "),
+				Series: s, Run: p.Run, Before: math.NaN(), After: math.NaN(), Relative: stats.Unknown(), OfStatus: true,
+				Note: strings.TrimSuffix(fmt.Sprintf("was %s, is %s; %s", was.Status, p.Status, setupChangeNote(was, p)), "; "),
 			})
 		}
 	}
 	return changes
 }
 
-func coincidence(was, now Point) string {
+func setupChangeNote(was, now Point) string {
 	if changes := now.setup.changesFrom(was.setup); len(changes) > 0 {
 		return strings.Join(changes, " and ") + " changed too"
 	}
@@ -240,7 +241,7 @@ func (s *Series) findSteps(threshold, level float64) (changes []Change) {
 			}
 			changes = append(changes, Change{
 				Series: s, Run: points[at].Run, Before: before.Value, After: after.Value, Relative: relative,
-				Note: coincidence(points[at-1], points[at]),
+				Note: setupChangeNote(points[at-1], points[at]),
 			})
 		}
 		s.Levels, first = append(s.Levels, Level{points[first].Run, points[at-1].Run, before.Value}), at

@@ -20,8 +20,8 @@ func sumsOf(series []float64) sums {
 	return s
 }
 
-// scatter is the sum of squares about the mean of the stretch from first up to end.
-func (s sums) scatter(first, end int) float64 {
+// sumOfSquares is the sum of squares about the mean of the stretch from first up to end.
+func (s sums) sumOfSquares(first, end int) float64 {
 	sum := s.plain[end] - s.plain[first]
 	return max(0, s.squared[end]-s.squared[first]-sum*sum/float64(end-first))
 }
@@ -45,29 +45,28 @@ func split(first, end int, penalty float64, cost func(first, end int) float64) [
 }
 
 // despiked returns the series with each lone spike from index first on replaced by its nearer neighbour.
-func despiked(series []float64, first int, reach float64) []float64 {
+func despiked(series []float64, first int, minDistance float64) []float64 {
 	out := slices.Clone(series)
 	last := len(series) - 1
 	for i := first; i <= last; i++ {
 		// At either end, the one neighbour stands for both.
 		before, after := series[max(i-1, 1-i)], series[min(i+1, 2*last-i-1)]
-		if nearer := min(max(series[i], min(before, after)), max(before, after)); math.Abs(series[i]-nearer) > reach {
+		if nearer := min(max(series[i], min(before, after)), max(before, after)); math.Abs(series[i]-nearer) > minDistance {
 			out[i] = nearer
 		}
 	}
 	return out
 }
 
-// jitter estimates a series' standard deviation from its successive
+// robustDeviation estimates a series' standard deviation from its successive
 // differences, by their median, which steps and spikes hardly move.
-func jitter(series []float64) float64 {
+func robustDeviation(series []float64) float64 {
 	const medianPerDeviation = 0.6745 * math.Sqrt2
 	steps := make([]float64, len(series)-1)
 	for i := range steps {
 		steps[i] = math.Abs(series[i+1] - series[i])
 	}
-	slices.Sort(steps)
-	return (steps[len(steps)/2] + steps[(len(steps)-1)/2]) / 2 / medianPerDeviation
+	return Median(steps) / medianPerDeviation
 }
 
 // spikeDeviations is how far out a lone value must be to count as a spike.
@@ -84,23 +83,23 @@ func Steps(series []float64, leastNoise, level float64) []int {
 	if n < MinStepped {
 		return nil
 	}
-	series = despiked(series, 0, spikeDeviations*max(jitter(series), leastNoise))
+	series = despiked(series, 0, spikeDeviations*max(robustDeviation(series), leastNoise))
 	s := sumsOf(series)
-	// Noise from the median difference is shaky in a short series, so each step is then tested on its own levels.
-	noise := max(jitter(series), leastNoise)
-	steps := split(0, n, 2*math.Log(float64(n))*noise*noise, s.scatter)
+	// Noise from the median difference is unreliable in a short series, so each step is then tested on its own levels.
+	noise := max(robustDeviation(series), leastNoise)
+	steps := split(0, n, 2*math.Log(float64(n))*noise*noise, s.sumOfSquares)
 	for len(steps) > 0 {
 		edges := slices.Concat([]int{0}, steps, []int{n})
-		scatter, freedom := 0.0, float64(n-len(steps)-1)
+		sumOfSquares, degreesOfFreedom := 0.0, float64(n-len(steps)-1)
 		for i := range edges[1:] {
-			scatter += s.scatter(edges[i], edges[i+1])
+			sumOfSquares += s.sumOfSquares(edges[i], edges[i+1])
 		}
 		weakest, weakestP := 0, -1.0
 		for i := range steps {
 			before, after := series[edges[i]:edges[i+1]], series[edges[i+1]:edges[i+2]]
 			step := Estimate{
 				stat.Mean(after, nil) - stat.Mean(before, nil),
-				max(scatter/freedom, leastNoise*leastNoise) * (1/float64(len(before)) + 1/float64(len(after))), freedom,
+				max(sumOfSquares/degreesOfFreedom, leastNoise*leastNoise) * (1/float64(len(before)) + 1/float64(len(after))), degreesOfFreedom,
 			}
 			if p := step.P(); p > weakestP {
 				weakest, weakestP = i, p
@@ -138,12 +137,12 @@ func ClassifyWarmup(series []float64) (class WarmupClass, steadyFrom int) {
 	}
 	// Barrett et al. take spikes out after the first tenth, where they are not
 	// warm-up, and charge 15 ln n for a change of mean or variance.
-	noise := max(jitter(series), 1e-3*math.Abs(stat.Mean(series, nil)), math.SmallestNonzeroFloat32)
+	noise := max(robustDeviation(series), 1e-3*math.Abs(stat.Mean(series, nil)), math.SmallestNonzeroFloat32)
 	series = despiked(series, n/10, spikeDeviations*noise)
 	s := sumsOf(series)
 	points := split(0, n, 15*math.Log(float64(n)), func(first, end int) float64 {
 		// The floor keeps two values that happen to be equal from looking like a level.
-		return float64(end-first) * math.Log(max(s.scatter(first, end)/float64(end-first), noise*noise/4))
+		return float64(end-first) * math.Log(max(s.sumOfSquares(first, end)/float64(end-first), noise*noise/4))
 	})
 	edges := slices.Concat([]int{0}, points, []int{n})
 	final, deviation := stat.MeanStdDev(series[edges[len(edges)-2]:], nil)

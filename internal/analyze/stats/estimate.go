@@ -11,7 +11,7 @@ import (
 
 // Estimate is a value with the variance of its error, and the degrees of
 // freedom behind that variance. The variance is NaN if nothing shows it.
-type Estimate struct{ Value, Variance, Freedom float64 }
+type Estimate struct{ Value, Variance, DegreesOfFreedom float64 }
 
 // Exact is a value with no error, such as a model gives.
 func Exact(value float64) Estimate { return Estimate{value, 0, math.Inf(1)} }
@@ -23,7 +23,7 @@ func MeanOf(values []float64) Estimate {
 		return Estimate{stat.Mean(values, nil), math.NaN(), 0}
 	}
 	if slices.Min(values) == slices.Max(values) {
-		return Estimate{values[0], 0, n - 1} // free of rounding dust, which a test would take for a change
+		return Estimate{values[0], 0, n - 1} // free of rounding error, which a test would take for a change
 	}
 	mean, variance := stat.MeanVariance(values, nil)
 	return Estimate{mean, variance / n, n - 1}
@@ -31,14 +31,14 @@ func MeanOf(values []float64) Estimate {
 
 // Sum adds independent estimates, with Welch and Satterthwaite's degrees of freedom.
 func Sum(terms ...Estimate) Estimate {
-	sum, shakiness := Exact(0), 0.0
+	sum, denominator := Exact(0), 0.0
 	for _, term := range terms {
 		sum.Value += term.Value
 		sum.Variance += term.Variance
-		shakiness += term.Variance * term.Variance / term.Freedom
+		denominator += term.Variance * term.Variance / term.DegreesOfFreedom
 	}
-	if shakiness > 0 {
-		sum.Freedom = sum.Variance * sum.Variance / shakiness
+	if denominator > 0 {
+		sum.DegreesOfFreedom = sum.Variance * sum.Variance / denominator
 	}
 	return sum
 }
@@ -48,7 +48,7 @@ func Average(terms ...Estimate) Estimate { return Sum(terms...).Times(1 / float6
 
 // Times scales the estimate.
 func (e Estimate) Times(factor float64) Estimate {
-	return Estimate{e.Value * factor, e.Variance * factor * factor, e.Freedom}
+	return Estimate{e.Value * factor, e.Variance * factor * factor, e.DegreesOfFreedom}
 }
 
 // Minus subtracts an independent estimate. Its P is Welch's test.
@@ -59,11 +59,11 @@ func (e Estimate) Testable() bool { return !math.IsNaN(e.Value) && !math.IsNaN(e
 
 // student caps the degrees of freedom where t is normal to five digits.
 func (e Estimate) student() distuv.StudentsT {
-	return distuv.StudentsT{Sigma: 1, Nu: min(e.Freedom, 1e6)}
+	return distuv.StudentsT{Sigma: 1, Nu: min(e.DegreesOfFreedom, 1e6)}
 }
 
-// Reach returns the error that is not exceeded with that probability.
-func (e Estimate) Reach(probability float64) float64 {
+// ErrorQuantile returns the error that is not exceeded with that probability.
+func (e Estimate) ErrorQuantile(probability float64) float64 {
 	if !e.Testable() || e.Variance == 0 {
 		return e.Variance
 	}
@@ -71,7 +71,7 @@ func (e Estimate) Reach(probability float64) float64 {
 }
 
 // HalfWidth is that of the estimate's t interval.
-func (e Estimate) HalfWidth() float64 { return e.Reach(0.5 + Confidence/2) }
+func (e Estimate) HalfWidth() float64 { return e.ErrorQuantile(0.5 + Confidence/2) }
 
 // Interval returns Student's t interval.
 func (e Estimate) Interval() Interval {
@@ -97,7 +97,7 @@ func (e Estimate) P() float64 {
 func Ratio(over, under Estimate) Interval {
 	y, x := over.Value, under.Value
 	if x == 0 {
-		return Point(math.NaN())
+		return Unknown()
 	}
 	residual := over.Minus(under.Times(y / x))
 	if !residual.Testable() {
@@ -114,7 +114,7 @@ func Ratio(over, under Estimate) Interval {
 
 // Log returns the estimate of the value's logarithm, to first order.
 func (e Estimate) Log() Estimate {
-	return Estimate{math.Log(e.Value), e.Variance / (e.Value * e.Value), e.Freedom}
+	return Estimate{math.Log(e.Value), e.Variance / (e.Value * e.Value), e.DegreesOfFreedom}
 }
 
 // Logs returns each value's natural logarithm.

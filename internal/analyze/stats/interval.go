@@ -21,6 +21,9 @@ type Interval struct{ Value, Lo, Hi float64 }
 // Point is an estimate with no interval.
 func Point(value float64) Interval { return Interval{value, math.NaN(), math.NaN()} }
 
+// Unknown is the lack of an estimate.
+func Unknown() Interval { return Point(math.NaN()) }
+
 // Known reports whether there is an estimate.
 func (i Interval) Known() bool { return !math.IsNaN(i.Value) }
 
@@ -37,16 +40,12 @@ func criticalT(samples int) float64 {
 }
 
 // Mean returns the mean with Student's t interval.
-func Mean(values []float64) Interval {
-	switch len(values) {
-	case 0:
-		return Point(math.NaN())
-	case 1:
-		return Point(values[0])
-	}
-	mean, deviation := stat.MeanStdDev(values, nil)
-	half := criticalT(len(values)) * deviation / math.Sqrt(float64(len(values)))
-	return Interval{mean, mean - half, mean + half}
+func Mean(values []float64) Interval { return MeanOf(values).Interval() }
+
+// Median returns the middle value, or NaN if there is none.
+func Median(values []float64) float64 {
+	median, _ := descriptive.Median(values) // it fails only on no values, and then gives NaN
+	return median
 }
 
 // PairedRatio returns sum(over) ÷ sum(under) with Fieller's interval, for
@@ -54,7 +53,7 @@ func Mean(values []float64) Interval {
 func PairedRatio(over, under []float64) Interval {
 	y, x := stat.Mean(over, nil), stat.Mean(under, nil)
 	if len(over) == 0 || x == 0 {
-		return Point(math.NaN())
+		return Unknown()
 	}
 	if len(over) == 1 {
 		return Point(y / x)
@@ -83,8 +82,8 @@ func Outliers(values []float64) []int {
 	if len(values) < minValues {
 		return nil
 	}
-	median, _ := descriptive.Median(values) // both fail only on no values
-	spread, _ := descriptive.MedianAbsoluteDeviation(values)
+	median := Median(values)
+	spread, _ := descriptive.MedianAbsoluteDeviation(values) // it fails only on no values
 	var far []int
 	for i, value := range values {
 		if math.Abs(value-median) > max(maxDeviations*spread, minDistance*median) {

@@ -16,14 +16,14 @@ func TestAgreesWithR(t *testing.T) {
 	ratio := stats.Ratio(stats.MeanOf(b), stats.MeanOf(a))
 	var times []stats.Estimate
 	for _, seconds := range []float64{10.1, 6.2, 3.9, 3.1} {
-		times = append(times, stats.Estimate{Value: seconds, Variance: 0.01, Freedom: 5})
+		times = append(times, stats.Estimate{Value: seconds, Variance: 0.01, DegreesOfFreedom: 5})
 	}
 	fit := stats.FitAmdahl([]int{1, 2, 4, 8}, times)
 	levels := stats.LevelsOf([][]float64{{10, 11, 12}, {13, 15, 14}, {9, 10, 12}})
 
 	for expression, pair := range map[string][2][]float64{
 		"t.test(log(b), log(a))": {
-			{welch.Value, welch.Interval().Lo, welch.Interval().Hi, welch.Freedom, welch.P()},
+			{welch.Value, welch.Interval().Lo, welch.Interval().Hi, welch.DegreesOfFreedom, welch.P()},
 			{0.094329174773, 0.038131033296, 0.150527316250, 6.248462856483, 0.006051403354},
 		},
 		`p.adjust(p, "holm")`:                    {stats.Holm([]float64{0.01, 0.04, 0.03, 0.005, 0.5}), {0.04, 0.09, 0.09, 0.025, 0.5}},

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcbench/gcbench/internal/analyze/analysis"
 	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/analyze/summary"
 	"github.com/gcbench/gcbench/internal/base/units"
@@ -81,6 +82,7 @@ func rowsOf(run *record.Run, cells []*summary.Cell) []*row {
 	for _, c := range cells {
 		looping[c.Workload] = looping[c.Workload] || c.Get(record.Operations).Known() && c.BenchmarkN() == 0
 	}
+	collectors := analysis.Collectors(run)
 	var rows []*row
 	for _, c := range cells {
 		if !looping[c.Workload] {
@@ -90,11 +92,8 @@ func rowsOf(run *record.Run, cells []*summary.Cell) []*row {
 		if c.Basis == record.Modelled && len(c.Forks) == 1 {
 			r.priceNs = stats.Exact(r.priceNs.Value)
 		}
-		if m := run.Manifest; m != nil {
-			if i := slices.IndexFunc(m.Cells, func(p record.PlannedCell) bool { return p.Key() == c.Key() }); i >= 0 && m.Cells[i].CollectorIndex < len(m.Collectors) {
-				collector := m.Collectors[m.Cells[i].CollectorIndex]
-				r.use, r.runtime = collector.Use, collector.Runtime
-			}
+		if collector, found := collectors[c.Key()]; found {
+			r.use, r.runtime = collector.Use, collector.Runtime
 		}
 		rows = append(rows, r)
 	}
@@ -103,8 +102,8 @@ func rowsOf(run *record.Run, cells []*summary.Cell) []*row {
 
 func (r *row) idle() bool { return strings.EqualFold(cmp.Or(r.Varied(forcingKey), "off"), "off") }
 
-// canRestOn reports whether b did the same work on the same runtime, and paid for no barrier.
-func (r *row) canRestOn(b *row) bool {
+// acceptsBaseline reports whether b did the same work on the same runtime, and paid for no barrier.
+func (r *row) acceptsBaseline(b *row) bool {
 	sameWork := b.Workload == r.Workload && b.CPUs == r.CPUs && !slices.ContainsFunc(b.Vary, func(s record.Setting) bool {
 		return s.Key != forcingKey && r.Varied(s.Key) != s.Value
 	})
@@ -123,7 +122,7 @@ func (r *row) canRestOn(b *row) bool {
 // findBaseline prefers one with the same heap, though Epsilon may need a larger.
 func (r *row) findBaseline(rows []*row) (found *row) {
 	for _, b := range rows {
-		if r.canRestOn(b) && (found == nil || b.Heap == r.Heap && found.Heap != r.Heap) {
+		if r.acceptsBaseline(b) && (found == nil || b.Heap == r.Heap && found.Heap != r.Heap) {
 			found = b
 		}
 	}

@@ -26,7 +26,7 @@ func TestLegendGivesSharesOfTheTimeThatAllCoresCover(t *testing.T) {
 	if err := WriteSVG(&svg, "<b>", read); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"mutator 30%", "pause 20%", "concurrent GC 5.0%", "idle 45%", "core 1", "&lt;b&gt;"} {
+	for _, want := range []string{"mutator 30%", "pause 20%", "concurrent GC 5%", "idle 45%", "core 1", "&lt;b&gt;"} {
 		if !strings.Contains(svg.String(), want) {
 			t.Errorf("the drawing lacks %q", want)
 		}
