@@ -13,8 +13,8 @@ type decorators struct {
 	tags string
 	// detail says that the level is debug or trace.
 	detail bool
-	// telling says that a field can only be the JVM's, or a stamp.
-	telling bool
+	// recognised says that a field can only be the JVM's, or a stamp.
+	recognised bool
 	// onlyNanos says that the uptime came from a field of nanoseconds alone.
 	onlyNanos bool
 }
@@ -37,15 +37,15 @@ func (d *decorators) add(field string, calendar *calendar) bool {
 		return false
 	case startsWithDate(field):
 		date, _ := calendar.read(field)
-		d.at, d.telling = d.at.withWall(date), true
+		d.at, d.recognised = d.at.withWall(date), true
 	case isDigit(field[0]):
 		d.addNumber(field)
 	case field == "info", field == "warning", field == "error":
-		d.telling = true
+		d.recognised = true
 	case field == "debug", field == "trace":
-		d.detail, d.telling = true, true
+		d.detail, d.recognised = true, true
 	case hasTag(field, "gc"), hasTag(field, "safepoint"), field == "cpu":
-		d.tags, d.telling = field, true
+		d.tags, d.recognised = field, true
 	default: // a host name, or other tags
 		return strings.IndexByte(field, ' ') < 0
 	}
@@ -77,7 +77,7 @@ func (d *decorators) addNumber(field string) {
 	if c.bad {
 		return
 	}
-	d.telling = true
+	d.recognised = true
 	// timenanos counts from any origin, and looks like uptimenanos, which comes
 	// after it. Either will do alone; beside a coarser uptime it must agree.
 	const agreement = 10 * time.Millisecond
@@ -103,7 +103,7 @@ func findDecorators(line string, calendar *calendar) int {
 			break
 		}
 		from += i
-		if d, _ := readDecorators(line[from:], calendar); d.telling {
+		if d, _ := readDecorators(line[from:], calendar); d.recognised {
 			return from
 		}
 		from++

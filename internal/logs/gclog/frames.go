@@ -16,10 +16,10 @@ import (
 type frameKind uint8
 
 const (
-	// A passing frame ends with its line at the latest. It may be the application's.
-	passing frameKind = iota
-	// A lasting frame is part of an event, and only a duration closes it.
-	lasting
+	// A lineFrame ends with its line at the latest. It may be the application's.
+	lineFrame frameKind = iota
+	// A partFrame is part of an event, and only a duration closes it.
+	partFrame
 	pauseFrame
 	phaseFrame
 )
@@ -74,7 +74,7 @@ func (p *parser) readBrackets(line string) (found bool) {
 		used, event := p.openFrame(line[:i], line[i+1:])
 		position, found, s.justOpened = i+1+used, found || event, used == 0
 	}
-	for s.depth > 0 && s.frames[s.depth-1] == passing {
+	for s.depth > 0 && s.frames[s.depth-1] == lineFrame {
 		s.depth--
 	}
 	s.excess, s.skipTimes, s.justOpened = 0, false, false
@@ -132,13 +132,13 @@ func (p *parser) openFrame(before, text string) (used int, event bool) {
 	case p.openEvent(before, inner, closed):
 		return 0, true
 	case c.accept("Class Histogram"), c.accept("Heap Dump"): // inside a full collection, or just after it
-		p.push(lasting)
+		p.push(partFrame)
 		return 0, false
 	case s.depth > 0 && s.frames[0] >= pauseFrame:
 		p.openPart(before, inner)
 		return 0, false
 	default:
-		p.push(passing)
+		p.push(lineFrame)
 		return 0, false
 	}
 	if closed {
@@ -252,7 +252,7 @@ func endsWithTime(text string) bool {
 func (p *parser) openPart(before, inner string) {
 	s := &p.legacy
 	c := cursor{rest: inner}
-	kind := lasting
+	kind := partFrame
 	switch {
 	case c.accept("ParNew"), c.accept("ASParNew"):
 	case c.accept("DefNew"):
@@ -261,15 +261,15 @@ func (p *parser) openPart(before, inner string) {
 		}
 	case c.accept("PSYoungGen"):
 		p.setCollector(Parallel)
-		kind = passing
+		kind = lineFrame
 	case c.accept("1 CMS-initial-mark"), c.accept("1 ASCMS-initial-mark"):
 		p.setCollector(CMS)
-		s.open.Name, kind = "Initial Mark", passing
+		s.open.Name, kind = "Initial Mark", lineFrame
 	case c.accept("YG occupancy"), c.accept("1 CMS-remark"), c.accept("1 ASCMS-remark"):
 		p.setCollector(CMS)
-		s.open.Name, kind = "Remark", passing
+		s.open.Name, kind = "Remark", lineFrame
 	case c.accept("CMS Perm"):
-		kind = passing
+		kind = lineFrame
 	case c.accept("CMS"), c.accept("ASCMS"):
 		p.setCollector(CMS)
 		fallthrough
@@ -277,11 +277,11 @@ func (p *parser) openPart(before, inner string) {
 		s.open.Name, s.open.Full = "Full", true
 	case c.accept("GC ref-proc"), c.accept("Rescan"), c.accept("weak refs processing"), c.accept("Unloading"):
 	case c.accept("G1Ergonomics"):
-		kind = passing
+		kind = lineFrame
 	default:
 		// A stamp shows that HotSpot is timing something.
 		if at, _ := p.calendar.before(before); !at.Known() {
-			kind = passing
+			kind = lineFrame
 		}
 	}
 	p.push(kind)
@@ -305,13 +305,13 @@ func (p *parser) closeFrame(text string) bool {
 	}
 	top := s.frames[s.depth-1]
 	// A part that closes at once needs no duration. Any other bare bracket is the application's.
-	if top != passing && !endsWithTime(text) && (top != lasting || !s.justOpened) {
+	if top != lineFrame && !endsWithTime(text) && (top != partFrame || !s.justOpened) {
 		return false
 	}
 	s.depth--
 	if s.depth > 0 || top < pauseFrame {
 		s.skipTimes = s.skipTimes || top == pauseFrame
-		return top != passing
+		return top != lineFrame
 	}
 	// The comma shows that the number has not lost its first digits.
 	before, d := cutDuration(text)

@@ -102,13 +102,13 @@ func (p *parser) readEmbedded(line string) {
 			return
 		}
 	}
-	if isPiece(line) {
+	if isFragment(line) {
 		p.unread("it is a piece of an event whose beginning is missing")
 	}
 }
 
-// isPiece recognises the end of a line that was cut, or torn by other output.
-func isPiece(line string) bool {
+// isFragment recognises the end of a line that was cut, or torn by other output.
+func isFragment(line string) bool {
 	if _, d := cutDuration(line); d.Known && strings.HasSuffix(line, "ms") && !strings.HasSuffix(line, " ms") {
 		return strings.Contains(line, "Pause ") || strings.Contains(line, "M->") || strings.Contains(line, "Stall (")
 	}

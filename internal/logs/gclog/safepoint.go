@@ -47,7 +47,7 @@ func (p *parser) readSafepointMessage(message string, d *decorators) bool {
 		if end := strings.LastIndexByte(c.rest, '"'); end >= 0 {
 			p.safepoints.late = appendNew(p.safepoints.late, c.rest[:end])
 		}
-	case d.telling:
+	case d.recognised:
 		return p.readRow(message, d.at)
 	default:
 		return false
