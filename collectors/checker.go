@@ -3,6 +3,7 @@ package collectors
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/gcbench/gcbench/internal/model/simulation"
@@ -14,9 +15,9 @@ import (
 // A freed object is not reused until a walk has passed. So a walk may wait, and
 // still cannot mistake a lost object for the one that took its place.
 type checker struct {
-	level   simulation.Check
-	seen    []bool
-	reached []Ref
+	level simulation.Check
+	// reached counts the objects of the last walk.
+	reached int
 }
 
 // minFreedPerWalk keeps a tiny heap from being walked after every request.
@@ -25,7 +26,7 @@ const minFreedPerWalk = 1 << 14
 // whenDue walks once more objects have been freed than the last walk reached,
 // which bounds the checker's cost by the collector's.
 func (c *checker) whenDue(m *Machine) {
-	if len(m.heap.quarantine) > max(minFreedPerWalk, len(c.reached)) {
+	if len(m.heap.quarantine) > max(minFreedPerWalk, c.reached) {
 		c.walk(m)
 	}
 }
@@ -37,37 +38,46 @@ func (c *checker) afterCycle(m *Machine) {
 	c.whenDue(m)
 }
 
-// reach returns every object that the roots reach, and fails if one has been freed.
-func (c *checker) reach(m *Machine) []Ref {
-	h := m.heap
-	c.seen = slices.Grow(c.seen[:0], len(h.objects))[:len(h.objects)]
-	clear(c.seen)
-	c.seen[Nil], c.reached = true, c.reached[:0]
-	reach := func(r, holder Ref, field int) {
-		c.seen[r], c.reached = true, append(c.reached, r)
-		switch {
-		case h.objects[r].bytes > 0:
-		case holder == Nil:
-			panic(h.lost(r, "which a root holds"))
-		default:
-			panic(h.lost(r, fmt.Sprintf("which field %d of the live %s holds", field, h.describe(holder))))
-		}
+// reachable yields every object that the roots reach, and fails if one has been freed.
+// It goes depth first with a bit for each object, so it needs little memory.
+func (m *Machine) reachable() iter.Seq[Ref] {
+	type frame struct {
+		holder Ref // Nil for the roots
+		unread []Ref
 	}
-	for _, r := range m.roots {
-		if !c.seen[r] {
-			reach(r, Nil, 0)
-		}
-	}
-	for next := 0; next < len(c.reached); next++ {
-		holder := c.reached[next]
-		o := &h.objects[holder]
-		for field, r := range h.fields[o.first : o.first+o.fields] {
-			if !c.seen[r] {
-				reach(r, holder, field)
+	return func(yield func(Ref) bool) {
+		h := m.heap
+		seen := make([]uint64, len(h.objects)/64+1)
+		seen[0] = 1 << Nil
+		for stack := []frame{{Nil, m.roots}}; len(stack) > 0; {
+			top := &stack[len(stack)-1]
+			r := top.unread[0]
+			top.unread = top.unread[1:]
+			if len(top.unread) == 0 {
+				stack = stack[:len(stack)-1]
+			}
+			if seen[r/64]&(1<<(r%64)) != 0 {
+				continue
+			}
+			seen[r/64] |= 1 << (r % 64)
+			if h.Bytes(r) == 0 {
+				panic(h.lostFrom(top.holder, r))
+			}
+			if !yield(r) {
+				return
+			}
+			if fields := h.Fields(r); len(fields) > 0 {
+				stack = append(stack, frame{r, fields})
 			}
 		}
 	}
-	return c.reached
+}
+
+func (h *Heap) lostFrom(holder, r Ref) broken {
+	if holder == Nil {
+		return h.lost(r, "which a root holds")
+	}
+	return h.lost(r, fmt.Sprintf("which field %d of the live %s holds", slices.Index(h.Fields(holder), r), h.describe(holder)))
 }
 
 func (c *checker) walk(m *Machine) {
@@ -76,8 +86,10 @@ func (c *checker) walk(m *Machine) {
 	}
 	h := m.heap
 	var bytes int64
-	for _, r := range c.reach(m) {
-		bytes += int64(h.objects[r].bytes)
+	c.reached = 0
+	for r := range m.reachable() {
+		bytes += h.Bytes(r)
+		c.reached++
 	}
 	if bytes != m.liveBytes {
 		panic(broken(fmt.Sprintf("the roots reach %d bytes and the program holds %d: the collector changed a reference", bytes, m.liveBytes)))
@@ -86,15 +98,15 @@ func (c *checker) walk(m *Machine) {
 		panic(broken(fmt.Sprintf("the collector counts %d bytes in use, and %d are live", used, bytes)))
 	}
 	if c.level == simulation.CheckAlways {
-		c.checkAddresses(h)
+		checkAddresses(h, m.reachable())
 	}
 	h.endQuarantine()
 }
 
-func (c *checker) checkAddresses(h *Heap) {
-	slices.SortFunc(c.reached, func(a, b Ref) int { return cmp.Compare(h.objects[a].Addr, h.objects[b].Addr) })
-	for i := 1; i < len(c.reached); i++ {
-		if low, high := c.reached[i-1], c.reached[i]; h.objects[low].Addr+int64(h.objects[low].bytes) > h.objects[high].Addr {
+func checkAddresses(h *Heap, objects iter.Seq[Ref]) {
+	sorted := slices.SortedFunc(objects, func(a, b Ref) int { return cmp.Compare(h.objects[a].Addr, h.objects[b].Addr) })
+	for i := 1; i < len(sorted); i++ {
+		if low, high := sorted[i-1], sorted[i]; h.objects[low].Addr+h.Bytes(low) > h.objects[high].Addr {
 			panic(broken("the collector put two live objects in one place: " + h.describe(low) + " and " + h.describe(high)))
 		}
 	}

@@ -113,32 +113,6 @@ func (m *Machine) EndMarking(tracer *Tracer, sparedBytes int64) {
 	m.report.FloatingBytes.Add(floatingBytes)
 }
 
-// reachable goes depth first with a bit for each object, so it needs far less memory than the checker's walk.
-func (m *Machine) reachable() iter.Seq[Ref] {
-	return func(yield func(Ref) bool) {
-		seen := make([]uint64, len(m.heap.objects)/64+1)
-		seen[0] = 1 << Nil
-		for stack := [][]Ref{m.roots}; len(stack) > 0; {
-			top := &stack[len(stack)-1]
-			r := (*top)[0]
-			*top = (*top)[1:]
-			if len(*top) == 0 {
-				stack = stack[:len(stack)-1]
-			}
-			if seen[r/64]&(1<<(r%64)) != 0 {
-				continue
-			}
-			seen[r/64] |= 1 << (r % 64)
-			if !yield(r) {
-				return
-			}
-			if fields := m.heap.Fields(r); len(fields) > 0 {
-				stack = append(stack, fields)
-			}
-		}
-	}
-}
-
 func (m *Machine) notePeak() {
 	m.report.PeakHeapBytes = max(m.report.PeakHeapBytes, m.collector.UsedBytes())
 }

@@ -126,8 +126,9 @@ func (b *builder) build(root *Ref) {
 func (b *builder) branch(parent Ref, i int) {
 	first := b.Refs*i + 1
 	for j := 0; j < b.Refs && first+j < b.Count; j++ {
+		child := b.object(first+j, parent, j, nil)
 		// Most of a tree's objects are leaves, which need no call.
-		if child := b.object(first+j, parent, j, nil); b.Refs*(first+j)+1 < b.Count {
+		if b.Refs*(first+j)+1 < b.Count {
 			b.branch(child, first+j)
 		}
 	}

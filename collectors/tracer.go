@@ -133,8 +133,9 @@ func (tr *Tracer) ShadeRoots(t *Thread) {
 }
 
 // ShadeFields greys what an object points at, whatever its own colour.
-func (tr *Tracer) ShadeFields(t *Thread, holder Ref) {
-	fields := tr.heap.Fields(holder)
+func (tr *Tracer) ShadeFields(t *Thread, holder Ref) { tr.shadeAll(t, tr.heap.Fields(holder)) }
+
+func (tr *Tracer) shadeAll(t *Thread, fields []Ref) {
 	t.Charge(ScanRef, int64(len(fields)))
 	for _, r := range fields {
 		if r != Nil {
@@ -150,8 +151,7 @@ func (tr *Tracer) Step(t *Thread) bool {
 	}
 	last := len(tr.grey) - 1
 	g := tr.grey[last]
-	o := &tr.heap.objects[g.object]
-	fields := tr.heap.fields[o.first : o.first+o.fields]
+	fields := tr.heap.Fields(g.object)
 	from := int(g.nextField)
 	to := min(from+fieldsPerStep, len(fields))
 	tr.grey[last].nextField = uint32(to)
@@ -164,14 +164,9 @@ func (tr *Tracer) Step(t *Thread) bool {
 	}
 	t.Charge(scanObject, 1)
 	if tr.heap.headerless {
-		tr.touch(t, o.Addr)
+		tr.touch(t, tr.heap.Header(g.object).Addr)
 	}
-	t.Charge(ScanRef, int64(to-from))
-	for _, r := range fields[from:to] {
-		if r != Nil {
-			tr.Shade(t, r)
-		}
-	}
+	tr.shadeAll(t, fields[from:to])
 	if tr.Scanned != nil {
 		tr.Scanned(t, g.object, from, to)
 	}

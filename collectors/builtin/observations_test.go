@@ -31,7 +31,8 @@ func gcCPU(r simulation.Report) float64 {
 
 func paused(r simulation.Report) (total, longest time.Duration) {
 	for _, stop := range r.Stops {
-		if length := time.Duration(stop.EndNs - stop.StoppedNs); stop.GC {
+		if stop.GC {
+			length := time.Duration(stop.EndNs - stop.StoppedNs)
 			total, longest = total+length, max(longest, length)
 		}
 	}

@@ -9,17 +9,12 @@ import (
 
 	"github.com/gcbench/gcbench/collectors"
 	"github.com/gcbench/gcbench/collectors/internal/hotspot"
+	"github.com/gcbench/gcbench/collectors/internal/option"
 )
 
 var (
-	startAt = collectors.Option{
-		Name: "start_at", Unit: collectors.Number, Default: 0.92, Max: 1,
-		Help: "how full the old generation is when a cycle starts",
-	}
-	adaptiveStart = collectors.Option{
-		Name: "adaptive_start", Unit: collectors.Switch, Default: 1,
-		Help: "start sooner if the old generation would otherwise fill before the cycle ends",
-	}
+	startAt           = option.Share("start_at", 0.92, "how full the old generation is when a cycle starts")
+	adaptiveStart     = option.Switch("adaptive_start", "start sooner if the old generation would otherwise fill before the cycle ends")
 	concurrentWorkers = hotspot.ConcurrentWorkers("(workers + 3) ÷ 4")
 )
 
@@ -59,7 +54,6 @@ type collector struct {
 	due   collectors.Signal
 	// fulls counts the full collections, each of which abandons the cycle in progress.
 	fulls            int
-	compacted        bool
 	scavenges        int
 	scavengesInCycle hotspot.Average
 }
@@ -132,21 +126,14 @@ func (c *collector) Store(t *collectors.Thread, holder collectors.Ref, field int
 }
 
 func (c *collector) Reclaim(t *collectors.Thread, _ collectors.Allocation, attempt int) bool {
-	switch {
-	case attempt == 0 && c.Safe(c.old.freeBytes()):
-		t.Pause("young", func() { c.scavenge(t) })
-	case attempt == 0 || !c.compacted:
-		c.compact(t, "concurrent mode failure", true)
-	default:
-		return false
-	}
-	return true
+	compact := func(t *collectors.Thread) { c.compact(t, "concurrent mode failure", true) }
+	return c.MakeRoom(t, attempt, c.old.freeBytes(), c.scavenge, compact)
 }
 
 func (c *collector) scavenge(t *collectors.Thread) {
 	var result hotspot.Scavenge
 	t.Share(c.gang, func() { result = c.Scavenge(t, c.old.usedBytes) })
-	c.compacted, c.scavenges = false, c.scavenges+1
+	c.scavenges++
 	c.AimSurvivors()
 	c.machine.EndCycle(collectors.Cycle{PromotedBytes: result.PromotedBytes})
 	if result.Failed {
@@ -177,7 +164,9 @@ func (c *collector) Collect(t *collectors.Thread) {
 // compact is the fallback: Serial's full collection, on one thread.
 func (c *collector) compact(t *collectors.Thread, name string, failed bool) {
 	t.Pause(name, func() {
-		c.phase, c.fulls, c.compacted, c.tracer.Within = idle, c.fulls+1, true, nil
+		c.phase = idle
+		c.fulls++
+		c.tracer.Within = nil
 		c.changed.Clear()
 		c.old.sortObjects()
 		space := collectors.Space{End: c.old.sizeBytes, UsedBytes: c.old.usedBytes, Objects: c.old.objects}

@@ -118,15 +118,11 @@ func (c *collector) evacuate(t *collectors.Thread, r collectors.Ref) {
 		c.ages[header.Age] += c.heap.Bytes(r)
 		return
 	}
-	if !c.regions.Copy(t, c.old, r) {
-		next := c.regions.Take(t, 1, 0)
-		if next == nil {
-			c.failed = true
-			return
-		}
-		c.old, next.Old = next, true
-		c.regions.Copy(t, c.old, r)
+	if !c.regions.Evacuate(t, &c.old, r) {
+		c.failed = true
+		return
 	}
+	c.old.Old = true
 	if wasYoung {
 		c.promotedBytes += c.heap.Bytes(r)
 	}

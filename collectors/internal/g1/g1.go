@@ -9,12 +9,9 @@ import (
 
 	"github.com/gcbench/gcbench/collectors"
 	"github.com/gcbench/gcbench/collectors/internal/hotspot"
+	"github.com/gcbench/gcbench/collectors/internal/option"
 	"github.com/gcbench/gcbench/collectors/internal/regions"
 )
-
-func share(name string, byDefault float64, help string) collectors.Option {
-	return collectors.Option{Name: name, Unit: collectors.Number, Default: byDefault, Max: 1, Help: help}
-}
 
 var (
 	pauseGoal = collectors.Option{
@@ -25,17 +22,14 @@ var (
 		Name: "region_size", Unit: collectors.Bytes, Min: 1 << 20, Max: 512 << 20,
 		Help: "rounded up to a power of two; by default heap ÷ 2048, from 1 to 32 MiB",
 	}
-	minYoung      = share("min_young", 0.05, "the young generation's least share of the heap")
-	maxYoung      = share("max_young", 0.6, "its greatest, which wins where the two cross")
-	reserve       = share("reserve", 0.1, "the share of the heap kept free for evacuation")
-	startAt       = share("start_at", 0.45, "how full of old objects the heap is when marking starts")
-	liveThreshold = share("live_threshold", 0.85, "mixed collections take only regions that are less live than this")
-	heapWaste     = share("heap_waste", 0.05, "they leave the fullest regions, up to this share of the heap in garbage")
-	adaptiveStart = collectors.Option{
-		Name: "adaptive_start", Unit: collectors.Switch, Default: 1,
-		Help: "after three cycles, start marking just in time instead of at start_at",
-	}
-	mixedCount = collectors.Option{
+	minYoung      = option.Share("min_young", 0.05, "the young generation's least share of the heap")
+	maxYoung      = option.Share("max_young", 0.6, "its greatest, which wins where the two cross")
+	reserve       = option.Share("reserve", 0.1, "the share of the heap kept free for evacuation")
+	startAt       = option.Share("start_at", 0.45, "how full of old objects the heap is when marking starts")
+	liveThreshold = option.Share("live_threshold", 0.85, "mixed collections take only regions that are less live than this")
+	heapWaste     = option.Share("heap_waste", 0.05, "they leave the fullest regions, up to this share of the heap in garbage")
+	adaptiveStart = option.Switch("adaptive_start", "after three cycles, start marking just in time instead of at start_at")
+	mixedCount    = collectors.Option{
 		Name: "mixed_count", Unit: collectors.Count, Default: 8, Min: 1, Max: 1000,
 		Help: "how many mixed collections the old regions are spread over, at most",
 	}
@@ -84,12 +78,11 @@ func newCollector(m *collectors.Machine) collectors.Collector {
 	h := m.Heap()
 	regionBytes := cmp.Or(int64(regionSize.Int(m)), min(max(m.LimitBytes()/targetRegions, minRegionBytes), maxRegionBytes))
 	c := &collector{
-		machine: m, heap: h, regions: regions.New(m, regionBytes, true), gang: hotspot.Gang(m),
+		machine: m, heap: h, regions: regions.NewContiguous(m, regionBytes), gang: hotspot.Gang(m),
 		barrier: collectors.BarrierOption.Bool(m), markingBarrier: hotspot.MarkingBarrier.Bool(m),
 		toYoung: h.NewRememberedSet(), toCandidates: h.NewRememberedSet(),
 	}
 	c.cards, c.cardsTarget, c.ownCards = hotspot.NewDirtyCards(m), refineAfter.Int(m), startUpCards
-	c.regions.LeaveRoomForJVM(m)
 	c.copier, c.marks = h.NewTracer(), h.NewTracer()
 	c.copier.Within = func(r collectors.Ref) bool { return c.regions.Of(r).Chosen }
 	c.copier.Marked = c.evacuate
@@ -109,12 +102,8 @@ func (c *collector) release(t *collectors.Thread, r *regions.Region) {
 
 func (c *collector) UsedBytes() int64 { return c.regions.UsedBytes() }
 
-func (c *collector) isHumongous(a collectors.Allocation) bool {
-	return a.Bytes > c.regions.RegionBytes/2
-}
-
 func (c *collector) Allocate(t *collectors.Thread, a collectors.Allocation) bool {
-	if c.isHumongous(a) {
+	if a.Bytes > c.regions.RegionBytes/2 {
 		return c.allocateHumongous(t, a)
 	}
 	if c.regions.Allocate(t, c.eden, a) {

@@ -51,8 +51,7 @@ func (c *collector) afterPause(t *collectors.Thread) {
 		c.endMixing()
 	}
 	c.sizeYoung(c.survivorRegions)
-	room := hotspot.TargetSurvivor.Float(c.machine) * float64(int64(c.maxSurvivors)*c.regions.RegionBytes)
-	c.threshold = c.ages.Threshold(int64(room), hotspot.MaxTenuring.Int(c.machine))
+	c.threshold = c.ages.Threshold(c.machine, int64(c.maxSurvivors)*c.regions.RegionBytes)
 	c.markingWanted = c.phase == idle && c.oldBytes() > c.startThresholdBytes()
 }
 
@@ -135,7 +134,7 @@ func (c *collector) takeMixed(t *collectors.Thread) []*regions.Region {
 		return nil
 	}
 	if c.timingMarking {
-		c.markingSeconds.AddTime(t.Now() - c.markingStart)
+		c.markingSeconds.Add((t.Now() - c.markingStart).Seconds())
 		c.markings, c.timingMarking = c.markings+1, false
 	}
 	spare := pauseGoal.Float(c.machine)/c.secondsPerRegion.Padded(confidence) - float64(c.edenRegions+c.survivorRegions)

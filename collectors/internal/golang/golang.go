@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/collectors"
+	"github.com/gcbench/gcbench/collectors/internal/option"
 )
 
 var (
@@ -13,14 +14,8 @@ var (
 		Name: "gogc", Unit: collectors.Count, Min: 1, Max: 100_000,
 		Help: "GOGC, beside the heap's limit; by default off under a limit, and 100 with none",
 	}
-	idleWorkers = collectors.Option{
-		Name: "idle_workers", Unit: collectors.Switch, Default: 1,
-		Help: "mark on cores that have nothing else to do",
-	}
-	greenTea = collectors.Option{
-		Name: "green_tea", Unit: collectors.Switch, Default: 1,
-		Help: "scan small objects a span at a time, as Go does from 1.26",
-	}
+	idleWorkers = option.Switch("idle_workers", "mark on cores that have nothing else to do")
+	greenTea    = option.Switch("green_tea", "scan small objects a span at a time, as Go does from 1.26")
 )
 
 // Definition is model/go.
@@ -152,15 +147,16 @@ func (c *collector) Store(t *collectors.Thread, _ collectors.Ref, _ int, old, st
 }
 
 func (c *collector) Collect(t *collectors.Thread) {
-	for _, fresh := range []bool{false, true} {
-		if fresh {
-			c.start(t)
-		}
-		for c.marking {
-			t.Wait(&c.ended, 0)
-		}
-	}
+	c.awaitEnd(t)
+	c.start(t)
+	c.awaitEnd(t)
 	c.sweep(t, c.unsweptBytes)
+}
+
+func (c *collector) awaitEnd(t *collectors.Thread) {
+	for c.marking {
+		t.Wait(&c.ended, 0)
+	}
 }
 
 func (c *collector) sweep(t *collectors.Thread, bytes int64) {
@@ -228,8 +224,10 @@ func (c *collector) assist(t *collectors.Thread) {
 	c.credit -= paid
 	if paid < wanted {
 		t.Assist(func() {
-			if done, spent := c.mark(t, wanted-paid); c.cycles == cycle {
-				paid, c.assistTime = paid+done, c.assistTime+spent
+			done, spent := c.mark(t, wanted-paid)
+			if c.cycles == cycle {
+				paid += done
+				c.assistTime += spent
 			}
 		})
 	}
@@ -247,16 +245,13 @@ func (c *collector) finish(t *collectors.Thread) {
 		markedBytes := c.tracer.MarkedBytes() + c.deadBytes
 		c.machine.EndMarking(c.tracer, c.deadBytes)
 		// The objects go now; the application pays for the sweep as it allocates.
-		kept := c.objects[:0]
 		for _, r := range c.objects {
-			if c.tracer.IsMarked(r) {
-				kept = append(kept, r)
-				continue
+			if !c.tracer.IsMarked(r) {
+				c.slabs.Give(c.heap.Header(r).Addr, c.heap.Bytes(r))
 			}
-			c.slabs.Give(c.heap.Header(r).Addr, c.heap.Bytes(r))
-			c.heap.Free(r)
 		}
-		c.objects, c.unsweptBytes = kept, c.usedBytes
+		c.objects = c.tracer.Sweep(c.objects)
+		c.unsweptBytes = c.usedBytes
 		c.endCycle(markedBytes, float64(c.assistTime)/capacity, float64(c.idleTime)/capacity)
 		c.sweepPerByte = float64(c.unsweptBytes) / float64(max(c.triggerBytes-c.markedBytes, 1))
 		c.marking = false

@@ -52,6 +52,8 @@ type Nursery struct {
 	promoted  []collectors.Ref
 	promotion PaddedAverage
 	last      Scavenge
+	// compacted says that the last collection was a full one.
+	compacted bool
 }
 
 // Scavenge is what a young collection did.
@@ -76,7 +78,7 @@ func NewNursery(m *collectors.Machine, promote func(t *collectors.Thread, r coll
 		Threshold: MaxTenuring.Int(m), Cards: m.Heap().NewRememberedSet(), OldBytes: start,
 		machine: m, heap: m.Heap(), tracer: m.Heap().NewTracer(), barrier: collectors.BarrierOption.Bool(m), promote: promote,
 	}
-	n.table = cardTable{heap: n.heap, refBytes: int64(collectors.CompressedRefs.Format(end).RefBytes())}
+	n.table = newCardTable(m)
 	n.tracer.Within, n.tracer.Marked = n.IsYoung, n.evacuate
 	return n
 }
@@ -105,9 +107,19 @@ func (n *Nursery) Store(t *collectors.Thread, holder collectors.Ref, field int, 
 	}
 }
 
-// Safe reports whether the old generation is likely to hold what a scavenge promotes.
-func (n *Nursery) Safe(oldFreeBytes int64) bool {
-	return n.To.UsedBytes == 0 && float64(oldFreeBytes) >= min(float64(n.UsedBytes()), n.ExpectedPromotionBytes())
+// MakeRoom answers a failed allocation: with a scavenge if the old generation is likely to hold
+// what that promotes, and otherwise with a full collection. It returns false once that has not helped.
+func (n *Nursery) MakeRoom(t *collectors.Thread, attempt int, oldFreeBytes int64, scavenge, compact func(*collectors.Thread)) bool {
+	safe := n.To.UsedBytes == 0 && float64(oldFreeBytes) >= min(float64(n.UsedBytes()), n.ExpectedPromotionBytes())
+	switch {
+	case attempt == 0 && safe:
+		t.Pause("young", func() { scavenge(t) })
+	case attempt == 0 || !n.compacted:
+		compact(t)
+	default:
+		return false
+	}
+	return true
 }
 
 // Forget drops the history of promotions. Set-up promotes whole edens, which in a tight heap makes
@@ -120,16 +132,17 @@ func (n *Nursery) ExpectedPromotionBytes() float64 { return n.promotion.Forecast
 // Scavenge copies the live young objects out of eden. Call it in a pause.
 func (n *Nursery) Scavenge(t *collectors.Thread, oldUsedBytes int64) Scavenge {
 	n.last, n.promoted = Scavenge{}, n.promoted[:0]
+	n.compacted = false
 	n.tracer.Begin()
 	n.tracer.ShadeRoots(t)
 	t.Charge(collectors.CheckCard, oldUsedBytes/collectors.CardBytes)
 	n.table.pass++
 	n.Cards.Keep(func(slot collectors.Slot, target collectors.Ref) bool {
-		n.table.scan(t, slot)
+		n.table.Scan(t, slot)
 		n.tracer.Shade(t, target)
 		return n.IsYoung(target)
 	})
-	n.table.endPass(t)
+	n.table.EndScan(t)
 	n.tracer.Drain(t)
 	n.remember(n.promoted)
 
@@ -157,8 +170,7 @@ func (n *Nursery) evacuate(t *collectors.Thread, r collectors.Ref) {
 		n.last.Ages[header.Age] += bytes
 		n.last.SurvivedBytes += bytes
 	case n.promote(t, r):
-		header.Space = Old
-		n.table.place(r)
+		n.makeOld(r)
 		n.promoted = append(n.promoted, r)
 		n.last.PromotedBytes += bytes
 		if staysYoung {
@@ -167,6 +179,11 @@ func (n *Nursery) evacuate(t *collectors.Thread, r collectors.Ref) {
 	default:
 		n.last.Failed = true
 	}
+}
+
+func (n *Nursery) makeOld(r collectors.Ref) {
+	n.heap.Header(r).Space = Old
+	n.table.Place(r)
 }
 
 // remember dirties the cards of old objects that point at young ones.
@@ -182,14 +199,14 @@ func (n *Nursery) remember(old []collectors.Ref) {
 
 // AimSurvivors sets the threshold from the last scavenge's ages, as Serial and CMS do.
 func (n *Nursery) AimSurvivors() {
-	room := TargetSurvivor.Float(n.machine) * float64(n.To.End-n.To.Start)
-	n.Threshold = n.last.Ages.Threshold(int64(room), MaxTenuring.Int(n.machine))
+	n.Threshold = n.last.Ages.Threshold(n.machine, n.To.End-n.To.Start)
 }
 
 // Compact is a full collection: it marks the whole heap and slides what lives
 // down into the old generation, and into the young one if that overflows. old
 // must list its objects by address. Call it in a pause.
 func (n *Nursery) Compact(t *collectors.Thread, tracer *collectors.Tracer, old *collectors.Space) {
+	n.compacted = true
 	n.Cards.Clear()
 	clear(n.table.cards)
 	t.Charge(collectors.MarkCycle, 1)
@@ -206,8 +223,7 @@ func (n *Nursery) Compact(t *collectors.Thread, tracer *collectors.Tracer, old *
 			for _, destination := range spaces[:i+1] {
 				if destination.Copy(t, r) {
 					if destination == old {
-						n.heap.Header(r).Space = Old
-						n.table.place(r)
+						n.makeOld(r)
 					}
 					break
 				}
@@ -217,16 +233,4 @@ func (n *Nursery) Compact(t *collectors.Thread, tracer *collectors.Tracer, old *
 	if n.UsedBytes() > 0 {
 		n.remember(old.Objects)
 	}
-}
-
-// AllocateOld places an object straight in the old generation, if it fits.
-func (n *Nursery) AllocateOld(t *collectors.Thread, a collectors.Allocation, old *collectors.Space) bool {
-	if !old.Allocate(t, a) {
-		return false
-	}
-	if a.Object != collectors.Nil {
-		n.heap.Header(a.Object).Space = Old
-		n.table.place(a.Object)
-	}
-	return true
 }

@@ -7,12 +7,10 @@ import (
 
 	"github.com/gcbench/gcbench/collectors"
 	"github.com/gcbench/gcbench/collectors/internal/hotspot"
+	"github.com/gcbench/gcbench/collectors/internal/option"
 )
 
-var adaptive = collectors.Option{
-	Name: "adaptive", Unit: collectors.Switch, Default: 1,
-	Help: "resize the survivor spaces and the tenuring threshold after each young collection",
-}
+var adaptive = option.Switch("adaptive", "resize the survivor spaces and the tenuring threshold after each young collection")
 
 // Definition is model/parallel.
 var Definition = collectors.Definition{
@@ -24,9 +22,8 @@ var Definition = collectors.Definition{
 		hotspot.NewRatio, hotspot.SurvivorRatio, hotspot.MaxTenuring, collectors.BarrierOption,
 	},
 	New: func(m *collectors.Machine) collectors.Collector {
-		c := &collector{machine: m, tracer: m.Heap().NewTracer(), gang: hotspot.Gang(m)}
-		c.Nursery = hotspot.NewNursery(m, c.old.Copy)
-		c.old.End, c.Threshold = c.OldBytes, min(c.Threshold, initialTenuring)
+		c := &collector{Generations: hotspot.NewGenerations(m), machine: m, gang: hotspot.Gang(m)}
+		c.Threshold = min(c.Threshold, initialTenuring)
 		return c
 	},
 }
@@ -49,12 +46,9 @@ const spaceAlignmentBytes = 512 << 10
 const stripeBytes = 128 * collectors.CardBytes
 
 type collector struct {
-	*hotspot.Nursery
-	machine   *collectors.Machine
-	old       collectors.Space
-	tracer    *collectors.Tracer
-	gang      collectors.Gang
-	compacted bool
+	*hotspot.Generations
+	machine *collectors.Machine
+	gang    collectors.Gang
 
 	survived    hotspot.PaddedAverage
 	young, full cost
@@ -75,33 +69,19 @@ func (c *cost) add(start, end time.Duration) float64 {
 	return share
 }
 
-func (c *collector) UsedBytes() int64 { return c.Nursery.UsedBytes() + c.old.UsedBytes }
-
-func (c *collector) Allocate(t *collectors.Thread, a collectors.Allocation) bool {
-	return c.Eden.Allocate(t, a) || c.TooLarge(a) && c.AllocateOld(t, a, &c.old)
-}
-
 func (c *collector) Reclaim(t *collectors.Thread, _ collectors.Allocation, attempt int) bool {
-	if c.strikes >= overheadStrikes || attempt > 0 && c.compacted {
-		return false
-	}
-	if attempt > 0 || !c.Safe(c.old.FreeBytes()) {
-		c.compact(t)
-		return true
-	}
-	t.Pause("young", func() { c.scavenge(t) })
-	return true
+	return c.strikes < overheadStrikes && c.MakeRoom(t, attempt, c.Old.FreeBytes(), c.scavenge, c.compact)
 }
 
 func (c *collector) scavenge(t *collectors.Thread) {
 	start := t.Now()
 	var result hotspot.Scavenge
 	t.Share(c.gang, func() {
-		t.Charge(collectors.CheckStripe, c.old.UsedBytes/stripeBytes)
-		result = c.Scavenge(t, c.old.UsedBytes)
+		t.Charge(collectors.CheckStripe, c.Old.UsedBytes/stripeBytes)
+		result = c.Scavenge(t, c.Old.UsedBytes)
 	})
 	c.young.add(start, t.Now())
-	c.compacted, c.strikes = false, 0
+	c.strikes = 0
 	c.machine.EndCycle(collectors.Cycle{PromotedBytes: result.PromotedBytes, Failed: result.Failed})
 	if result.Failed {
 		c.compact(t)
@@ -128,7 +108,7 @@ func (c *collector) adapt(result hotspot.Scavenge) {
 		c.Eden.End = c.To.Start
 	}
 
-	young, full := c.young.share.Padded(0), c.full.share.Padded(0)
+	young, full := c.young.share.Mean(), c.full.share.Mean()
 	switch {
 	case wanted > youngBytes/minSurvivorRatio, young > full*thresholdTolerance:
 		c.Threshold = max(c.Threshold-1, min(c.Threshold, 1))
@@ -147,9 +127,8 @@ func (c *collector) Collect(t *collectors.Thread) {
 func (c *collector) compact(t *collectors.Thread) {
 	t.Pause("full", func() {
 		start := t.Now()
-		t.Share(c.gang, func() { c.Compact(t, c.tracer, &c.old) })
-		c.compacted = true
-		freeBytes := c.old.FreeBytes() + c.Eden.FreeBytes()
+		t.Share(c.gang, func() { c.Compact(t, c.Marks, &c.Old) })
+		freeBytes := c.Old.FreeBytes() + c.Eden.FreeBytes()
 		c.strikes++
 		if c.full.add(start, t.Now()) < overheadTimeLimit || float64(freeBytes) > overheadFreeLimit*float64(c.machine.LimitBytes()) {
 			c.strikes = 0

@@ -7,12 +7,10 @@ import (
 	"slices"
 
 	"github.com/gcbench/gcbench/collectors"
+	"github.com/gcbench/gcbench/collectors/internal/option"
 )
 
-var cycleCollector = collectors.Option{
-	Name: "cycle_collector", Unit: collectors.Switch, Default: 1,
-	Help: "trace for dead cycles when the heap is full; without it they leak",
-}
+var cycleCollector = option.Switch("cycle_collector", "trace for dead cycles when the heap is full; without it they leak")
 
 // Definition is model/refcount.
 var Definition = collectors.Definition{

@@ -44,19 +44,35 @@ type Heap struct {
 	spareLists [][]collectors.Ref
 }
 
-// New cuts a machine's heap into regions of at least that size, rounded up to a power of two.
-// If contiguous is false, a run of regions can always be mapped, however the free ones lie.
-func New(m *collectors.Machine, regionBytes int64, contiguous bool) *Heap {
+// newHeap rounds the regions' size up to a power of two.
+func newHeap(m *collectors.Machine, regionBytes int64) *Heap {
 	shift := bits.Len64(uint64(regionBytes - 1))
 	count := int(m.LimitBytes() >> shift)
-	m.SetUsableBytes(int64(count) << shift)
-	h := &Heap{RegionBytes: 1 << shift, Count: count, Free: count, objects: m.Heap(), shift: shift, places: count}
-	if !contiguous {
-		const virtualRatio = 16 // ZGC's
-		h.places *= virtualRatio
-	}
+	return &Heap{RegionBytes: 1 << shift, Count: count, Free: count, objects: m.Heap(), shift: shift, places: count}
+}
+
+// NewContiguous cuts a machine's heap into regions as G1 and Shenandoah do. On a real JVM
+// that heap is a multiple of 2 MiB, and the JVM's archived objects fill 1 MiB of it.
+func NewContiguous(m *collectors.Machine, regionBytes int64) *Heap {
+	const alignmentBytes, archivedBytes = 2 << 20, 1 << 20
+	h := newHeap(m, regionBytes)
+	h.Count -= int(h.CapacityBytes() % alignmentBytes / h.RegionBytes)
+	h.Free = max(0, h.Count-int(archivedBytes/h.RegionBytes))
+	m.SetUsableBytes(h.CapacityBytes())
 	return h
 }
+
+// NewMapped cuts it as ZGC does: a run of regions can always be mapped, however the free ones lie.
+func NewMapped(m *collectors.Machine, regionBytes int64) *Heap {
+	const virtualRatio = 16
+	h := newHeap(m, regionBytes)
+	h.places *= virtualRatio
+	m.SetUsableBytes(h.CapacityBytes())
+	return h
+}
+
+// CapacityBytes returns the size of all the regions.
+func (h *Heap) CapacityBytes() int64 { return int64(h.Count) * h.RegionBytes }
 
 // UsedBytes returns how far the regions are filled.
 func (h *Heap) UsedBytes() int64 { return h.usedBytes }
@@ -140,6 +156,20 @@ func (h *Heap) Copy(t *collectors.Thread, to *Region, r collectors.Ref) bool {
 	return true
 }
 
+// Evacuate copies an object to the region being filled, which it replaces when that is full.
+// It reports whether there was room.
+func (h *Heap) Evacuate(t *collectors.Thread, to **Region, r collectors.Ref) bool {
+	if h.Copy(t, *to, r) {
+		return true
+	}
+	next := h.Take(t, 1, 0)
+	if !h.Copy(t, next, r) {
+		return false
+	}
+	*to = next
+	return true
+}
+
 // DropMoved takes the objects that have moved out off a region's list.
 func (h *Heap) DropMoved(r *Region) {
 	r.Objects = slices.DeleteFunc(r.Objects, func(object collectors.Ref) bool { return !r.Holds(h.objects.Header(object).Addr) })
@@ -183,10 +213,7 @@ func (h *Heap) Compact(t *collectors.Thread, tracer *collectors.Tracer) {
 		// With this region free there is always room for its objects, at or below where they are.
 		h.Release(t, r)
 		for _, object := range live {
-			if !h.Copy(t, to, object) {
-				to = h.Take(t, 1, 0)
-				h.Copy(t, to, object)
-			}
+			h.Evacuate(t, &to, object)
 		}
 	}
 }

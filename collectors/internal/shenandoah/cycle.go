@@ -60,7 +60,7 @@ func (c *collector) runConcurrently(t *collectors.Thread, workers int) {
 			return
 		}
 	}
-	t.Spend(collectors.ClearByte, int64(c.heapBytes()))
+	t.Spend(collectors.ClearByte, c.regions.CapacityBytes())
 }
 
 // step does a little of the current phase, and reports whether there was any to do.
@@ -98,14 +98,9 @@ func (c *collector) step(t *collectors.Thread) bool {
 
 // evacuate leaves the object where it is if there is no room, and its region is then kept.
 func (c *collector) evacuate(t *collectors.Thread, r collectors.Ref) {
-	if !c.regions.Copy(t, c.target, r) {
-		next := c.regions.Take(t, 1, 0)
-		if !c.regions.Copy(t, next, r) {
-			return
-		}
-		c.target = next
+	if c.regions.Evacuate(t, &c.target, r) {
+		c.heap.Header(r).Word = c.number
 	}
-	c.heap.Header(r).Word = c.number
 }
 
 var pauseNames = [...]string{idle: "init mark", marking: "final mark", evacuating: "init update refs", updating: "final update refs"}

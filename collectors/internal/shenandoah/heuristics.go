@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/collectors"
+	"github.com/gcbench/gcbench/collectors/internal/hotspot"
 )
 
 // HotSpot's defaults, under the names of their flags.
@@ -16,6 +17,7 @@ const (
 	initialMargin   = 1.8              // ShenandoahAdaptiveInitialConfidence and ShenandoahAdaptiveInitialSpikeThreshold
 	sampleInterval  = time.Second / 10 // ShenandoahAdaptiveSampleFrequencyHz
 	rateSamples     = 100              // that, for ShenandoahAdaptiveSampleSizeSeconds
+	decay           = 0.5              // ShenandoahAdaptiveDecayFactor
 )
 
 // The constants of its heuristics.
@@ -32,7 +34,8 @@ const (
 
 // heuristics decides when a cycle starts.
 type heuristics struct {
-	rate, meanRate, cycleSeconds, leftBytes series
+	rate, meanRate, cycleSeconds hotspot.Average
+	rates, leftBytes             hotspot.Window
 	// sampleBytes have been allocated since sampleStart.
 	sampleStart time.Duration
 	sampleBytes int64
@@ -80,9 +83,7 @@ func (c *collector) availableBytes() int64 {
 	return bytes
 }
 
-func (c *collector) heapBytes() float64 {
-	return float64(int64(c.regions.Count) * c.regions.RegionBytes)
-}
+func (c *collector) heapBytes() float64 { return float64(c.regions.CapacityBytes()) }
 
 // sample returns the rate of allocation, or 0 if it is too soon to tell. Each cycle starts
 // the interval again, so while they come faster than that, the rate stays stale.
@@ -99,15 +100,16 @@ func (h *heuristics) sample(now time.Duration) (bytesPerSecond float64) {
 // restart takes in a cycle that the program asked for, which is the first of a new round of learning.
 // A real JVM needs longer than an interval to start and set up, so by then it has a sample of that.
 func (h *heuristics) restart(now time.Duration, liveBytes int64) {
-	if len(h.rate.latest) == 0 {
+	if !h.rate.Known() {
 		h.addRate(float64(liveBytes) / max(now, sampleInterval).Seconds())
 	}
 	h.learned, h.sampleStart, h.sampleBytes = 1, now, 0
 }
 
 func (h *heuristics) addRate(bytesPerSecond float64) {
-	h.rate.add(bytesPerSecond, rateSamples)
-	h.meanRate.add(h.rate.mean(), 1)
+	h.rate.AddDecaying(bytesPerSecond, decay)
+	h.rates.Add(bytesPerSecond, rateSamples)
+	h.meanRate.AddDecaying(meanOf(h.rates), decay)
 }
 
 func (c *collector) shouldStart(now time.Duration) bool {
@@ -117,9 +119,9 @@ func (c *collector) shouldStart(now time.Duration) bool {
 		return true
 	}
 	headroom := max(0, free-(spikeReserve+c.penalty)*heap)
-	seconds := c.cycleSeconds.decayed + c.margin*c.cycleSeconds.deviation()
-	c.byRate = seconds*(c.rate.decayed+c.margin*c.meanRate.deviation()) > headroom
-	c.bySpike = !c.byRate && seconds*latestRate > headroom && c.rate.score(latestRate) > c.spikeMargin
+	seconds := c.cycleSeconds.Padded(c.margin)
+	c.byRate = seconds*(c.rate.Mean()+c.margin*c.meanRate.Deviation()) > headroom
+	c.bySpike = !c.byRate && seconds*latestRate > headroom && zScore(c.rates, latestRate) > c.spikeMargin
 	return c.byRate || c.bySpike
 }
 
@@ -135,10 +137,10 @@ func bounded(margin float64) float64 { return min(max(margin, leastMargin), most
 // learn takes in a cycle that went well. One that left unusually little free makes its trigger keener.
 func (h *heuristics) learn(took time.Duration, leftBytes int64) {
 	const usualScore, stepForScore = 0.5, 0.01
-	h.cycleSeconds.add(took.Seconds(), 1)
+	h.cycleSeconds.AddDecaying(took.Seconds(), decay)
 	h.learned, h.penalty = h.learned+1, max(0, h.penalty-successReward)
-	score := h.leftBytes.score(float64(leftBytes))
-	h.leftBytes.add(float64(leftBytes), cycleSamples)
+	score := zScore(h.leftBytes, float64(leftBytes))
+	h.leftBytes.Add(float64(leftBytes), cycleSamples)
 	switch {
 	case math.Abs(score) <= usualScore:
 	case h.byRate:

@@ -11,18 +11,13 @@ import (
 
 	"github.com/gcbench/gcbench/collectors"
 	"github.com/gcbench/gcbench/collectors/internal/hotspot"
+	"github.com/gcbench/gcbench/collectors/internal/option"
 	"github.com/gcbench/gcbench/collectors/internal/regions"
 )
 
 var (
-	minFree = collectors.Option{
-		Name: "min_free", Unit: collectors.Number, Default: 0.1, Max: 1,
-		Help: "a cycle starts when less than this share of the heap is free",
-	}
-	garbageThreshold = collectors.Option{
-		Name: "garbage_threshold", Unit: collectors.Number, Default: 0.25, Max: 1,
-		Help: "a region is evacuated if more than this share of it is garbage",
-	}
+	minFree           = option.Share("min_free", 0.1, "a cycle starts when less than this share of the heap is free")
+	garbageThreshold  = option.Share("garbage_threshold", 0.25, "a region is evacuated if more than this share of it is garbage")
 	evacuationReserve = collectors.Option{
 		Name: "reserve", Unit: collectors.Number, Default: 0.05, Max: 0.5,
 		Help: "the share of the heap that only evacuation may use",
@@ -35,10 +30,7 @@ var (
 		Name: "full_after", Unit: collectors.Count, Default: 3, Max: 1000,
 		Help: "how many degenerated cycles in a row bring on a full collection",
 	}
-	pauseWorkers = collectors.Option{
-		Name: hotspot.Workers.Name, Unit: collectors.Count, Min: hotspot.Workers.Min, Max: hotspot.Workers.Max,
-		Help: "threads in a pause; by default half of the cores",
-	}
+	pauseWorkers      = option.Threads(hotspot.Workers.Name, "threads in a pause; by default half of the cores")
 	concurrentWorkers = hotspot.ConcurrentWorkers("a quarter of the cores")
 )
 
@@ -79,9 +71,8 @@ func newCollector(m *collectors.Machine) collectors.Collector {
 	c := &collector{
 		machine: m, heap: m.Heap(), gang: hotspot.Gang(m), barrier: collectors.BarrierOption.Bool(m),
 		// Unlike G1, it rounds down to a power of two.
-		regions: regions.New(m, 1<<(bits.Len64(uint64(regionBytes))-1), true),
+		regions: regions.NewContiguous(m, 1<<(bits.Len64(uint64(regionBytes))-1)),
 	}
-	c.regions.LeaveRoomForJVM(m)
 	c.gang.Workers = cmp.Or(pauseWorkers.Int(m), max(1, m.Cores()/2))
 	c.reserve = int(math.Ceil(evacuationReserve.Float(m) * float64(c.regions.Count)))
 	c.bufferedBytes, c.margin, c.spikeMargin = make([]int64, m.Threads()), initialMargin, initialMargin

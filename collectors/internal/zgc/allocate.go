@@ -41,13 +41,13 @@ func newAllocator(m *collectors.Machine, capacityBytes int64) allocator {
 	if fragmentationLimit.Float(m)*float64(capacityBytes) >= float64(m.Cores())*smallPageBytes {
 		lanes = m.Cores()
 	}
-	return allocator{eden: make([]*regions.Region, lanes), rate: newAllocationRate(capacityBytes)}
+	return allocator{eden: make([]*regions.Region, lanes), rate: allocationRate{stepBytes: capacityBytes / samplesInHeap}}
 }
 
 func (c *collector) freePages() int { return max(0, c.pages.Free-c.promised-ownPages) }
 
 func (c *collector) takenBytes() int64 {
-	return c.capacityBytes() - int64(c.freePages())*smallPageBytes
+	return c.pages.CapacityBytes() - int64(c.freePages())*smallPageBytes
 }
 
 func (c *collector) youngBytes() int64 {

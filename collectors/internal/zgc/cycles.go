@@ -39,9 +39,9 @@ func (g *generation) begin(t *collectors.Thread) {
 func (g *generation) end(t *collectors.Thread, typical bool) {
 	g.running, g.endedAt, g.lastWorkers = false, t.Now(), float64(g.workerTime)/float64(max(1, g.sharedFor))
 	if typical {
-		g.serialSeconds.add((g.endedAt - g.startedAt - g.sharedFor).Seconds())
-		g.workerSeconds.add(g.workerTime.Seconds())
-		g.reclaimedBytes.add(float64(g.freedBytes))
+		g.serialSeconds.AddDecaying((g.endedAt - g.startedAt - g.sharedFor).Seconds(), decay)
+		g.workerSeconds.AddDecaying(g.workerTime.Seconds(), decay)
+		g.reclaimedBytes.AddDecaying(float64(g.freedBytes), decay)
 	}
 }
 

@@ -42,12 +42,12 @@ func (c *collector) direct(t *collectors.Thread) {
 	case !c.major.busy && (!c.generational || c.majorPays()):
 		c.startMajor(t, routine)
 	default:
-		c.startMinor(t)
+		c.askMinor(t, c.besideOld(c.youngWorkers(now)))
 	}
 }
 
 // share returns that share of the heap, in bytes.
-func (c *collector) share(of float64) float64 { return of * float64(c.capacityBytes()) }
+func (c *collector) share(of float64) float64 { return of * float64(c.pages.CapacityBytes()) }
 
 // roomBytes is what the application can allocate before relocation runs short.
 func (c *collector) roomBytes() float64 {
@@ -88,7 +88,7 @@ func (c *collector) majorPays() bool {
 		return false
 	}
 	youngSeconds, oldSeconds := c.young.worstSeconds(), c.old.worstSeconds()
-	youngBytes, oldBytes := c.young.reclaimedBytes.mean, c.old.reclaimedBytes.mean
+	youngBytes, oldBytes := c.young.reclaimedBytes.Mean(), c.old.reclaimedBytes.Mean()
 	// Old garbage leaves each young cycle less to free. Will that cost more than
 	// collecting it, over as many young cycles again as there have been?
 	garbageBytes, youngs := float64(c.oldBytes-c.old.liveBytes), float64(c.young.started-c.youngsAtMajor)

@@ -3,42 +3,29 @@ package zgc
 import (
 	"math"
 	"time"
+
+	"github.com/gcbench/gcbench/collectors/internal/hotspot"
 )
 
 // oneInThousand is the deviations that a normal variable passes that rarely.
 const oneInThousand = 3.290527
 
-// average decays much faster than the other collectors' hotspot.Average, so one slow cycle brings on the next.
-type average struct {
-	mean, variance float64
-	known          bool
-}
-
-// newWeight is what a new sample counts for, as in ZStatCycle.
-const newWeight = 0.7
-
-func (a *average) add(sample float64) {
-	if !a.known {
-		*a = average{mean: sample, known: true}
-	}
-	distance := sample - a.mean
-	a.mean += newWeight * distance
-	a.variance = (1 - newWeight) * (a.variance + newWeight*distance*distance)
-}
-
-func (a *average) worst() float64 { return a.mean + oneInThousand*math.Sqrt(a.variance) }
+// decay is ZStatCycle's. It is much faster than the other collectors', so one slow cycle brings on the next.
+const decay = 0.3
 
 // history is what the director knows of a generation's cycles. Its times are on
 // the wall clock, so they include the waits for a core.
 type history struct {
-	serialSeconds, workerSeconds, reclaimedBytes average
+	serialSeconds, workerSeconds, reclaimedBytes hotspot.Average
 	lastWorkers                                  float64
 	endedAt                                      time.Duration
 	// liveBytes is what the last marking found.
 	liveBytes int64
 }
 
-func (h *history) worstSeconds() float64 { return h.serialSeconds.worst() + h.workerSeconds.worst() }
+func (h *history) worstSeconds() float64 {
+	return h.serialSeconds.Padded(oneInThousand) + h.workerSeconds.Padded(oneInThousand)
+}
 
 // As in ZStatMutatorAllocRate.
 const (
@@ -46,17 +33,7 @@ const (
 	samplesInHeap = 128
 )
 
-// window holds the last samples, oldest first.
-type window []float64
-
-func (w *window) add(sample float64) {
-	if len(*w) == rateWindow {
-		*w = append((*w)[:0], (*w)[1:]...)
-	}
-	*w = append(*w, sample)
-}
-
-func (w window) sum() (total float64) {
+func sum(w hotspot.Window) (total float64) {
 	for _, sample := range w {
 		total += sample
 	}
@@ -71,11 +48,7 @@ type allocationRate struct {
 
 	stepBytes, pendingBytes int64
 	sampledAt               time.Duration
-	seconds, bytes, rates   window
-}
-
-func newAllocationRate(capacityBytes int64) allocationRate {
-	return allocationRate{stepBytes: capacityBytes / samplesInHeap}
+	seconds, bytes, rates   hotspot.Window
 }
 
 // allocated counts a page, and reports whether that made a sample.
@@ -84,13 +57,13 @@ func (r *allocationRate) allocated(now time.Duration, bytes int64) bool {
 	if r.pendingBytes < r.stepBytes || now <= r.sampledAt {
 		return false
 	}
-	r.seconds.add((now - r.sampledAt).Seconds())
-	r.bytes.add(float64(r.pendingBytes))
-	r.rates.add(r.bytes.sum() / r.seconds.sum())
+	r.seconds.Add((now - r.sampledAt).Seconds(), rateWindow)
+	r.bytes.Add(float64(r.pendingBytes), rateWindow)
+	r.rates.Add(sum(r.bytes)/sum(r.seconds), rateWindow)
 	r.pendingBytes, r.sampledAt = 0, now
 
 	n := float64(len(r.rates))
-	r.mean = r.rates.sum() / n
+	r.mean = sum(r.rates) / n
 	var squares, products, spread float64
 	for i, rate := range r.rates {
 		x, y := float64(i)-(n-1)/2, rate-r.mean

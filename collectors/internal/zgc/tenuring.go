@@ -33,7 +33,7 @@ func (c *collector) threshold(survivors []*regions.Region, garbageBytes, allocat
 	}
 	const leastBase, mostBase = 2, 16
 	base := max(leastBase, mostBase*min(1, float64(allocatedBytes)/float64(garbageBytes+1)))
-	wanted := decay * math.Log(float64(c.capacityBytes())/float64(max(1, liveBytes))) / math.Log(base)
+	wanted := decay * math.Log(float64(c.pages.CapacityBytes())/float64(max(1, liveBytes))) / math.Log(base)
 	// Each age strands some partly filled pages, so a small heap allows few.
 	affordable := math.Ceil(c.share(youngCompactionLimit.Float(c.machine)) / float64(c.headroomBytes))
 	return int(min(max(1, math.Round(wanted)), float64(oldest+1), affordable, oldAge-1))

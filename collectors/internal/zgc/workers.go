@@ -15,13 +15,13 @@ func (c *collector) plan(now time.Duration, bytesPerSecond, serialSpent, workerS
 	}
 	g := &c.young
 	left := c.roomBytes() / (bytesPerSecond + 1) / (1 + c.rate.deviation/(c.rate.mean+1))
-	serial, shared := math.Abs(g.serialSeconds.worst()-serialSpent), math.Abs(g.workerSeconds.worst()-workerSpent)
+	serial, shared := math.Abs(g.serialSeconds.Padded(oneInThousand)-serialSpent), math.Abs(g.workerSeconds.Padded(oneInThousand)-workerSpent)
 	const leastSeconds, reluctance = 0.001, 0.5
 	needed := func(seconds float64) float64 { return shared / max(seconds-serial, leastSeconds) }
 	workers = c.wholeWorkers(needed(left))
-	if fewer := float64(workers); c.warmups < warmupCycles {
+	if c.warmups < warmupCycles {
 		workers = c.maxWorkers
-	} else if fewer < g.lastWorkers {
+	} else if fewer := float64(workers); fewer < g.lastWorkers {
 		// Fewer take longer, which leaves the next cycle less time. Keep those that it would need.
 		nextLeft := left + (now - g.endedAt).Seconds() - (shared/fewer - shared/g.lastWorkers)
 		workers = c.wholeWorkers(min(max(needed(nextLeft)+reluctance, fewer), g.lastWorkers))
@@ -49,7 +49,7 @@ func (c *collector) divide(wanted int) (young, old int) {
 		return c.young.workers, c.old.workers
 	}
 	ratio := 1.0
-	oldYield, youngYield := c.old.reclaimedBytes.mean*c.young.worstSeconds(), c.young.reclaimedBytes.mean*c.old.worstSeconds()
+	oldYield, youngYield := c.old.reclaimedBytes.Mean()*c.young.worstSeconds(), c.young.reclaimedBytes.Mean()*c.old.worstSeconds()
 	if c.warmups > 0 && oldYield+youngYield > 0 {
 		ratio = min(oldYield/youngYield, float64(c.maxWorkers))
 	}
@@ -69,10 +69,6 @@ func (c *collector) startMajor(t *collectors.Thread, why cause) {
 	}
 	// The old cycle has to wait for the young one, which therefore gets no fewer.
 	c.major.ask(t, why, max(wanted, old), old)
-}
-
-func (c *collector) startMinor(t *collectors.Thread) {
-	c.askMinor(t, c.besideOld(c.youngWorkers(t.Now())))
 }
 
 // besideOld returns the workers that a young cycle may have, and resizes an old cycle to suit.

@@ -9,23 +9,15 @@ import (
 
 	"github.com/gcbench/gcbench/collectors"
 	"github.com/gcbench/gcbench/collectors/internal/hotspot"
+	"github.com/gcbench/gcbench/collectors/internal/option"
 	"github.com/gcbench/gcbench/collectors/internal/regions"
 )
 
 var (
-	generational = collectors.Option{
-		Name: "generational", Unit: collectors.Switch, Default: 1,
-		Help: "false is the ZGC of JDK 11 to 20: one generation, and no store barrier",
-	}
-	fragmentationLimit = collectors.Option{
-		Name: "fragmentation_limit", Unit: collectors.Number, Default: 0.05, Max: 1,
-		Help: "an old page, or any with one generation, may be relocated if more than this share of it is garbage",
-	}
-	youngCompactionLimit = collectors.Option{
-		Name: "young_compaction_limit", Unit: collectors.Number, Default: 0.25, Max: 1,
-		Help: "a young page may be relocated if more than this share of it is garbage",
-	}
-	spikeTolerance = collectors.Option{
+	generational         = option.Switch("generational", "false is the ZGC of JDK 11 to 20: one generation, and no store barrier")
+	fragmentationLimit   = option.Share("fragmentation_limit", 0.05, "an old page, or any with one generation, may be relocated if more than this share of it is garbage")
+	youngCompactionLimit = option.Share("young_compaction_limit", 0.25, "a young page may be relocated if more than this share of it is garbage")
+	spikeTolerance       = collectors.Option{
 		Name: "spike_tolerance", Unit: collectors.Number, Default: 2, Min: 0.1, Max: 100,
 		Help: "how many times faster than lately the application is expected to allocate",
 	}
@@ -97,7 +89,7 @@ type collector struct {
 func newCollector(m *collectors.Machine) collectors.Collector {
 	h := m.Heap()
 	c := &collector{
-		machine: m, heap: h, pages: regions.New(m, smallPageBytes, false),
+		machine: m, heap: h, pages: regions.NewMapped(m, smallPageBytes),
 		generational: generational.Bool(m), barrier: collectors.BarrierOption.Bool(m), markingBarrier: hotspot.MarkingBarrier.Bool(m),
 		young:      generation{tracer: h.NewTracer(), garbageLimit: youngCompactionLimit.Float(m)},
 		old:        generation{tracer: h.NewTracer(), garbageLimit: fragmentationLimit.Float(m)},
@@ -114,7 +106,7 @@ func newCollector(m *collectors.Machine) collectors.Collector {
 	if c.pageBytes[medium] > smallPageBytes {
 		c.headroomBytes += c.pageBytes[medium]
 	}
-	c.allocator = newAllocator(m, c.capacityBytes())
+	c.allocator = newAllocator(m, c.pages.CapacityBytes())
 	c.young.tracer.Within = func(r collectors.Ref) bool { return !c.isOld(r) }
 	c.old.tracer.Within = c.isOld
 	c.young.tracer.Scanned, c.old.tracer.Scanned = c.scannedYoung, c.heal
@@ -125,7 +117,5 @@ func newCollector(m *collectors.Machine) collectors.Collector {
 }
 
 func (c *collector) UsedBytes() int64 { return c.pages.UsedBytes() }
-
-func (c *collector) capacityBytes() int64 { return int64(c.pages.Count) * smallPageBytes }
 
 func (c *collector) isOld(r collectors.Ref) bool { return c.heap.Header(r).Space == hotspot.Old }
