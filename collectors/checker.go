@@ -73,7 +73,7 @@ func (m *Machine) reachable() iter.Seq[Ref] {
 	}
 }
 
-func (h *Heap) lostFrom(holder, r Ref) broken {
+func (h *Heap) lostFrom(holder, r Ref) modelFault {
 	if holder == Nil {
 		return h.lost(r, "which a root holds")
 	}
@@ -92,10 +92,10 @@ func (c *checker) walk(m *Machine) {
 		c.reached++
 	}
 	if bytes != m.liveBytes {
-		panic(broken(fmt.Sprintf("the roots reach %d bytes and the program holds %d: the collector changed a reference", bytes, m.liveBytes)))
+		panic(modelFault(fmt.Sprintf("the roots reach %d bytes and the program holds %d: the collector changed a reference", bytes, m.liveBytes)))
 	}
 	if used := m.collector.UsedBytes(); used < bytes {
-		panic(broken(fmt.Sprintf("the collector counts %d bytes in use, and %d are live", used, bytes)))
+		panic(modelFault(fmt.Sprintf("the collector counts %d bytes in use, and %d are live", used, bytes)))
 	}
 	if c.level == simulation.CheckAlways {
 		checkAddresses(h, m.reachable())
@@ -107,7 +107,7 @@ func checkAddresses(h *Heap, objects iter.Seq[Ref]) {
 	sorted := slices.SortedFunc(objects, func(a, b Ref) int { return cmp.Compare(h.objects[a].Addr, h.objects[b].Addr) })
 	for i := 1; i < len(sorted); i++ {
 		if low, high := sorted[i-1], sorted[i]; h.objects[low].Addr+h.Bytes(low) > h.objects[high].Addr {
-			panic(broken("the collector put two live objects in one place: " + h.describe(low) + " and " + h.describe(high)))
+			panic(modelFault("the collector put two live objects in one place: " + h.describe(low) + " and " + h.describe(high)))
 		}
 	}
 }

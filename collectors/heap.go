@@ -44,9 +44,9 @@ type Heap struct {
 	// tags holds a byte for each field, and colours likewise once a collector asks for them.
 	tags, colours []uint8
 	coloured      bool
-	// spare holds freed objects by their number of fields, which they keep for their next life.
-	spareSmall [smallFields]spares
-	spareLarge map[uint32][]Ref
+	// freeSmall and freeLarge hold freed objects by their number of fields, which they keep for their next life.
+	freeSmall [smallFields]freeSet
+	freeLarge map[uint32][]Ref
 	// quarantine holds freed objects until the checker has seen that nothing reaches them.
 	quarantine   []Ref
 	quarantining bool
@@ -62,7 +62,7 @@ type Heap struct {
 const smallFields = 64
 
 func newHeap(refBytes int, quarantining bool) *Heap {
-	h := &Heap{spareLarge: map[uint32][]Ref{}, refBytes: int64(refBytes), quarantining: quarantining}
+	h := &Heap{freeLarge: map[uint32][]Ref{}, refBytes: int64(refBytes), quarantining: quarantining}
 	h.objects = extend(reserve.Array[object](&h.reserved), 1) // Nil's
 	h.fields, h.tags = reserve.Array[Ref](&h.reserved), reserve.Array[uint8](&h.reserved)
 	return h
@@ -108,7 +108,7 @@ func (h *Heap) Move(t *Thread, r Ref, addr int64) {
 func (h *Heap) Free(r Ref) {
 	o := &h.objects[r]
 	if o.bytes == 0 {
-		panic(broken("the collector freed " + h.describe(r) + " twice"))
+		panic(modelFault("the collector freed " + h.describe(r) + " twice"))
 	}
 	h.unfreedBytes -= int64(o.bytes)
 	o.bytes = 0
@@ -121,9 +121,9 @@ func (h *Heap) Free(r Ref) {
 
 func (h *Heap) recycle(r Ref) {
 	if fields := h.objects[r].fields; fields < smallFields {
-		h.spareSmall[fields].put(r)
+		h.freeSmall[fields].put(r)
 	} else {
-		h.spareLarge[fields] = append(h.spareLarge[fields], r)
+		h.freeLarge[fields] = append(h.freeLarge[fields], r)
 	}
 }
 
@@ -139,9 +139,9 @@ func (h *Heap) create(bytes, fields uint32) Ref {
 	h.unfreedBytes += int64(bytes)
 	var r Ref
 	if fields < smallFields {
-		r = h.spareSmall[fields].take()
-	} else if spare := h.spareLarge[fields]; len(spare) > 0 {
-		r, h.spareLarge[fields] = spare[len(spare)-1], spare[:len(spare)-1]
+		r = h.freeSmall[fields].take()
+	} else if spare := h.freeLarge[fields]; len(spare) > 0 {
+		r, h.freeLarge[fields] = spare[len(spare)-1], spare[:len(spare)-1]
 	}
 	if r == Nil {
 		return h.grow(bytes, fields)
@@ -159,7 +159,7 @@ func (h *Heap) create(bytes, fields uint32) Ref {
 
 func (h *Heap) grow(bytes, fields uint32) Ref {
 	if uint64(len(h.objects)) >= math.MaxUint32 || uint64(len(h.fields))+uint64(fields) >= math.MaxUint32 {
-		panic(broken("the model is over its limit of 2³² objects or references; use a smaller heap"))
+		panic(modelFault("the model is over its limit of 2³² objects or references; use a smaller heap"))
 	}
 	h.objects = extend(h.objects, 1)
 	h.objects[len(h.objects)-1] = object{bytes: bytes, first: uint32(len(h.fields)), fields: fields}
@@ -178,13 +178,13 @@ func extend[T any](s []T, n int) []T {
 	return s[:len(s)+n]
 }
 
-// broken is the panic with which the model reports a collector's fault.
-type broken string
+// modelFault is the panic with which the model reports a collector's fault.
+type modelFault string
 
 func (h *Heap) describe(r Ref) string {
 	return fmt.Sprintf("object #%d (%d fields, at address %#x)", r, h.objects[r].fields, h.objects[r].Addr)
 }
 
-func (h *Heap) lost(r Ref, how string) broken {
-	return broken("the collector lost a live object: it freed " + h.describe(r) + ", " + how)
+func (h *Heap) lost(r Ref, how string) modelFault {
+	return modelFault("the collector lost a live object: it freed " + h.describe(r) + ", " + how)
 }

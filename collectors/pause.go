@@ -38,8 +38,8 @@ func (t *Thread) stopWorld(name string, account simulation.Account, work func())
 		}
 	}
 
-	before := t.doing
-	t.do(account)
+	before := t.account
+	t.setAccount(account)
 	t.pause, t.pollAtPs = &pause{name: name}, math.MaxInt64
 	t.Charge(stopWorld, 1)
 	t.Charge(stopCores, int64(min(1, len(m.cores)-1)))
@@ -51,7 +51,7 @@ func (t *Thread) stopWorld(name string, account simulation.Account, work func())
 	}
 	// The thread's next poll ends its slice, so that the others start again with it.
 	t.pause, t.pollAtPs, m.nowPs = nil, t.clockPs, t.clockPs
-	t.do(before)
+	t.setAccount(before)
 	m.stoppedPs += t.clockPs - stoppedPs
 
 	m.report.Stops = append(m.report.Stops, simulation.Stop{
@@ -74,7 +74,7 @@ type Gang struct {
 // returns, Now runs ahead as if one thread did it all.
 func (t *Thread) Share(g Gang, work func()) {
 	if t.pause == nil {
-		panic(broken("the collector called Share outside a pause"))
+		panic(modelFault("the collector called Share outside a pause"))
 	}
 	m := t.machine
 	lanes := int64(min(g.Workers, len(m.cores)))
@@ -98,7 +98,7 @@ func (t *Thread) Share(g Gang, work func()) {
 	for i := 0; lanes > 1; i++ {
 		if c := &m.cores[i]; c != t.core {
 			m.leaveUnused(c, startPs, simulation.Idle)
-			m.use(c, startPs+sharedPs+spinNs*psPerNs, t.doing, t.pause.name)
+			m.use(c, startPs+sharedPs+spinNs*psPerNs, t.account, t.pause.name)
 			lanes--
 		}
 	}

@@ -8,7 +8,7 @@ type prices [works]int64
 // newPrices takes a calibration's costs, and the reasoned one for each that it lacks.
 func newPrices(calibratedPs map[string]int64) *prices {
 	var p prices
-	for w, r := range reasoned {
+	for w, r := range defaultCosts {
 		p[w] = r.ps
 		if calibratedPs[r.name] > 0 && Work(w) != nanosecond {
 			p[w] = calibratedPs[r.name]
@@ -17,10 +17,10 @@ func newPrices(calibratedPs map[string]int64) *prices {
 	return &p
 }
 
-// reasoned gives each kind of work its name in a calibration file, and the cost
+// defaultCosts gives each kind of work its name in a calibration file, and the cost
 // that a fit starts from. Those are orders of magnitude for a 3 GHz server
 // core, reasoned from the instructions and cache misses in each.
-var reasoned = [works]struct {
+var defaultCosts = [works]struct {
 	name string
 	ps   int64
 }{

@@ -22,7 +22,7 @@ type RememberedSet struct {
 func (h *Heap) NewRememberedSet() *RememberedSet {
 	h.sets++
 	if h.sets > 8 {
-		panic(broken("the collector asked for a ninth remembered set"))
+		panic(modelFault("the collector asked for a ninth remembered set"))
 	}
 	return &RememberedSet{heap: h, bit: 1 << (h.sets - 1), cards: map[int64]struct{}{}}
 }

@@ -57,10 +57,8 @@ type scheduler struct {
 
 func (s *scheduler) start(cores int) {
 	s.cores = make([]core, cores)
-	for i := range s.cores {
-		s.cores[i].id = i
-	}
 	for i := range slices.Backward(s.cores) {
+		s.cores[i].id = i
 		s.vacant = append(s.vacant, &s.cores[i])
 	}
 }
@@ -97,7 +95,7 @@ func (s *scheduler) advance(toPs int64) {
 		return
 	}
 	if toPs/(psPerNs*1e9) > simulation.MaxCoreSeconds/int64(len(s.cores)) {
-		panic(broken(fmt.Sprintf("the model is over its limit of %d core-seconds; lower requests, iterations or cpus", simulation.MaxCoreSeconds)))
+		panic(modelFault(fmt.Sprintf("the model is over its limit of %d core-seconds; lower requests, iterations or cpus", simulation.MaxCoreSeconds)))
 	}
 	for _, c := range s.vacant[len(s.vacant)-min(s.stalled, len(s.vacant)):] {
 		s.leaveUnused(c, s.nowPs, simulation.Idle)

@@ -61,7 +61,7 @@ func (d Definition) Simulate(job *simulation.Job) (simulation.Model, error) {
 		return nil, err
 	}
 	if job.StopEveryNs > 0 {
-		m.Spawn(Urgent, stopNowAndThen)
+		m.Spawn(Urgent, runVMOperations)
 	}
 	if job.Program.CollectEveryNs > 0 {
 		m.Spawn(Normal, forceCycles)
@@ -110,8 +110,8 @@ func (s *model) attach(d Definition) (err error) {
 	return nil
 }
 
-// stopNowAndThen is the runtime's housekeeping: safepoints that no GC log shows.
-func stopNowAndThen(t *Thread) {
+// runVMOperations is the runtime's housekeeping: safepoints that no GC log shows.
+func runVMOperations(t *Thread) {
 	for job := t.machine.job; ; {
 		t.Wait(nil, time.Duration(job.StopEveryNs))
 		t.stopWorld("VM operation", simulation.Operation, func() { t.Charge(nanosecond, job.StopForNs) })

@@ -39,8 +39,8 @@ func newStructure(f program.Format, source *program.Structure) structure {
 	return s
 }
 
-// between adds up n places of the endless tape.
-func between(before []int64, first, n int) int64 {
+// sumRange adds up n places of the endless tape.
+func sumRange(before []int64, first, n int) int64 {
 	length := len(before) - 1
 	first &= length - 1
 	last := first + n
@@ -52,7 +52,7 @@ func between(before []int64, first, n int) int64 {
 
 // bytesFrom returns the size of the structure that starts at a place on the tape.
 func (s *structure) bytesFrom(start int) int64 {
-	return int64(s.spine.bytes) + between(s.bytesBefore, start, s.Count)
+	return int64(s.spine.bytes) + sumRange(s.bytesBefore, start, s.Count)
 }
 
 // builder is one structure under construction.
@@ -91,11 +91,11 @@ func (b *builder) object(i int, holder Ref, field int, root *Ref) Ref {
 func (b *builder) discard(due int) {
 	for b.discarded < due {
 		first, n := b.start+b.Count+b.discarded, due-b.discarded
-		if between(b.bytesBefore, first, n) > MaxRunBytes {
-			fit := sort.Search(min(n, MaxRunBytes/8), func(i int) bool { return between(b.bytesBefore, first, i+1) > MaxRunBytes })
+		if sumRange(b.bytesBefore, first, n) > MaxRunBytes {
+			fit := sort.Search(min(n, MaxRunBytes/8), func(i int) bool { return sumRange(b.bytesBefore, first, i+1) > MaxRunBytes })
 			n = max(1, fit)
 		}
-		b.allocate(Allocation{Bytes: between(b.bytesBefore, first, n), Count: int(between(b.objectsBefore, first, n))})
+		b.allocate(Allocation{Bytes: sumRange(b.bytesBefore, first, n), Count: int(sumRange(b.objectsBefore, first, n))})
 		b.discarded += n
 		b.Poll()
 	}

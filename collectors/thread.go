@@ -25,7 +25,7 @@ type Thread struct {
 	clockPs, pollAtPs int64
 	counts            *[works]int64
 	prices            *prices
-	doing             simulation.Account
+	account           simulation.Account
 
 	machine     *Machine
 	id          int
@@ -50,19 +50,21 @@ type Thread struct {
 
 // Spawn starts one of the collector's threads. What it charges is concurrent GC.
 func (m *Machine) Spawn(priority Priority, body func(t *Thread)) {
-	doing := simulation.Concurrent
+	account := simulation.Concurrent
 	if priority == WhenIdle {
-		doing = simulation.IdleMarking
+		account = simulation.IdleMarking
 	}
-	m.spawn(&Thread{id: -1, priority: priority}, doing, m.nowPs, body)
+	m.spawn(&Thread{id: -1, priority: priority}, account, m.nowPs, body)
 }
 
 // closing unwinds a thread whose machine is being closed.
 type closing struct{}
 
-func (m *Machine) spawn(t *Thread, doing simulation.Account, atPs int64, body func(t *Thread)) {
-	t.machine, t.wait, t.doing, t.counts = m, 1, doing, &m.ledger[doing]
+func (m *Machine) spawn(t *Thread, account simulation.Account, atPs int64, body func(t *Thread)) {
+	t.machine = m
 	t.prices = m.prices
+	t.wait = 1
+	t.setAccount(account)
 	t.resume, t.stop = iter.Pull(func(yield func(struct{}) bool) {
 		t.yield = yield
 		defer func() {
@@ -79,7 +81,7 @@ func (m *Machine) spawn(t *Thread, doing simulation.Account, atPs int64, body fu
 // explainPanic turns what a deferred function has just recovered into an error that says where it came from.
 func explainPanic(cause any) error {
 	switch cause := cause.(type) {
-	case broken:
+	case modelFault:
 		return errors.New(string(cause))
 	case usedAfterFree:
 		return explainPanic(cause.heap.lost(cause.object, "and the program then used it"))
@@ -123,7 +125,7 @@ func (t *Thread) Poll() {
 //go:noinline
 func (t *Thread) endSlice() {
 	if t.pause != nil {
-		panic(broken("the collector waited during the pause " + t.pause.name))
+		panic(modelFault("the collector waited during the pause " + t.pause.name))
 	}
 	if !t.yield(struct{}{}) {
 		panic(closing{})
@@ -141,28 +143,31 @@ func (t *Thread) Spend(w Work, n int64) {
 }
 
 // settle puts the thread's time so far on its core.
-func (t *Thread) settle() { t.machine.use(t.core, t.clockPs, t.doing, "") }
+func (t *Thread) settle() { t.machine.use(t.core, t.clockPs, t.account, "") }
 
-func (t *Thread) do(doing simulation.Account) { t.doing, t.counts = doing, &t.machine.ledger[doing] }
+func (t *Thread) setAccount(account simulation.Account) {
+	t.account = account
+	t.counts = &t.machine.ledger[account]
+}
 
-func (t *Thread) as(doing simulation.Account, work func()) {
+func (t *Thread) withAccount(account simulation.Account, work func()) {
 	if t.pause != nil {
 		work()
 		return
 	}
-	before := t.doing
+	before := t.account
 	t.settle()
-	t.do(doing)
+	t.setAccount(account)
 	work()
 	t.settle()
-	t.do(before)
+	t.setAccount(before)
 }
 
 // Assist counts what work charges as collection done on an application's thread.
-func (t *Thread) Assist(work func()) { t.as(simulation.Assist, work) }
+func (t *Thread) Assist(work func()) { t.withAccount(simulation.Assist, work) }
 
 // Refine counts what work charges as the deferred part of a barrier.
-func (t *Thread) Refine(work func()) { t.as(simulation.Refine, work) }
+func (t *Thread) Refine(work func()) { t.withAccount(simulation.Refine, work) }
 
 // Signal is something that threads wait for. The zero Signal is ready to use.
 type Signal struct{ waiters []event }
@@ -222,7 +227,7 @@ func (t *Thread) Parallel(workers int, work func(t *Thread)) {
 	var done Signal
 	left := workers - 1
 	for range left {
-		t.machine.spawn(&Thread{id: -1, priority: t.priority}, t.doing, t.clockPs, func(worker *Thread) {
+		t.machine.spawn(&Thread{id: -1, priority: t.priority}, t.account, t.clockPs, func(worker *Thread) {
 			worker.Charge(startWorker, 1)
 			work(worker)
 			left--

@@ -8,7 +8,6 @@ const maxSegments = 100_000
 // timeline records what each core does.
 type timeline struct {
 	recording bool
-	started   bool
 	originPs  int64
 	segments  []simulation.Segment
 	// latest holds, for each core, one more than the index of its last segment.
@@ -17,8 +16,8 @@ type timeline struct {
 }
 
 func (l *timeline) start(cores int, nowPs int64) {
-	if !l.started {
-		*l = timeline{recording: true, started: true, originPs: nowPs, latest: make([]int, cores)}
+	if l.latest == nil {
+		*l = timeline{recording: true, originPs: nowPs, latest: make([]int, cores)}
 	}
 }
 

@@ -62,7 +62,7 @@ type greyObject struct {
 func (h *Heap) NewTracer() *Tracer {
 	h.tracers++
 	if h.tracers > maxTracers {
-		panic(broken("the collector asked for a third tracer"))
+		panic(modelFault("the collector asked for a third tracer"))
 	}
 	return &Tracer{heap: h, lane: h.tracers - 1, cycle: 1}
 }

@@ -65,10 +65,10 @@ const (
 
 // accountOf says where work lands. Only an application thread's is split:
 // what the collector has it do, outside an assist, is the implicit cost.
-func accountOf(doing simulation.Account, w Work) simulation.Account {
+func accountOf(account simulation.Account, w Work) simulation.Account {
 	switch {
-	case doing != simulation.Mutator:
-		return doing
+	case account != simulation.Mutator:
+		return account
 	case w == cacheMiss:
 		return simulation.Cache
 	case w == SweepByte || w == FreeObject:
@@ -84,17 +84,17 @@ type ledger [simulation.Accounts][works]int64
 
 func (l *ledger) total(w Work) int64 {
 	var n int64
-	for doing := range l {
-		n += l[doing][w]
+	for account := range l {
+		n += l[account][w]
 	}
 	return n
 }
 
 func (l *ledger) price(unitCostPs *prices) (ps [simulation.Accounts]int64) {
-	for doing := range l {
-		for w, n := range l[doing] {
+	for account := range l {
+		for w, n := range l[account] {
 			if n != 0 {
-				ps[accountOf(simulation.Account(doing), Work(w))] += n * unitCostPs[w]
+				ps[accountOf(simulation.Account(account), Work(w))] += n * unitCostPs[w]
 			}
 		}
 	}
@@ -113,11 +113,11 @@ func (l *ledger) barriers(unitCostPs *prices) simulation.Barriers {
 
 // counts lists the work by the account that it landed in.
 func (l *ledger) counts() (counts []simulation.Count) {
-	for doing := range l {
-		for w, n := range l[doing] {
+	for account := range l {
+		for w, n := range l[account] {
 			if n != 0 {
 				counts = append(counts, simulation.Count{
-					Account: accountOf(simulation.Account(doing), Work(w)), Work: reasoned[w].name, N: n, ReasonedPs: reasoned[w].ps,
+					Account: accountOf(simulation.Account(account), Work(w)), Work: defaultCosts[w].name, N: n, ReasonedPs: defaultCosts[w].ps,
 				})
 			}
 		}

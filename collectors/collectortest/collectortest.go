@@ -36,8 +36,8 @@ type Setting struct {
 // With sets an option for the whole suite.
 func With(option string, value float64) Setting { return Setting{option, value} }
 
-// subject is the collector under test.
-type subject struct {
+// configured is the collector under test, with its settings.
+type configured struct {
 	collectors.Definition
 	settings []Setting
 }
@@ -52,7 +52,7 @@ type subject struct {
 // Give go test -collectortest.seeds=N for more workloads.
 func Run(t *testing.T, definition collectors.Definition, settings ...Setting) {
 	t.Helper()
-	d := subject{definition, settings}
+	d := configured{definition, settings}
 	var seen simulation.Report
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("workload-", seed), func(t *testing.T) {
@@ -93,7 +93,7 @@ func jobFor(w *workloads.Workload, cores int, limitBytes int64) *simulation.Job 
 }
 
 // simulate runs a job, and then collects until nothing more is freed.
-func simulate(d subject, job *simulation.Job) (reports []simulation.Report, end simulation.Usage, err error) {
+func simulate(d configured, job *simulation.Job) (reports []simulation.Report, end simulation.Usage, err error) {
 	job.Options = map[string]float64{}
 	for _, s := range d.settings {
 		job.Options[s.option] = s.value
@@ -121,7 +121,7 @@ func simulate(d subject, job *simulation.Job) (reports []simulation.Report, end 
 	return reports, end, err
 }
 
-func conform(t *testing.T, d subject, seed uint64) []simulation.Report {
+func conform(t *testing.T, d configured, seed uint64) []simulation.Report {
 	job := jobFor(random.Workload(seed), []int{2, 1, 4, 12}[seed%4], roomyBytes)
 	if d.Properties.NeverFrees {
 		job.LimitBytes = 0
@@ -184,7 +184,7 @@ func shuffling() *workloads.Workload {
 	}
 }
 
-func losesWithout(t *testing.T, d subject, barrier collectors.Option) {
+func losesWithout(t *testing.T, d configured, barrier collectors.Option) {
 	job := jobFor(shuffling(), 4, roomyBytes)
 	if _, _, err := simulate(d, job); err != nil {
 		t.Fatalf("with the barrier: %v", err)

@@ -38,8 +38,8 @@ func TestVerdicts(t *testing.T) {
 		{"jvm", result{Interval: stats.Interval{Value: 1, Lo: nan, Hi: nan}}, holdsUnsure},
 		{"jvm", result{Interval: stats.Interval{Value: 2, Lo: 1, Hi: 3}}, failsUnsure},
 		{"jvm", result{Interval: stats.Interval{Value: 0.5, Lo: 0.4, Hi: 0.6}}, fails},
-		{"jvm", result{lacking: "oom"}, fails},
-		{"jvm", result{lacking: "timeout"}, unknown},
+		{"jvm", result{missing: "oom"}, fails},
+		{"jvm", result{missing: "timeout"}, unknown},
 	} {
 		if got := about(1, "", "", func(*side) result { return c.result }).judge(&side{family: c.family}); got != c.want {
 			t.Errorf("%s %+v: %v, want %v", c.family, c.result, got, c.want)
@@ -75,8 +75,8 @@ func TestSweepsHaveEveryCellThatIsChecked(t *testing.T) {
 		s := plannedSide(t, family, "sweeps/opening.yaml", "sweeps/frequent.yaml", last)
 		for _, o := range observations() {
 			for _, c := range o.checks {
-				if r := c.of(s); r.lacking != "" {
-					t.Errorf("%s: %s is %s", family, c.label, r.lacking)
+				if r := c.of(s); r.missing != "" {
+					t.Errorf("%s: %s is %s", family, c.label, r.missing)
 				}
 			}
 		}

@@ -74,8 +74,8 @@ func byCollector(m measure, workload, over, under string, heapMiB int64) func(*s
 // diminishing is the first doubling's saving less the second's.
 func diminishing(s *side) result {
 	small, middle, large := s.at(gcCPU, "store", "serial", 80), s.at(gcCPU, "store", "serial", 160), s.at(gcCPU, "store", "serial", 320)
-	if lacking := cmp.Or(small.lacking, middle.lacking, large.lacking); lacking != "" {
-		return result{lacking: lacking}
+	if missing := cmp.Or(small.missing, middle.missing, large.missing); missing != "" {
+		return result{missing: missing}
 	}
 	return result{Interval: stats.Sum(small.Estimate, middle.Times(-2), large.Estimate).Interval()}
 }

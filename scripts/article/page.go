@@ -100,7 +100,7 @@ func (c check) rule() string {
 // show writes the figure, and marks one that fails.
 func (c check) show(s *side) string {
 	r := c.of(s)
-	text := r.lacking
+	text := r.missing
 	if text == "" {
 		text = table.Quantity(r.Interval, c.unit)
 	}

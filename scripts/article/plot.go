@@ -40,9 +40,9 @@ func plot(workload string, sides ...*side) chart.Figure {
 			for i, name := range collectors {
 				curve := chart.Curve{Style: f.Legend[i].Style}
 				for _, heap := range s.heaps(workload) {
-					if r := s.get(y.of, workload, name, heap).alone(); r.lacking == "" {
+					if r := s.get(y.of, workload, name, heap).alone(); r.missing == "" {
 						curve.Points = append(curve.Points, chart.Point{X: float64(heap), Y: r.Times(y.scale)})
-					} else if r.lacking != unavailable {
+					} else if r.missing != unavailable {
 						curve.Points = append(curve.Points, chart.Point{X: float64(heap), Y: stats.Mean(nil), Failed: true})
 					}
 				}

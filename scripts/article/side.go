@@ -20,13 +20,13 @@ import (
 // side holds the cells of the model, or those of the JVM.
 type side struct {
 	family string
-	cells  map[place]cell
+	cells  map[cellKey]cell
 	// manifest is that of the last run read, and nil if there was none.
 	manifest *record.Manifest
 }
 
-// place names a cell. Its collector has no family.
-type place struct {
+// cellKey names a cell. Its collector has no family.
+type cellKey struct {
 	workload, collector string
 	heapMiB             int64
 }
@@ -59,10 +59,10 @@ func (s *side) read(dir string) error {
 
 func (s *side) add(run *results.Run) {
 	if s.cells == nil {
-		s.cells = map[place]cell{}
+		s.cells = map[cellKey]cell{}
 	}
 	for row := range run.Rows() {
-		at := place{row.Workload, strings.TrimPrefix(row.Collector, s.family+"/"), row.HeapBytes / units.MiB}
+		at := cellKey{row.Workload, strings.TrimPrefix(row.Collector, s.family+"/"), row.HeapBytes / units.MiB}
 		c := s.cells[at]
 		if c.forks == nil {
 			c.forks = map[int]fork{}
@@ -97,21 +97,21 @@ const unavailable = "unavailable"
 // figure is an estimate, or the reason why there is none.
 type figure struct {
 	stats.Estimate
-	lacking string
+	missing string
 }
 
 // get estimates a measure from one value for each fork.
 func (s *side) get(m measure, workload, collector string, heapMiB int64) figure {
-	c := s.cells[place{workload, collector, heapMiB}]
+	c := s.cells[cellKey{workload, collector, heapMiB}]
 	if c.failure != "" {
-		return figure{lacking: c.failure}
+		return figure{missing: c.failure}
 	}
 	var values []float64
 	for _, index := range slices.Sorted(maps.Keys(c.forks)) {
 		values = append(values, m(c.forks[index]))
 	}
 	if len(values) == 0 || slices.ContainsFunc(values, math.IsNaN) {
-		return figure{lacking: unavailable}
+		return figure{missing: unavailable}
 	}
 	return figure{Estimate: stats.MeanOf(values)}
 }
@@ -119,22 +119,22 @@ func (s *side) get(m measure, workload, collector string, heapMiB int64) figure 
 // result is a figure as it is shown.
 type result struct {
 	stats.Interval
-	lacking string
+	missing string
 }
 
 func (f figure) alone() result {
-	if f.lacking != "" {
-		return result{lacking: f.lacking}
+	if f.missing != "" {
+		return result{missing: f.missing}
 	}
 	return result{Interval: f.Interval().Within(0, math.Inf(1))}
 }
 
 func (f figure) over(under figure) result {
-	if lacking := cmp.Or(f.lacking, under.lacking); lacking != "" {
-		return result{lacking: lacking}
+	if missing := cmp.Or(f.missing, under.missing); missing != "" {
+		return result{missing: missing}
 	}
 	if under.Value == 0 {
-		return result{lacking: unavailable}
+		return result{missing: unavailable}
 	}
 	return result{Interval: stats.Ratio(f.Estimate, under.Estimate).Within(0, math.Inf(1))}
 }

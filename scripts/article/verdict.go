@@ -24,11 +24,11 @@ func (c check) judge(s *side) verdict {
 	// The model has no noise. A measured figure with no interval could be anything.
 	exact := s.family == "model"
 	switch {
-	case r.lacking == string(record.OOM) && c.oomPasses:
+	case r.missing == string(record.OOM) && c.oomPasses:
 		return holds
-	case r.lacking == string(record.OOM):
+	case r.missing == string(record.OOM):
 		return fails
-	case r.lacking != "":
+	case r.missing != "":
 		return unknown
 	case inside(r.Value) && (exact || inside(r.Lo) && inside(r.Hi)):
 		return holds

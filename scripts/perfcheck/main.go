@@ -39,9 +39,9 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	var err error
 	switch flag.Arg(0) {
-	case "be":
+	case "program":
 		stop()
-		err = be(flag.Arg(1))
+		err = runProgram(flag.Arg(1))
 	case "measure":
 		err = measure(ctx, flag.Arg(1))
 	default:
@@ -62,9 +62,9 @@ func check(ctx context.Context, user string) error {
 	if err := build(ctx, dir); err != nil {
 		return err
 	}
-	var as []string
+	var asUser []string
 	if user != "" {
-		as = []string{"setpriv", "--reuid", user, "--regid", user, "--clear-groups"}
+		asUser = []string{"setpriv", "--reuid", user, "--regid", user, "--clear-groups"}
 		if _, err := run(ctx, dir, "chown", "-R", user, "."); err != nil {
 			return err
 		}
@@ -75,7 +75,7 @@ func check(ctx context.Context, user string) error {
 	var misses error
 	for _, busy := range [][]int{nil, machine.Choose(2, machine.Allowed)} {
 		for _, program := range []string{"cpu-bound", "server", "blocking"} {
-			t, err := try(ctx, dir, as, program, busy)
+			t, err := runTrial(ctx, dir, asUser, program, busy)
 			if err != nil {
 				return fmt.Errorf("%s: %w", program, err)
 			}
@@ -119,14 +119,14 @@ func (t trial) passes() bool {
 	return near(t.command) && (near(share.Value) || len(t.library.Warnings) > 0 && share.Low <= t.perf && t.perf <= share.High)
 }
 
-func try(ctx context.Context, dir string, as []string, program string, busy []int) (t trial, err error) {
+func runTrial(ctx context.Context, dir string, asUser []string, program string, busy []int) (t trial, err error) {
 	stop, err := child.StartBusy(ctx, busy)
 	if err != nil {
 		return t, err
 	}
 	// The rate is unrelated to gcbench's, so that the two sample different moments.
 	args := strings.Fields("perf record -q -N -e cpu-clock -F 1499 -g -k CLOCK_MONOTONIC -o perf.data --")
-	out, err := run(ctx, dir, append(append(args, as...), "./perfcheck", "measure", program)...)
+	out, err := run(ctx, dir, append(append(args, asUser...), "./perfcheck", "measure", program)...)
 	stop()
 	if err != nil {
 		return t, err

@@ -31,12 +31,12 @@ const gogc = 30
 // specOf says how to run a program from the folder of binaries. Each takes about 3 s of CPU.
 func specOf(program string) command.Spec {
 	if program != "server" {
-		return command.Spec{Args: []string{"./perfcheck", "be", program}}
+		return command.Spec{Args: []string{"./perfcheck", "program", program}}
 	}
 	return command.Spec{
 		Args:  []string{"./server", "-listen", "127.0.0.1:0", "-address-file", "address"},
 		Ready: command.Readiness{Line: regexp.MustCompile("listening on")},
-		Load:  []string{"./perfcheck", "be", "load"},
+		Load:  []string{"./perfcheck", "program", "load"},
 	}
 }
 
@@ -61,7 +61,7 @@ func measure(ctx context.Context, program string) error {
 	return nil
 }
 
-func be(program string) error {
+func runProgram(program string) error {
 	if program == "load" {
 		return load()
 	}

@@ -52,8 +52,8 @@ type collector struct {
 
 	phase phase
 	due   collectors.Signal
-	// fulls counts the full collections, each of which abandons the cycle in progress.
-	fulls            int
+	// fullCollections counts the full collections, each of which abandons the cycle in progress.
+	fullCollections  int
 	scavenges        int
 	scavengesInCycle hotspot.Average
 }
@@ -91,7 +91,7 @@ func (c *collector) Allocate(t *collectors.Thread, a collectors.Allocation) bool
 	}
 	if ok && a.Object != collectors.Nil {
 		c.heap.Header(a.Object).Addr = addr
-		c.adopt(t, a.Object)
+		c.makeOld(t, a.Object)
 	}
 	return ok
 }
@@ -101,13 +101,13 @@ func (c *collector) promote(t *collectors.Thread, r collectors.Ref) bool {
 	if ok {
 		t.Charge(collectors.FreeListAllocate, 1)
 		c.heap.Move(t, r, addr)
-		c.adopt(t, r)
+		c.makeOld(t, r)
 	}
 	return ok
 }
 
-// adopt makes an object old, and keeps the cycle in progress from taking it for garbage.
-func (c *collector) adopt(t *collectors.Thread, r collectors.Ref) {
+// makeOld makes an object old, and keeps the cycle in progress from taking it for garbage.
+func (c *collector) makeOld(t *collectors.Thread, r collectors.Ref) {
 	c.heap.Header(r).Space, c.old.objects = hotspot.Old, append(c.old.objects, r)
 	switch c.phase {
 	case marking:
@@ -134,7 +134,7 @@ func (c *collector) scavenge(t *collectors.Thread) {
 	var result hotspot.Scavenge
 	t.Share(c.gang, func() { result = c.Scavenge(t, c.old.usedBytes) })
 	c.scavenges++
-	c.AimSurvivors()
+	c.AdjustThreshold()
 	c.machine.EndCycle(collectors.Cycle{PromotedBytes: result.PromotedBytes})
 	if result.Failed {
 		c.compact(t, "promotion failure", true)
@@ -157,7 +157,7 @@ func (c *collector) startIfDue(t *collectors.Thread) {
 }
 
 func (c *collector) Collect(t *collectors.Thread) {
-	c.Forget()
+	c.ResetForecast()
 	c.compact(t, "full", false)
 }
 
@@ -165,7 +165,7 @@ func (c *collector) Collect(t *collectors.Thread) {
 func (c *collector) compact(t *collectors.Thread, name string, failed bool) {
 	t.Pause(name, func() {
 		c.phase = idle
-		c.fulls++
+		c.fullCollections++
 		c.tracer.Within = nil
 		c.changed.Clear()
 		c.old.sortObjects()
@@ -200,7 +200,7 @@ func (c *collector) rescan(t *collectors.Thread, n int) {
 }
 
 func (c *collector) cycle(t *collectors.Thread) {
-	fulls, scavenges := c.fulls, c.scavenges
+	fullCollections, scavenges := c.fullCollections, c.scavenges
 	t.Pause("initial mark", func() {
 		c.phase, c.tracer.Within = marking, func(r collectors.Ref) bool { return !c.IsYoung(r) }
 		c.tracer.Begin()
@@ -210,7 +210,7 @@ func (c *collector) cycle(t *collectors.Thread) {
 	// Precleaning leaves the remark pause less to do.
 	c.rescan(t, c.changed.Len())
 	c.tracer.Drain(t)
-	if c.fulls != fulls {
+	if c.fullCollections != fullCollections {
 		return
 	}
 	t.Pause("remark", func() {
@@ -226,7 +226,7 @@ func (c *collector) cycle(t *collectors.Thread) {
 	})
 	// The sweep has no bitmap of blocks: it visits every object, dead or alive.
 	t.Spend(collectors.FreeObject, int64(len(c.old.objects)))
-	if c.fulls != fulls {
+	if c.fullCollections != fullCollections {
 		return
 	}
 	c.old.objects, c.phase = c.tracer.Sweep(c.old.objects), idle

@@ -81,24 +81,22 @@ func (c *collector) evacuateAll(t *collectors.Thread, chosen []*regions.Region, 
 	c.copier.Drain(t)
 	c.learnSurvival(chosen)
 
-	var stuck []*regions.Region
+	var retained []*regions.Region
 	for _, r := range chosen {
 		r.Objects, r.Chosen = c.copier.Sweep(r.Objects), false
 		c.regions.DropMoved(r)
 		if len(r.Objects) == 0 {
 			c.release(t, r)
 		} else if !r.Large {
-			stuck = append(stuck, r)
+			retained = append(retained, r)
 		}
 	}
 	// A region that could not be emptied stays as an old one, garbage and all.
-	for _, r := range stuck {
-		r.Old, r.Candidate = true, false
+	for _, r := range retained {
+		r.Candidate = false
 		c.cards.Forget(r.Start, r.End)
 		t.Charge(collectors.CompactObject, int64(len(r.Objects)))
-		for _, object := range r.Objects {
-			c.makeOld(object)
-		}
+		c.tenure(r)
 		c.tenured = slices.Concat(c.tenured, r.Objects)
 	}
 	c.rememberAll(c.tenured)

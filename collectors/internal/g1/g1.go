@@ -82,7 +82,7 @@ func newCollector(m *collectors.Machine) collectors.Collector {
 		barrier: collectors.BarrierOption.Bool(m), markingBarrier: hotspot.MarkingBarrier.Bool(m),
 		toYoung: h.NewRememberedSet(), toCandidates: h.NewRememberedSet(),
 	}
-	c.cards, c.cardsTarget, c.ownCards = hotspot.NewDirtyCards(m), refineAfter.Int(m), startUpCards
+	c.cards, c.cardsTarget, c.jvmCards = hotspot.NewDirtyCards(m), refineAfter.Int(m), startUpCards
 	c.copier, c.marks = h.NewTracer(), h.NewTracer()
 	c.copier.Within = func(r collectors.Ref) bool { return c.regions.Of(r).Chosen }
 	c.copier.Marked = c.evacuate
@@ -128,12 +128,18 @@ func (c *collector) allocateHumongous(t *collectors.Thread, a collectors.Allocat
 	if r == nil {
 		return false
 	}
-	r.Large, r.Old = true, true
+	r.Large = true
 	c.regions.Allocate(t, r, a)
-	if a.Object != collectors.Nil {
-		c.makeOld(a.Object)
-	}
+	c.tenure(r)
 	return true
+}
+
+// tenure makes a region old where it is, with all its objects.
+func (c *collector) tenure(r *regions.Region) {
+	r.Old = true
+	for _, object := range r.Objects {
+		c.makeOld(object)
+	}
 }
 
 func (c *collector) makeOld(r collectors.Ref) {
@@ -164,28 +170,23 @@ func (c *collector) compact(t *collectors.Thread, failed bool) {
 	t.Pause("full", func() {
 		c.abandonMarking()
 		c.cards.Clear()
-		c.ownCards = 0
+		c.jvmCards = 0
 		c.toYoung.Clear()
 		t.Share(c.gang, func() { c.regions.Compact(t, c.marks) })
+		c.eden, c.survivor, c.old, c.edenRegions = nil, nil, nil, 0
 		all := c.regions.Select(regions.Any)
 		for _, r := range all {
-			r.Old = true
-			for _, object := range r.Objects {
-				c.makeOld(object)
+			c.tenure(r)
+			// A real G1 promotes into a new region, and in a tight heap fails until chance leaves it one.
+			// With no chance here, it would fail for ever, so it goes on in the last region instead.
+			if !r.Large {
+				c.old = r
 			}
 		}
 		// Only fields that hold a humongous object need remembering now.
 		if slices.ContainsFunc(all, c.reclaimsEagerly) {
 			for _, r := range all {
 				c.rememberAll(r.Objects)
-			}
-		}
-		c.eden, c.survivor, c.old, c.edenRegions = nil, nil, nil, 0
-		// A real G1 promotes into a new region, and in a tight heap fails until chance leaves it one.
-		// With no chance here, it would fail for ever, so it goes on in the last region instead.
-		for _, r := range all {
-			if !r.Large {
-				c.old = r
 			}
 		}
 		c.sizeYoung(0)

@@ -27,8 +27,8 @@ type refinement struct {
 	planDue bool
 	// ranAtLastPlan is the application's CPU time then.
 	ranAtLastPlan time.Duration
-	// ownCards are the JVM's, until the first collection.
-	ownCards int
+	// jvmCards are the JVM's, until the first collection.
+	jvmCards int
 }
 
 func (c *collector) excessCards() int {
@@ -40,9 +40,9 @@ func (c *collector) excessCards() int {
 
 // scanDirtyCards searches the cards that were left to this pause, and learns from them how many the next can take.
 func (c *collector) scanDirtyCards(t *collectors.Thread) {
-	count, start := c.cards.Len()+c.ownCards, t.Now()
-	t.Charge(collectors.ScanCard, int64(c.ownCards))
-	c.ownCards = 0
+	count, start := c.cards.Len()+c.jvmCards, t.Now()
+	t.Charge(collectors.ScanCard, int64(c.jvmCards))
+	c.jvmCards = 0
 	c.cards.ScanQueued(t)
 	least := cardsInBuffer * c.gang.Workers
 	took := (t.Now() - start) / time.Duration(min(c.gang.Workers, c.machine.Cores()))

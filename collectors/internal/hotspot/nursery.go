@@ -122,9 +122,9 @@ func (n *Nursery) MakeRoom(t *collectors.Thread, attempt int, oldFreeBytes int64
 	return true
 }
 
-// Forget drops the history of promotions. Set-up promotes whole edens, which in a tight heap makes
+// ResetForecast drops the history of promotions. Set-up promotes whole edens, which in a tight heap makes
 // a scavenge look unsafe for good: only a scavenge can correct the forecast.
-func (n *Nursery) Forget() { n.promotion = PaddedAverage{} }
+func (n *Nursery) ResetForecast() { n.promotion = PaddedAverage{} }
 
 // ExpectedPromotionBytes returns a cautious forecast for the next scavenge.
 func (n *Nursery) ExpectedPromotionBytes() float64 { return n.promotion.Forecast() }
@@ -144,7 +144,7 @@ func (n *Nursery) Scavenge(t *collectors.Thread, oldUsedBytes int64) Scavenge {
 	})
 	n.table.EndScan(t)
 	n.tracer.Drain(t)
-	n.remember(n.promoted)
+	Remember(n.heap, n.Cards, n.promoted)
 
 	for _, space := range []*collectors.Space{&n.Eden, &n.From} {
 		space.Objects = slices.DeleteFunc(n.tracer.Sweep(space.Objects), func(r collectors.Ref) bool {
@@ -186,19 +186,21 @@ func (n *Nursery) makeOld(r collectors.Ref) {
 	n.table.Place(r)
 }
 
-// remember dirties the cards of old objects that point at young ones.
-func (n *Nursery) remember(old []collectors.Ref) {
+// Remember adds to a set the fields of old objects that point at young ones, and returns how many fields it read.
+func Remember(heap *collectors.Heap, set *collectors.RememberedSet, old []collectors.Ref) (fields int64) {
 	for _, holder := range old {
-		for field, target := range n.heap.Fields(holder) {
-			if n.IsYoung(target) {
-				n.Cards.Add(holder, field)
+		for field, target := range heap.Fields(holder) {
+			fields++
+			if target != collectors.Nil && heap.Header(target).Space == Young {
+				set.Add(holder, field)
 			}
 		}
 	}
+	return fields
 }
 
-// AimSurvivors sets the threshold from the last scavenge's ages, as Serial and CMS do.
-func (n *Nursery) AimSurvivors() {
+// AdjustThreshold sets the threshold from the last scavenge's ages, as Serial and CMS do.
+func (n *Nursery) AdjustThreshold() {
 	n.Threshold = n.last.Ages.Threshold(n.machine, n.To.End-n.To.Start)
 }
 
@@ -231,6 +233,6 @@ func (n *Nursery) Compact(t *collectors.Thread, tracer *collectors.Tracer, old *
 		}
 	}
 	if n.UsedBytes() > 0 {
-		n.remember(old.Objects)
+		Remember(n.heap, n.Cards, old.Objects)
 	}
 }

@@ -21,7 +21,7 @@ type collector struct {
 	heap                  *collectors.Heap
 	slabs                 collectors.Slabs
 	usedBytes, limitBytes int64
-	doomed                []collectors.Ref
+	dead                  []collectors.Ref
 }
 
 func (c *collector) Allocate(t *collectors.Thread, a collectors.Allocation) bool {
@@ -39,20 +39,20 @@ func (c *collector) Allocate(t *collectors.Thread, a collectors.Allocation) bool
 }
 
 func (c *collector) Died(t *collectors.Thread, object collectors.Ref) {
-	c.heap.Header(object).Word, c.doomed = dying, append(c.doomed[:0], object)
-	for next := 0; next < len(c.doomed); next++ {
-		for _, r := range c.heap.Fields(c.doomed[next]) {
+	c.heap.Header(object).Word, c.dead = dying, append(c.dead[:0], object)
+	for next := 0; next < len(c.dead); next++ {
+		for _, r := range c.heap.Fields(c.dead[next]) {
 			if r != collectors.Nil && c.heap.Header(r).Word != dying {
-				c.heap.Header(r).Word, c.doomed = dying, append(c.doomed, r)
+				c.heap.Header(r).Word, c.dead = dying, append(c.dead, r)
 			}
 		}
 	}
-	for _, r := range c.doomed {
+	for _, r := range c.dead {
 		c.usedBytes -= c.heap.Bytes(r)
 		c.slabs.Give(c.heap.Header(r).Addr, c.heap.Bytes(r))
 		c.heap.Free(r)
 	}
-	t.Assist(func() { t.Charge(collectors.FreeObject, int64(len(c.doomed))) })
+	t.Assist(func() { t.Charge(collectors.FreeObject, int64(len(c.dead))) })
 }
 
 func (*collector) Reclaim(*collectors.Thread, collectors.Allocation, int) bool { return false }

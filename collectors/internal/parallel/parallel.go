@@ -36,7 +36,7 @@ const (
 	thresholdTolerance = 1.1  // ThresholdTolerance
 	overheadTimeLimit  = 0.98 // GCTimeLimit
 	overheadFreeLimit  = 0.02 // GCHeapFreeLimit
-	overheadStrikes    = 5    // GCOverheadLimitThreshold
+	overheadThreshold  = 5    // GCOverheadLimitThreshold
 )
 
 // spaceAlignmentBytes is the step in which a space is resized, and so its least size.
@@ -52,8 +52,8 @@ type collector struct {
 
 	survived    hotspot.PaddedAverage
 	young, full cost
-	// strikes counts the full collections in a row that took nearly all the time and freed nearly nothing.
-	strikes int
+	// overheadCount counts the full collections in a row that took nearly all the time and freed nearly nothing.
+	overheadCount int
 }
 
 // cost is the share of wall time that one kind of pause takes.
@@ -70,7 +70,7 @@ func (c *cost) add(start, end time.Duration) float64 {
 }
 
 func (c *collector) Reclaim(t *collectors.Thread, _ collectors.Allocation, attempt int) bool {
-	return c.strikes < overheadStrikes && c.MakeRoom(t, attempt, c.Old.FreeBytes(), c.scavenge, c.compact)
+	return c.overheadCount < overheadThreshold && c.MakeRoom(t, attempt, c.Old.FreeBytes(), c.scavenge, c.compact)
 }
 
 func (c *collector) scavenge(t *collectors.Thread) {
@@ -81,7 +81,7 @@ func (c *collector) scavenge(t *collectors.Thread) {
 		result = c.Scavenge(t, c.Old.UsedBytes)
 	})
 	c.young.add(start, t.Now())
-	c.strikes = 0
+	c.overheadCount = 0
 	c.machine.EndCycle(collectors.Cycle{PromotedBytes: result.PromotedBytes, Failed: result.Failed})
 	if result.Failed {
 		c.compact(t)
@@ -129,9 +129,9 @@ func (c *collector) compact(t *collectors.Thread) {
 		start := t.Now()
 		t.Share(c.gang, func() { c.Compact(t, c.Marks, &c.Old) })
 		freeBytes := c.Old.FreeBytes() + c.Eden.FreeBytes()
-		c.strikes++
+		c.overheadCount++
 		if c.full.add(start, t.Now()) < overheadTimeLimit || float64(freeBytes) > overheadFreeLimit*float64(c.machine.LimitBytes()) {
-			c.strikes = 0
+			c.overheadCount = 0
 		}
 		c.machine.EndCycle(collectors.Cycle{Full: true})
 	})

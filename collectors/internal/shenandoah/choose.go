@@ -26,7 +26,7 @@ func (c *collector) finishMarking(t *collectors.Thread) {
 		for _, r := range c.snapshot {
 			c.regions.Sweep(r, c.tracer)
 			allBytes, c.lastLiveBytes = allBytes+garbageBytes(r), c.lastLiveBytes+r.LiveBytes
-			c.walk.objects += int64(len(r.Objects))
+			c.updateWork.objects += int64(len(r.Objects))
 			if r.LiveBytes == 0 {
 				immediateBytes += r.UsedBytes
 				c.retire(r)
@@ -44,7 +44,7 @@ func (c *collector) finishMarking(t *collectors.Thread) {
 	for _, r := range c.chosen {
 		chosenBytes += r.UsedBytes
 	}
-	c.walk.bytes = c.regions.UsedBytes() - chosenBytes
+	c.updateWork.bytes = c.regions.UsedBytes() - chosenBytes
 	// Evacuation gets half of the free memory, and leaves the rest to updating.
 	c.enter(evacuating, 2*chosenBytes)
 	if len(c.chosen) == 0 {

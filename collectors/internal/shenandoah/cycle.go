@@ -17,16 +17,16 @@ const (
 	updating
 )
 
-// walk is what is left of reference updating. It reads the mark bits of the regions that stay,
+// updateWork is what is left of reference updating. It reads the mark bits of the regions that stay,
 // every object that they mark or that was allocated during marking, and all its fields.
-type walk struct{ bytes, objects, fields int64 }
+type updateWork struct{ bytes, objects, fields int64 }
 
 // take cuts off as much as is done between two polls.
-func (w *walk) take() walk {
+func (w *updateWork) take() updateWork {
 	const perStep = 1024
 	steps := 1 + (w.objects+w.fields)/perStep
-	part := walk{w.bytes / steps, w.objects / steps, w.fields / steps}
-	*w = walk{w.bytes - part.bytes, w.objects - part.objects, w.fields - part.fields}
+	part := updateWork{w.bytes / steps, w.objects / steps, w.fields / steps}
+	*w = updateWork{w.bytes - part.bytes, w.objects - part.objects, w.fields - part.fields}
 	return part
 }
 
@@ -45,7 +45,7 @@ type cycle struct {
 
 	chosen                 []*regions.Region
 	nextRegion, nextObject int
-	walk                   walk
+	updateWork             updateWork
 }
 
 func (c *collector) runConcurrently(t *collectors.Thread, workers int) {
@@ -86,12 +86,12 @@ func (c *collector) step(t *collectors.Thread) bool {
 		}
 		return true
 	case updating:
-		part := c.walk.take()
+		part := c.updateWork.take()
 		t.Charge(collectors.SweepByte, part.bytes)
 		t.Charge(collectors.VisitObject, part.objects)
 		t.Charge(collectors.UpdateRef, part.fields)
 		c.credit(part.bytes)
-		return part != walk{}
+		return part != updateWork{}
 	}
 	return false
 }

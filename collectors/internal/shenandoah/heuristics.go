@@ -28,8 +28,8 @@ const (
 	degeneratedPenalty = 0.1
 	fullPenalty        = 0.2
 	successReward      = 0.01
-	// A cycle that started within this many looks at the heap is not to blame for starting late.
-	blamelessLooks = 16
+	// A cycle that started within this many checks gets no penalty for starting late.
+	penaltyFreeDeclines = 16
 )
 
 // heuristics decides when a cycle starts.
@@ -41,9 +41,9 @@ type heuristics struct {
 	sampleBytes int64
 
 	learned int
-	// looks counts those at the heap since the last cycle began, and lateLooks those before it.
-	looks, lateLooks int
-	penalty          float64
+	// declinedTriggers counts the checks that started no cycle since the last one began, and lastDeclinedTriggers those before it.
+	declinedTriggers, lastDeclinedTriggers int
+	penalty                                float64
 	// margin and spikeMargin are in standard deviations. A cycle's outcome moves the one that started it.
 	margin, spikeMargin float64
 	byRate, bySpike     bool
@@ -59,10 +59,10 @@ func (c *collector) control(t *collectors.Thread, workers int) {
 		c.credit(c.unseenBytes)
 		c.unseenBytes = 0
 		if c.shouldStart(t.Now()) {
-			c.looks, c.lateLooks = 0, c.looks
+			c.declinedTriggers, c.lastDeclinedTriggers = 0, c.declinedTriggers
 			c.runConcurrently(t, workers)
 		} else {
-			c.looks++
+			c.declinedTriggers++
 		}
 	}
 }
@@ -97,9 +97,9 @@ func (h *heuristics) sample(now time.Duration) (bytesPerSecond float64) {
 	return bytesPerSecond
 }
 
-// restart takes in a cycle that the program asked for, which is the first of a new round of learning.
+// relearn takes in a cycle that the program asked for, which is the first of a new round of learning.
 // A real JVM needs longer than an interval to start and set up, so by then it has a sample of that.
-func (h *heuristics) restart(now time.Duration, liveBytes int64) {
+func (h *heuristics) relearn(now time.Duration, liveBytes int64) {
 	if !h.rate.Known() {
 		h.addRate(float64(liveBytes) / max(now, sampleInterval).Seconds())
 	}
@@ -126,13 +126,13 @@ func (c *collector) shouldStart(now time.Duration) bool {
 }
 
 func (h *heuristics) penalise(share float64) {
-	if h.lateLooks > blamelessLooks {
+	if h.lastDeclinedTriggers > penaltyFreeDeclines {
 		h.penalty = min(h.penalty+share, 1)
 	}
-	h.margin, h.spikeMargin = bounded(h.margin+share), bounded(h.spikeMargin-share)
+	h.margin, h.spikeMargin = clampMargin(h.margin+share), clampMargin(h.spikeMargin-share)
 }
 
-func bounded(margin float64) float64 { return min(max(margin, leastMargin), mostMargin) }
+func clampMargin(margin float64) float64 { return min(max(margin, leastMargin), mostMargin) }
 
 // learn takes in a cycle that went well. One that left unusually little free makes its trigger keener.
 func (h *heuristics) learn(took time.Duration, leftBytes int64) {
@@ -144,8 +144,8 @@ func (h *heuristics) learn(took time.Duration, leftBytes int64) {
 	switch {
 	case math.Abs(score) <= usualScore:
 	case h.byRate:
-		h.margin = bounded(h.margin - stepForScore*score)
+		h.margin = clampMargin(h.margin - stepForScore*score)
 	case h.bySpike:
-		h.spikeMargin = bounded(h.spikeMargin + stepForScore*score)
+		h.spikeMargin = clampMargin(h.spikeMargin + stepForScore*score)
 	}
 }

@@ -45,15 +45,15 @@ func (c *collector) enter(p phase, workBytes int64) {
 
 // pace holds a thread back, when it needs a new buffer, until the budget covers that.
 func (c *collector) pace(t *collectors.Thread, bytes int64) {
-	const nap = time.Millisecond
+	const pollInterval = time.Millisecond
 	buffered := &c.bufferedBytes[t.ID()]
 	*buffered -= bytes
 	if *buffered >= 0 {
 		return
 	}
 	wanted := max(-*buffered, min(c.regions.RegionBytes, c.machine.LimitBytes()/int64(refills*c.machine.Threads())))
-	for left := maxPacing.Duration(c.machine); left > 0 && c.budgetBytes < float64(wanted); left -= nap {
-		t.Stall(nil, min(nap, left))
+	for left := maxPacing.Duration(c.machine); left > 0 && c.budgetBytes < float64(wanted); left -= pollInterval {
+		t.Stall(nil, min(pollInterval, left))
 	}
 	*buffered += wanted
 	c.budgetBytes, c.unseenBytes, c.sampleBytes = c.budgetBytes-float64(wanted), c.unseenBytes+wanted, c.sampleBytes+wanted

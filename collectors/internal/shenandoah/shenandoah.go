@@ -77,7 +77,7 @@ func newCollector(m *collectors.Machine) collectors.Collector {
 	c.reserve = int(math.Ceil(evacuationReserve.Float(m) * float64(c.regions.Count)))
 	c.bufferedBytes, c.margin, c.spikeMargin = make([]int64, m.Threads()), initialMargin, initialMargin
 	c.tracer = c.heap.NewTracer()
-	c.tracer.Scanned = func(_ *collectors.Thread, _ collectors.Ref, from, to int) { c.walk.fields += int64(to - from) }
+	c.tracer.Scanned = func(_ *collectors.Thread, _ collectors.Ref, from, to int) { c.updateWork.fields += int64(to - from) }
 	c.enter(idle, 0)
 	workers := cmp.Or(concurrentWorkers.Int(m), max(1, m.Cores()/4))
 	m.Spawn(collectors.Normal, func(t *collectors.Thread) { c.control(t, workers) })
@@ -103,12 +103,12 @@ func (c *collector) Allocate(t *collectors.Thread, a collectors.Allocation) bool
 		return true
 	}
 	// What is allocated now counts as live, so reference updating walks over all of it.
-	c.walk.objects += int64(a.Count)
+	c.updateWork.objects += int64(a.Count)
 	if a.Object == collectors.Nil {
 		c.sparedBytes += a.Bytes
 	} else {
 		c.tracer.Blacken(a.Object)
-		c.walk.fields += int64(len(c.heap.Fields(a.Object)))
+		c.updateWork.fields += int64(len(c.heap.Fields(a.Object)))
 	}
 	return true
 }
@@ -183,7 +183,7 @@ func (c *collector) compact(t *collectors.Thread, failed bool) {
 		if failed {
 			c.penalise(fullPenalty)
 		} else {
-			c.restart(t.Now(), c.lastLiveBytes)
+			c.relearn(t.Now(), c.lastLiveBytes)
 		}
 		c.machine.EndCycle(collectors.Cycle{Full: true, Failed: failed})
 	})

@@ -5,20 +5,20 @@ import (
 	"github.com/gcbench/gcbench/collectors/internal/regions"
 )
 
-// ownPages stand for the JVM's own objects: its log shows 1 to 2 MiB live before a workload starts.
-const ownPages = 1
+// jvmPages stand for the JVM's own objects: its log shows 1 to 2 MiB live before a workload starts.
+const jvmPages = 1
 
 // allocator hands pages to the application, and keeps the queue of threads that wait for one.
 type allocator struct {
 	// eden holds the small page that each core allocates in, or one for all if the heap is too small for that.
 	eden       []*regions.Region
 	edenMedium *regions.Region
-	// rescuing holds the pages that the load barrier relocates into, by age.
-	rescuing [oldAge + 1]filling
-	rate     allocationRate
-	stalled  []*stall
-	// promised counts the free pages kept for stalled threads that have yet to run.
-	promised int
+	// barrierTargets holds the pages that the load barrier relocates into, by age.
+	barrierTargets [oldAge + 1]openPages
+	rate           allocationRate
+	stalled        []*stall
+	// reservedPages counts the free pages kept for stalled threads that have yet to run.
+	reservedPages int
 	// served counts the pages that the application has been given or promised.
 	served int
 	// asleep counts the threads in a stall, or woken from one and not yet running.
@@ -36,22 +36,14 @@ type stall struct {
 	over                     collectors.Signal
 }
 
-func newAllocator(m *collectors.Machine, capacityBytes int64) allocator {
-	lanes := 1
-	if fragmentationLimit.Float(m)*float64(capacityBytes) >= float64(m.Cores())*smallPageBytes {
-		lanes = m.Cores()
-	}
-	return allocator{eden: make([]*regions.Region, lanes), rate: allocationRate{stepBytes: capacityBytes / samplesInHeap}}
-}
-
-func (c *collector) freePages() int { return max(0, c.pages.Free-c.promised-ownPages) }
+func (c *collector) freePages() int { return max(0, c.pages.Free-c.reservedPages-jvmPages) }
 
 func (c *collector) takenBytes() int64 {
 	return c.pages.CapacityBytes() - int64(c.freePages())*smallPageBytes
 }
 
 func (c *collector) youngBytes() int64 {
-	return c.takenBytes() - c.oldBytes - ownPages*smallPageBytes
+	return c.takenBytes() - c.oldBytes - jvmPages*smallPageBytes
 }
 
 // sizeFor returns the size of page that an object shares, or sharedSizes if it needs one of its own.
@@ -77,7 +69,7 @@ func (c *collector) placeFor(t *collectors.Thread, bytes int64) (place **regions
 }
 
 func (c *collector) take(t *collectors.Thread, bytes int64) *regions.Region {
-	return c.pages.Take(t, bytes, c.promised+ownPages)
+	return c.pages.Take(t, bytes, c.reservedPages+jvmPages)
 }
 
 func (c *collector) Allocate(t *collectors.Thread, a collectors.Allocation) bool {
@@ -117,7 +109,7 @@ func (c *collector) Reclaim(t *collectors.Thread, a collectors.Allocation, _ int
 	if s.failed {
 		return false
 	}
-	c.promised -= s.pages
+	c.reservedPages -= s.pages
 	if place != nil && *place != nil && (*place).FreeBytes() >= a.Bytes {
 		c.serveStalled(t)
 	}
@@ -135,7 +127,7 @@ func (c *collector) release(t *collectors.Thread, page *regions.Region) {
 
 func (c *collector) serveStalled(t *collectors.Thread) {
 	for len(c.stalled) > 0 && c.stalled[0].pages <= c.freePages() {
-		c.promised += c.stalled[0].pages
+		c.reservedPages += c.stalled[0].pages
 		c.served++
 		c.endStall(t)
 	}
@@ -166,6 +158,6 @@ func (c *collector) askForStalled(t *collectors.Thread) {
 	case c.stalled[0].youngsBefore == c.young.started:
 		c.askMinor(t, c.maxWorkers)
 	default:
-		c.major.ask(t, thorough, c.maxWorkers, c.maxWorkers)
+		c.major.ask(t, wholeHeap, c.maxWorkers, c.maxWorkers)
 	}
 }

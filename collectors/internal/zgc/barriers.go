@@ -53,7 +53,7 @@ func (c *collector) Load(t *collectors.Thread, holder collectors.Ref, field int,
 	}
 	if c.young.relocating || c.old.relocating {
 		if page := c.pages.Of(loaded); page.Chosen {
-			c.relocate(t, page, loaded, &c.rescuing[page.Age][c.sizeFor(c.heap.Bytes(loaded))])
+			c.relocate(t, page, loaded, &c.barrierTargets[page.Age][c.sizeFor(c.heap.Bytes(loaded))])
 		}
 	}
 }

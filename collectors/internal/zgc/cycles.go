@@ -19,7 +19,7 @@ type generation struct {
 	// snapshot holds its pages as marking began. Later ones are left alone, with all that is in them.
 	snapshot                []*regions.Region
 	sparedBytes, freedBytes int64
-	crew
+	workerPool
 	history
 }
 
@@ -62,7 +62,7 @@ func (c *collector) collectYoung(t *collectors.Thread, kind youngCycle) (promote
 	g.begin(t)
 	if c.machine.Threads() > 1 {
 		// A thread that the collector displaced is queued behind another, and the pause needs it to run.
-		c.giveWay(t)
+		c.yield(t)
 	}
 	beforeBytes := c.youngBytes()
 	c.markYoung(t, kind.startsOld)
@@ -99,12 +99,12 @@ func (c *collector) markYoung(t *collectors.Thread, startsOld bool) {
 	}
 	// However little is in the pages being filled, nothing more goes into them.
 	clear(c.eden)
-	clear(c.rescuing[:oldAge])
+	clear(c.barrierTargets[:oldAge])
 	c.edenMedium, c.rootingOld = nil, startsOld
 	c.remembered, c.previous = c.previous, c.remembered
 	c.startMarking(t, g)
 	if startsOld {
-		c.rescuing[oldAge], c.youngsAtMajor = filling{}, g.started
+		c.barrierTargets[oldAge], c.youngsAtMajor = openPages{}, g.started
 		c.startMarking(t, &c.old)
 	}
 	if c.generational {
@@ -155,7 +155,7 @@ func (c *collector) scanRemembered(t *collectors.Thread) bool {
 // endMarking first catches up with what the barriers have shaded, so that the pause has nothing to do.
 // Each thread must run to hand that over.
 func (c *collector) endMarking(t *collectors.Thread, g *generation) {
-	c.giveWay(t)
+	c.yield(t)
 	g.tracer.Drain(t)
 	flipColours(t, "mark end", nil)
 	g.marking = false

@@ -36,13 +36,13 @@ func (c *collector) direct(t *collectors.Thread) {
 	case !c.major.busy && c.warmupDue():
 		c.startMajor(t, warmup)
 	case !c.major.busy && c.proactiveDue(now):
-		c.startMajor(t, routine)
+		c.startMajor(t, heuristic)
 	case c.minor.busy || c.major.busy && !c.old.running || !c.minorDue(now):
 		c.adjustWorkers(now)
-	case !c.major.busy && (!c.generational || c.majorPays()):
-		c.startMajor(t, routine)
+	case !c.major.busy && (!c.generational || c.majorIsCheaper()):
+		c.startMajor(t, heuristic)
 	default:
-		c.askMinor(t, c.besideOld(c.youngWorkers(now)))
+		c.askMinor(t, c.workersBesideOld(c.youngWorkers(now)))
 	}
 }
 
@@ -82,8 +82,8 @@ func (c *collector) worstRate() float64 {
 	return max(c.rate.mean, c.rate.next)*spikeTolerance.Float(c.machine) + oneInThousand*c.rate.deviation
 }
 
-// majorPays reports whether a minor collection that is due should be a major one.
-func (c *collector) majorPays() bool {
+// majorIsCheaper reports whether a minor collection that is due should be a major one.
+func (c *collector) majorIsCheaper() bool {
 	if c.warmups == 0 {
 		return false
 	}

@@ -10,10 +10,10 @@ import (
 type cause uint8
 
 const (
-	routine cause = iota
+	heuristic cause = iota
 	warmup
-	// thorough is for a stall or an explicit request. It first promotes everything, so that one old marking sees the whole heap.
-	thorough
+	// wholeHeap is for a stall or an explicit request. It first promotes everything, so that one old marking sees the whole heap.
+	wholeHeap
 )
 
 // driver is a thread that runs collections of one kind. It ignores requests while it is busy.
@@ -73,9 +73,9 @@ func (d *driver) await(t *collectors.Thread) {
 
 func (c *collector) askMinor(t *collectors.Thread, workers int) {
 	if c.generational {
-		c.minor.ask(t, routine, workers, 0)
+		c.minor.ask(t, heuristic, workers, 0)
 	} else {
-		c.major.ask(t, routine, workers, 0)
+		c.major.ask(t, heuristic, workers, 0)
 	}
 }
 
@@ -98,7 +98,7 @@ func (c *collector) driveMajors(t *collectors.Thread) {
 		c.major.await(t)
 		c.lock(t)
 		c.young.workers, c.old.workers = c.major.youngWorkers, c.major.oldWorkers
-		whole, servedBefore := !c.generational || c.major.cause == thorough || c.stalledForOld(), c.served
+		whole, servedBefore := !c.generational || c.major.cause == wholeHeap || c.stalledForOld(), c.served
 		var promotedBytes int64
 		if whole && c.generational {
 			promotedBytes = c.collectYoung(t, youngCycle{promotesAll: true})
@@ -115,7 +115,7 @@ func (c *collector) driveMajors(t *collectors.Thread) {
 			c.warmups++
 		}
 		c.major.busy, c.takenAfterMajor = false, c.takenBytes()
-		if whole && c.served == servedBefore && c.promised == 0 {
+		if whole && c.served == servedBefore && c.reservedPages == 0 {
 			c.failStalled(t)
 		}
 		c.askForStalled(t)
@@ -128,6 +128,6 @@ func (c *collector) Collect(t *collectors.Thread) {
 	for c.major.busy {
 		t.Wait(&c.majorEnded, 0)
 	}
-	c.major.ask(t, thorough, c.maxWorkers, c.maxWorkers)
+	c.major.ask(t, wholeHeap, c.maxWorkers, c.maxWorkers)
 	t.Wait(&c.majorEnded, 0)
 }

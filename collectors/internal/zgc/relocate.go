@@ -34,11 +34,11 @@ func (c *collector) choose(g *generation, pages []*regions.Region) (chosen []*re
 		})
 		slices.SortStableFunc(sparse, func(a, b *regions.Region) int { return cmp.Compare(a.LiveBytes, b.LiveBytes) })
 		// The largest object may not fit in what is left of a page.
-		sureBytes := pageBytes - pageBytes/objectsInPage
+		usableBytes := pageBytes - pageBytes/objectsInPage
 		var liveBytes, taken, filled int64
 		for i, page := range sparse {
 			liveBytes += page.LiveBytes
-			from, to := int64(i+1), (liveBytes+sureBytes-1)/sureBytes
+			from, to := int64(i+1), (liveBytes+usableBytes-1)/usableBytes
 			if float64(to-filled) < (1-g.garbageLimit)*float64(from-taken) {
 				taken, filled = from, to
 			}
@@ -85,7 +85,7 @@ func (c *collector) relocatePage(t *collectors.Thread, page *regions.Region, to 
 		if c.pages.Of(r) == page && !c.relocate(t, page, r, to) {
 			c.pages.DropMoved(page)
 			c.pages.Slide(t, page)
-			c.settle(page)
+			c.countIfOld(page)
 			page.Chosen, *to = false, page
 			t.Poll()
 			return
@@ -104,6 +104,6 @@ func (c *collector) relocate(t *collectors.Thread, from *regions.Region, r colle
 		return false
 	}
 	page.Age, *to = from.Age, page
-	c.settle(page)
+	c.countIfOld(page)
 	return c.pages.Copy(t, page, r)
 }

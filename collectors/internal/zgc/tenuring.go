@@ -52,7 +52,7 @@ func (c *collector) age(t *collectors.Thread, pages []*regions.Region, threshold
 		page.Age = oldAge
 		if !page.Candidate {
 			c.young.freedBytes += page.SizeBytes() - page.LiveBytes
-			c.settle(page)
+			c.countIfOld(page)
 		}
 	}
 	for _, r := range promoted {
@@ -61,23 +61,15 @@ func (c *collector) age(t *collectors.Thread, pages []*regions.Region, threshold
 			c.old.tracer.Blacken(r)
 		}
 	}
-	var fields int64
-	for _, holder := range promoted {
-		for field, target := range c.heap.Fields(holder) {
-			fields++
-			if target != collectors.Nil && !c.isOld(target) {
-				c.remembered.Add(holder, field)
-			}
-		}
-	}
+	fields := hotspot.Remember(c.heap, c.remembered, promoted)
 	// Finding those fields is a further pass over what is promoted.
 	t.Spend(collectors.CompactObject, int64(len(promoted)))
 	t.Spend(collectors.UpdateRef, fields)
 	return promotedBytes
 }
 
-// settle counts a page as old if its objects are.
-func (c *collector) settle(page *regions.Region) {
+// countIfOld counts a page as old if its objects are.
+func (c *collector) countIfOld(page *regions.Region) {
 	if page.Age == oldAge && !page.Old {
 		page.Old = true
 		c.oldBytes += page.SizeBytes()

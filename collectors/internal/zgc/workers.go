@@ -16,7 +16,7 @@ func (c *collector) plan(now time.Duration, bytesPerSecond, serialSpent, workerS
 	g := &c.young
 	left := c.roomBytes() / (bytesPerSecond + 1) / (1 + c.rate.deviation/(c.rate.mean+1))
 	serial, shared := math.Abs(g.serialSeconds.Padded(oneInThousand)-serialSpent), math.Abs(g.workerSeconds.Padded(oneInThousand)-workerSpent)
-	const leastSeconds, reluctance = 0.001, 0.5
+	const leastSeconds, hysteresis = 0.001, 0.5
 	needed := func(seconds float64) float64 { return shared / max(seconds-serial, leastSeconds) }
 	workers = c.wholeWorkers(needed(left))
 	if c.warmups < warmupCycles {
@@ -24,7 +24,7 @@ func (c *collector) plan(now time.Duration, bytesPerSecond, serialSpent, workerS
 	} else if fewer := float64(workers); fewer < g.lastWorkers {
 		// Fewer take longer, which leaves the next cycle less time. Keep those that it would need.
 		nextLeft := left + (now - g.endedAt).Seconds() - (shared/fewer - shared/g.lastWorkers)
-		workers = c.wholeWorkers(min(max(needed(nextLeft)+reluctance, fewer), g.lastWorkers))
+		workers = c.wholeWorkers(min(max(needed(nextLeft)+hysteresis, fewer), g.lastWorkers))
 	}
 	return workers, serial+shared/float64(workers) >= (1-spareTimeShare)*left
 }
@@ -71,8 +71,8 @@ func (c *collector) startMajor(t *collectors.Thread, why cause) {
 	c.major.ask(t, why, max(wanted, old), old)
 }
 
-// besideOld returns the workers that a young cycle may have, and resizes an old cycle to suit.
-func (c *collector) besideOld(wanted int) int {
+// workersBesideOld returns the workers that a young cycle may have, and resizes an old cycle to suit.
+func (c *collector) workersBesideOld(wanted int) int {
 	if !c.old.running && len(c.stalled) == 0 {
 		return wanted
 	}
@@ -89,12 +89,12 @@ func (c *collector) adjustWorkers(now time.Duration) {
 	}
 	sharedFor, workerTime := g.spent(now)
 	if needed, due := c.plan(now, c.rate.mean, (now - g.startedAt - sharedFor).Seconds(), workerTime.Seconds()); due {
-		g.resize(c.besideOld(min(g.workers+2*max(0, needed-g.workers), c.maxWorkers)))
+		g.resize(c.workersBesideOld(min(g.workers+2*max(0, needed-g.workers), c.maxWorkers)))
 	}
 }
 
-// crew is a generation's workers, and the time that they have had in this cycle.
-type crew struct {
+// workerPool is a generation's workers, and the time that they have had in this cycle.
+type workerPool struct {
 	workers int
 	resized bool
 	// working is how many are at work, since workingSince.
@@ -103,11 +103,11 @@ type crew struct {
 	sharedFor, workerTime time.Duration
 }
 
-func (w *crew) resize(workers int) {
+func (w *workerPool) resize(workers int) {
 	w.resized, w.workers = w.resized || workers != w.workers, workers
 }
 
-func (w *crew) spent(now time.Duration) (sharedFor, workerTime time.Duration) {
+func (w *workerPool) spent(now time.Duration) (sharedFor, workerTime time.Duration) {
 	if w.working == 0 {
 		return w.sharedFor, w.workerTime
 	}
@@ -116,7 +116,7 @@ func (w *crew) spent(now time.Duration) (sharedFor, workerTime time.Duration) {
 }
 
 // run has each worker do work, which must return when it sees resized. It then starts again with the new number.
-func (w *crew) run(t *collectors.Thread, work func(t *collectors.Thread)) {
+func (w *workerPool) run(t *collectors.Thread, work func(t *collectors.Thread)) {
 	for again := true; again; again = w.resized {
 		w.resized, w.working, w.workingSince = false, w.workers, t.Now()
 		t.Parallel(w.working, work)
@@ -128,10 +128,10 @@ func (w *crew) run(t *collectors.Thread, work func(t *collectors.Thread)) {
 // schedulerTick is how often Linux takes a core from a thread that does not block, at the usual CONFIG_HZ of 250.
 const schedulerTick = 4 * time.Millisecond
 
-// giveWay blocks while other threads do a step of the cycle. With a core to spare that takes no time.
+// yield blocks while other threads do a step of the cycle. With a core to spare that takes no time.
 // With none, the application keeps the one that it is given until the next tick, or until it stalls.
 // These waits are most of a short cycle's length, and so decide when the next one starts. A sleeping thread is not waited for.
-func (c *collector) giveWay(t *collectors.Thread) {
+func (c *collector) yield(t *collectors.Thread) {
 	start := t.Now()
 	if start < c.owedUntil {
 		return

@@ -60,8 +60,8 @@ const (
 // oldAge is the age of every old page.
 const oldAge = hotspot.MaxAge
 
-// filling holds a page of each shared size that objects are being put in.
-type filling [sharedSizes]*regions.Region
+// openPages holds a page of each shared size that objects are being put in.
+type openPages [sharedSizes]*regions.Region
 
 type collector struct {
 	machine                               *collectors.Machine
@@ -106,7 +106,11 @@ func newCollector(m *collectors.Machine) collectors.Collector {
 	if c.pageBytes[medium] > smallPageBytes {
 		c.headroomBytes += c.pageBytes[medium]
 	}
-	c.allocator = newAllocator(m, c.pages.CapacityBytes())
+	c.eden = make([]*regions.Region, 1)
+	if c.share(c.old.garbageLimit) >= float64(m.Cores())*smallPageBytes {
+		c.eden = make([]*regions.Region, m.Cores())
+	}
+	c.rate.stepBytes = c.pages.CapacityBytes() / samplesInHeap
 	c.young.tracer.Within = func(r collectors.Ref) bool { return !c.isOld(r) }
 	c.old.tracer.Within = c.isOld
 	c.young.tracer.Scanned, c.old.tracer.Scanned = c.scannedYoung, c.heal

@@ -32,9 +32,9 @@ type Pricing struct {
 	Borrowed bool
 }
 
-// Price finds a model's unit costs. kin is the model to borrow them from, if it has no twin.
-func (f *File) Price(model, kin string) Pricing {
-	for _, name := range []string{model, kin} {
+// Price finds a model's unit costs. fallback is the model to borrow them from, if it has no twin.
+func (f *File) Price(model, fallback string) Pricing {
+	for _, name := range []string{model, fallback} {
 		for _, file := range []*File{f, BuiltIn()} {
 			if fit := file.Find(name); fit != nil {
 				return Pricing{File: file, Fit: fit, Borrowed: name != model}

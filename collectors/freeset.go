@@ -2,14 +2,14 @@ package collectors
 
 import "math/bits"
 
-// spares is a set of freed objects. It gives neighbours out together, in order, so that what is allocated together stays together.
-type spares struct {
+// freeSet is a set of freed objects. It gives neighbours out together, in order, so that what is allocated together stays together.
+type freeSet struct {
 	// words has a bit for each Ref, and filled lists the words that are not 0.
 	words  []uint64
 	filled []uint32
 }
 
-func (s *spares) put(r Ref) {
+func (s *freeSet) put(r Ref) {
 	at := int(r / 64)
 	if at >= len(s.words) {
 		s.words = extend(s.words, at+1-len(s.words))
@@ -21,7 +21,7 @@ func (s *spares) put(r Ref) {
 }
 
 // take returns Nil if there is none.
-func (s *spares) take() Ref {
+func (s *freeSet) take() Ref {
 	last := len(s.filled) - 1
 	if last < 0 {
 		return Nil
