@@ -27,6 +27,7 @@ require (
 	gonum.org/v1/gonum v0.18.0
 	gonum.org/v1/plot v0.17.0
 	gopkg.in/yaml.v3 v3.0.1
+	k8s.io/utils v0.0.0-20261203222508-229abab9d2c4
 	pgregory.net/rapid v1.3.0
 )
 

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/gcbench/gcbench/internal/base/warning"
 )
 
 // B is a *testing.B. It is an interface only so that programs do not link the testing package.
@@ -57,7 +59,8 @@ func report(b B, s stretch) {
 	}
 	// The timer itself stops the world as it starts and ends, which is no fault of the benchmark's.
 	if untimed := r.Wall - b.Elapsed(); untimed > max(10*time.Millisecond, time.Duration(maxUntimed*float64(r.Wall))) {
-		b.Logf("harness: the GC figures include %s for which the timer did not run; call harness.Benchmark just before the loop, and do not stop the timer [untimed]", rounded(untimed))
+		w := warning.LibraryUntimed(rounded(untimed))
+		b.Logf("harness: %s [%s]", w.Message, w.Code)
 	}
 	for _, w := range r.Warnings {
 		b.Logf("harness: %s [%s]", w.Message, w.Code)

@@ -1,15 +1,21 @@
 package harness
 
 import (
-	"fmt"
 	"math"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/warning"
 	"github.com/gcbench/gcbench/internal/measure/gocpu"
 )
 
 func (s stretch) result() Result {
-	r := Result{Wall: time.Duration(s.wallNs), ProcessCPU: time.Duration(s.processCPUNs), Cycles: int(s.cycles)}
+	r := Result{
+		Wall: time.Duration(s.wallNs), ProcessCPU: time.Duration(s.processCPUNs), Cycles: int(s.cycles),
+		AllocatedBytes: s.allocatedBytes, PauseTotal: time.Duration(s.pauseNs),
+	}
+	if s.cycles > 0 {
+		r.LiveBytes = new(s.liveBytes)
+	}
 	r.Cores = float64(s.processCPUNs) / float64(max(s.wallNs, 1))
 	r.GCShare, r.Warnings = s.share()
 	r.GCCPUSeconds, r.GCCores = r.GCShare.times(r.ProcessCPU.Seconds()), r.GCShare.times(r.Cores)
@@ -23,17 +29,15 @@ const maxMismatch = 0.1
 // share is the collector's time by the runtime's count, deflated by as much as the runtime overcounted all time.
 func (s stretch) share() (Estimate, []Warning) {
 	var warnings []Warning
-	warnf := func(code, format string, args ...any) {
-		warnings = append(warnings, Warning{code, fmt.Sprintf(format, args...)})
-	}
+	add := func(w warning.Warning) { warnings = append(warnings, Warning(w)) }
 	unknown := Estimate{math.NaN(), 0, 1}
 	cpuNs, gcNs, totalNs := float64(s.processCPUNs), s.window.GCNs(), s.window.TotalNs()
 	if s.cycles == 0 || totalNs == 0 {
-		warnf("no_cycles", "no GC cycle ended, so what this garbage will cost is not known yet; measure more work, enough for %d cycles", gocpu.MinCycles)
+		add(warning.LibraryNoCycles(gocpu.MinCycles))
 		return unknown, warnings
 	}
 	if cpuNs <= 0 {
-		warnf("too_short", "the operating system counted no CPU time in so short a stretch; measure more work")
+		add(warning.LibraryTooShort())
 		return unknown, warnings
 	}
 
@@ -49,25 +53,24 @@ func (s stretch) share() (Estimate, []Warning) {
 		// A cycle that is under way at either end is counted whole, or not at all.
 		n := float64(s.cycles)
 		least, most = least*(n-1)/n, most*(n+1)/n
-		warnf("few_cycles", "with under %d GC cycles, one more or less changes the figure; measure %.0f times as much work", gocpu.MinCycles, math.Ceil(gocpu.MinCycles/n))
+		add(warning.LibraryFewCycles(gocpu.MinCycles, math.Ceil(gocpu.MinCycles/n)))
 	}
 	if float64(max(s.headNs, s.tailNs)) > maxMismatch*float64(s.wallNs) {
 		// At worst every P ran in the tail, and the rest of the CPU time is all that the window had.
 		least = min(least, gcNs/totalNs*max(0, 1-float64(s.tailNs)*float64(s.procs)/cpuNs))
 		if s.cycles >= gocpu.MinCycles {
-			warnf("uneven_cycles", "the runtime's counters move when a GC cycle ends, and none did for %s before the start and %s before the end; call runtime.GC before starting, or measure more work",
-				rounded(time.Duration(s.headNs)), rounded(time.Duration(s.tailNs)))
+			add(warning.LibraryUnevenCycles(rounded(time.Duration(s.headNs)), rounded(time.Duration(s.tailNs))))
 		}
 	}
 	if ratio > gocpu.MaxRatio {
-		warnf("off_cpu", "the runtime counted %.2f times the CPU that the OS gave it, as it does when threads block in system calls or wait for a CPU; rely on the range, or have gcbench sample the program from outside", ratio)
+		add(warning.LibraryOffCPU(ratio))
 	}
 	// At worst only one P had work to do in each pause.
 	pauses := s.window.PauseNs / max(gcNs, 1)
 	overstated := pauses * (1 - 1/float64(s.procs))
 	least *= 1 - overstated
 	if value*overstated > gocpu.Slack {
-		warnf("pause_cpu", "pauses are %.0f%% of GC CPU, and the runtime charges them to every CPU, so it may overstate; rely on the range, or have gcbench sample the program from outside", 100*pauses)
+		add(warning.LibraryPauseCPU(pauses))
 	}
 	low, high := gocpu.Range(least, most)
 	return Estimate{value, low, high}, warnings

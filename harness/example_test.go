@@ -30,7 +30,13 @@ func Example() {
 	if share := result.GCShare; share.Known() {
 		fmt.Println(0 < share.Value && share.Value < 1)
 	}
-	// Output: true
+	if result.LiveBytes != nil {
+		fmt.Fprintln(os.Stderr, result.AllocatedBytes, "B allocated,", *result.LiveBytes, "B live, paused for", result.PauseTotal)
+		fmt.Println(*result.LiveBytes < result.AllocatedBytes)
+	}
+	// Output:
+	// true
+	// true
 }
 
 func ExampleIteration() {

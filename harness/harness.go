@@ -35,6 +35,14 @@ type Result struct {
 	Cores float64
 	// Cycles counts the collections that ended.
 	Cycles int
+	// PauseTotal is how long those stopped the world, as measured by the runtime.
+	PauseTotal time.Duration
+	// AllocatedBytes is the runtime's count of what was allocated on the heap. It counts
+	// small objects a span at a time, so it can be off by some KiB for each size and CPU.
+	AllocatedBytes int64
+	// LiveBytes is the heap that the last of those collections marked, as measured by the
+	// runtime. That includes what was allocated while it marked. It is nil if none ended.
+	LiveBytes *int64
 
 	// GCCPUSeconds is the collector's part of ProcessCPU: its workers, assists
 	// and pauses. Write barriers and sweeping count as the application's.

@@ -86,12 +86,43 @@ func TestAnyCountersGiveAShareInItsRangeOrUnknown(t *testing.T) {
 func TestWithNoCycleTheCostIsUnknown(t *testing.T) {
 	runtime.GC()
 	r := Start().Stop()
-	if r.GCShare.Known() || r.GCCPUSeconds.Known() || r.GCCores.Known() || codes(r) != "no_cycles" || !strings.Contains(r.String(), "GC CPU unknown") {
+	if r.GCShare.Known() || r.GCCPUSeconds.Known() || r.GCCores.Known() || r.LiveBytes != nil || codes(r) != "no_cycles" || !strings.Contains(r.String(), "GC CPU unknown") {
 		t.Error(r)
 	}
 }
 
 var sink []*int
+
+func TestAllocationLiveHeapAndPausesAreTheRuntimes(t *testing.T) {
+	const size, count, slack = 4 << 20, 3, 1 << 20
+	var before, after runtime.MemStats
+	var kept []byte
+	runtime.GC()
+	runtime.ReadMemStats(&before)
+	meter := Start()
+	for range count {
+		kept = make([]byte, size)
+		runtime.GC()
+	}
+	r := meter.Stop()
+	runtime.ReadMemStats(&after)
+	runtime.KeepAlive(kept)
+	if r.AllocatedBytes < count*size || r.AllocatedBytes > count*size+slack {
+		t.Errorf("%d bytes were allocated, want about %d", r.AllocatedBytes, count*size)
+	}
+	if r.LiveBytes == nil {
+		t.Fatal("the live heap is unknown")
+	}
+	if grown := *r.LiveBytes - int64(before.HeapAlloc); grown < size-slack || grown > size+slack {
+		t.Errorf("the live heap grew by %d bytes, want about %d", grown, size)
+	}
+	if want := time.Duration(after.PauseTotalNs - before.PauseTotalNs); r.PauseTotal != want {
+		t.Errorf("the pauses took %v, want %v", r.PauseTotal, want)
+	}
+	if allocations := testing.AllocsPerRun(10, func() { read() }); allocations > 0 {
+		t.Errorf("a reading allocates %v times", allocations)
+	}
+}
 
 func TestIterationsAreMarked(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "marks")
@@ -194,7 +225,7 @@ func TestABenchmarkWarnsOfItsLastRunOnly(t *testing.T) {
 
 func TestImportsStayLight(t *testing.T) {
 	const module = "github.com/gcbench/gcbench/"
-	allowed := []string{module + "harness", module + "internal/measure/gocpu", module + "internal/measure/marks"}
+	allowed := []string{module + "harness", module + "internal/base/warning", module + "internal/measure/gocpu", module + "internal/measure/marks"}
 	for _, system := range []string{"linux", "darwin", "windows"} {
 		cmd := exec.Command("go", "list", "-deps", "-f", `{{if or (not .Standard) (eq .ImportPath "testing")}}{{.ImportPath}}{{end}}`, ".")
 		cmd.Env = append(os.Environ(), "GOOS="+system)

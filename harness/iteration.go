@@ -5,6 +5,7 @@ import (
 	"os"
 	"sync"
 
+	"github.com/gcbench/gcbench/internal/base/warning"
 	"github.com/gcbench/gcbench/internal/measure/marks"
 )
 
@@ -26,20 +27,20 @@ func Iteration(work func()) Result {
 	m := marks.Mark{
 		PID: os.Getpid(), StartNs: start.clockNs, EndNs: end.clockNs, ProcessCPUNs: s.processCPUNs,
 		GCCPUNs: marks.Unknown, RuntimeGCCPUNs: int64(s.window.GCNs()), RuntimeCPUNs: int64(s.window.TotalNs()),
-		Cycles: s.cycles, PauseNs: end.pauseNs - start.pauseNs, LiveBytes: marks.Unknown,
+		Cycles: s.cycles, PauseNs: s.pauseNs, LiveBytes: marks.Unknown,
 		AllocBytes: s.allocatedBytes, AllocObjects: end.counters[allocObjects] - start.counters[allocObjects],
 	}
 	if r.GCCPUSeconds.Known() {
 		m.GCCPUNs = int64(r.GCCPUSeconds.Value * 1e9)
 	}
 	if end.counters[cycles] > 0 {
-		m.LiveBytes = end.counters[liveBytes]
+		m.LiveBytes = s.liveBytes
 	}
 	if err := marks.Append(path, m); err != nil {
-		message := fmt.Sprintf("gcbench was not told of an iteration (%v); let the program write the file named in %s", err, marks.Variable)
-		r.Warnings = append(r.Warnings, Warning{"unmarked", message})
+		w := Warning(warning.LibraryUnmarked(err, marks.Variable))
+		r.Warnings = append(r.Warnings, w)
 		// A program that only marks its iterations never looks at the result.
-		complainOnce.Do(func() { fmt.Fprintln(os.Stderr, "harness:", message) })
+		complainOnce.Do(func() { fmt.Fprintln(os.Stderr, "harness:", w.Message) })
 	}
 	return r
 }

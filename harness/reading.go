@@ -88,6 +88,7 @@ func read() reading {
 type stretch struct {
 	wallNs, processCPUNs          int64
 	cycles, procs, allocatedBytes int64
+	pauseNs, liveBytes            int64
 	// The window begins headNs before the stretch does, and ends tailNs before it does.
 	window         gocpu.Window
 	headNs, tailNs int64
@@ -99,6 +100,7 @@ func between(start, end reading) stretch {
 	return stretch{
 		wallNs: end.clockNs - start.clockNs, processCPUNs: end.processCPUNs - start.processCPUNs,
 		cycles: change(cycles), procs: end.counters[procs], allocatedBytes: change(allocBytes),
+		pauseNs: end.pauseNs - start.pauseNs, liveBytes: end.counters[liveBytes],
 		window: gocpu.Window{
 			DedicatedNs: ns(dedicatedSeconds), IdleNs: ns(idleMarkSeconds), AssistNs: ns(assistSeconds), PauseNs: ns(pauseSeconds),
 			OtherNs: ns(userSeconds) + ns(scavengeSeconds),

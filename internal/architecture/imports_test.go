@@ -49,7 +49,7 @@ var rules = []rule{
 	{folders: "collectors/collectortest", may: leaves + "collectors internal/model workloads internal/measure/goruntime/driver"},
 	{folders: "collectors/builtin collectors/internal", may: "collectors"},
 
-	{folders: "harness", may: "internal/measure/gocpu internal/measure/marks", libraries: "golang.org/x/sys"},
+	{folders: "harness", may: "internal/base/warning internal/measure/gocpu internal/measure/marks", libraries: "golang.org/x/sys"},
 	{folders: "internal/measure/gocpu internal/measure/marks internal/measure/wire", libraries: none},
 	{folders: "internal/measure/goruntime/driver", may: "internal/measure/wire internal/analyze/histogram internal/model/program", libraries: none},
 	{folders: "internal/measure", may: leaves + "collectors internal/logs internal/model internal/record"},

@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"go/ast"
-	"go/token"
 	"log"
 	"os"
 	"os/exec"
@@ -19,8 +17,8 @@ import (
 	"sync"
 	"testing"
 
-	// The test cache cannot see into a build, so this makes a change to the product run the tests again.
 	_ "github.com/gcbench/gcbench/cli"
+	"github.com/gcbench/gcbench/internal/base/warning"
 )
 
 const released = "testdata/released/"
@@ -238,25 +236,10 @@ func TestTheReleasedColumnsStillHold(t *testing.T) {
 	wantSuperset(t, "columns.txt", lines)
 }
 
-// No command lists the warning codes, so a code counts if the manual's table has it and the source spells it.
 func TestTheReleasedWarningCodesStillHold(t *testing.T) {
-	spelled := map[string]bool{}
-	eachFile(t, ".", 0, func(_ string, file *ast.File) {
-		for node := range ast.Preorder(file) {
-			if literal, ok := node.(*ast.BasicLit); ok && literal.Kind == token.STRING {
-				spelled[strings.Trim(literal.Value, "\"`")] = true
-			}
-		}
-	})
-	_, section, _ := strings.Cut(string(read(t, "../../docs/results.md")), "\n## Warnings")
-	section, _, _ = strings.Cut(section, "\n## ")
 	var codes []string
-	for _, row := range regexp.MustCompile(`(?m)^\|([^|]*)\|`).FindAllStringSubmatch(section, -1) {
-		for word := range strings.FieldsSeq(row[1]) {
-			if code := strings.Trim(word, "`,"); word[0] == '`' && spelled[code] {
-				codes = append(codes, code)
-			}
-		}
+	for _, code := range warning.InResults {
+		codes = append(codes, string(code))
 	}
 	wantSuperset(t, "warnings.txt", codes)
 }

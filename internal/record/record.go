@@ -12,6 +12,7 @@ import (
 	"github.com/gcbench/gcbench/internal/analyze/histogram"
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/warning"
 )
 
 // FormatVersion is the version of every file in a run folder. New keys and
@@ -126,17 +127,20 @@ func (r Resolved) HeapText() string {
 	return fmt.Sprintf("%s (%s)", r.Heap, units.Bytes(r.HeapBytes))
 }
 
-// Warning is a reason to distrust a figure. It travels with the fork, so that
-// no output can lose it.
-type Warning struct {
-	// Code names the kind, for scripts.
-	Code string `json:"code"`
-	// Message gives the cause and the remedy.
-	Message string `json:"message"`
-}
+// Warning is a reason to distrust a figure.
+type Warning = warning.Warning
 
-// Extrapolated is the code of the warning on a modelled cell that the model's error does not speak for.
-const Extrapolated = "extrapolated"
+// The values of gc_cpu_source.
+const (
+	FromRuntime    = "runtime_share"
+	FromSampler    = "sampler"
+	FromLibrary    = "library"
+	FromTrace      = "gctrace"
+	FromJVMTotal   = "jvm_total_gc_cpu"
+	FromJVMThreads = "jvm_threads"
+	FromModel      = "model"
+	FromNothing    = "unavailable"
+)
 
 // Pause is a stop of the application: its start within the iteration, and its length, in nanoseconds.
 type Pause [2]int64
@@ -185,9 +189,12 @@ type Outcome struct {
 	Files []string `json:"files,omitempty"`
 }
 
-// Warnf adds a warning.
-func (o *Outcome) Warnf(code, format string, args ...any) {
-	o.Warnings = append(o.Warnings, Warning{code, fmt.Sprintf(format, args...)})
+// Warn adds a warning.
+func (o *Outcome) Warn(w Warning) { o.Warnings = append(o.Warnings, w) }
+
+// Warnf adds a warning in a test's own words.
+func (o *Outcome) Warnf(code warning.Code, format string, args ...any) {
+	o.Warn(code.Newf(format, args...))
 }
 
 // Measured returns a metric's known values in the iterations after warm-up.

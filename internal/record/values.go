@@ -129,7 +129,7 @@ func (v *Values) readPlain(data []byte) bool {
 	return true
 }
 
-// significantDigits keeps nanoseconds in minutes, and drops floating-point dust.
+// significantDigits keeps nanoseconds in minutes, and drops floating-point rounding error.
 const significantDigits = 12
 
 func appendNumber(out []byte, value float64) []byte {
@@ -145,4 +145,11 @@ func FormatNumber(value float64) string {
 		return ""
 	}
 	return string(appendNumber(nil, value))
+}
+
+// SetKnown sets a figure from a counter that is negative where it is unknown, and has perUnit steps to the metric's unit.
+func (v *Values) SetKnown(m Metric, counter int64, perUnit float64) {
+	if counter >= 0 {
+		v.Set(m, float64(counter)/perUnit)
+	}
 }

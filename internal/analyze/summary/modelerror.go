@@ -5,13 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcbench/gcbench/internal/base/warning"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
 // Extrapolates reports whether the cell is a model's, outside what its error speaks for.
-func (c *Cell) Extrapolates() bool {
-	return slices.ContainsFunc(c.Warnings, func(w record.Warning) bool { return w.Code == record.Extrapolated })
-}
+func (c *Cell) Extrapolates() bool { return warning.Extrapolated.In(c.Warnings) }
 
 // ModelError says in a few words how far the cell's GC CPU may be from a real collector's. It is "" for a measured cell.
 func (c *Cell) ModelError() string {

@@ -7,13 +7,15 @@ import (
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
-	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/warning"
+	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
-func (c *Cell) warnf(code, format string, args ...any) {
-	if !slices.ContainsFunc(c.Warnings, func(w record.Warning) bool { return w.Code == code }) {
-		c.Warnings = append(c.Warnings, record.Warning{Code: code, Message: fmt.Sprintf(format, args...)})
+// warn keeps the first warning of each kind.
+func (c *Cell) warn(w record.Warning) {
+	if !warning.Code(w.Code).In(c.Warnings) {
+		c.Warnings = append(c.Warnings, w)
 	}
 }
 
@@ -29,17 +31,16 @@ func (c *Cell) gatherWarnings(run *record.Run) {
 	for _, fork := range all {
 		if fork.Status != record.OK {
 			reason, _, _ := strings.Cut(cmp.Or(fork.Reason, "the status was "+string(fork.Status)), "\n")
-			c.warnf(string(fork.Status), "%s%s", ofForks(func(f *record.Fork) bool { return f.Status == fork.Status }), reason)
+			c.warn(record.Warning{Code: string(fork.Status), Message: ofForks(func(f *record.Fork) bool { return f.Status == fork.Status }) + reason})
 		}
 	}
 	if len(c.Failed) > 0 && len(c.Forks) > 0 {
-		c.warnf("survivors", "the figures come from the %s that finished, which are a biased sample", units.Count(len(c.Forks), "fork"))
+		c.warn(warn.Survivors(len(c.Forks)))
 	}
 	for _, fork := range c.Forks {
 		for _, w := range fork.Warnings {
-			c.warnf(w.Code, "%s%s", ofForks(func(f *record.Fork) bool {
-				return slices.ContainsFunc(f.Warnings, func(other record.Warning) bool { return other.Code == w.Code })
-			}), w.Message)
+			w.Message = ofForks(func(f *record.Fork) bool { return warning.Code(w.Code).In(f.Warnings) }) + w.Message
+			c.warn(w)
 		}
 	}
 	// A bare CSV has the codes without their messages.
@@ -47,19 +48,18 @@ func (c *Cell) gatherWarnings(run *record.Run) {
 		for i := range fork.Iterations {
 			for _, code := range fork.Iterations[i].Warnings {
 				if !fork.Iterations[i].Warmup {
-					c.warnf(code, "some iterations carry this warning; the run folder's report has its cause")
+					c.warn(warn.CodeOnly(warning.Code(code)))
 				}
 			}
 		}
 	}
 	// A tuning's search drops a poor setting after one fork, and has no number of forks to set.
 	if len(c.Forks) == 1 && c.Basis != record.Modelled && !run.IsTuning() {
-		c.warnf("one_fork", "one fork gives no interval; set forks to 6 or more")
+		c.warn(warn.OneFork())
 	}
 	if cpu := ForkValues(c.Forks, record.ProcessCPU); len(cpu) == len(c.Forks) {
 		for _, i := range stats.Outliers(cpu) {
-			c.warnf("outlier", "fork %d used %s of CPU against a mean of %s; it is kept, and widens the interval",
-				c.Forks[i].Fork, units.Seconds(cpu[i]), units.Seconds(stats.MeanOf(cpu).Value))
+			c.warn(warn.Outlier(c.Forks[i].Fork, cpu[i], stats.MeanOf(cpu).Value))
 		}
 	}
 }
@@ -70,11 +70,11 @@ func warnOfChecksums(cells []*Cell) {
 		program         string
 		fork, iteration int
 	}
-	type witness struct {
+	type firstSeen struct {
 		cell     *Cell
 		checksum string
 	}
-	first := map[work]witness{}
+	first := map[work]firstSeen{}
 	for _, c := range cells {
 		for _, fork := range slices.Concat(c.Forks, c.Failed) {
 			for i := range fork.Iterations {
@@ -83,11 +83,10 @@ func warnOfChecksums(cells []*Cell) {
 				switch other, seen := first[key]; {
 				case it.Checksum == "" || c.ProgramHash == "":
 				case !seen:
-					first[key] = witness{c, it.Checksum}
+					first[key] = firstSeen{c, it.Checksum}
 				case other.checksum != it.Checksum:
-					const message = "fork %d, iteration %d has another checksum than on %s, so they did not do the same work; trust neither"
-					c.warnf("checksum", message, fork.Fork, it.Index, other.cell.Cell)
-					other.cell.warnf("checksum", message, fork.Fork, it.Index, c.Cell)
+					c.warn(warn.Checksum(fork.Fork, it.Index, other.cell.Cell))
+					other.cell.warn(warn.Checksum(fork.Fork, it.Index, c.Cell))
 				}
 			}
 		}
@@ -109,9 +108,11 @@ func Concerns(cells []*Cell) []*Concern {
 		for _, w := range c.Warnings {
 			i := slices.IndexFunc(concerns, func(other *Concern) bool { return other.Code == w.Code })
 			if i < 0 {
-				i, concerns = len(concerns), append(concerns, &Concern{Code: w.Code})
+				i = len(concerns)
+				concerns = append(concerns, &Concern{Code: w.Code})
 			}
-			concerns[i].Cells, concerns[i].Messages = append(concerns[i].Cells, c), append(concerns[i].Messages, w.Message)
+			concerns[i].Cells = append(concerns[i].Cells, c)
+			concerns[i].Messages = append(concerns[i].Messages, w.Message)
 		}
 	}
 	return concerns

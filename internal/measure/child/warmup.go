@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/measure/wire"
 	"github.com/gcbench/gcbench/internal/record"
@@ -61,7 +62,7 @@ func (p *pacer) warming() bool {
 // warnIfUnsettled warns if warm-up gave up.
 func (p *pacer) warnIfUnsettled(o *record.Outcome) {
 	if p.unsettled {
-		o.Warnf("no_steady_state", "the cost of an iteration was still drifting after %d of warm-up; set warmup to a larger count, or make iterations longer", maxAutoWarmup)
+		o.Warn(warn.NoSteadyState(maxAutoWarmup))
 	}
 }
 

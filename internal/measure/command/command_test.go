@@ -49,7 +49,7 @@ func TestWholeRun(t *testing.T) {
 		if p.Runtime != Go || p.Version != runtime.Version() || len(r.Iterations) != 1 || r.Iterations[0].Warmup || r.AllowedCPUs != host.FormatCPUs(fork.Pin) {
 			t.Fatalf("%+v gave %+v", p, r)
 		}
-		if noSampler && r.GCCPUSource != fromTrace || warned(r, "no_sampler") != (r.GCCPUSource == fromTrace) {
+		if noSampler && r.GCCPUSource != record.FromTrace || warned(r, "no_sampler") != (r.GCCPUSource == record.FromTrace) {
 			t.Errorf("source %s, with %v", r.GCCPUSource, r.Warnings)
 		}
 		v := r.Iterations[0].Values
@@ -80,7 +80,7 @@ func TestHiddenTraceIsUnknown(t *testing.T) {
 	p := &Program{Spec: spec, Executable: self()[0], noSampler: true}
 	needLinux(t)
 	r := run(t, p, Settings{GOGC: 200}, newFork(t), record.OK)
-	if v := r.Iterations[0].Values; v.Has(record.GCCycles) || v.Has(record.GCCPU) || r.GCCPUSource != fromNothing || !warned(r, "no_trace") {
+	if v := r.Iterations[0].Values; v.Has(record.GCCycles) || v.Has(record.GCCPU) || r.GCCPUSource != record.FromNothing || !warned(r, "no_trace") {
 		t.Errorf("got %v, %v", v, r.Warnings)
 	}
 }
@@ -123,7 +123,7 @@ func TestMarks(t *testing.T) {
 	p := identify(t, subject("marks"))
 	p.noSampler = true
 	r := run(t, p, Settings{}, newFork(t), record.OK)
-	if got := r.Measured(record.GCShare); r.GCCPUSource != fromLibrary || !slices.Equal(got, []float64{0.2, 0.3}) || r.Sum(record.AllocBytes) != 198 {
+	if got := r.Measured(record.GCShare); r.GCCPUSource != record.FromLibrary || !slices.Equal(got, []float64{0.2, 0.3}) || r.Sum(record.AllocBytes) != 198 {
 		t.Errorf("%s gave %v", r.GCCPUSource, got)
 	}
 }
@@ -273,7 +273,7 @@ func TestJVM(t *testing.T) {
 	p := identify(t, spec)
 	r := run(t, p, Settings{JVMFlags: []string{"-XX:+UseParallelGC", "-Xmx128m", "-Xms128m"}}, fork, record.OK)
 	wantAll(t, read(t, fork.Dir, r.GCLog), "Using Parallel", "Heap Max Capacity: 128M")
-	if r.GCCPUSource != fromThreads || r.Sum(record.GCFullCycles) != 2+3 || !(r.Sum(record.GCCPU) > 0) || !(r.Iterations[2].Values.Get(record.LiveBytes) >= 16<<20) {
+	if r.GCCPUSource != record.FromJVMThreads || r.Sum(record.GCFullCycles) != 2+3 || !(r.Sum(record.GCCPU) > 0) || !(r.Iterations[2].Values.Get(record.LiveBytes) >= 16<<20) {
 		t.Errorf("got %+v", r)
 	}
 	r = run(t, p, Settings{JVMFlags: []string{"-Xmx8m"}}, fork, record.OOM)

@@ -3,9 +3,6 @@ package command
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,20 +10,13 @@ import (
 	"github.com/montanaflynn/stats"
 
 	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/warning"
+	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/logspan"
 	"github.com/gcbench/gcbench/internal/measure/sampler"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/record"
-)
-
-// The values of gc_cpu_source.
-const (
-	fromSampler = "sampler"
-	fromLibrary = "library"
-	fromTrace   = "gctrace"
-	fromThreads = "jvm_threads"
-	fromNothing = "unavailable"
 )
 
 // conclude turns what was seen of a program that has ended into its result.
@@ -73,30 +63,16 @@ func (a *attempt) setTimes(w window, v *record.Values) {
 	}
 }
 
-// keep copies a file from the temporary folder to the run's, and returns its name there.
-func (a *attempt) keep(path, suffix string) (string, error) {
-	to, err := a.create("logs", suffix)
-	if to == nil {
-		return "", err
-	}
-	from, err := os.Open(path)
-	if err == nil {
-		defer from.Close()
-		_, err = io.Copy(to, from)
-	}
-	return a.Files[len(a.Files)-1], errors.Join(err, to.Close())
-}
-
 func (a *attempt) warnOfProcesses() {
 	if strays := a.process.Exit.Strays; strays > 0 && len(a.Load) == 0 {
-		a.Warnf("strays", "%s ended with %d of its child processes still running, which were killed, so their work may be undone; have it wait for them", a.Args[0], strays)
+		a.Warn(warn.Strays(a.Args[0], strays))
 	}
 	if a.sharedCPUs {
-		a.Warnings = slices.DeleteFunc(a.Warnings, func(w record.Warning) bool { return w.Code == "busy_host" })
-		a.Warnf("shared_cpus", "the load shared the server's CPUs, which inflates wall time and latency, though only the server's CPU time is counted; give the server fewer CPUs")
+		a.Warnings = slices.DeleteFunc(a.Warnings, warning.BusyHost.Matches)
+		a.Warn(warn.SharedCPUs())
 	}
 	if name := strings.TrimSuffix(filepath.Base(a.Args[0]), ".exe"); name == "go" && len(a.Args) > 1 && slices.Contains([]string{"run", "test"}, a.Args[1]) {
-		a.Warnf("go_command", "go %s is measured whole, with its compiler and linker; build the program first, and measure that", a.Args[1])
+		a.Warn(warn.GoCommand(a.Args[1]))
 	}
 	if a.watcher == nil {
 		return
@@ -118,9 +94,9 @@ func (a *attempt) warnOfCycles() {
 	}
 	switch cycles := int(a.Sum(record.GCCycles)); {
 	case cycles == 0:
-		a.Warnf("never_collected", "%s never collected while it was measured, so no setting can save it any GC; if that is not how it really runs, give it more work or less heap", a.Args[0])
+		a.Warn(warn.NeverCollected(a.Args[0]))
 	case cycles < target.MinCycles:
-		a.Warnf(target.FewCycles, "%s in all the measured iterations is too few for a steady figure; give the program more work, or less heap", units.Count(cycles, "GC cycle"))
+		a.Warn(warn.FewCycles(cycles, warn.MoreWork))
 	}
 }
 

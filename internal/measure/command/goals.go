@@ -14,7 +14,7 @@ type goalCheck struct {
 	settings Settings
 	// lastID and lastLiveBytes are those of the cycle before.
 	lastID, lastLiveBytes int64
-	cycles, astray        int
+	cycles, offGoal       int
 }
 
 func (c *goalCheck) add(e *gclog.Event) {
@@ -38,11 +38,11 @@ func (c *goalCheck) add(e *gclog.Event) {
 	most = max(most, float64(e.Heap.BeforeBytes.Value)/slack)
 	c.cycles++
 	if goal := float64(e.Trace.GoalBytes.Value); goal > most*slack+roundingBytes || goal < least/slack-roundingBytes {
-		c.astray++
+		c.offGoal++
 	}
 }
 
 // overridden reports whether most goals were not those that the settings give.
 func (c *goalCheck) overridden() bool {
-	return (c.settings.GOGC != 0 || c.settings.MemoryLimitBytes != 0) && 2*c.astray > c.cycles
+	return (c.settings.GOGC != 0 || c.settings.MemoryLimitBytes != 0) && 2*c.offGoal > c.cycles
 }

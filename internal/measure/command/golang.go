@@ -9,11 +9,14 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
+	"github.com/gcbench/gcbench/internal/measure/gocpu"
 	"github.com/gcbench/gcbench/internal/measure/gostack"
 	"github.com/gcbench/gcbench/internal/measure/logspan"
 	"github.com/gcbench/gcbench/internal/measure/marks"
 	"github.com/gcbench/gcbench/internal/measure/sampler"
+	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -21,7 +24,7 @@ import (
 // sampler, else from the program's marks, else from its trace.
 func (a *attempt) concludeGo(ctx context.Context, log *logspan.Log, profile *sampler.Profile) (err error) {
 	path := filepath.Join(a.scratch, traceFile)
-	a.GCLog, err = a.keep(path, ".gctrace")
+	a.GCLog, err = target.KeepLog(&a.Outcome, a.fork, path, ".gctrace")
 	if err != nil || len(a.windows) == 0 {
 		return err
 	}
@@ -35,13 +38,13 @@ func (a *attempt) concludeGo(ctx context.Context, log *logspan.Log, profile *sam
 	traced := len(a.lines.traceArrivalNs) > 0 || !a.hidesTrace(sampled)
 	switch {
 	case sampled.Total() > sampled.foreign:
-		a.GCCPUSource = fromSampler
+		a.GCCPUSource = record.FromSampler
 	case a.windows[0].mark != nil && !slices.ContainsFunc(a.windows, func(w window) bool { return w.mark.GCCPUNs == marks.Unknown }):
-		a.GCCPUSource = fromLibrary
+		a.GCCPUSource = record.FromLibrary
 	case traced && a.Iterations[0].Values.Has(record.ProcessCPU):
-		a.GCCPUSource = fromTrace
+		a.GCCPUSource = record.FromTrace
 	default:
-		a.GCCPUSource = fromNothing
+		a.GCCPUSource = record.FromNothing
 	}
 	for i, w := range a.windows {
 		it, span := &a.Iterations[i], &log.Spans[i]
@@ -59,11 +62,11 @@ func (a *attempt) concludeGo(ctx context.Context, log *logspan.Log, profile *sam
 			a.liveBytes = append(a.liveBytes, span.LiveBytes...)
 		}
 		switch a.GCCPUSource {
-		case fromSampler:
+		case record.FromSampler:
 			a.setFromSamples(profile, w, sampled, &it.Values)
-		case fromLibrary:
-			setKnown(&it.Values, record.GCCPU, w.mark.GCCPUNs, 1e9)
-		case fromTrace:
+		case record.FromLibrary:
+			it.Values.SetKnown(record.GCCPU, w.mark.GCCPUNs, 1e9)
+		case record.FromTrace:
 			setFromTrace(span, w, &it.Values)
 		}
 	}
@@ -102,13 +105,6 @@ type samples struct {
 	foreign int64
 }
 
-func (s samples) share(activities ...gostack.Activity) (share float64) {
-	for _, activity := range activities {
-		share += float64(s.Counts[activity]) / float64(s.Total())
-	}
-	return share
-}
-
 // countSamples adds up those of the measured iterations.
 func (a *attempt) countSamples(profile *sampler.Profile) (all samples) {
 	for _, w := range a.windows {
@@ -143,15 +139,10 @@ func (a *attempt) setFromSamples(profile *sampler.Profile, w window, pooled samp
 	if own.Total() == 0 {
 		own = pooled // it is shorter than the time between samples
 	}
-	sampledSeconds := w.cpuSeconds() * a.sampledPart(profile)
-	set := func(m record.Metric, activities ...gostack.Activity) {
-		v.Set(m, sampledSeconds*own.share(activities...))
-	}
-	set(record.GCCPU, gostack.Marking, gostack.Assist)
-	set(record.GCAssistCPU, gostack.Assist)
-	set(record.BarrierCPU, gostack.Barrier)
-	set(record.SweepCPU, gostack.Sweeping)
-	set(record.ImplicitCPU, gostack.Barrier, gostack.Sweeping)
+	secondsPerSample := w.cpuSeconds() * a.sampledPart(profile) / float64(own.Total())
+	v.Set(record.GCCPU, secondsPerSample*float64(own.Explicit()))
+	v.Set(record.GCAssistCPU, secondsPerSample*float64(own.Counts[gostack.Assist]))
+	target.SetImplicitCPU(v, own.Counts, secondsPerSample)
 }
 
 // sampledPart returns the part of the CPU time that the sampler may look at.
@@ -162,19 +153,12 @@ func (a *attempt) sampledPart(profile *sampler.Profile) float64 {
 	return 1
 }
 
-// setKnown sets a figure that is negative where it is unknown.
-func setKnown(v *record.Values, m record.Metric, value int64, perUnit float64) {
-	if value >= 0 {
-		v.Set(m, float64(value)/perUnit)
-	}
-}
-
 func setFromMark(m *marks.Mark, v *record.Values) {
-	setKnown(v, record.GCCPURuntime, m.RuntimeGCCPUNs, 1e9)
-	setKnown(v, record.GCCycles, m.Cycles, 1)
-	setKnown(v, record.PauseTotal, m.PauseNs, 1e9)
-	setKnown(v, record.AllocBytes, m.AllocBytes, 1)
-	setKnown(v, record.AllocObjects, m.AllocObjects, 1)
+	v.SetKnown(record.GCCPURuntime, m.RuntimeGCCPUNs, 1e9)
+	v.SetKnown(record.GCCycles, m.Cycles, 1)
+	v.SetKnown(record.PauseTotal, m.PauseNs, 1e9)
+	v.SetKnown(record.AllocBytes, m.AllocBytes, 1)
+	v.SetKnown(record.AllocObjects, m.AllocObjects, 1)
 	if m.LiveBytes > 0 {
 		v.Set(record.LiveBytes, float64(m.LiveBytes))
 	}
@@ -195,20 +179,12 @@ func setFromTrace(span *logspan.Span, w window, v *record.Values) {
 		scale = min(scale, w.cpuSeconds()/max(span.Trace.Total(), time.Microsecond).Seconds())
 	}
 	t := span.Trace
-	for m, d := range map[record.Metric]time.Duration{
-		record.GCCPU: t.Total(), record.GCPauseCPU: t.Pause, record.GCAssistCPU: t.Assist,
-		record.GCConcurrentCPU: t.Background + t.Idle, record.GCDedicatedCPU: t.Background, record.GCIdleCPU: t.Idle,
-	} {
-		v.Set(m, d.Seconds()*scale)
-	}
+	classes := gocpu.Window{DedicatedNs: float64(t.Background), IdleNs: float64(t.Idle), AssistNs: float64(t.Assist), PauseNs: float64(t.Pause)}
+	target.SetGoCPU(v, classes, scale/1e9)
 }
 
-const (
-	// With fewer samples, a share's standard error can pass 5 points.
-	minSamples = 100
-	// Above this part of the samples or cycles, those that are missing or foreign can move a share by a point or two.
-	maxOddShare = 0.05
-)
+// Above this part of the samples or cycles, those that are missing or foreign can move a share by a point or two.
+const maxMissingShare = 0.05
 
 func (a *attempt) warnOfSource(profile *sampler.Profile, sampled samples) {
 	why := "it found no Go code running"
@@ -216,37 +192,35 @@ func (a *attempt) warnOfSource(profile *sampler.Profile, sampled samples) {
 		why = a.noSamples.Error()
 	}
 	switch total := float64(sampled.Total()); a.GCCPUSource {
-	case fromNothing:
-		a.Warnf("no_gc_cpu", "there is no sampler (%s) and no trace to take GC CPU from; rank settings by process CPU, or allow sampling", why)
-	case fromTrace, fromLibrary:
-		a.Warnf("no_sampler", "GC CPU is estimated from the runtime's own clock, which can be 5 points off, or more in a program that blocks, as there is no sampler (%s); rank settings by process CPU", why)
-	case fromSampler:
-		if total < minSamples {
-			a.Warnf("profile", "the sampler took only %.0f samples, so GC's share is rough; give the program more work", total)
-		} else if lost := float64(profile.Lost); lost > maxOddShare*total {
-			a.Warnf("profile", "the sampler lost %.0f samples and kept %.0f, so GC's share may be biased; leave gcbench a CPU of its own", lost, total)
+	case record.FromNothing:
+		a.Warn(warn.NoSamplerOrTrace(why))
+	case record.FromTrace, record.FromLibrary:
+		a.Warn(warn.NoSampler(why))
+	case record.FromSampler:
+		if total < gostack.MinSamples {
+			a.Warn(warn.FewSamples(sampled.Total()))
+		} else if float64(profile.Lost) > maxMissingShare*total {
+			a.Warn(warn.LostSamples(profile.Lost, sampled.Total()))
 		}
-		if share := float64(sampled.foreign) / total; share > maxOddShare && len(profile.Unreadable) > 0 {
-			a.Warnf("other_processes", "%.0f%% of the CPU counts as the application's for lack of symbols (%s), so GC's share may be too low; make the program readable",
-				100*share, profile.Unreadable[0])
-		} else if share > maxOddShare {
-			a.Warnf("other_processes", "%.0f%% of the CPU went to processes that are not Go, and counts as the application's; measure the Go program alone", 100*share)
+		if share := float64(sampled.foreign) / total; share > maxMissingShare && len(profile.Unreadable) > 0 {
+			a.Warn(warn.NoSymbols(share, profile.Unreadable[0]))
+		} else if share > maxMissingShare {
+			a.Warn(warn.NotGo(share))
 		}
 	}
 }
 
 func (a *attempt) warnOfTrace(log *logspan.Log, summary gclog.Summary, traced bool) {
 	if summary.Switches == 0 && a.goals.overridden() {
-		a.Warnf("own_settings", "%d of %s did not aim at the heap that gcbench set, so the figures are not those of that setting; "+
-			"stop the program or its wrapper from setting GOGC or the memory limit itself", a.goals.astray, units.Count(a.goals.cycles, "GC cycle"))
+		a.Warn(warn.OwnSettings(a.goals.offGoal, a.goals.cycles))
 	}
 	lines := float64(len(a.lines.traceArrivalNs))
-	switch spoiled := float64(log.Unread) + float64(summary.MissingCycles); {
+	switch torn := float64(log.Unread) + float64(summary.MissingCycles); {
 	case !traced:
-		a.Warnf("no_trace", "the program wrote no gctrace to its error output, so its cycles, pauses and live size are unknown; have its wrapper pass that output and GODEBUG through")
+		a.Warn(warn.NoTrace())
 	case summary.Switches > 0:
-		a.Warnf("several_processes", "several Go processes ran, each with the whole limit, so cycles and pauses are their sums and the live size is their mean; measure one alone")
-	case spoiled > maxOddShare*cmp.Or(lines, 1):
-		a.Warnf("unread_log", "the program's own error output tore %.0f of %.0f lines of the trace, so cycles and pauses may be missing; have it log less, or to standard output", spoiled, lines)
+		a.Warn(warn.SeveralGoProcesses())
+	case torn > maxMissingShare*cmp.Or(lines, 1):
+		a.Warn(warn.TornTrace(torn, lines))
 	}
 }

@@ -102,7 +102,8 @@ func recognise(path string) (runtime Runtime, version string) {
 	for _, up := range []string{"../..", "../../.."} {
 		text, _ := os.ReadFile(filepath.Join(path, up, "release")) // as is a folder without one
 		_, rest, found := bytes.Cut(text, []byte(`JAVA_VERSION="`))
-		if number, _, _ := bytes.Cut(rest, []byte(`"`)); found && filepath.Base(filepath.Dir(path)) == "bin" {
+		number, _, _ := bytes.Cut(rest, []byte(`"`))
+		if found && filepath.Base(filepath.Dir(path)) == "bin" {
 			return JVM, "JDK " + string(number)
 		}
 	}

@@ -9,11 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/jvmfacts"
 	"github.com/gcbench/gcbench/internal/measure/logspan"
+	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -41,7 +42,7 @@ func (a *attempt) written(name string) (paths []string) {
 // concludeJVM fills the iterations of a Java program, from its log and its threads' CPU time.
 func (a *attempt) concludeJVM(ctx context.Context, log *logspan.Log) error {
 	for i, path := range a.written(crashFile) {
-		if _, err := a.keep(path, fmt.Sprintf(".crash%d.log", i)); err != nil {
+		if _, err := target.KeepLog(&a.Outcome, a.fork, path, fmt.Sprintf(".crash%d.log", i)); err != nil {
 			return err
 		}
 	}
@@ -50,7 +51,7 @@ func (a *attempt) concludeJVM(ctx context.Context, log *logspan.Log) error {
 	for i, path := range logs {
 		if i == 0 {
 			var err error
-			if a.GCLog, err = a.keep(path, ".gc.log"); err != nil {
+			if a.GCLog, err = target.KeepLog(&a.Outcome, a.fork, path, ".gc.log"); err != nil {
 				return err
 			}
 		}
@@ -69,9 +70,9 @@ func (a *attempt) concludeJVM(ctx context.Context, log *logspan.Log) error {
 			collecting++
 		}
 	}
-	a.GCCPUSource = fromNothing
+	a.GCCPUSource = record.FromNothing
 	if a.last.ByThreadNs[jvmfacts.VMThread] > 0 {
-		a.GCCPUSource = fromThreads
+		a.GCCPUSource = record.FromJVMThreads
 	}
 	for i, w := range a.windows {
 		it := &a.Iterations[i]
@@ -81,7 +82,7 @@ func (a *attempt) concludeJVM(ctx context.Context, log *logspan.Log) error {
 		if limit := a.settings.HeapBytes; limit > 0 {
 			it.Values.Set(record.MemoryLimit, float64(limit))
 		}
-		if a.GCCPUSource == fromThreads {
+		if a.GCCPUSource == record.FromJVMThreads {
 			setFromThreads(w, collectors, &it.Values)
 		}
 	}
@@ -99,20 +100,15 @@ func cycles(log *logspan.Log) (count int64) {
 }
 
 func setFromThreads(w window, collectors []string, v *record.Values) {
-	var seconds [jvmfacts.Roles]float64
+	var threads jvmfacts.CPU
 	for name, ns := range w.to.ByThreadNs {
-		seconds[jvmfacts.RoleOf(name)] += float64(ns-w.from.ByThreadNs[name]) / 1e9
+		threads[jvmfacts.RoleOf(name)] += ns - w.from.ByThreadNs[name]
 	}
-	if slices.Contains(collectors, gclog.Epsilon) {
-		seconds[jvmfacts.PauseWork] = 0 // what the VM thread does there is not GC
-	}
-	v.Set(record.GCCPU, seconds[jvmfacts.PauseWork]+seconds[jvmfacts.ConcurrentWork])
-	v.Set(record.JITCPU, seconds[jvmfacts.Compiling])
+	threads = threads.Under(slices.Contains(collectors, gclog.Epsilon))
+	v.Set(record.GCCPU, threads.GCSeconds())
 	// The workers of these work both in pauses and outside them, in some or all releases.
-	if !slices.Contains(collectors, gclog.Shenandoah) && !slices.Contains(collectors, gclog.ZGC) {
-		v.Set(record.GCPauseCPU, seconds[jvmfacts.PauseWork])
-		v.Set(record.GCConcurrentCPU, seconds[jvmfacts.ConcurrentWork])
-	}
+	mixed := slices.Contains(collectors, gclog.Shenandoah) || slices.Contains(collectors, gclog.ZGC)
+	threads.SetParts(v, !mixed)
 }
 
 func (a *attempt) warnOfJVM(log *logspan.Log, logs, collecting int) {
@@ -120,18 +116,15 @@ func (a *attempt) warnOfJVM(log *logspan.Log, logs, collecting int) {
 	case logs == 0:
 		a.fail(record.Crashed, "no JVM read _JAVA_OPTIONS, through which gcbench sets the heap and the collector; have the wrapper pass that variable on, and use a JVM built on HotSpot")
 	case collecting > 1:
-		a.Warnf("several_processes", "%d JVMs collected, each with the whole heap, so the figures are their sums; measure one alone", collecting)
-	case log.Unread > 0:
-		a.Warnf("unread_log", "%s of the JVM's log could not be read, from line %d on, so pauses may be missing; run 'gcbench log' on it to see them",
-			units.Count(log.Unread, "line"), log.FirstUnread)
+		a.Warn(warn.SeveralJVMs(collecting))
+	default:
+		log.WarnIfUnread(&a.Outcome)
 	}
-	if a.GCCPUSource == fromNothing {
-		a.Warnf("no_gc_cpu", "the CPU time of the JVM's threads could not be read; use Linux, and a program that runs for longer than %s", watchInterval)
+	if a.GCCPUSource == record.FromNothing {
+		a.Warn(warn.NoThreadCPU(watchInterval))
 	}
-	// Above this part of the process's CPU, compiling moves a comparison.
-	const maxJITShare = 0.05
 	// A program that is measured from start to end pays for its JIT in real life too.
-	if share := a.Sum(record.JITCPU) / a.Sum(record.ProcessCPU); share > maxJITShare && (len(a.Load) > 0 || a.IterationEnd != nil) {
-		a.Warnf("jit", "the JIT compiler took %.0f%% of the CPU in the measured iterations, so the code was not yet warm; give it more warm-up", 100*share)
+	if share := a.Sum(record.JITCPU) / a.Sum(record.ProcessCPU); share > jvmfacts.MaxJITShare && (len(a.Load) > 0 || a.IterationEnd != nil) {
+		a.Warn(warn.JIT(share))
 	}
 }

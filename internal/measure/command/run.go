@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/internal/base/scratch"
-	"github.com/gcbench/gcbench/internal/base/textfile"
+	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/keeper"
 	"github.com/gcbench/gcbench/internal/measure/proctree"
@@ -69,7 +69,7 @@ func (p *Program) Run(ctx context.Context, settings Settings, fork target.Fork) 
 		err = a.run(ctx)
 	}
 	if stepErr := p.cleanUp(ctx, fork.Timeout, fork.Pin); stepErr != nil {
-		a.Warnf("cleanup", "later forks may find what this one left, as %v", stepErr)
+		a.Warn(warn.Cleanup(stepErr))
 	}
 	if !a.Status.Completed() {
 		a.Iterations = append(a.Iterations, record.Iteration{Index: len(a.Iterations), Warmup: a.failedWarmup})
@@ -92,27 +92,9 @@ func (a *attempt) fail(status record.Status, format string, args ...any) {
 	}
 }
 
-// create makes one of the fork's files in the run folder, or returns nil if it keeps none.
-func (a *attempt) create(folder, suffix string) (*os.File, error) {
-	if a.fork.Dir == "" {
-		return nil, nil
-	}
-	name := folder + "/" + a.fork.Stem + suffix
-	path := filepath.Join(a.fork.Dir, name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return nil, textfile.Explain(path, err)
-	}
-	file, err := os.Create(path)
-	if err != nil {
-		return nil, textfile.Explain(path, err)
-	}
-	a.Files = append(a.Files, name)
-	return file, nil
-}
-
 // capture returns an output that goes to a file of the fork, and the function that ends it.
 func (a *attempt) capture(suffix string) (out *output, closeFile func() error, err error) {
-	file, err := a.create("output", suffix)
+	file, err := target.CreateFile(&a.Outcome, a.fork, "output", suffix)
 	if file == nil {
 		return &output{}, func() error { return nil }, err
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/measure/child"
 	"github.com/gcbench/gcbench/internal/measure/marks"
 	"github.com/gcbench/gcbench/internal/measure/proctree"
@@ -92,8 +93,7 @@ func (a *attempt) takePatterns() {
 		}
 	}
 	if short > 0 {
-		a.Warnf("short_iterations", "%d of %s took under %s, too little to time by lines of output; make them longer, or have the program flush each line as it writes it",
-			short, units.Count(len(a.windows), "iteration"), units.Seconds(minPatternSeconds))
+		a.Warn(warn.ShortIterations(short, len(a.windows), minPatternSeconds))
 	}
 }
 
@@ -112,7 +112,7 @@ func (a *attempt) takeMarks() {
 	for i := range all {
 		if i > 0 && all[i].StartNs < all[i-1].EndNs {
 			a.windows = nil
-			a.Warnf("marks", "the program's iterations overlap, so the whole run counts as one; mark them in one goroutine of one process")
+			a.Warn(warn.OverlappingMarks())
 			return
 		}
 		// Only the whole run's reading is known, which serves for ratios and peaks.
@@ -134,7 +134,7 @@ func (a *attempt) chooseWarmup() {
 	}
 	a.failedWarmup = count > len(a.windows)
 	if count >= len(a.windows) && a.Status == record.OK {
-		a.Warnf("short_warmup", "the program ran %s, too few for %d of warm-up, so the last is measured; have it run more", units.Count(len(a.windows), "iteration"), count)
+		a.Warn(warn.ShortWarmup(len(a.windows), count))
 		count = len(a.windows) - 1
 	}
 	for i := range a.windows {

@@ -1,10 +1,10 @@
 package goruntime
 
 import (
-	"fmt"
 	"slices"
 
-	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/warning"
+	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/measure/gocpu"
 	"github.com/gcbench/gcbench/internal/measure/goruntime/driver"
 	"github.com/gcbench/gcbench/internal/measure/target"
@@ -43,13 +43,7 @@ func attribute(reports []driver.Report) []gocpu.Window {
 func convert(r driver.Report, w gocpu.Window, fork target.Fork, it *record.Iteration) {
 	v := &it.Values
 	seconds := func(m record.Metric, ns int64) { v.Set(m, float64(ns)/1e9) }
-	count := func(m record.Metric, n int64) {
-		if n >= 0 {
-			v.Set(m, float64(n))
-		}
-	}
-	// With no window, no cycle ended in the whole fork: there was no GC to pay for.
-	estimate := func(m record.Metric, classNs float64) { v.Set(m, r.CPUSeconds()*classNs/max(w.TotalNs(), 1)) }
+	count := func(m record.Metric, n int64) { v.SetKnown(m, n, 1) }
 
 	it.Checksum = record.FormatChecksum(r.Checksum)
 	seconds(record.Wall, r.WallNs)
@@ -57,12 +51,8 @@ func convert(r driver.Report, w gocpu.Window, fork target.Fork, it *record.Itera
 	if r.MutatorCPUNs > 0 {
 		seconds(record.MutatorCPU, r.MutatorCPUNs)
 	}
-	estimate(record.GCCPU, w.GCNs())
-	estimate(record.GCPauseCPU, w.PauseNs)
-	estimate(record.GCAssistCPU, w.AssistNs)
-	estimate(record.GCConcurrentCPU, w.DedicatedNs+w.IdleNs)
-	estimate(record.GCDedicatedCPU, w.DedicatedNs)
-	estimate(record.GCIdleCPU, w.IdleNs)
+	// With no window, no cycle ended in the whole fork: there was no GC to pay for.
+	target.SetGoCPU(v, w, r.CPUSeconds()/max(w.TotalNs(), 1))
 	own := windowOf(r)
 	v.Set(record.GCCPURuntime, own.GCNs()/1e9)
 	v.Set(record.RuntimeCPURatio, own.TotalNs()/float64(r.ProcessCPUNs))
@@ -81,7 +71,7 @@ func convert(r driver.Report, w gocpu.Window, fork target.Fork, it *record.Itera
 	}
 	convertPauses(r, it)
 	if r.Cycles < target.MinCycles && fork.Program.Loop == nil {
-		it.Warnings = append(it.Warnings, target.FewCycles)
+		it.Warnings = append(it.Warnings, string(warning.FewCycles))
 	}
 }
 
@@ -111,17 +101,14 @@ func convertPauses(r driver.Report, it *record.Iteration) {
 func warnOfEstimate(o *record.Outcome, fork target.Fork) {
 	cycles := o.Measured(record.GCCycles)
 	if fewest := slices.Min(cycles); fewest < target.MinCycles {
-		target.WarnFewCycles(o, fork, o.Sum(record.GCCycles)/float64(len(cycles)), fmt.Sprintf(
-			"an iteration with %s is too short to attribute, though the sum over iterations holds to within a cycle", units.Count(int(fewest), "GC cycle")))
+		target.WarnFewCycles(o, fork, warn.FewCyclesInIteration, int(fewest), o.Sum(record.GCCycles)/float64(len(cycles)))
 	}
 	cpu, gc, raw := o.Sum(record.ProcessCPU), o.Sum(record.GCCPU), o.Sum(record.GCCPURuntime)
 	if ratio := o.Sum(record.RuntimeCPURatio) / float64(len(cycles)); ratio > gocpu.MaxRatio && o.Sum(record.GCCycles) >= target.MinCycles {
 		low, high := gocpu.Range(gc/cpu, raw/cpu)
-		o.Warnf("off_cpu", "the runtime counted %.2f times the CPU that the OS gave it, so GC's share is estimated at %.0f%% but may be from %.0f%% to %.0f%%; use a quiet host",
-			ratio, 100*gc/cpu, 100*low, 100*high)
+		o.Warn(warn.OffCPU(ratio, gc/cpu, low, high))
 	}
 	if pause := o.Sum(record.GCPauseCPU); pause > gocpu.MaxPauseShare*gc {
-		o.Warnf("pause_cpu", "pauses are %.0f%% of GC CPU, and the runtime charges them to every CPU, so it may overstate by up to %.1f points of the share; check with profile: true",
-			100*pause/gc, 100*pause/cpu)
+		o.Warn(warn.PauseCPU(pause/gc, pause/cpu))
 	}
 }

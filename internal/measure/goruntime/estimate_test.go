@@ -52,7 +52,7 @@ func TestIterationsWithNoCycleTakeTheWindowThatCoversThem(t *testing.T) {
 	// A cycle that has only begun has added its first pause, and is no window.
 	reports[5].PauseCPUNs = 1e4
 	for i, it := range converted(reports) {
-		if want := []float64{0.2, 0.2, 0.2, 0.5, 0.5, 0.5}[i]; it.Values.Get(record.GCShare) != want || !slices.Contains(it.Warnings, target.FewCycles) {
+		if want := []float64{0.2, 0.2, 0.2, 0.5, 0.5, 0.5}[i]; it.Values.Get(record.GCShare) != want || !slices.Contains(it.Warnings, "few_cycles") {
 			t.Errorf("iteration %d has share %v and warnings %q", i, it.Values.Get(record.GCShare), it.Warnings)
 		}
 	}

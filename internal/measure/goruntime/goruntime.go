@@ -15,6 +15,7 @@ import (
 	"github.com/gcbench/gcbench/internal/analyze/histogram"
 	"github.com/gcbench/gcbench/internal/base/schema"
 	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/measure/child"
 	"github.com/gcbench/gcbench/internal/measure/goruntime/driver"
@@ -108,7 +109,7 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 		return record.Outcome{}, err
 	}
 	o := &t.Outcome
-	o.GCCPUSource = "runtime_share"
+	o.GCCPUSource = record.FromRuntime
 	if t.Ready == nil {
 		return *o, nil
 	}
@@ -140,15 +141,13 @@ const maxGoalError = 0.10
 func warnOfSettings(o *record.Outcome, fork target.Fork, ready *driver.Ready, gogc int) {
 	target.WarnIfNotPinned(o, fork)
 	if ready.GOMAXPROCS != fork.CPUs {
-		o.Warnf("gomaxprocs", "the runtime chose GOMAXPROCS=%d for %s, as it does under a CPU quota; lower cpus, or raise the quota",
-			ready.GOMAXPROCS, units.Count(fork.CPUs, "CPU"))
+		o.Warn(warn.GOMAXPROCS(ready.GOMAXPROCS, fork.CPUs))
 	}
 	goal, asked := o.Sum(record.HeapGoal)/float64(fork.Schedule.Measured), float64(fork.Heap.LimitBytes)
 	if asked > 0 && gogc == 0 && o.Status == record.OK && math.Abs(goal/asked-1) > maxGoalError {
-		o.Warnf("heap_goal", "the heap goal was %s, not the %s asked for; add warm-up iterations, in which the limit is fitted",
-			units.Bytes(goal), units.Bytes(asked))
+		o.Warn(warn.HeapGoal(goal, asked))
 	}
 	if o.Sum(record.GCLimiter) > 0 {
-		o.Warnf("gc_limiter", "the runtime capped GC at half the CPU and let the heap overshoot, so this cell understates its cost; give it more heap")
+		o.Warn(warn.GCLimiter())
 	}
 }

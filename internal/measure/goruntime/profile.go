@@ -5,16 +5,14 @@ import (
 
 	"github.com/google/pprof/profile"
 
+	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/measure/gostack"
+	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
-const (
-	// With fewer samples, a share's standard error can pass 5 points.
-	minSamples = 100
-	// A profile misses threads that block; below this part of the CPU its shares are biased.
-	minCoverage = 0.9
-)
+// A profile misses threads that block; below this part of the CPU its shares are biased.
+const minCoverage = 0.9
 
 // addSamples spreads the shares of a fork's profile over its measured
 // iterations. A profile has no clock, so they all get the same shares.
@@ -25,27 +23,27 @@ func addSamples(o *record.Outcome, path string) {
 		parsed, err = profile.ParseData(data)
 	}
 	if err != nil {
-		o.Warnf("profile", "the CPU profile could not be read (%v); check that the disk has room", err)
+		o.Warn(warn.UnreadableProfile(err))
 		return
 	}
 	counts := gostack.CountProfile(parsed)
-	samples, explicit := float64(counts.Total()), float64(counts.Explicit())
-	barrier, sweeping := float64(counts[gostack.Barrier]), float64(counts[gostack.Sweeping])
+	samples := float64(counts.Total())
 	coverage := samples * float64(parsed.Period) / 1e9 / o.Sum(record.ProcessCPU)
-	if samples < minSamples {
-		o.Warnf("profile", "the CPU profile has only %.0f samples, so its shares are rough; raise iterations or requests", samples)
+	if samples < gostack.MinSamples {
+		o.Warn(warn.FewSamples(counts.Total()))
 	} else if coverage < minCoverage {
-		o.Warnf("profile", "the CPU profile covers only %.0f%% of the CPU time, as it does when threads often sleep or wait for a CPU, so its shares are biased; use a quiet host, or prefer gc_share", 100*coverage)
+		o.Warn(warn.LowCoverage(coverage))
 	}
 	for i := range o.Iterations {
-		if v := &o.Iterations[i].Values; !o.Iterations[i].Warmup {
-			perSample := v.Get(record.ProcessCPU) / samples
-			v.Set(record.SampledGCCPU, perSample*explicit)
-			v.Set(record.SampledGCShare, explicit/samples)
-			v.Set(record.ProfileCoverage, coverage)
-			v.Set(record.BarrierCPU, perSample*barrier)
-			v.Set(record.SweepCPU, perSample*sweeping)
-			v.Set(record.ImplicitCPU, perSample*(barrier+sweeping))
+		if it := &o.Iterations[i]; !it.Warmup {
+			setSampled(&it.Values, float64(counts.Explicit())/samples, coverage)
+			target.SetImplicitCPU(&it.Values, counts, it.Values.Get(record.ProcessCPU)/samples)
 		}
 	}
+}
+
+func setSampled(v *record.Values, share, coverage float64) {
+	v.Set(record.SampledGCCPU, share*v.Get(record.ProcessCPU))
+	v.Set(record.SampledGCShare, share)
+	v.Set(record.ProfileCoverage, coverage)
 }

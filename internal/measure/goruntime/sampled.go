@@ -52,9 +52,6 @@ func addOutsideSamples(o *record.Outcome, p *sampler.Profile, heardNs []int64, s
 	}
 	share, coverage := visible*float64(counts.Explicit())/samples, samples*p.Period.Seconds()/o.Sum(record.ProcessCPU)
 	for i := first; i < len(o.Iterations); i++ {
-		v := &o.Iterations[i].Values
-		v.Set(record.SampledGCCPU, share*v.Get(record.ProcessCPU))
-		v.Set(record.SampledGCShare, share)
-		v.Set(record.ProfileCoverage, coverage)
+		setSampled(&o.Iterations[i].Values, share, coverage)
 	}
 }

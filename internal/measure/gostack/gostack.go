@@ -29,8 +29,8 @@ const (
 	Activities
 )
 
-// Explicit says whether the runtime's own accounts file the activity under GC.
-func (a Activity) Explicit() bool { return a == Marking || a == Assist }
+// MinSamples is the fewest to take a share from. With fewer, its standard error can pass 5 points.
+const MinSamples = 100
 
 // markers maps the starts of the runtime's function names to what they are part
 // of. They also match the closures that run on the system stack, such as
@@ -88,8 +88,11 @@ func (c Counts) Total() int64 {
 	return total
 }
 
-// Explicit is the number of samples in marking and assists.
+// Explicit is the number of samples that count as GC CPU: those that the runtime's own accounts file under GC.
 func (c Counts) Explicit() int64 { return c[Marking] + c[Assist] }
+
+// Implicit is the number in the work that GC adds to the application's own time.
+func (c Counts) Implicit() int64 { return c[Barrier] + c[Sweeping] }
 
 // Functions yields the names on a profile's stack from the leaf up, with those that were inlined.
 func Functions(sample *profile.Sample) iter.Seq[string] {

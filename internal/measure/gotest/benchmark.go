@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/measure/command"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/record"
@@ -151,7 +152,7 @@ func (b *Benchmark) Run(ctx context.Context, settings command.Settings, operatio
 	// Below this, what the timer leaves out is within a gate's usual threshold.
 	const maxUntimedShare = 0.05
 	if untimed := 1 - timed.Seconds()/result.Sum(record.Wall); untimed > maxUntimedShare && timings[0].restarts > 0 {
-		result.Warnf("timer_stopped", "the benchmark stops its timer within its loop, for %.0f%% of the time, and that work is in every figure but the allocation; move it out of the loop", 100*untimed)
+		result.Warn(warn.TimerStopped(untimed))
 	}
 	return result, nil
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"k8s.io/utils/cpuset"
 )
 
 // maxCPU is the highest CPU number that an affinity mask holds.
@@ -34,21 +36,8 @@ func ParseCPUs(text string) ([]int, error) {
 	return cpus, nil
 }
 
-// FormatCPUs writes a sorted list as ParseCPUs reads it.
-func FormatCPUs(cpus []int) string {
-	var parts []string
-	for i := 0; i < len(cpus); i++ {
-		first := cpus[i]
-		for i+1 < len(cpus) && cpus[i+1] == cpus[i]+1 {
-			i++
-		}
-		parts = append(parts, strconv.Itoa(first))
-		if cpus[i] > first {
-			parts[len(parts)-1] += "-" + strconv.Itoa(cpus[i])
-		}
-	}
-	return strings.Join(parts, ",")
-}
+// FormatCPUs writes a list as ParseCPUs reads it.
+func FormatCPUs(cpus []int) string { return cpuset.New(cpus...).String() }
 
 func readText(root fs.FS, path string) string {
 	data, _ := fs.ReadFile(root, path) // a file that is not there reads as unknown

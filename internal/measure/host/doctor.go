@@ -52,9 +52,9 @@ func loadFindings(meter *NoiseMeter) []Finding {
 			return Finding{Topic: topic, State: "unavailable"}
 		}
 		if share := meter.share(seconds); share > 0 {
-			return Finding{Topic: topic, State: fmt.Sprintf("%.0f%% of the CPUs over one second", 100*share), Fix: fix}
+			return Finding{Topic: topic, State: units.Percent(share) + " of the CPUs over one second", Fix: fix}
 		}
-		return Finding{Topic: topic, State: fmt.Sprintf("under %.0f%% of the CPUs over one second", 100*noisyShare)}
+		return Finding{Topic: topic, State: "under " + units.Percent(noisyShare) + " of the CPUs over one second"}
 	}
 	return []Finding{
 		finding("other processes", noise.OthersCPUSeconds, "stop them, or set pin to CPUs that they do not use"),

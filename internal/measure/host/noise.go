@@ -8,6 +8,7 @@ import (
 
 	"github.com/shirou/gopsutil/v3/cpu"
 
+	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -84,12 +85,12 @@ func (m *NoiseMeter) Stop(process *os.ProcessState, o *record.Outcome) {
 	o.Noise = m.since((process.UserTime() + process.SystemTime()).Seconds())
 	o.Noise.InvoluntarySwitches = involuntarySwitches(process)
 	if share := m.share(o.Noise.StealSeconds); share > 0 {
-		o.Warnf("steal", "the hypervisor took %.0f%% of the fork's CPUs, which inflates wall time and latency; rely on the CPU figures, or use a dedicated host", 100*share)
+		o.Warn(warn.Steal(share))
 	}
 	if share := m.share(o.Noise.OthersCPUSeconds); share > 0 {
-		o.Warnf("busy_host", "other processes used %.0f%% of the fork's CPUs, which inflates wall time and latency; stop them, or pin the sweep to other CPUs", 100*share)
+		o.Warn(warn.BusyHost(share))
 	}
 	if m.share(o.Noise.ThrottledSeconds) > 0 {
-		o.Warnf("throttled", "a CPU quota held the fork back for %.1f s, which inflates wall time and latency; lower cpus to the quota, or raise it", *o.Noise.ThrottledSeconds)
+		o.Warn(warn.Throttled(*o.Noise.ThrottledSeconds))
 	}
 }

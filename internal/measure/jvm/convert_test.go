@@ -55,10 +55,10 @@ func TestCPUGoesByThread(t *testing.T) {
 		})
 	}
 
-	o := &record.Outcome{GCCPUSource: fromThreads, Iterations: make([]record.Iteration, 1)}
+	o := &record.Outcome{GCCPUSource: record.FromJVMThreads, Iterations: make([]record.Iteration, 1)}
 	o.Iterations[0].Values.Set(record.ProcessCPU, 0.128)
 	warnOfThreads(o, []report{{Threads: threads}})
-	if got := warning(o, "unclassified_threads"); !strings.Contains(got, "50.0%") || !strings.Contains(got, "(Mystery)") {
+	if got := warning(o, "unclassified_threads"); !strings.Contains(got, "50%") || !strings.Contains(got, "(Mystery)") {
 		t.Errorf("the warning is %q", got)
 	}
 }
@@ -111,7 +111,7 @@ func TestEventsGoToTheirIterations(t *testing.T) {
 		wantValues(t, it.Values, want)
 	}
 	var o record.Outcome
-	log.warn(&o)
+	log.WarnIfUnread(&o)
 	if !strings.Contains(warning(&o, "unread_log"), "line 11") {
 		t.Errorf("a line that is cut off gives %v", o.Warnings)
 	}

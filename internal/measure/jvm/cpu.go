@@ -3,17 +3,10 @@ package jvm
 import (
 	"maps"
 	"slices"
-	"strings"
 
+	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/measure/jvmfacts"
 	"github.com/gcbench/gcbench/internal/record"
-)
-
-// The values of gc_cpu_source.
-const (
-	fromBean    = "jvm_total_gc_cpu"
-	fromThreads = "jvm_threads"
-	fromNothing = "unavailable"
 )
 
 type threadCPU struct {
@@ -21,7 +14,7 @@ type threadCPU struct {
 	CPUNs int64
 }
 
-func (r report) byRole() (ns [jvmfacts.Roles]int64) {
+func (r report) byRole() (ns jvmfacts.CPU) {
 	for _, thread := range r.Threads {
 		ns[jvmfacts.RoleOf(thread.Name)] += thread.CPUNs
 	}
@@ -45,11 +38,11 @@ func (r report) CPUSeconds() float64 {
 func sourceOf(reports []report) string {
 	switch {
 	case !slices.ContainsFunc(reports, func(r report) bool { return r.GCCPUNs < 0 }):
-		return fromBean
+		return record.FromJVMTotal
 	case !slices.ContainsFunc(reports, func(r report) bool { return len(r.Threads) == 0 }):
-		return fromThreads
+		return record.FromJVMThreads
 	}
-	return fromNothing
+	return record.FromNothing
 }
 
 func (c *collector) convertCPU(r report, source string, cpus int, v *record.Values) {
@@ -57,32 +50,24 @@ func (c *collector) convertCPU(r report, source string, cpus int, v *record.Valu
 	v.Set(record.ProcessCPU, r.CPUSeconds())
 	v.Set(record.IdleCores, max(0, float64(cpus)*float64(r.WallNs)/1e9-r.CPUSeconds()))
 	seconds(record.MutatorCPU, r.MutatorCPUNs)
-	ns := r.byRole()
-	if c.neverFrees {
-		ns[jvmfacts.PauseWork] = 0 // what the VM thread does here is not GC
+	threads := r.byRole().Under(c.neverFrees)
+	if len(r.Threads) > 0 {
+		threads.SetParts(v, c.jdk.release >= c.splitFrom)
 	}
 	switch source {
-	case fromBean:
+	case record.FromJVMTotal:
 		seconds(record.GCCPU, r.GCCPUNs)
 		seconds(record.GCCPURuntime, r.GCCPUNs)
-	case fromThreads:
-		seconds(record.GCCPU, ns[jvmfacts.PauseWork]+ns[jvmfacts.ConcurrentWork])
-	}
-	if len(r.Threads) == 0 {
-		return
-	}
-	seconds(record.JITCPU, ns[jvmfacts.Compiling])
-	if c.jdk.release >= c.splitFrom {
-		seconds(record.GCPauseCPU, ns[jvmfacts.PauseWork])
-		seconds(record.GCConcurrentCPU, ns[jvmfacts.ConcurrentWork])
+	case record.FromJVMThreads:
+		v.Set(record.GCCPU, threads.GCSeconds())
 	}
 }
 
 func warnOfThreads(o *record.Outcome, measured []report) {
 	// Below this part of the process's CPU, GC's share is right to the digits that reports show.
 	const maxUnclassifiedShare = 0.001
-	if o.GCCPUSource == fromNothing {
-		o.Warnf("no_gc_cpu", "this JDK does not report its GC CPU, and this system does not report that of each thread; use JDK 26 or later, or Linux")
+	if o.GCCPUSource == record.FromNothing {
+		o.Warn(warn.NoGCCPUInJDK())
 	}
 	names, totalNs := map[string]bool{}, int64(0)
 	for _, r := range measured {
@@ -93,8 +78,7 @@ func warnOfThreads(o *record.Outcome, measured []report) {
 			}
 		}
 	}
-	if share := float64(totalNs) / 1e9 / o.Sum(record.ProcessCPU); share > maxUnclassifiedShare && o.GCCPUSource == fromThreads {
-		o.Warnf("unclassified_threads", "%.1f%% of the CPU went to threads that gcbench does not know (%s); if they are the collector's, add that to GC's share",
-			100*share, strings.Join(slices.Sorted(maps.Keys(names)), ", "))
+	if share := float64(totalNs) / 1e9 / o.Sum(record.ProcessCPU); share > maxUnclassifiedShare && o.GCCPUSource == record.FromJVMThreads {
+		o.Warn(warn.UnclassifiedThreads(share, slices.Sorted(maps.Keys(names))))
 	}
 }

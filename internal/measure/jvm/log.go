@@ -8,7 +8,6 @@ import (
 	"os"
 	"sort"
 
-	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/measure/logspan"
 	"github.com/gcbench/gcbench/internal/model/simulation"
 	"github.com/gcbench/gcbench/internal/record"
@@ -66,11 +65,4 @@ func (l *forkLog) convert(r report, a algorithm, it *record.Iteration) {
 	v.Set(record.PeakHeap, max(v.Get(record.PeakHeap), float64(r.PeakHeapBytes)))
 	v.Set(record.PausesPerRequest, float64(met.Total)/float64(met.Count))
 	v.Set(record.PausesPerRequestMax, float64(met.Max))
-}
-
-func (l *forkLog) warn(o *record.Outcome) {
-	if l.Unread > 0 {
-		o.Warnf("unread_log", "%s of the JVM's log could not be read, from line %d on, so pauses may be missing; run 'gcbench log' on it to see them",
-			units.Count(l.Unread, "line"), l.FirstUnread)
-	}
 }

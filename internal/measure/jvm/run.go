@@ -1,20 +1,16 @@
 package jvm
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"math"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/analyze/histogram"
 	"github.com/gcbench/gcbench/internal/base/scratch"
 	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/measure/child"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/jvmfacts"
@@ -72,8 +68,13 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 	if o.Status == record.Crashed && jvmfacts.RanOutOfMemory(o.Reason) {
 		o.Status = record.OOM
 	}
-	if err := cmp.Or(keep(o, fork, dir, logFile), keep(o, fork, dir, crashFile)); err != nil || len(t.Reports) == 0 {
-		return *o, err
+	for _, name := range []string{logFile, crashFile} {
+		if _, err := target.KeepLog(o, fork, filepath.Join(dir, name), "."+name); err != nil {
+			return *o, err
+		}
+	}
+	if len(t.Reports) == 0 {
+		return *o, nil
 	}
 
 	o.AllowedCPUs, o.SetUpSeconds, o.GCCPUSource = t.Ready.AllowedCPUs, float64(t.Ready.SetUpNs)/1e9, sourceOf(t.Reports)
@@ -90,9 +91,7 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 		v.Set(record.Wall, float64(r.WallNs)/1e9)
 		v.Set(record.AllocBytes, float64(r.AllocBytes))
 		v.Set(record.MemoryLimit, float64(t.Ready.MaxHeapBytes))
-		if r.PeakRSSBytes >= 0 {
-			v.Set(record.PeakRSS, float64(r.PeakRSSBytes))
-		}
+		v.SetKnown(record.PeakRSS, r.PeakRSSBytes, 1)
 		c.convertCPU(r, o.GCCPUSource, fork.CPUs, v)
 		log.convert(r, c.algorithm, it)
 		return r.Latency
@@ -100,9 +99,9 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 	if o.Status.Completed() {
 		c.warnOfSettings(o, fork, t.Ready)
 		c.warnOfFigures(o, fork, t.Reports)
-		log.warn(o)
+		log.WarnIfUnread(o)
 		if strings.Contains(strings.ToLower(t.Stderr), "warning") {
-			o.Warnf("jvm_warning", "the JVM said %q; check that the cell ran as its flags say", oneLine(t.Stderr))
+			o.Warn(warn.JVMWarning(oneLine(t.Stderr)))
 		}
 	}
 	return *o, nil
@@ -151,32 +150,6 @@ func (a algorithm) setUpCollections(p *program.Program) int {
 	return 1
 }
 
-// keep copies a file to the run folder, if the fork wrote it.
-func keep(o *record.Outcome, fork target.Fork, dir, name string) error {
-	from, err := os.Open(filepath.Join(dir, name))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	defer from.Close()
-	if fork.Dir == "" {
-		return nil
-	}
-	kept := "logs/" + fork.Stem + "." + name
-	path := filepath.Join(fork.Dir, kept)
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	to, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	o.Files = append(o.Files, kept)
-	_, err = io.Copy(to, from)
-	return errors.Join(err, to.Close())
-}
-
 const (
 	// maxHeapError is how far a heap may be rounded before it moves a tight cell's cost.
 	maxHeapError = 0.05
@@ -184,8 +157,6 @@ const (
 	maxAllocationError = 0.05
 	// minDraws is the number of requests from which that holds.
 	minDraws = 100
-	// maxJITShare is the part of the process's CPU above which compiling moves a comparison.
-	maxJITShare = 0.05
 	// A loop's price leaves the compiler's CPU out. There it matters only as a sign that the loop was not yet compiled.
 	maxJITShareInLoop = 0.25
 )
@@ -193,31 +164,28 @@ const (
 func (c *collector) warnOfSettings(o *record.Outcome, fork target.Fork, r *ready) {
 	target.WarnIfNotPinned(o, fork)
 	if r.Processors != fork.CPUs {
-		o.Warnf("processor_count", "the JVM sized itself for %s, not %d, as it does under a CPU quota; lower cpus, or raise the quota",
-			units.Count(r.Processors, "CPU"), fork.CPUs)
+		o.Warn(warn.ProcessorCount(r.Processors, fork.CPUs))
 	}
 	if asked := float64(fork.Heap.LimitBytes); asked > 0 && math.Abs(float64(r.MaxHeapBytes)/asked-1) > maxHeapError {
-		o.Warnf("heap_rounded", "the heap of %s became %s, as the JVM takes only certain sizes; give heaps as multiples of 2 MiB",
-			units.Bytes(asked), units.Bytes(r.MaxHeapBytes))
+		o.Warn(warn.HeapRounded(fork.Heap.LimitBytes, r.MaxHeapBytes))
 	}
 	requests := fork.Program.Requests * fork.Schedule.Measured
 	got, want := o.Sum(record.AllocBytes)/float64(requests), fork.Program.Footprint(c.Format(r.MaxHeapBytes)).Allocated.Bytes
 	if want > 0 && requests >= minDraws && math.Abs(got/want-1) > maxAllocationError {
-		o.Warnf("allocation", "a request allocated %s, where its layouts come to %s; unless a flag changes the size of objects, the compiler removed some",
-			units.Bytes(got), units.Bytes(want))
+		o.Warn(warn.Allocation(got, want))
 	}
 }
 
 func (c *collector) warnOfFigures(o *record.Outcome, fork target.Fork, reports []report) {
-	limit := maxJITShare
+	limit := jvmfacts.MaxJITShare
 	if fork.Program.Loop != nil {
 		limit = maxJITShareInLoop
 	}
 	if share := o.Sum(record.JITCPU) / o.Sum(record.ProcessCPU); share > limit {
-		o.Warnf("jit", "the JIT compiler took %.0f%% of the CPU in the measured iterations, so the code was not yet warm; raise warmup or requests", 100*share)
+		o.Warn(warn.JIT(share))
 	}
 	if cycles := o.Sum(record.GCCycles); !c.neverFrees && cycles < target.MinCycles {
-		target.WarnFewCycles(o, fork, cycles, units.Count(int(cycles), "GC cycle")+" in all the measured iterations is too few for a steady figure")
+		target.WarnFewCycles(o, fork, warn.FewCycles, int(cycles), cycles)
 	}
 	warnOfThreads(o, reports[len(reports)-fork.Schedule.Measured:])
 }

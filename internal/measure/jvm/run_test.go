@@ -135,10 +135,10 @@ func TestTotalGCCPUTimeIsPreferred(t *testing.T) {
 	patch := "flags: ['--patch-module java.management=" + classes + "', -Dstep="
 	fork := forkOf(t, "{name: w, requests: 1, objects: {size: 16}}", 16)
 	o := run(t, prepared(t, "serial", patch+"1234567]"), fork)
-	if got := o.Iterations[1].Values.Get(record.GCCPU); o.GCCPUSource != fromBean || got != 0.001234567 {
+	if got := o.Iterations[1].Values.Get(record.GCCPU); o.GCCPUSource != record.FromJVMTotal || got != 0.001234567 {
 		t.Errorf("GC CPU is %v s, from %s", got, o.GCCPUSource)
 	}
-	if o := run(t, prepared(t, "serial", patch+"0]"), fork); o.GCCPUSource == fromBean {
+	if o := run(t, prepared(t, "serial", patch+"0]"), fork); o.GCCPUSource == record.FromJVMTotal {
 		t.Error("a method that answers −1 was taken as the source")
 	}
 }

@@ -1,10 +1,12 @@
 // Package jvmfacts holds what is known of HotSpot from outside: its threads'
-// names, and its words for a full heap. It imports only the standard library.
+// names, which of them count as GC CPU, and its words for a full heap.
 package jvmfacts
 
 import (
 	"slices"
 	"strings"
+
+	"github.com/gcbench/gcbench/internal/record"
 )
 
 // Role is what a thread of the JVM works on.
@@ -23,25 +25,50 @@ const (
 // VMThread is the name of a thread that every HotSpot JVM has.
 const VMThread = "VM Thread"
 
-// RoleOf goes by short prefixes, since the kernel keeps 15 characters of a name
-// and newer JDKs leave out the middle to fit.
-func RoleOf(name string) Role {
-	begins := func(prefixes ...string) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-	}
-	switch {
-	case begins(VMThread, "GC Thread", "RuntimeW", "Safepoi"):
-		return PauseWork
-	case begins("G1 ", "CMS ", "Shen", "StrDed", "StringD",
+// MaxJITShare is the part of the process's CPU above which compiling moves a comparison.
+const MaxJITShare = 0.05
+
+// prefixes are short, since the kernel keeps 15 characters of a name and newer JDKs leave out the middle to fit.
+var prefixes = [Roles][]string{
+	PauseWork: {VMThread, "GC Thread", "RuntimeW", "Safepoi"},
+	ConcurrentWork: {"G1 ", "CMS ", "Shen", "StrDed", "StringD",
 		// JDK 21 to 23 have two ZGCs, and begin the names of the older one's threads with X.
-		"ZDir", "ZDri", "ZWork", "ZStat", "ZUn", "XDir", "XDri", "XWork", "XStat", "XUn"):
-		return ConcurrentWork
-	case begins("C1 ", "C2 ", "JVMCI", "Sweeper"):
-		return Compiling
-	case begins("mutator-", "force-cycles", "java", "VM Peri", "Referen", "Finalizer", "Signal ", "Service", "Monitor", "Notific", "Common-", "AsyncLog"):
-		return OtherWork
+		"ZDir", "ZDri", "ZWork", "ZStat", "ZUn", "XDir", "XDri", "XWork", "XStat", "XUn"},
+	Compiling: {"C1 ", "C2 ", "JVMCI", "Sweeper"},
+	OtherWork: {"mutator-", "force-cycles", "java", "VM Peri", "Referen", "Finalizer", "Signal ", "Service", "Monitor", "Notific", "Common-", "AsyncLog"},
+}
+
+// RoleOf says what the thread of that name works on.
+func RoleOf(name string) Role {
+	for role := range Roles {
+		if slices.ContainsFunc(prefixes[role], func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+			return role
+		}
 	}
 	return Unclassified
+}
+
+// CPU is the CPU time of a JVM's threads, by their role.
+type CPU [Roles]int64
+
+// GCSeconds is GC CPU: the pause work and the concurrent work.
+func (ns CPU) GCSeconds() float64 { return float64(ns[PauseWork]+ns[ConcurrentWork]) / 1e9 }
+
+// Under returns the times under a collector. If that never frees, what the VM thread does is not GC.
+func (ns CPU) Under(neverFrees bool) CPU {
+	if neverFrees {
+		ns[PauseWork] = 0
+	}
+	return ns
+}
+
+// SetParts sets the JIT's CPU, and the two parts of GC's if split, which says that no thread does both.
+func (ns CPU) SetParts(v *record.Values, split bool) {
+	v.Set(record.JITCPU, float64(ns[Compiling])/1e9)
+	if split {
+		v.Set(record.GCPauseCPU, float64(ns[PauseWork])/1e9)
+		v.Set(record.GCConcurrentCPU, float64(ns[ConcurrentWork])/1e9)
+	}
 }
 
 // RanOutOfMemory knows HotSpot's words for a heap that is full, or too small to start in.

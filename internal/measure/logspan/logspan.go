@@ -12,6 +12,7 @@ import (
 	"github.com/montanaflynn/stats"
 
 	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/model/simulation"
@@ -97,6 +98,13 @@ func (l *Log) Read(ctx context.Context, path string, originNs func(line int64) i
 		l.during(endNs).Cycles++
 	}
 	return summary, err
+}
+
+// WarnIfUnread warns if a JVM's log had lines that were not understood.
+func (l *Log) WarnIfUnread(o *record.Outcome) {
+	if l.Unread > 0 {
+		o.Warn(warn.UnreadLog(l.Unread, l.FirstUnread))
+	}
 }
 
 func (s *Span) add(e *gclog.Event, at record.Pause) {

@@ -4,10 +4,11 @@ import (
 	"maps"
 	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/gcbench/gcbench/collectors"
 	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/warning"
+	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/model/calibration"
 	"github.com/gcbench/gcbench/internal/model/program"
@@ -15,8 +16,8 @@ import (
 	"github.com/gcbench/gcbench/internal/record"
 )
 
-// kin returns the model whose unit costs one with no real twin borrows: the plainest with its layout.
-func kin(d collectors.Definition) string {
+// fallbackModel returns the model whose unit costs one with no real twin borrows: the plainest with its layout.
+func fallbackModel(d collectors.Definition) string {
 	switch d.Properties.Layout {
 	case collectors.SizeClasses:
 		return "go"
@@ -27,7 +28,7 @@ func kin(d collectors.Definition) string {
 }
 
 func (c *collector) UseCalibration(file *calibration.File) calibration.Pricing {
-	c.pricing = file.Price(c.definition.Name, kin(c.definition))
+	c.pricing = file.Price(c.definition.Name, fallbackModel(c.definition))
 	if fit := c.pricing.Fit; fit != nil {
 		c.job.CostsPs = fit.CostsPs
 	}
@@ -84,12 +85,12 @@ func (c *collector) stateError(o *record.Outcome, fork target.Fork) {
 	liveBytes := max(4*units.MiB, int64(fork.Program.Footprint(program.Nominal).Live.Bytes))
 	reasons := c.pricing.Beyond(calibration.Use{CPUs: fork.CPUs, HeapBytes: fork.Heap.LimitBytes, LiveBytes: liveBytes, Unusual: c.unusual(fork)})
 	if len(reasons) > 0 {
-		o.Warnf(record.Extrapolated, "the model extrapolates, so its error here is unknown: %s; trust its trends more than its seconds", strings.Join(reasons, "; "))
+		o.Warn(warn.Extrapolated(reasons))
 	}
 	for i := range o.Iterations {
 		it := &o.Iterations[i]
 		if len(reasons) > 0 {
-			it.Warnings = append(it.Warnings, record.Extrapolated)
+			it.Warnings = append(it.Warnings, string(warning.Extrapolated))
 		}
 		if e := c.pricing.Errors(); e != nil && it.Values.Has(record.Wall) {
 			it.Values.Set(record.ModelGCError, e.GCCPU.Median)

@@ -2,12 +2,11 @@ package modelled
 
 import (
 	"context"
-	"fmt"
 	"math"
 
 	"github.com/gcbench/gcbench/collectors"
 	"github.com/gcbench/gcbench/internal/analyze/histogram"
-	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/measure/child"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/model/calibration"
@@ -42,7 +41,7 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 		return record.Outcome{}, err
 	}
 	o := &t.Outcome
-	o.GCCPUSource = "model"
+	o.GCCPUSource = record.FromModel
 	t.Fill(func(r simulation.Report, it *record.Iteration) histogram.Sparse {
 		convertCosts(r, &it.Values)
 		convertStops(r, it)
@@ -67,26 +66,26 @@ func (c *collector) warn(o *record.Outcome, fork target.Fork, usableBytes int64)
 	const material = 0.05
 	heapBytes, properties := float64(fork.Heap.LimitBytes), c.definition.Properties
 	if float64(usableBytes) < (1-material)*heapBytes {
-		o.Warnf("heap_rounded", "the heap of %s became %s, in whole regions; give heaps as multiples of 2 MiB, or use smaller regions",
-			units.Bytes(heapBytes), units.Bytes(usableBytes))
+		o.Warn(warn.HeapRounded(fork.Heap.LimitBytes, usableBytes))
 	}
 	// Each iteration's cost is exact, but a cycle more or less must not swing the mean.
 	if cycles := o.Sum(record.GCCycles); !properties.NeverFrees && !properties.FreesAtOnce && cycles < target.MinCycles {
-		target.WarnFewCycles(o, fork, cycles, fmt.Sprintf(
-			"%s in all the measured iterations is too few for a steady figure", units.Count(int(cycles), "GC cycle")))
+		target.WarnFewCycles(o, fork, warn.FewCycles, int(cycles), cycles)
 	}
 	// Promotion runs up a debt that only an old cycle pays. About half the spare heap is the old generation's.
 	live := fork.Program.Footprint(c.Format(fork.Heap.LimitBytes)).Live
 	cyclesOwed := o.Sum(record.PromotedBytes) / ((heapBytes - live.Bytes) / 2)
 	if o.Sum(record.GCFullCycles) == 0 && cyclesOwed*live.Objects > material*o.Sum(record.MarkedObjects) {
-		o.Warnf("old_uncollected", "%s was promoted and no old cycle ran, so that cost and its pauses are missing; run about %s iterations to see one",
-			units.Bytes(o.Sum(record.PromotedBytes)), units.Short(math.Ceil(float64(fork.Schedule.Measured)*max(2, 1/cyclesOwed))))
+		o.Warn(warn.OldUncollected(o.Sum(record.PromotedBytes), math.Ceil(float64(fork.Schedule.Measured)*max(2, 1/cyclesOwed))))
 	}
 }
 
+// GCAccounts are the kinds of work that count as GC CPU in the model.
+var GCAccounts = []simulation.Account{simulation.Pause, simulation.Concurrent, simulation.IdleMarking, simulation.Assist}
+
 func convertCosts(r simulation.Report, v *record.Values) {
 	for metric, accounts := range map[record.Metric][]simulation.Account{
-		record.GCCPU:           {simulation.Pause, simulation.Concurrent, simulation.IdleMarking, simulation.Assist},
+		record.GCCPU:           GCAccounts,
 		record.GCPauseCPU:      {simulation.Pause},
 		record.GCAssistCPU:     {simulation.Assist},
 		record.GCConcurrentCPU: {simulation.Concurrent, simulation.IdleMarking},

@@ -36,7 +36,7 @@ type Process struct {
 
 type thread struct {
 	name           string
-	sightings      int
+	timesSeen      int
 	runNs, delayNs int64
 }
 
@@ -149,8 +149,8 @@ func (w *Watcher) readThreads(pid int, p *Process) {
 			t = &thread{}
 		}
 		// A thread starts under its creator's name, and soon takes its own.
-		t.sightings++
-		if t.sightings <= 2 {
+		t.timesSeen++
+		if t.timesSeen <= 2 {
 			if name := strings.TrimSpace(read(pid, dir+"/comm")); name != "" {
 				t.name = name
 				if len(p.ThreadNames) < maxNames && !slices.Contains(p.ThreadNames, name) {

@@ -6,6 +6,7 @@ import (
 	"github.com/montanaflynn/stats"
 
 	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/record"
 )
@@ -27,15 +28,15 @@ func CheckSoftLimit(o *record.Outcome, fork Fork, format program.Format) {
 	}
 }
 
-// WarnFewCycles warns that got cycles are too few, and says how many requests would give enough.
-func WarnFewCycles(o *record.Outcome, fork Fork, got float64, problem string) {
+// WarnFewCycles adds the warning that word gives for that many cycles, with the requests that would raise got to enough.
+func WarnFewCycles(o *record.Outcome, fork Fork, word func(int, warn.Remedy) record.Warning, cycles int, got float64) {
 	if fork.Program.Loop != nil {
 		return // a loop is run for its own cost, and often with the collector idle on purpose
 	}
-	remedy := "raise requests, or use a smaller heap"
+	remedy := warn.MoreRequests
 	if got > 0 {
 		// Twice the least leaves room for iterations that fall short of the mean.
-		remedy = "raise requests to about " + units.Digits(float64(fork.Program.Requests)*max(2, 2*MinCycles/got), 2)
+		remedy = warn.RaiseRequestsTo(float64(fork.Program.Requests) * max(2, 2*MinCycles/got))
 	}
-	o.Warnf(FewCycles, "%s; %s", problem, remedy)
+	o.Warn(word(cycles, remedy))
 }
