@@ -148,8 +148,8 @@ type forkID struct {
 func (r *Run) readJournal(path string, journal io.Reader) error {
 	seen := map[forkID]int{}
 	number := 0
-	for decoded := range decodeLines(journal) {
-		line, readErr, fork, err := decoded.text, decoded.readErr, decoded.fork, decoded.err
+	for line := range decodeLines(journal) {
+		fork, readErr := line.fork, line.readErr
 		number++
 		if readErr != nil && !errors.Is(readErr, io.EOF) {
 			return textfile.Explain(path, readErr)
@@ -160,10 +160,10 @@ func (r *Run) readJournal(path string, journal io.Reader) error {
 		}
 		id := forkID{fork.Key(), fork.Fork}
 		switch {
-		case len(bytes.TrimSpace(line)) == 0:
-		case err != nil && readErr != nil:
+		case len(bytes.TrimSpace(line.text)) == 0:
+		case line.err != nil && readErr != nil:
 			r.Damage = append(r.Damage, where+": the last line is torn, so its fork is left out; run --resume repeats it")
-		case err != nil || fork.FormatVersion < 1 || !slices.Contains(Statuses, fork.Status):
+		case line.err != nil || fork.FormatVersion < 1 || !slices.Contains(Statuses, fork.Status):
 			r.Damage = append(r.Damage, where+": the line is damaged, so its fork is left out; run --resume repeats it")
 		case seen[id] > 0:
 			r.Damage = append(r.Damage, fmt.Sprintf("%s: the line repeats the fork on line %d, and is left out", where, seen[id]))
@@ -194,8 +194,9 @@ func decodeLines(journal io.Reader) iter.Seq[*journalLine] {
 			for size := 0; size < batchBytes && !ended; {
 				line := &journalLine{fork: new(Fork)}
 				line.text, line.readErr = lines.ReadBytes('\n')
-				// Each line counts for its goroutine's stack too.
-				batch, size, ended = append(batch, line), size+len(line.text)+bufferBytes, line.readErr != nil
+				batch = append(batch, line)
+				size += len(line.text) + bufferBytes // each line counts for its goroutine's stack too
+				ended = line.readErr != nil
 				decoding.Go(func() { line.err = json.Unmarshal(line.text, line.fork) })
 			}
 			decoding.Wait()

@@ -64,6 +64,17 @@ func (c Command) Cmd(ctx context.Context) *exec.Cmd {
 	return cmd
 }
 
+// Output runs cmd to its end, on any CPU, and returns what it wrote.
+func Output(cmd *exec.Cmd) (stdout, stderr string, err error) {
+	var out, errOut strings.Builder
+	cmd.Stdout, cmd.Stderr = &out, &errOut
+	wait, err := Start(cmd, nil)
+	if err == nil {
+		err = wait()
+	}
+	return out.String(), errOut.String(), err
+}
+
 // Report is what a kind of fork sends after each iteration.
 type Report interface {
 	// CPUSeconds is the cost that warm-up detection watches.
@@ -75,9 +86,9 @@ type Transcript[Ready any, R Report] struct {
 	// Ready is nil if the fork failed in set-up.
 	Ready   *Ready
 	Reports []R
-	// HeardNs is when Ready and then each report came, on the clock of [host.MonotonicNs].
-	HeardNs []int64
-	State   *os.ProcessState
+	// ReceivedNs is when Ready and then each report came, on the clock of [host.MonotonicNs].
+	ReceivedNs []int64
+	State      *os.ProcessState
 	// Stderr is the start of the fork's error output.
 	Stderr string
 	// Outcome has the status, the noise, and an empty iteration for each report
@@ -130,9 +141,9 @@ func Run[Job, Ready any, R Report](ctx context.Context, command Command, job Job
 	pace := pacer{schedule: fork.Schedule}
 	// A fork that has died refuses what is written; its exit says why.
 	_, _ = stdin.Write(append(jobLine, '\n', byte(pace.next())))
-	failure, talkErr := t.converse(stdin, stdout, &pace)
+	failure, protocolErr := t.readMessages(stdin, stdout, &pace)
 	timedOut := errors.Is(limited.Err(), context.DeadlineExceeded)
-	if talkErr != nil {
+	if protocolErr != nil {
 		cancel()
 	}
 	exitErr := wait()
@@ -148,8 +159,8 @@ func Run[Job, Ready any, R Report](ctx context.Context, command Command, job Job
 		o.Status, o.Reason = record.OOM, failure.Reason
 	case failure != nil:
 		o.Status, o.Reason = record.Crashed, failure.Reason
-	case talkErr != nil && !timedOut:
-		o.Status, o.Reason = record.Crashed, talkErr.Error()
+	case protocolErr != nil && !timedOut:
+		o.Status, o.Reason = record.Crashed, protocolErr.Error()
 	case done && exitErr == nil:
 		o.Status = record.OK
 	case timedOut:
@@ -157,7 +168,7 @@ func Run[Job, Ready any, R Report](ctx context.Context, command Command, job Job
 		o.Reason = fmt.Sprintf("stopped at the timeout of %s, after %s; raise timeout, or give it more heap or fewer requests",
 			fork.Timeout, units.Count(len(t.Reports), "iteration"))
 	default:
-		o.Status, o.Reason = explainDeath(exitErr, strings.TrimSpace(stderr.String()+"\n"+t.remarks.String()))
+		o.Status, o.Reason = explainExit(exitErr, strings.TrimSpace(stderr.String()+"\n"+t.remarks.String()))
 	}
 	for i, step := range pace.steps {
 		if i < len(t.Reports) || i == len(t.Reports) && !o.Status.Completed() {
@@ -176,9 +187,9 @@ func Run[Job, Ready any, R Report](ctx context.Context, command Command, job Job
 	return t, nil
 }
 
-// converse reads the fork's messages until it ends. It stays one step ahead,
+// readMessages reads the fork's messages until it ends. It stays one step ahead,
 // so that the fork never waits while its collector works on unmeasured.
-func (t *Transcript[Ready, R]) converse(stdin io.Writer, stdout io.Reader, pace *pacer) (*wire.Failure, error) {
+func (t *Transcript[Ready, R]) readMessages(stdin io.Writer, stdout io.Reader, pace *pacer) (*wire.Failure, error) {
 	lines := bufio.NewReader(stdout)
 	for {
 		line, err := lines.ReadBytes('\n')
@@ -203,14 +214,14 @@ func (t *Transcript[Ready, R]) converse(stdin io.Writer, stdout io.Reader, pace 
 		default:
 			return nil, fmt.Errorf("the fork sent something unexpected: %.200q", bytes.TrimSpace(line))
 		}
-		t.HeardNs = append(t.HeardNs, host.MonotonicNs())
+		t.ReceivedNs = append(t.ReceivedNs, host.MonotonicNs())
 		if !pace.ended() {
 			_, _ = stdin.Write([]byte{byte(pace.next())}) // as for the job
 		}
 	}
 }
 
-func explainDeath(exitErr error, stderr string) (record.Status, string) {
+func explainExit(exitErr error, stderr string) (record.Status, string) {
 	reason := "the fork ended early"
 	if exitErr != nil {
 		reason = "the fork ended with " + exitErr.Error()

@@ -9,7 +9,6 @@ import (
 
 	"github.com/montanaflynn/stats"
 
-	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/warning"
 	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/measure/host"
@@ -40,7 +39,8 @@ func (a *attempt) conclude(ctx context.Context, profile *sampler.Profile) (err e
 	if a.Status == record.OK {
 		a.warnOfProcesses()
 		a.warnOfCycles()
-		a.checkSoftLimit()
+		live, _ := stats.Median(a.liveBytes) // with none it is NaN, which is over no limit
+		target.CheckLive(&a.Outcome, live, float64(cmp.Or(a.settings.HeapBytes, a.settings.MemoryLimitBytes)))
 	}
 	return err
 }
@@ -97,13 +97,5 @@ func (a *attempt) warnOfCycles() {
 		a.Warn(warn.NeverCollected(a.Args[0]))
 	case cycles < target.MinCycles:
 		a.Warn(warn.FewCycles(cycles, warn.MoreWork))
-	}
-}
-
-// checkSoftLimit marks a Go fork that finished only because its heap grew past the limit.
-func (a *attempt) checkSoftLimit() {
-	limit := float64(cmp.Or(a.settings.HeapBytes, a.settings.MemoryLimitBytes))
-	if live, err := stats.Median(a.liveBytes); err == nil && limit > 0 && live > limit {
-		a.fail(record.OverLimit, "%s was live in a heap of %s; the limit is soft, so the fork ran on in more memory", units.Bytes(live), units.Bytes(limit))
 	}
 }

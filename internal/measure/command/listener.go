@@ -45,13 +45,11 @@ func newListener(spec *Spec, trace *bufio.Writer, now func() moment) *listener {
 	return l
 }
 
-// hear takes a line, and reports whether it is the program's own.
-func (l *listener) hear(line []byte, isStderr bool) bool {
+// handleLine takes a line, and reports whether it is the program's own.
+func (l *listener) handleLine(line []byte, isStderr bool) bool {
 	if isStderr && l.spec.Runtime == Go {
 		if at := l.traceLine.FindIndex(line); at != nil {
-			l.traceArrivalNs = append(l.traceArrivalNs, host.MonotonicNs())
-			_, _ = l.trace.Write(line[at[0]:]) // Flush reports the error
-			_ = l.trace.WriteByte('\n')
+			l.addToTrace(line[at[0]:])
 			// The runtime writes a line in pieces, and the program's own output can land among them.
 			if at[0] == 0 && (bytes.HasSuffix(line, []byte(" P")) || bytes.HasSuffix(line, []byte(" P (forced)"))) {
 				return false
@@ -59,7 +57,9 @@ func (l *listener) hear(line []byte, isStderr bool) bool {
 		}
 	}
 	if isStderr && l.tracesPacer && bytes.HasPrefix(line, []byte("pacer: ")) {
-		l.keepScanWork(line)
+		if bytes.Contains(line, []byte(" B work ")) { // it says how much a cycle scanned
+			l.addToTrace(line)
+		}
 		return false
 	}
 	if isStderr && bytes.HasPrefix(line, []byte("Picked up _JAVA_OPTIONS: ")) {
@@ -72,18 +72,15 @@ func (l *listener) hear(line []byte, isStderr bool) bool {
 		l.ready <- struct{}{}
 	}
 	if l.spec.IterationEnd != nil && !l.tooMany {
-		l.bound(line)
+		l.markIteration(line)
 	}
 	return true
 }
 
-// keepScanWork adds to the trace the pacer's line that says how much a cycle scanned.
-func (l *listener) keepScanWork(line []byte) {
-	if bytes.Contains(line, []byte(" B work ")) {
-		l.traceArrivalNs = append(l.traceArrivalNs, host.MonotonicNs())
-		_, _ = l.trace.Write(line) // Flush reports the error
-		_ = l.trace.WriteByte('\n')
-	}
+func (l *listener) addToTrace(line []byte) {
+	l.traceArrivalNs = append(l.traceArrivalNs, host.MonotonicNs())
+	_, _ = l.trace.Write(line) // Flush reports the error
+	_ = l.trace.WriteByte('\n')
 }
 
 func (l *listener) saysOutOfMemory(line []byte, isStderr bool) bool {
@@ -97,8 +94,8 @@ func (l *listener) saysOutOfMemory(line []byte, isStderr bool) bool {
 	return !bytes.Contains(line, []byte("OnOutOfMemoryError")) && jvmfacts.RanOutOfMemory(string(line))
 }
 
-// bound ends an iteration at a line, starts one, or both.
-func (l *listener) bound(line []byte) {
+// markIteration ends an iteration at a line, starts one, or both.
+func (l *listener) markIteration(line []byte) {
 	ends := l.opened != nil && l.spec.IterationEnd.Match(line)
 	starts := ends
 	if l.spec.IterationStart != nil {

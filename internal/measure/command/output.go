@@ -91,8 +91,8 @@ func (o *output) finish() error {
 		}
 	}
 	// A process that could not be killed may hold a pipe open.
-	const patience = 5 * time.Second
-	defer time.AfterFunc(patience, closeAll).Stop()
+	const grace = 5 * time.Second
+	defer time.AfterFunc(grace, closeAll).Stop()
 	o.readers.Wait()
 	closeAll()
 	return o.err
@@ -103,9 +103,9 @@ func (o *output) ending() string {
 	const maxLines, maxLineLength = 8, 300
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	what, lines := "error output", someLines(o.stderr)
+	what, lines := "error output", nonBlankLines(o.stderr)
 	if len(lines) == 0 {
-		what, lines = "output", someLines(o.stdout)
+		what, lines = "output", nonBlankLines(o.stdout)
 	}
 	if len(lines) == 0 {
 		return "; it wrote nothing"
@@ -124,7 +124,7 @@ func (o *output) ending() string {
 	return "; its " + what + " ends:\n    " + strings.Join(shown, "\n    ")
 }
 
-func someLines(text []byte) (lines []string) {
+func nonBlankLines(text []byte) (lines []string) {
 	for line := range strings.Lines(string(text)) {
 		line = strings.TrimSpace(line)
 		if line != "" {

@@ -116,7 +116,7 @@ func (a *attempt) run(ctx context.Context) (err error) {
 		return err
 	}
 	a.lines = newListener(&a.Spec, bufio.NewWriter(trace), a.now)
-	a.out.onLine = a.lines.hear
+	a.out.onLine = a.lines.handleLine
 
 	limited, cancel := context.WithTimeout(ctx, a.fork.Timeout)
 	defer cancel()
@@ -150,7 +150,7 @@ func (a *attempt) run(ctx context.Context) (err error) {
 	if err != nil || ctx.Err() != nil {
 		return err
 	}
-	a.judge(ended)
+	a.setStatus(ended)
 	noise.Stop(a.process.Exit.State, &a.Outcome)
 	return a.conclude(ctx, profile)
 }
@@ -174,15 +174,15 @@ func (a *attempt) now() moment {
 
 // stop ends a program that would run on: politely, and then not.
 func stop(process *keeper.Process) {
-	const patience = 2 * time.Second
+	const grace = 2 * time.Second
 	process.Terminate()
-	limited, cancel := context.WithTimeout(context.Background(), patience)
+	limited, cancel := context.WithTimeout(context.Background(), grace)
 	defer cancel()
 	await(limited, process)
 }
 
-// judge gives a status to a fork that has none yet.
-func (a *attempt) judge(ended bool) {
+// setStatus gives a status to a fork that has none yet.
+func (a *attempt) setStatus(ended bool) {
 	name, failure := a.Args[0], a.process.Exit.Failure
 	switch {
 	// A program may catch the error and exit with 0, or hang, with its work undone.

@@ -99,14 +99,14 @@ func (a *attempt) runLoad(ctx context.Context, out *output, cpus []int) (keeper.
 	load.Kill()
 	err = out.finish()
 	// When a server dies its load fails first, and the server has the better explanation.
-	var patience time.Duration
+	var grace time.Duration
 	if load.Exit.Failure != "" && a.Status == record.OK {
-		patience = 200 * time.Millisecond
+		grace = 200 * time.Millisecond
 	}
 	select {
 	case <-a.process.Done:
 		a.serverEnded("under load")
-	case <-time.After(patience):
+	case <-time.After(grace):
 	}
 	if load.Exit.Failure != "" {
 		a.fail(record.Crashed, "the load, %s, ended with %s%s", a.Load[0], load.Exit.Failure, out.ending())

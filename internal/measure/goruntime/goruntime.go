@@ -130,7 +130,7 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 		addSamples(o, job.ProfilePath)
 	}
 	if samples != nil {
-		addOutsideSamples(o, samples, t.HeardNs, t.State)
+		addOutsideSamples(o, samples, t.ReceivedNs, t.State)
 	}
 	return *o, nil
 }

@@ -1,21 +1,16 @@
 package goruntime
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"debug/buildinfo"
 	"embed"
 	"fmt"
 	"go/version"
-	"io/fs"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/analyze/histogram"
@@ -44,8 +39,8 @@ func (b build) checked(d *yamldoc.Decoder) build {
 }
 
 // driverSource returns the files of a module that builds the driver alone.
-func driverSource(goVersion string) (map[string][]byte, error) {
-	files := map[string][]byte{
+func driverSource(goVersion string) (target.Source, error) {
+	files := target.Source{
 		// The go line picks the runtime's default settings, so it must be the toolchain's own.
 		"go.mod":  fmt.Appendf(nil, "module %s\n\ngo %s\n", module, strings.TrimPrefix(version.Lang(goVersion), "go")),
 		"main.go": fmt.Appendf(nil, "package main\n\nimport \"%s/internal/measure/goruntime/driver\"\n\nfunc main() { driver.Main() }\n", module),
@@ -54,13 +49,7 @@ func driverSource(goVersion string) (map[string][]byte, error) {
 		"internal/measure/goruntime/driver": driver.Source, "internal/measure/wire": wire.Source,
 		"internal/analyze/histogram": histogram.Source, "internal/model/program": program.Source,
 	} {
-		names, err := fs.Glob(source, "*.go")
-		for _, name := range names {
-			if err == nil && !strings.HasSuffix(name, "_test.go") {
-				files[dir+"/"+name], err = source.ReadFile(name)
-			}
-		}
-		if err != nil {
+		if err := files.Add(dir, source, "*.go"); err != nil {
 			return nil, err
 		}
 	}
@@ -102,16 +91,11 @@ func (b build) goCommand(ctx context.Context, dir string, args ...string) (strin
 	cmd.Dir = dir
 	cmd.Env = append(os.Environ(), "GOTOOLCHAIN="+cmp.Or(t.Version, "local"), "GOEXPERIMENT="+t.Experiment,
 		"GOROOT=", "GOFLAGS=-buildvcs=false", "GOWORK=off", "CGO_ENABLED=0", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
-	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	wait, err := child.Start(cmd, nil)
-	if err == nil {
-		err = wait()
-	}
+	stdout, stderr, err := child.Output(cmd)
 	if err != nil {
-		return "", cmp.Or(ctx.Err(), b.refusal(cmp.Or(strings.TrimSpace(stderr.String()), err.Error())))
+		return "", cmp.Or(ctx.Err(), b.refusal(cmp.Or(strings.TrimSpace(stderr), err.Error())))
 	}
-	return strings.TrimSpace(stdout.String()), nil
+	return strings.TrimSpace(stdout), nil
 }
 
 func (b build) refusal(cause string) error {
@@ -141,13 +125,8 @@ func (b build) driver(ctx context.Context) (path, goVersion string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	digest := sha256.New()
-	fmt.Fprintln(digest, settings)
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		fmt.Fprintf(digest, "%s\n%s", name, files[name])
-	}
 	// Windows needs the suffix, and nothing else minds it.
-	path = filepath.Join(cache, fmt.Sprintf("%x.exe", digest.Sum(nil)[:12]))
+	path = filepath.Join(cache, files.Digest(settings)+".exe")
 	// Building every time lets the go command's own cache notice a toolchain that was edited in place.
 	if err := b.compile(ctx, cache, files, path); err != nil {
 		return "", "", err
@@ -159,18 +138,12 @@ func (b build) driver(ctx context.Context) (path, goVersion string, err error) {
 	return path, info.GoVersion, nil
 }
 
-func (b build) compile(ctx context.Context, cache string, files map[string][]byte, path string) error {
-	dir, err := os.MkdirTemp(cache, "build-")
+func (b build) compile(ctx context.Context, cache string, files target.Source, path string) error {
+	dir, remove, err := files.Unpack(cache)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.RemoveAll(dir) }() // what is left is only cache
-	for name, text := range files {
-		name = filepath.Join(dir, name)
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, text, 0o666)); err != nil {
-			return err
-		}
-	}
+	defer remove()
 	if _, err := b.goCommand(ctx, dir, "build", "-trimpath", "-o", "driver.exe", "."); err != nil {
 		return err
 	}

@@ -42,10 +42,10 @@ func (s *outsideSampler) stop() (*sampler.Profile, error) {
 }
 
 // addOutsideSamples gives all the measured iterations one share, since a report
-// can be heard a few milliseconds after its iteration ended.
-func addOutsideSamples(o *record.Outcome, p *sampler.Profile, heardNs []int64, state *os.ProcessState) {
+// can arrive a few milliseconds after its iteration ended.
+func addOutsideSamples(o *record.Outcome, p *sampler.Profile, receivedNs []int64, state *os.ProcessState) {
 	first := len(o.Iterations) - len(o.Measured(record.ProcessCPU))
-	counts, _ := p.Between(heardNs[first], heardNs[len(heardNs)-1])
+	counts, _ := p.Between(receivedNs[first], receivedNs[len(receivedNs)-1])
 	samples, visible := float64(counts.Total()), 1.0
 	if !p.Kernel {
 		visible = state.UserTime().Seconds() / (state.UserTime() + state.SystemTime()).Seconds()

@@ -4,7 +4,6 @@
 package gotest
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -49,17 +48,12 @@ func Output(ctx context.Context, dir string, env []string, args ...string) (stri
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
 	cmd.Dir, cmd.WaitDelay = dir, time.Second
 	cmd.Env = append(cmd.Environ(), env...)
-	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	wait, err := child.Start(cmd, nil)
-	if err == nil {
-		err = wait()
-	}
+	stdout, stderr, err := child.Output(cmd)
 	if err == nil || errors.Is(err, exec.ErrWaitDelay) { // a build tool may leave a daemon
-		return strings.TrimSpace(stdout.String()), nil
+		return strings.TrimSpace(stdout), nil
 	}
 	const maxLines = 12
-	lines := slices.Collect(strings.Lines(strings.TrimSpace(stdout.String() + stderr.String())))
+	lines := slices.Collect(strings.Lines(strings.TrimSpace(stdout + stderr)))
 	if len(lines) > 0 {
 		err = fmt.Errorf("%s ended with %w:\n  %s", filepath.Base(args[0]), err, strings.Join(lines[max(0, len(lines)-maxLines):], "  "))
 	}

@@ -3,15 +3,9 @@ package jvm
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"embed"
-	"fmt"
-	"io/fs"
-	"maps"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/base/fault"
@@ -23,15 +17,9 @@ const mainClass = "gcbench.Driver"
 //go:embed driver/*.java
 var embedded embed.FS
 
-func driverSource() (map[string][]byte, error) {
-	files := map[string][]byte{"Nodes.java": nodesSource()}
-	names, err := fs.Glob(embedded, "driver/*.java")
-	for _, name := range names {
-		if err == nil {
-			files[path.Base(name)], err = embedded.ReadFile(name)
-		}
-	}
-	return files, err
+func driverSource() (target.Source, error) {
+	files := target.Source{"Nodes.java": nodesSource()}
+	return files, files.Add(".", embedded, "driver/*.java")
 }
 
 // driver compiles the driver, or finds it in the cache, and returns its class path.
@@ -47,30 +35,21 @@ func (j *jdk) driver(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	names := slices.Sorted(maps.Keys(files))
-	digest := sha256.New()
-	fmt.Fprintln(digest, j)
-	for _, name := range names {
-		fmt.Fprintf(digest, "%s\n%s", name, files[name])
-	}
-	classes := filepath.Join(cache, fmt.Sprintf("%x", digest.Sum(nil)[:12]))
+	classes := filepath.Join(cache, files.Digest(j.String()))
 	if _, err := os.Stat(classes); err == nil {
 		return classes, nil
 	}
 
-	dir, err := os.MkdirTemp(cache, "build-")
+	dir, remove, err := files.Unpack(cache)
 	if err != nil {
 		return "", err
 	}
-	defer func() { _ = os.RemoveAll(dir) }() // what is left is only cache
+	defer remove()
 	built := filepath.Join(dir, "classes")
 	// Joining strings the old way spares each fork the method handles of the new, in time and in heap.
 	args := []string{"-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-XDstringConcat=inline", "-proc:none", "-cp", dir, "-d", built}
-	for _, name := range names {
+	for _, name := range files.Names() {
 		args = append(args, filepath.Join(dir, name))
-		if err := os.WriteFile(filepath.Join(dir, name), files[name], 0o666); err != nil {
-			return "", err
-		}
 	}
 	if _, _, err := runTool(ctx, j.tool("javac"), args...); err != nil {
 		return "", cmp.Or(ctx.Err(), fault.Inputf("%s cannot compile the driver: %w; %s", j, err, installFix))

@@ -1,7 +1,6 @@
 package jvm
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -51,22 +50,16 @@ func command(path string, args ...string) child.Command {
 func runTool(ctx context.Context, path string, args ...string) (stdout, stderr string, err error) {
 	limited, cancel := context.WithTimeout(ctx, toolTimeout)
 	defer cancel()
-	var out, errOut bytes.Buffer
-	cmd := command(path, args...).Cmd(limited)
-	cmd.Stdout, cmd.Stderr = &out, &errOut
-	wait, err := child.Start(cmd, nil)
-	if err == nil {
-		err = wait()
-	}
+	stdout, stderr, err = child.Output(command(path, args...).Cmd(limited))
 	switch {
 	case err == nil:
-		return out.String(), errOut.String(), nil
+		return stdout, stderr, nil
 	case ctx.Err() != nil:
 		return "", "", ctx.Err()
 	case limited.Err() != nil:
 		return "", "", fmt.Errorf("it did not end in %s", toolTimeout)
 	}
-	return "", "", errors.New(cmp.Or(oneLine(errOut.String()+"\n"+out.String()), err.Error()))
+	return "", "", errors.New(cmp.Or(oneLine(stderr+"\n"+stdout), err.Error()))
 }
 
 // oneLine joins the first lines of a JVM's message, without the launcher's stock ending.

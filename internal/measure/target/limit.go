@@ -14,17 +14,16 @@ import (
 // CheckSoftLimit marks a fork over_limit if it finished only because its
 // collector let the heap grow past the limit.
 func CheckSoftLimit(o *record.Outcome, fork Fork, format program.Format) {
-	limit := float64(fork.Heap.LimitBytes)
-	if limit == 0 || o.Status != record.OK {
-		return
-	}
 	// The median misses a peak between two cycles, and the end of a leak; the program knows both.
 	live, _ := stats.Median(o.Measured(record.LiveBytes))
-	live = max(live, fork.Program.NeedBytes(format, len(o.Iterations)))
-	if live > limit {
+	CheckLive(o, max(live, fork.Program.NeedBytes(format, len(o.Iterations))), float64(fork.Heap.LimitBytes))
+}
+
+// CheckLive marks a fork over_limit if more was live than its soft limit, where it has one.
+func CheckLive(o *record.Outcome, liveBytes, limitBytes float64) {
+	if o.Status == record.OK && limitBytes > 0 && liveBytes > limitBytes {
 		o.Status = record.OverLimit
-		o.Reason = fmt.Sprintf("%s was live in a heap of %s; the limit is soft, so the fork ran on in more memory",
-			units.Bytes(live), units.Bytes(limit))
+		o.Reason = fmt.Sprintf("%s was live in a heap of %s; the limit is soft, so the fork ran on in more memory", units.Bytes(liveBytes), units.Bytes(limitBytes))
 	}
 }
 
