@@ -23,7 +23,7 @@ func ExampleWrite() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = os.RemoveAll(dir) }()
 
 	if err := reports.Write(mustOpen("testdata/after.csv"), dir, reports.Baseline("go")); err != nil {
 		fmt.Println(err)

@@ -51,7 +51,7 @@ func (r *Run) Cells() []Cell {
 			Basis: string(c.Basis), Status: string(c.Status), Forks: len(c.Forks), FailedForks: len(c.Failed), summary: c,
 		}
 		for _, w := range c.Warnings {
-			cell.Warnings = append(cell.Warnings, Warning{Code: string(w.Code), Message: w.Message})
+			cell.Warnings = append(cell.Warnings, Warning{Code: w.Code, Message: w.Message})
 		}
 		cells = append(cells, cell)
 	}
