@@ -180,7 +180,7 @@ func setFromTrace(span *logspan.Span, w window, v *record.Values) {
 	}
 	t := span.Trace
 	classes := gocpu.Window{DedicatedNs: float64(t.Background), IdleNs: float64(t.Idle), AssistNs: float64(t.Assist), PauseNs: float64(t.Pause)}
-	target.SetGoCPU(v, classes, scale/1e9)
+	target.SetGoCPU(v, classes, scale, 1e9)
 }
 
 // Above this part of the samples or cycles, those that are missing or foreign can move a share by a point or two.

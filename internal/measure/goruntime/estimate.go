@@ -52,7 +52,7 @@ func convert(r driver.Report, w gocpu.Window, fork target.Fork, it *record.Itera
 		seconds(record.MutatorCPU, r.MutatorCPUNs)
 	}
 	// With no window, no cycle ended in the whole fork: there was no GC to pay for.
-	target.SetGoCPU(v, w, r.CPUSeconds()/max(w.TotalNs(), 1))
+	target.SetGoCPU(v, w, r.CPUSeconds(), max(w.TotalNs(), 1))
 	own := windowOf(r)
 	v.Set(record.GCCPURuntime, own.GCNs()/1e9)
 	v.Set(record.RuntimeCPURatio, own.TotalNs()/float64(r.ProcessCPUNs))

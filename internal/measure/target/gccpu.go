@@ -6,14 +6,14 @@ import (
 	"github.com/gcbench/gcbench/internal/record"
 )
 
-// SetGoCPU sets GC CPU and its parts from the Go runtime's classes, scaled to the CPU time that they stand for.
-func SetGoCPU(v *record.Values, w gocpu.Window, secondsPerNs float64) {
-	v.Set(record.GCCPU, secondsPerNs*w.GCNs())
-	v.Set(record.GCPauseCPU, secondsPerNs*w.PauseNs)
-	v.Set(record.GCAssistCPU, secondsPerNs*w.AssistNs)
-	v.Set(record.GCConcurrentCPU, secondsPerNs*(w.DedicatedNs+w.IdleNs))
-	v.Set(record.GCDedicatedCPU, secondsPerNs*w.DedicatedNs)
-	v.Set(record.GCIdleCPU, secondsPerNs*w.IdleNs)
+// SetGoCPU sets GC CPU and its parts from the Go runtime's classes. perNs of its time stands for that many seconds of CPU.
+func SetGoCPU(v *record.Values, w gocpu.Window, seconds, perNs float64) {
+	v.Set(record.GCCPU, seconds*w.GCNs()/perNs)
+	v.Set(record.GCPauseCPU, seconds*w.PauseNs/perNs)
+	v.Set(record.GCAssistCPU, seconds*w.AssistNs/perNs)
+	v.Set(record.GCConcurrentCPU, seconds*(w.DedicatedNs+w.IdleNs)/perNs)
+	v.Set(record.GCDedicatedCPU, seconds*w.DedicatedNs/perNs)
+	v.Set(record.GCIdleCPU, seconds*w.IdleNs/perNs)
 }
 
 // SetImplicitCPU sets the cost of barriers and sweeping from a Go program's samples.
