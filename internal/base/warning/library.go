@@ -1,4 +1,5 @@
-package warning //nolint:revive // each function's message says what it is for
+//nolint:revive // each function's message says what it is for
+package warning
 
 import "time"
 

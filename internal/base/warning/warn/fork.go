@@ -1,5 +1,7 @@
 // Package warn words each warning of a run: its cause, and then its remedy.
-package warn //nolint:revive // each function's message says what it is for
+//
+//nolint:revive // each function's message says what it is for
+package warn
 
 import (
 	"fmt"

@@ -1,4 +1,5 @@
-package warn //nolint:revive // each function's message says what it is for
+//nolint:revive // each function's message says what it is for
+package warn
 
 import (
 	"time"
