@@ -9,10 +9,10 @@ import (
 	"github.com/gcbench/gcbench/internal/analyze/compare"
 	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/base/fault"
-	"github.com/gcbench/gcbench/internal/plan"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/reports"
 	"github.com/gcbench/gcbench/results"
+	"github.com/gcbench/gcbench/runner"
 )
 
 // againstFlags make run a gate.
@@ -32,35 +32,26 @@ func (f *againstFlags) add(cmd *cobra.Command) {
 	}
 }
 
-// apply checks the flags before anything runs, and gives the plan its second side.
-func (f *againstFlags) apply(cmd *cobra.Command, p *plan.Plan) error {
+// runOptions checks the flags before anything runs.
+func (f *againstFlags) runOptions(cmd *cobra.Command) ([]runner.Option, error) {
 	if !cmd.Flags().Changed("against") {
 		for _, name := range gateFlagNames {
 			if cmd.Flags().Changed(name) {
-				return fault.Inputf("--%s is for a gate; add --against REF, or give it to compare", name)
+				return nil, fault.Inputf("--%s is for a gate; add --against REF, or give it to compare", name)
 			}
 		}
-		return nil
+		return nil, nil
 	}
 	options, err := f.options()
-	switch {
-	case err != nil:
-		return err
-	case strings.TrimSpace(f.ref) == "":
-		return fault.Inputf("--against is empty; give a branch, a tag or a hash, such as origin/main")
-	case p.Forks < 2:
-		return fault.Inputf("--against: one fork allows no test; set forks to 6 or more")
+	if !cmd.Flags().Changed("metric") {
+		options.Metrics = nil
 	}
-	p.Against = &record.Against{Ref: strings.TrimSpace(f.ref), Threshold: options.Threshold}
-	if cmd.Flags().Changed("metric") {
-		p.Against.Metrics = compare.Columns(options.Metrics)
-	}
-	return nil
+	return []runner.Option{runner.Against(f.ref, options.Threshold, compare.Columns(options.Metrics)...)}, err
 }
 
 // again returns the flags that resume the run. They name the commit, since a branch may move.
-func (f *againstFlags) again(cmd *cobra.Command, p *plan.Plan) (text string) {
-	if p.Against == nil {
+func (f *againstFlags) again(cmd *cobra.Command, against *record.Against) (text string) {
+	if against == nil {
 		return ""
 	}
 	values := []string{strings.Join(f.metrics, ","), f.threshold, f.failOn}
@@ -69,7 +60,7 @@ func (f *againstFlags) again(cmd *cobra.Command, p *plan.Plan) (text string) {
 			text += " --" + name + " " + escape.Shell(values[i])
 		}
 	}
-	return " --against " + p.Against.Commit + text
+	return " --against " + against.Commit + text
 }
 
 func (f *againstFlags) gate(cmd *cobra.Command, run *results.Run) error {

@@ -17,13 +17,14 @@ import (
 
 	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/base/fault"
-	"github.com/gcbench/gcbench/internal/measure/catalog"
+	"github.com/gcbench/gcbench/internal/base/version"
+	"github.com/gcbench/gcbench/runner"
 )
 
 // Main runs the command in os.Args and exits. Call it first thing in main:
 // gcbench starts its own executable again for each fork.
 func Main() {
-	catalog.ServeIfFork()
+	runner.Init()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// After the first signal, a second one ends the process at once.
 	context.AfterFunc(ctx, stop)
@@ -67,7 +68,7 @@ latency, with a confidence interval for each figure.
 Exit codes: 0 done, 1 a gate failed, 2 bad input, 3 the work could not be done,
 130 interrupted.`,
 		Example:       "  gcbench run quick",
-		Version:       version(),
+		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

@@ -12,9 +12,9 @@ import (
 	"github.com/gcbench/gcbench/internal/analyze/compare"
 	"github.com/gcbench/gcbench/internal/measure/catalog"
 	"github.com/gcbench/gcbench/internal/model/calibration"
+	"github.com/gcbench/gcbench/internal/model/compile"
 	"github.com/gcbench/gcbench/internal/plan"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/workloads"
 )
 
 // addCompletions says what a shell offers for each argument and flag. What is not listed gets nothing.
@@ -23,7 +23,7 @@ func addCompletions(root *cobra.Command) {
 	files := cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
 	folders := cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 	runs, calibrations := filesEnding("csv"), filesEnding("json")
-	sweeps, builtIn := plan.Ready.Names(), workloads.BuiltIn.Names()
+	sweeps, builtIn := plan.Ready.Names(), compile.BuiltIn.Names()
 
 	arguments := map[string]cobra.CompletionFunc{
 		"init": first(1, folders), "schema": first(1, oneOf(fileKinds...)), "list": first(1, completeCollector),

@@ -2,14 +2,12 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/tools/diagnose"
@@ -101,9 +99,7 @@ func (f diagnoseFlags) diagnose(cmd *cobra.Command, args []string) (*diagnose.Di
 	job := diagnose.Job{
 		Spec: programSpec(cmd, &problems, args[dash:]), Timeout: parsedFlag(cmd, &problems, "timeout", positive(units.ParseDuration)),
 		Files: inputs, NoHistogram: f.noHistogram,
-		Notef: func(format string, args ...any) {
-			fmt.Fprintln(cmd.ErrOrStderr(), escape.Terminal(fmt.Sprintf(format, args...)))
-		},
+		Note: newProgress(cmd.ErrOrStderr()).Note,
 	}
 	if len(problems) > 0 {
 		return nil, fault.Input(errors.Join(problems...))

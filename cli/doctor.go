@@ -1,17 +1,13 @@
 package cli
 
 import (
-	"fmt"
-	"math"
-	"strconv"
-
 	"github.com/spf13/cobra"
 
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/units"
-	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/measure/host"
-	"github.com/gcbench/gcbench/internal/measure/sampler"
+	"github.com/gcbench/gcbench/internal/plan"
+	"github.com/gcbench/gcbench/internal/render/table"
 	"github.com/gcbench/gcbench/internal/tools/accuracy"
 )
 
@@ -30,10 +26,14 @@ The profile is sampled from outside where the host allows it, and is otherwise p
   gcbench doctor --accuracy`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if checkAccuracy {
-				return doctorAccuracy(cmd)
+			if !checkAccuracy {
+				return doctorHost(cmd, changesOnly)
 			}
-			return doctorHost(cmd, changesOnly)
+			heap, err := plan.ParseHeap(cmd.Flag("heap").Value.String())
+			if err != nil {
+				return fault.Inputf("--heap: %w", err)
+			}
+			return accuracy.Check(cmd.Context(), heap, cmd.OutOrStdout(), newProgress(cmd.ErrOrStderr()).Note)
 		},
 	}
 	cmd.Flags().BoolVar(&checkAccuracy, "accuracy", false, "check gc_share against a CPU profile on this host")
@@ -49,59 +49,26 @@ func doctorHost(cmd *cobra.Command, changesOnly bool) error {
 	if err != nil {
 		return err
 	}
-	out := newColumns(cmd.OutOrStdout())
+	out := table.NewPrinter(cmd.OutOrStdout())
 	if changesOnly {
 		for _, f := range findings {
 			for _, change := range f.Changes {
-				out.linef("%s %s", change.Path, change.Value)
+				out.Linef("%s %s", change.Path, change.Value)
 			}
 		}
 		return out.Flush()
 	}
-	out.linef("%s\n", machine.Host)
+	out.Linef("%s\n", machine.Host)
 	problems := 0
 	for _, f := range findings {
 		if f.Fix == "" {
-			out.row("ok", f.Topic, f.State)
+			out.Row("ok", f.Topic, f.State)
 			continue
 		}
 		problems++
-		out.row("warn", f.Topic, f.State)
-		out.row("", "", "fix: "+f.Fix)
+		out.Row("warn", f.Topic, f.State)
+		out.Row("", "", "fix: "+f.Fix)
 	}
-	out.linef("\n%s.", units.Count(problems, "warning"))
+	out.Linef("\n%s.", units.Count(problems, "warning"))
 	return out.Flush()
-}
-
-func doctorAccuracy(cmd *cobra.Command) error {
-	progress := newProgress(cmd.ErrOrStderr())
-	noSampler := sampler.Available()
-	trials, err := accuracy.Check(cmd.Context(), yamldoc.Word("--heap", cmd.Flag("heap").Value.String()), noSampler == nil, host.Probe(), progress)
-	progress.finish()
-	if err != nil {
-		return err
-	}
-	out := newColumns(cmd.OutOrStdout())
-	out.linef("GC's share of process CPU, in percent")
-	out.row("workload", "heap", "busy loops", "profile", "gc_share", "difference", "raw counters", "CPU profiled")
-	worst := 0.0
-	for _, t := range trials {
-		percent := func(share float64) string { return fmt.Sprintf("%.1f", 100*share) }
-		out.row(t.Workload, t.Heap, strconv.Itoa(t.BusyLoops), percent(t.Sampled), percent(t.Estimated),
-			fmt.Sprintf("%+.1f", 100*(t.Estimated-t.Sampled)), percent(t.Raw), percent(t.Coverage))
-		worst = max(worst, math.Abs(t.Estimated-t.Sampled))
-	}
-	if noSampler == nil {
-		out.linef("The profile was sampled from outside, on a timer of its own.")
-	} else {
-		out.linef("The profile is pprof's, which a busy host biases, because %v.", noSampler)
-	}
-	out.linef("The largest difference is %.1f points; the limit is %.0f.", 100*worst, 100*accuracy.Tolerance)
-	if err := out.Flush(); err != nil || worst <= accuracy.Tolerance {
-		return err
-	}
-	if noSampler == nil {
-		return fault.Gatef("gc_share is off here; measure on a quiet host, and where a fork carries off_cpu, rely on the range that it gives")
-	}
-	return fault.Gatef("gc_share and the profile disagree here; where under 90%% of the CPU was profiled, the profile may be the one that is off, so measure on a quiet host")
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -13,15 +11,13 @@ import (
 
 	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/base/fault"
-	"github.com/gcbench/gcbench/internal/base/textfile"
+	"github.com/gcbench/gcbench/internal/base/schema"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
-	"github.com/gcbench/gcbench/internal/logs/gclog"
-	"github.com/gcbench/gcbench/internal/logs/profiles"
 	"github.com/gcbench/gcbench/internal/measure/catalog"
 	"github.com/gcbench/gcbench/internal/measure/host"
+	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/plan"
 	"github.com/gcbench/gcbench/internal/tools/fit"
-	"github.com/gcbench/gcbench/workloads"
 )
 
 type fitFlags struct {
@@ -73,22 +69,12 @@ func runFit(cmd *cobra.Command, args []string, flags fitFlags) error {
 		return fault.Input(err)
 	}
 	path := cmp.Or(flags.out, escape.FileName(options.Name)+".yaml")
-	// Trials take a while, so a file that cannot be written is refused first.
-	if err := createWorkloadFile(path, ""); err != nil {
+	inputs, err := logInputs(args, cmd.InOrStdin())
+	if err != nil {
 		return fault.Input(err)
 	}
-	if err := os.Remove(path); err != nil {
-		return err
-	}
-	log, profile, err := fitInputs(cmd, args)
+	result, err := fit.Write(cmd.Context(), path, inputs, options)
 	if err != nil {
-		return err
-	}
-	result, err := fit.Fit(cmd.Context(), log, profile, options)
-	if err != nil {
-		return err
-	}
-	if err := createWorkloadFile(path, result.File()); err != nil {
 		return err
 	}
 	printWarnings(cmd, result.Warnings)
@@ -108,53 +94,12 @@ func (f fitFlags) options(cmd *cobra.Command) (o fit.Options, err error) {
 		name = yamldoc.Word("--out", strings.TrimSuffix(filepath.Base(f.out), filepath.Ext(f.out)))
 	}
 	var d yamldoc.Decoder
+	count := schema.Int(1, program.MaxThreads)
 	o = fit.Options{
-		Name: d.Name(name, "fitted"), Heap: yamldoc.Parsed(&d, flag("heap"), o.Heap, plan.ParseFixedHeap),
-		CPUs: d.Int(flag("cpus"), 0, 1, workloads.MaxThreads), Threads: d.Int(flag("threads"), 0, 1, workloads.MaxThreads),
-		NoRun: f.noRun, Model: f.model, Kinds: catalog.Kinds(), Machine: host.Probe(), Observer: newProgress(cmd.ErrOrStderr()),
+		Name: schema.Name().Default("fitted").Read(&d, name), Heap: yamldoc.Parsed(&d, flag("heap"), plan.ParseFixedHeap),
+		CPUs: count.Read(&d, flag("cpus")), Threads: count.Read(&d, flag("threads")),
+		NoRun: f.noRun, Model: f.model, Kinds: catalog.Kinds(), Machine: host.Probe(), Note: newProgress(cmd.ErrOrStderr()).Note,
 	}
 	o.Window, err = f.window.options()
 	return o, errors.Join(d.Err(), err)
-}
-
-// fitInputs sorts the arguments into the files of a log and at most one profile.
-func fitInputs(cmd *cobra.Command, args []string) (log []gclog.Input, profile *profiles.File, err error) {
-	inputs, err := logInputs(args, cmd.InOrStdin())
-	if err != nil {
-		return nil, nil, fault.Input(err)
-	}
-	for _, input := range inputs {
-		// A pipe can be read only once, and the log's reader explains what cannot be read at all.
-		if info, err := os.Stat(input.Name); input.Reader != nil || err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-			log = append(log, input)
-			continue
-		}
-		file, err := profiles.Open(input.Name)
-		if errors.Is(err, profiles.ErrOtherText) {
-			log = append(log, input)
-			continue
-		}
-		if err == nil {
-			err = file.Want(profiles.Heap, profiles.Histogram)
-		}
-		if err != nil {
-			return nil, nil, err
-		}
-		if profile != nil {
-			return nil, nil, fault.Inputf("%s and %s are both profiles; give one, with a GC log", profile.Name, file.Name)
-		}
-		profile = file
-	}
-	if len(log) == 0 {
-		return nil, nil, fault.Inputf("%s: a %s shows no collections; give a GC log too", profile.Name, profile.Kind)
-	}
-	return log, profile, nil
-}
-
-func createWorkloadFile(path, text string) error {
-	err := textfile.Create(path, text)
-	if errors.Is(err, fs.ErrExist) {
-		return fault.Inputf("%s exists, and is never overwritten; remove it, or give another --out", path)
-	}
-	return err
 }

@@ -16,9 +16,9 @@ import (
 	"github.com/gcbench/gcbench/internal/measure/catalog"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/target"
+	"github.com/gcbench/gcbench/internal/model/compile"
 	"github.com/gcbench/gcbench/internal/plan"
 	"github.com/gcbench/gcbench/internal/plan/own"
-	"github.com/gcbench/gcbench/workloads"
 )
 
 // formats asks both the shipped schemas and the loader about a YAML file.
@@ -66,7 +66,7 @@ func (f *formats) load(kind, text string) error {
 	case own.LooksLike(root):
 		own.Decode(&d, root)
 	default:
-		workloads.Decode(&d, root)
+		compile.Decode(&d, root)
 	}
 	return errors.Join(err, d.Err())
 }

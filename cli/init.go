@@ -14,6 +14,7 @@ import (
 	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/textfile"
+	"github.com/gcbench/gcbench/internal/render/table"
 )
 
 //go:embed starter/*.yaml
@@ -45,13 +46,13 @@ Their JSON Schemas go in DIR/` + schemaDir + `, for your editor. No file is over
 				return fmt.Errorf("%w; mend that, or name another folder", err)
 			}
 			sweep := filepath.Join(dir, "sweep.yaml")
-			out := newColumns(cmd.OutOrStdout())
-			out.linef("Wrote %s and %s. Next:\n", sweep, filepath.Join(dir, "workload.yaml"))
+			out := table.NewPrinter(cmd.OutOrStdout())
+			out.Linef("Wrote %s and %s. Next:\n", sweep, filepath.Join(dir, "workload.yaml"))
 			if strings.HasPrefix(sweep, "-") {
 				sweep = "./" + sweep // or it would be read as a flag
 			}
-			out.row("gcbench check "+escape.Shell(sweep), "# prints the plan")
-			out.row("gcbench run "+escape.Shell(sweep), "# takes a few seconds")
+			out.Row("gcbench check "+escape.Shell(sweep), "# prints the plan")
+			out.Row("gcbench run "+escape.Shell(sweep), "# takes a few seconds")
 			return out.Flush()
 		},
 	}

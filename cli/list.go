@@ -9,8 +9,9 @@ import (
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/measure/catalog"
 	"github.com/gcbench/gcbench/internal/measure/target"
+	"github.com/gcbench/gcbench/internal/model/compile"
 	"github.com/gcbench/gcbench/internal/plan"
-	"github.com/gcbench/gcbench/workloads"
+	"github.com/gcbench/gcbench/internal/render/table"
 )
 
 func listCommand() *cobra.Command {
@@ -21,7 +22,7 @@ func listCommand() *cobra.Command {
   gcbench list model/parallel`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			out := newColumns(cmd.OutOrStdout())
+			out := table.NewPrinter(cmd.OutOrStdout())
 			if len(args) == 0 {
 				return cmp.Or(listAll(out), out.Flush())
 			}
@@ -29,26 +30,26 @@ func listCommand() *cobra.Command {
 			if err != nil {
 				return fault.Input(err)
 			}
-			out.linef("%s (%s): %s\n", kind.Name, kind.Basis, kind.Summary)
-			out.row("option", "default", "meaning")
-			for _, o := range kind.Options {
-				out.row(o.Name, o.Default, o.Help)
+			out.Linef("%s (%s): %s\n", kind.Name, kind.Basis, kind.Summary)
+			out.Row("option", "default", "meaning")
+			for _, o := range kind.Options() {
+				out.Row(o.Name, o.Default, o.Help)
 			}
 			return out.Flush()
 		},
 	}
 }
 
-func listAll(out columns) error {
-	out.linef("Workloads")
-	for _, name := range workloads.BuiltIn.Names() {
-		w, err := workloads.Load(name)
+func listAll(out *table.Printer) error {
+	out.Linef("Workloads")
+	for _, name := range compile.BuiltIn.Names() {
+		w, err := compile.Load(name)
 		if err != nil {
 			return err
 		}
-		out.row(w.Name, w.Description)
+		out.Row(w.Name, w.Description)
 	}
-	out.linef("\nCollectors ('gcbench list COLLECTOR' shows its options)")
+	out.Linef("\nCollectors ('gcbench list COLLECTOR' shows its options)")
 	for _, kind := range catalog.Kinds() {
 		state, summary := "available", kind.Summary
 		if kind.Available != nil {
@@ -56,9 +57,9 @@ func listAll(out columns) error {
 				state, summary = "unavailable", err.Error()
 			}
 		}
-		out.row(kind.Name, string(kind.Basis), state, summary)
+		out.Row(kind.Name, string(kind.Basis), state, summary)
 	}
-	out.linef("\nReady sweeps")
-	out.row(strings.Join(plan.Ready.Names(), ", "))
+	out.Linef("\nReady sweeps")
+	out.Row(strings.Join(plan.Ready.Names(), ", "))
 	return nil
 }

@@ -1,17 +1,10 @@
 package cli
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
-	"github.com/gcbench/gcbench/internal/base/escape"
-	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
-	"github.com/gcbench/gcbench/internal/measure/catalog"
-	"github.com/gcbench/gcbench/internal/measure/host"
-	"github.com/gcbench/gcbench/internal/plan"
-	"github.com/gcbench/gcbench/runner"
+	"github.com/gcbench/gcbench/internal/tools/minheap"
 )
 
 func minheapCommand() *cobra.Command {
@@ -47,36 +40,5 @@ func findMinheap(cmd *cobra.Command, args []string) error {
 		}
 		sweep = sweep.With(key, yamldoc.Word("--"+flag, cmd.Flag(flag).Value.String()))
 	}
-	p, err := plan.Decode(sweep, catalog.Kinds(), host.Probe())
-	if err != nil {
-		return err
-	}
-	defer p.Close()
-	r := &runner.Runner{Plan: p, Observer: newProgress(cmd.ErrOrStderr())}
-	if err = p.Prepare(cmd.Context()); err == nil {
-		err = r.SizeOwn(cmd.Context())
-	}
-	// A package's benchmarks are a cell each.
-	for i := 0; err == nil && i < len(p.Cells); i++ {
-		err = printMinheap(cmd, r, p.Cells[i])
-	}
-	return err
-}
-
-func printMinheap(cmd *cobra.Command, r *runner.Runner, c *plan.Cell) error {
-	p := r.Plan
-	found, err := r.FindMinheap(cmd.Context(), c, p.Iterations)
-	if err != nil {
-		return fmt.Errorf("%s on %s: %w", c.Workload, c.Collector.Name, err)
-	}
-	conditions := units.Count(c.Threads, "thread") + ", " + units.Count(p.Iterations, "iteration")
-	if c.Own != nil {
-		conditions = units.Count(c.CPUs, "CPU")
-	}
-	text := fmt.Sprintf("%s on %s, %s: %s (%d bytes, %s)", c.Workload, c.Collector.Name, conditions, units.Bytes(found.Bytes), found.Bytes, c.Basis)
-	if found.FailedBytes > 0 {
-		text += fmt.Sprintf("; %s ends in %s", units.Bytes(found.FailedBytes), found.Failure)
-	}
-	fmt.Fprintln(cmd.OutOrStdout(), escape.Terminal(text))
-	return nil
+	return minheap.Find(cmd.Context(), sweep, cmd.OutOrStdout(), newProgress(cmd.ErrOrStderr()).Note)
 }

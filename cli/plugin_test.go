@@ -46,14 +46,15 @@ func registerFaulty() {
 	add("retries", func(*collectors.Machine, *collectors.Thread, collectors.Ref) { fmt.Println("chatter") })
 }
 
-func TestExamplePlugInRunsFromAnotherModule(t *testing.T) {
-	t.Parallel()
+// buildElsewhere builds an example as another module, which cannot import internal packages, and returns a way to run it there.
+func buildElsewhere(t *testing.T, example, sweep string) (dir string, run func(args ...string) string) {
+	t.Helper()
 	root, err := filepath.Abs("..")
 	if err != nil {
 		t.Fatal(err)
 	}
-	dir := t.TempDir()
-	run := func(name string, args ...string) string {
+	dir = t.TempDir()
+	execute := func(name string, args ...string) string {
 		t.Helper()
 		cmd := exec.Command(name, args...)
 		cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOWORK=off", host.LockDirVariable+"="+t.TempDir())
@@ -63,25 +64,43 @@ func TestExamplePlugInRunsFromAnotherModule(t *testing.T) {
 		}
 		return string(out)
 	}
-	if err := os.CopyFS(dir, os.DirFS("../examples/semispace")); err != nil {
+	if err := os.CopyFS(dir, os.DirFS("../examples/"+example)); err != nil {
 		t.Fatal(err)
 	}
 	// Starting from gcbench's own requirements spares the test the network.
-	files := map[string]string{
-		"go.mod": readFile(t, "../go.mod"), "go.sum": readFile(t, "../go.sum"),
-		"sweep.yaml": "workloads: {name: w, requests: 50, objects: {count: 100, size: 4096}}\ncollectors: {use: model/semispace, workers: 2}\nheaps: 4MiB\ncpus: 2\n",
-	}
-	for name, text := range files {
+	for name, text := range map[string]string{"go.mod": readFile(t, "../go.mod"), "go.sum": readFile(t, "../go.sum"), "sweep.yaml": sweep} {
 		writeFile(t, filepath.Join(dir, name), text)
 	}
 	const module = "github.com/gcbench/gcbench"
-	run("go", "mod", "edit", "-module=example.com/mine", "-require="+module+"@v0.0.0", "-replace="+module+"="+root)
-	run("go", "build", "-o", "mine.exe", ".")
-	run(filepath.Join(dir, "mine.exe"), "run", "sweep.yaml", "--out", "out")
+	execute("go", "mod", "edit", "-module=example.com/mine", "-require="+module+"@v0.0.0", "-replace="+module+"="+root)
+	execute("go", "build", "-o", "mine.exe", ".")
+	return dir, func(args ...string) string { return execute(filepath.Join(dir, "mine.exe"), args...) }
+}
+
+func TestExamplePlugInRunsFromAnotherModule(t *testing.T) {
+	t.Parallel()
+	dir, run := buildElsewhere(t, "semispace",
+		"workloads: {name: w, requests: 50, objects: {count: 100, size: 4096}}\ncollectors: {use: model/semispace, workers: 2}\nheaps: 4MiB\ncpus: 2\n")
+	run("run", "sweep.yaml", "--out", "out")
 	if row := rowsOf(t, filepath.Join(dir, "out", "summary.csv"))[0]; row["status"] != "ok" || row["copied_bytes"] == "0" {
 		t.Errorf("the plug-in's cell is %s, and copied %s bytes", row["status"], row["copied_bytes"])
 	}
-	if out := run(filepath.Join(dir, "mine.exe"), "list"); !strings.Contains(out, "model/semispace") || !strings.Contains(out, "model/g1") {
+	if out := run("list"); !strings.Contains(out, "model/semispace") || !strings.Contains(out, "model/g1") {
 		t.Errorf("list lacks the plug-in or the built-in collectors:\n%s", out)
+	}
+}
+
+func TestAnotherModuleRunsReportsAndCompares(t *testing.T) {
+	t.Parallel()
+	dir, run := buildElsewhere(t, "sweep",
+		"workloads: {name: w, requests: 500, objects: {count: 100, size: 512}}\ncollectors: [go, model/go]\nheaps: 8MiB\ncpus: 1\nforks: 2\nwarmup: 1\niterations: 1\n")
+	out := run("sweep.yaml")
+	for _, name := range []string{"first", "second"} {
+		if rows := rowsOf(t, filepath.Join(dir, "runs", name, "summary.csv")); len(rows) != 2 || rows[0]["status"] != "ok" || rows[1]["status"] != "ok" {
+			t.Errorf("the %s run has the cells %v", name, rows)
+		}
+	}
+	if !strings.Contains(out, "unchanged") {
+		t.Errorf("a model's two runs are alike, but the verdict is:\n%s", out)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/runner"
 )
 
 // progress shows a run as a bar on a terminal, and as plain lines anywhere
@@ -37,25 +38,24 @@ func (p *progress) Note(message string) {
 	fmt.Fprintln(p.out, escape.Terminal(message))
 }
 
-func (p *progress) Progress(fork *record.Fork, done, total int, left time.Duration) {
-	remaining := "about " + left.Round(time.Second).String() + " left"
-	if fork != nil && (!p.terminal || fork.Status != record.OK) {
-		p.Note(fmt.Sprintf("[%d/%d] %s fork %d: %s in %s, %s",
-			done, total, fork.Cell, fork.Fork, fork.Status, units.Seconds(fork.ElapsedSeconds), remaining))
+func (p *progress) show(now runner.Progress) {
+	remaining := "about " + now.Left.Round(time.Second).String() + " left"
+	if now.Fork != "" && (!p.terminal || now.Status != string(record.OK)) {
+		p.Note(fmt.Sprintf("[%d/%d] %s: %s in %s, %s", now.Done, now.Total, now.Fork, now.Status, units.Seconds(now.Took.Seconds()), remaining))
 	}
 	if !p.terminal {
-		if fork == nil && total > 1 {
-			p.Note(fmt.Sprintf("%s to run, %s", units.Count(total-done, "fork"), remaining))
+		if now.Fork == "" && now.Total > 1 {
+			p.Note(fmt.Sprintf("%s to run, %s", units.Count(now.Total-now.Done, "fork"), remaining))
 		}
 		return
 	}
 	if p.bar == nil {
-		p.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(p.out), progressbar.OptionShowCount(),
+		p.bar = progressbar.NewOptions(now.Total, progressbar.OptionSetWriter(p.out), progressbar.OptionShowCount(),
 			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionSetWidth(30),
 			progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionClearOnFinish(), progressbar.OptionSetRenderBlankState(true))
 	}
 	p.bar.Describe(remaining)
-	_ = p.bar.Set(done)
+	_ = p.bar.Set(now.Done)
 }
 
 func (p *progress) finish() {

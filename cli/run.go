@@ -9,17 +9,11 @@ import (
 	"os/signal"
 	"slices"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gcbench/gcbench/internal/base/escape"
-	"github.com/gcbench/gcbench/internal/base/fault"
-	"github.com/gcbench/gcbench/internal/measure/catalog"
-	"github.com/gcbench/gcbench/internal/measure/host"
-	"github.com/gcbench/gcbench/internal/plan"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/results"
 	"github.com/gcbench/gcbench/runner"
 )
 
@@ -56,58 +50,47 @@ type runFlags struct {
 	against    againstFlags
 }
 
-func runSweep(cmd *cobra.Command, sweep string, flags runFlags) error {
-	p, err := plan.Load(sweep, catalog.Kinds(), host.Probe())
+func runSweep(cmd *cobra.Command, name string, flags runFlags) error {
+	sweep, err := runner.Load(name)
 	if err != nil {
 		return err
 	}
-	defer p.Close()
-	if err := flags.against.apply(cmd, p); err != nil {
+	options, err := flags.against.runOptions(cmd)
+	if err != nil {
 		return err
 	}
 	if cmd.Flags().Changed("shard") {
-		part, err := plan.ParseShard(flags.shard)
-		if err != nil {
-			return fault.Inputf("--shard: %w", err)
-		}
-		p.Keep(part)
+		options = append(options, runner.Shard(flags.shard))
+	}
+	if flags.resume {
+		options = append(options, runner.Resume())
 	}
 	// A closed pipe, as after "| head", must not end a run that has hours in it.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	progress := newProgress(cmd.ErrOrStderr())
-	p.Note = progress.Note
-	r := &runner.Runner{Plan: p, Observer: progress, Version: version()}
-	folder, err := r.Open(cmd.Context(), flags.out, flags.resume, time.Now())
-	if err != nil {
-		return err
-	}
-	defer folder.Close()
-	for _, warning := range p.Warnings {
-		progress.Note("warning: " + warning)
-	}
-	progress.Note("writing to " + folder.Dir)
-	runErr := r.Run(cmd.Context(), folder)
+	run, runErr := runner.Run(cmd.Context(), sweep, flags.out, append(options, runner.OnNote(progress.Note), runner.OnProgress(progress.show))...)
 	progress.finish()
+	if run == nil {
+		return runErr
+	}
 
 	// Whatever stopped the run, the forks so far are worth a report.
-	run, err := record.OpenFolder(folder.Dir)
-	if err == nil {
-		err = publish(cmd, (*results.Run)(record.NewHandle(run)), folder.Dir)
+	stored := record.Unwrap((*record.Handle)(run))
+	err = cmp.Or(runErr, publish(cmd, run, stored.Source))
+	again := fmt.Sprintf("gcbench run %s --out %s --resume", escape.Shell(name), escape.Shell(stored.Source))
+	if shard := stored.Manifest.Shard; shard.Count > 0 {
+		again += " --shard " + shard.String()
 	}
-	again := fmt.Sprintf("gcbench run %s --out %s --resume", escape.Shell(sweep), escape.Shell(folder.Dir))
-	if p.Shard.Count > 0 {
-		again += " --shard " + p.Shard.String()
-	}
-	again += flags.against.again(cmd, p)
+	again += flags.against.again(cmd, stored.Manifest.Against)
 	switch {
-	case errors.Is(runErr, context.Canceled):
+	case errors.Is(err, context.Canceled):
 		return interrupted{"the forks so far are kept; to go on: " + again}
-	case runErr != nil || err != nil:
-		return fmt.Errorf("%w\nThe forks so far are kept. Mend the cause, then: %s", cmp.Or(runErr, err), again)
-	case len(run.Forks) > 0 && !slices.ContainsFunc(run.Forks, func(f *record.Fork) bool { return f.Status != record.Crashed }):
+	case err != nil:
+		return fmt.Errorf("%w\nThe forks so far are kept. Mend the cause, then: %s", err, again)
+	case len(stored.Forks) > 0 && !slices.ContainsFunc(stored.Forks, func(f *record.Fork) bool { return f.Status != record.Crashed }):
 		return errors.New("every fork crashed; the report has their messages")
-	case p.Against != nil && slices.ContainsFunc(p.Cells, func(c *plan.Cell) bool { return c.Forks > 0 && c.Side() == record.BaseSide }):
-		return flags.against.gate(cmd, (*results.Run)(record.NewHandle(run)))
+	case slices.ContainsFunc(stored.Forks, func(f *record.Fork) bool { return f.Side() == record.BaseSide }):
+		return flags.against.gate(cmd, run)
 	}
 	return nil
 }

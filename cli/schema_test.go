@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/gcbench/gcbench/internal/base/schema"
 )
 
 func TestTheShippedSchemasAreCurrent(t *testing.T) {
@@ -110,11 +112,11 @@ func TestTheSchemasAndTheLoaderAgree(t *testing.T) {
 	a.kind = "sweep"
 	tried := map[string]bool{}
 	for _, kind := range a.kinds {
-		for _, o := range kind.Options {
+		for _, o := range kind.Options() {
 			variant := map[string]any{"use": kind.Name, o.Name: nil}
 			a.document, a.seen[o.Name] = map[string]any{"workloads": "small.yaml", "heaps": "64MiB", "collectors": variant}, true
 			// Collectors share most of their options.
-			if same := o.Name + asYAML(t, o.Value); !tried[same] {
+			if same := o.Name + asYAML(t, schema.Describe([]schema.Key{o})); !tried[same] {
 				tried[same] = true
 				a.change(nil, func(value any) { variant[o.Name] = value })
 			}

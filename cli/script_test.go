@@ -13,16 +13,16 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/gcbench/gcbench/internal/measure/catalog"
 	"github.com/gcbench/gcbench/internal/measure/child"
 	"github.com/gcbench/gcbench/internal/measure/host"
+	"github.com/gcbench/gcbench/runner"
 )
 
 func TestMain(m *testing.M) {
 	if os.Getenv(child.RoleVariable) != "" {
 		registerFaulty()
 	}
-	catalog.ServeIfFork()
+	runner.Init()
 	testscript.Main(m, map[string]func(){"gcbench": Main, "gcbench-faulty": func() {
 		registerFaulty()
 		Main()

@@ -17,7 +17,6 @@ import (
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/target"
-	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/tools/tune"
 	"github.com/gcbench/gcbench/reports"
 	"github.com/gcbench/gcbench/results"
@@ -77,9 +76,9 @@ func tuneProgram(cmd *cobra.Command, args []string) error {
 	}
 	// The files come first: whatever read the output may have gone with the Ctrl-C.
 	if options.Dir != "" {
-		var run *record.Run
-		if run, err = record.OpenFolder(options.Dir); err == nil {
-			err = reports.Write((*results.Run)(record.NewHandle(run)), options.Dir)
+		var run *results.Run
+		if run, err = results.Open(options.Dir); err == nil {
+			err = reports.Write(run, options.Dir)
 		}
 	}
 	fmt.Fprint(cmd.OutOrStdout(), advice.Text())
@@ -120,7 +119,7 @@ func tuneOptions(cmd *cobra.Command, args []string) (tune.Options, error) {
 		},
 		Budget: duration("budget"), CPUs: count("cpus"),
 		Schedule: target.Schedule{Warmup: parsedFlag(cmd, &problems, "warmup", parseWarmup), Measured: count("iterations")},
-		Dir:      cmd.Flag("out").Value.String(), Machine: host.Probe(), Version: version(), Note: newProgress(cmd.ErrOrStderr()).Note,
+		Dir:      cmd.Flag("out").Value.String(), Machine: host.Probe(), Note: newProgress(cmd.ErrOrStderr()).Note,
 	}
 	needFlags(cmd, &problems, [][2]string{{"max-latency", "latency"}, {"latency-unit", "latency"}, {"latency", "load"}, {"iterations", "load"}})
 	return o, fault.Input(errors.Join(problems...))

@@ -77,7 +77,7 @@ func (s *workloadReport) utilisationFigure(g *analysis.Group, title string) *cha
 	for decade := 100 * time.Microsecond; decade <= 10*time.Second; decade *= 10 {
 		windows = append(windows, decade, 2*decade, 5*decade)
 	}
-	x, y := chart.Axis{Label: "Window (ms, log scale)", Log: true}, chart.Axis{Label: "Utilisation", Reach: 100}
+	x, y := chart.Axis{Label: "Window (ms, log scale)", Log: true}, chart.Axis{Label: "Utilisation", Covers: []float64{100}}
 	return s.drawHeapPanels(g, title, heapPanels{x, y, record.Share, chart.Banded, func(c *cell) [][]chart.Point {
 		var points []chart.Point
 		for i, utilisation := range analysis.Utilisation(c, windows) {

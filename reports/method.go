@@ -8,6 +8,7 @@ import (
 	"github.com/gcbench/gcbench/internal/analyze/analysis"
 	"github.com/gcbench/gcbench/internal/analyze/summary"
 	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/warning"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/render/document"
 )
@@ -71,7 +72,7 @@ func (r *report) forkOrder() string {
 }
 
 func isPinned(c *cell) bool {
-	return len(c.Forks) > 0 && c.Forks[0].AllowedCPUs != "" && !slices.ContainsFunc(c.Warnings, func(w record.Warning) bool { return w.Code == "not_pinned" })
+	return len(c.Forks) > 0 && c.Forks[0].AllowedCPUs != "" && !warning.NotPinned.In(c.Warnings)
 }
 
 func repetitions(cells []*cell) string {

@@ -60,6 +60,3 @@ func (f *forecast) left() time.Duration {
 	}
 	return time.Duration(min(seconds, 1e9) * float64(time.Second))
 }
-
-// ExpectedTime estimates how long a plan takes to run.
-func ExpectedTime(p *plan.Plan) time.Duration { return newForecast(p, tasks(p, nil), nil).left() }

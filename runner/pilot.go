@@ -1,12 +1,10 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"path/filepath"
-	"time"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -30,73 +28,53 @@ const (
 	leastAutoForks = 3
 )
 
-// size runs what is left of the pilot, and fixes the number of forks in the manifest.
-func (r *Runner) size(ctx context.Context, dir string) error {
-	p := r.Plan
-	if len(p.Trial(1).Cells) == 0 {
+// chooseForks runs what is left of the pilot, if one is due, and fixes the number of forks in the manifest.
+func (s *session) chooseForks(ctx context.Context) error {
+	p := s.plan
+	if !p.NeedsPilot() || len(p.Trial(1).Cells) == 0 {
 		return nil
 	}
-	forks, rounds, err := r.runPilot(ctx, filepath.Join(dir, pilotDir))
+	forks, rounds, err := s.runPilot(ctx)
 	if err != nil {
 		return err
 	}
-	pilot, shortfall := chooseForks(p, forks, rounds)
+	pilot, shortfall := forksFor(p, forks, rounds)
 	p.SetPilot(pilot)
-	r.notef("the pilot took %s, and chose %s", units.Seconds(pilot.Seconds), units.Count(pilot.Forks, "fork"))
+	s.executor.Notef("the pilot took %s, and chose %s", units.Seconds(pilot.Seconds), units.Count(pilot.Forks, "fork"))
 	if shortfall != "" {
 		p.Warnings = append(p.Warnings, shortfall)
-		r.notef("warning: %s", shortfall)
+		s.executor.Notef("warning: %s", shortfall)
 	}
-	begun, err := record.ReadManifest(dir)
-	if err != nil {
-		return err
-	}
-	return r.writeManifest(dir, begun.Created)
+	return s.replan()
 }
 
-// notesOnly hides a pilot's progress, whose totals are not the run's.
-type notesOnly struct{ Observer }
-
-func (notesOnly) Progress(*record.Fork, int, int, time.Duration) {}
-
-func (r *Runner) runPilot(ctx context.Context, dir string) (forks []*record.Fork, rounds int, err error) {
-	for {
-		trial := &Runner{Plan: r.Plan.Trial(rounds + 1), Observer: notesOnly{r.Observer}, Version: r.Version}
-		if forks, err = trial.complete(ctx, dir); err != nil {
+func (s *session) runPilot(ctx context.Context) (forks []*record.Fork, rounds int, err error) {
+	// Its progress is hidden, since its totals are not the run's.
+	pilot := &session{settings: settings{progress: func(Progress) {}}, executor: s.executor, mu: s.mu}
+	if pilot.folder, err = record.LockFolder(filepath.Join(s.folder.Dir, pilotDir), true); err != nil {
+		return nil, 0, err
+	}
+	defer pilot.folder.Close()
+	if earlier := pilot.folder.Earlier; earlier != nil {
+		pilot.done = earlier.Forks
+	}
+	for rounds = 1; ; rounds++ {
+		pilot.plan = s.plan.Trial(rounds)
+		if err := pilot.replan(); err != nil {
 			return nil, 0, err
 		}
-		rounds++
-		if len(forks) > rounds*len(trial.Plan.Cells) {
+		if err := pilot.runRounds(ctx); err != nil {
+			return nil, 0, err
+		}
+		if len(pilot.done) > rounds*len(pilot.plan.Cells) {
 			continue // an interrupted pilot had got further
 		}
-		spent := elapsedSeconds(forks)
-		r.notef("pilot round %d of at most %d, after %s", rounds, pilotRounds, units.Seconds(spent))
-		if rounds >= pilotRounds || rounds >= leastRounds && spent+spent/float64(rounds) > pilotBudgetShare*r.Plan.BudgetSeconds {
-			return forks, rounds, nil
+		spent := elapsedSeconds(pilot.done)
+		s.executor.Notef("pilot round %d of at most %d, after %s", rounds, pilotRounds, units.Seconds(spent))
+		if rounds >= pilotRounds || rounds >= leastRounds && spent+spent/float64(rounds) > pilotBudgetShare*s.plan.BudgetSeconds {
+			return pilot.done, rounds, nil
 		}
 	}
-}
-
-// complete runs the plan's forks that dir lacks, and returns all that it then holds.
-func (r *Runner) complete(ctx context.Context, dir string) ([]*record.Fork, error) {
-	if err := r.writeManifest(dir, time.Now()); err != nil {
-		return nil, err
-	}
-	run, err := record.OpenFolder(dir)
-	if err != nil {
-		return nil, err
-	}
-	journal, err := record.OpenJournal(dir)
-	if err != nil {
-		return nil, err
-	}
-	if err := cmp.Or(r.Run(ctx, &Folder{Dir: dir, journal: journal, done: run.Forks}), journal.Close()); err != nil {
-		return nil, err
-	}
-	if run, err = record.OpenFolder(dir); err != nil {
-		return nil, err
-	}
-	return run.Forks, nil
 }
 
 func elapsedSeconds(forks []*record.Fork) (sum float64) {
@@ -106,9 +84,9 @@ func elapsedSeconds(forks []*record.Fork) (sum float64) {
 	return sum
 }
 
-// chooseForks sizes the run for its noisiest cell, since every cell is in every
+// forksFor sizes the run for its noisiest cell, since every cell is in every
 // round. shortfall says why the precision will not be reached, if it will not.
-func chooseForks(p *plan.Plan, forks []*record.Fork, rounds int) (pilot *record.Pilot, shortfall string) {
+func forksFor(p *plan.Plan, forks []*record.Fork, rounds int) (pilot *record.Pilot, shortfall string) {
 	pilot = &record.Pilot{Rounds: rounds, Seconds: elapsedSeconds(forks)}
 	variation, where := noisiest(forks)
 	most := max(leastAutoForks, p.MostForks())
@@ -129,11 +107,11 @@ func chooseForks(p *plan.Plan, forks []*record.Fork, rounds int) (pilot *record.
 		shortfall = fmt.Sprintf("the budget of %s is too small for an interval, so the run passes it with %s; raise budget, or run fewer cells",
 			budget, units.Count(pilot.Forks, "fork"))
 	case reached > p.Precision && pilot.Forks == most:
-		shortfall = fmt.Sprintf("even the limit of %s leaves about ±%s%% on %s; raise precision or requests, or use a quieter host",
-			units.Count(most, "fork"), units.Digits(100*reached, 2), where)
+		shortfall = fmt.Sprintf("even the limit of %s leaves about ±%s on %s; raise precision or requests, or use a quieter host",
+			units.Count(most, "fork"), units.Percent(reached), where)
 	case reached > p.Precision:
-		shortfall = fmt.Sprintf("the budget of %s allows %s, which leave about ±%s%% on %s; ±%s%% needs %d, and a budget of %s",
-			budget, units.Count(pilot.Forks, "fork"), units.Digits(100*reached, 2), where, units.Short(100*p.Precision), pilot.Wanted,
+		shortfall = fmt.Sprintf("the budget of %s allows %s, which leave about ±%s on %s; ±%s needs %d, and a budget of %s",
+			budget, units.Count(pilot.Forks, "fork"), units.Percent(reached), where, units.PrecisePercent(p.Precision), pilot.Wanted,
 			units.Seconds(otherSeconds+roundSeconds*float64(pilot.Wanted)))
 	}
 	return pilot, shortfall

@@ -1,179 +1,117 @@
-// Package runner takes a plan through its forks and into a journal. It knows
-// no one collector, and nothing of reports.
+// Package runner runs a sweep: it takes each cell through its forks, on pinned CPUs, and
+// into a run folder. "gcbench run" makes these same calls. It knows nothing of reports.
 package runner
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"math/rand/v2"
-	"slices"
-	"strings"
+	"errors"
 	"sync"
-	"time"
+	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/gcbench/gcbench/internal/base/escape"
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/measure/catalog"
+	"github.com/gcbench/gcbench/internal/measure/executor"
 	"github.com/gcbench/gcbench/internal/measure/host"
-	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/plan"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/results"
 )
 
-// Observer is told how a run goes. Its methods are not called at once.
-type Observer interface {
-	// Note is something that the user should know.
-	Note(message string)
-	// Progress comes before the first fork, with a nil fork, and after each.
-	Progress(fork *record.Fork, done, total int, left time.Duration)
+// Init must come first in main, or in TestMain. A fork starts this executable again, and does not return from here.
+func Init() {
+	catalog.ServeIfFork()
+	initialised.Store(true)
 }
 
-// Runner runs a plan's forks.
-type Runner struct {
-	Plan     *plan.Plan
-	Observer Observer
-	// Version is gcbench's own.
-	Version string
+// initialised keeps a program that forgot Init from starting itself without end.
+var initialised atomic.Bool
 
-	// mu guards the observer, the journal and the forecast, which model forks share.
-	mu sync.Mutex
-}
+type (
+	// Sweep says what to run. Its fields are the keys of a sweep file, and one that is left at
+	// zero takes that key's default: Name, Workloads, Collectors, Heaps, HeapBasis, CPUs, Pin, Vary,
+	// Forks, Precision, Budget, ModelForks, Iterations, Warmup, Seed, Timeout, Profile, Timeline
+	// and Calibration. Only Workloads must be given.
+	Sweep = plan.Sweep
+	// Variant is an item of Collectors: the collector to Use, and its Name, Options, CPUs and Heaps.
+	Variant = plan.Variant
+	// Heap is an item of Heaps: a Size such as "2x" or "256MiB", which may be for one Workload alone.
+	Heap = plan.Heap
+	// Axis is an item of Vary: a Key of a workload or a collector, and its Values.
+	Axis = plan.Axis
+)
 
-func (r *Runner) notef(format string, args ...any) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.Observer.Note(fmt.Sprintf(format, args...))
-}
+// AutoForks as a sweep's Forks has a pilot choose their number.
+const AutoForks = plan.AutoForks
 
-// task is a fork that is yet to run.
-type task struct {
-	cell *plan.Cell
-	fork int
-}
+// Load reads a sweep file, or a ready sweep by its name. The sweep may be changed
+// before it is run. Its relative paths then still start from the file's folder.
+func Load(name string) (Sweep, error) { return plan.Load(name, catalog.Kinds()) }
 
-// tasks lists the forks that are not done, round by round. A round is in a
-// seeded random order, so that drift hits every cell alike, with its models last.
-func tasks(p *plan.Plan, done []*record.Fork) []task {
-	type id struct {
-		cell string
-		fork int
+// Run checks a sweep, and runs it into the new folder dir, or with dir empty into a new one under runs.
+// A fork that fails is a result, and not an error. If the run stops after its folder was started,
+// as when ctx ends, Run returns the forks so far along with the error.
+func Run(ctx context.Context, sweep Sweep, dir string, options ...Option) (*results.Run, error) {
+	if !initialised.Load() {
+		return nil, errors.New("runner.Init was not called; call it first thing in main, or in TestMain")
 	}
-	isDone := map[id]bool{}
-	for _, fork := range done {
-		isDone[id{fork.Key(), fork.Fork}] = true
-	}
-	var all []task
-	for round := range max(p.Forks, p.ModelForks) {
-		order := rand.New(rand.NewPCG(uint64(p.Seed), uint64(round))).Perm(len(p.Cells))
-		if p.Against != nil {
-			order = sidesTogether(p.Cells, order)
-		}
-		for _, basis := range []record.Basis{record.Measured, record.Modelled} {
-			for _, i := range order {
-				if c := p.Cells[i]; c.Basis == basis && round < c.Forks && !isDone[id{c.Key(), round}] {
-					all = append(all, task{c, round})
-				}
-			}
-		}
-	}
-	return all
-}
-
-// Run runs the forks that the folder lacks. If it is stopped, the journal holds those that ended.
-func (r *Runner) Run(ctx context.Context, f *Folder) error {
-	if r.Plan.NeedsPilot() {
-		if err := r.size(ctx, f.Dir); err != nil {
-			return err
-		}
-	}
-	pending := tasks(r.Plan, f.done)
-	forecast := newForecast(r.Plan, pending, f.done)
-	done, total := len(f.done), len(f.done)+len(pending)
-	r.Observer.Progress(nil, done, total, forecast.left())
-
-	for len(pending) > 0 {
-		// Forks of one basis go together: measured ones in turn, and models side by side.
-		first := pending[0].cell
-		end := slices.IndexFunc(pending, func(t task) bool { return t.cell.Basis != first.Basis })
-		if end < 0 {
-			end = len(pending)
-		}
-		group, groupCtx := errgroup.WithContext(ctx)
-		group.SetLimit(r.Plan.Lanes(first))
-		for _, t := range pending[:end] {
-			group.Go(func() error {
-				order := r.Plan.Fork(t.cell, t.fork)
-				order.Dir, order.Stem, order.Profile, order.Timeline = f.Dir, stem(t), r.Plan.Profile, r.Plan.Timeline
-				fork, err := r.runFork(groupCtx, t.cell, order)
-				if err != nil {
-					return err
-				}
-				r.mu.Lock()
-				defer r.mu.Unlock()
-				if err := f.journal.Append(fork); err != nil {
-					return err
-				}
-				done++
-				forecast.finished(t.cell, fork.ElapsedSeconds)
-				r.Observer.Progress(fork, done, total, forecast.left())
-				return nil
-			})
-		}
-		if err := group.Wait(); err != nil {
-			return err
-		}
-		pending = pending[end:]
-	}
-	return nil
-}
-
-func stem(t task) string {
-	c := t.cell.Cell
-	parts := []string{c.Workload, c.Collector, c.Heap, fmt.Sprint(c.CPUs, "cpu")}
-	for _, s := range c.Vary {
-		parts = append(parts, s.Key, s.Value)
-	}
-	return fmt.Sprintf("%s-fork%d", escape.FileName(strings.ToLower(strings.Join(parts, "-"))), t.fork)
-}
-
-// hold waits until no other gcbench is on a fork's CPUs, and takes them.
-func (r *Runner) hold(ctx context.Context, c *plan.Cell, order target.Fork) (release func(), err error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	locks := host.Locks{
-		Owner:   "gcbench, running " + r.Plan.Name,
-		Waiting: func(cpu int, holder string) { r.notef("waiting for CPU %d, which %s is using", cpu, holder) },
-	}
-	unlock, err := locks.Hold(ctx, order.Pin, c.Basis == record.Measured)
-	if err != nil || c.Basis != record.Measured {
-		return unlock, err
-	}
-	host.MoveTo(r.Plan.Machine.Spare(order.Pin))
-	return func() {
-		host.MoveTo(r.Plan.Machine.Allowed)
-		unlock()
-	}, nil
-}
-
-func (r *Runner) runFork(ctx context.Context, c *plan.Cell, order target.Fork) (*record.Fork, error) {
-	release, err := r.hold(ctx, c, order)
+	draft, err := plan.New(sweep, catalog.Kinds(), host.Probe())
 	if err != nil {
 		return nil, err
 	}
-	defer release()
-	started, wasSuspended := time.Now(), host.WatchSuspension()
-	outcome, err := c.Run(ctx, order)
-	for wasSuspended() && err == nil && outcome.Status == record.Timeout {
-		r.notef("gcbench was suspended past the timeout of %s, which runs again", c.Cell)
-		started, wasSuspended = time.Now(), host.WatchSuspension()
-		outcome, err = c.Run(ctx, order)
-	}
-	if err != nil {
+	defer draft.Close()
+	run, err := runDraft(ctx, draft, dir, options...)
+	if run == nil {
 		return nil, err
 	}
-	return &record.Fork{
-		Resolved: c.Resolved, Fork: order.Index, Outcome: outcome,
-		Started: started.UTC().Truncate(time.Millisecond), ElapsedSeconds: time.Since(started).Seconds(),
-	}, nil
+	return (*results.Run)(record.NewHandle(run)), err
+}
+
+// session takes one plan into one folder.
+type session struct {
+	settings
+	plan     *plan.Plan
+	folder   *record.Folder
+	executor *executor.Executor
+
+	// mu guards the rest, the folder and the callbacks, which model forks share.
+	mu       *sync.Mutex
+	done     []*record.Fork
+	total    int
+	forecast *forecast
+}
+
+func runDraft(ctx context.Context, draft *plan.Draft, dir string, options ...Option) (*record.Run, error) {
+	s := &session{settings: settings{note: func(string) {}, progress: func(Progress) {}}, plan: draft.Plan, mu: new(sync.Mutex)}
+	for _, option := range options {
+		if err := option(&s.settings); err != nil {
+			return nil, err
+		}
+	}
+	if s.against != nil && draft.Forks < 2 {
+		return nil, fault.Inputf("--against: one fork allows no test; set forks to 6 or more")
+	}
+	draft.Shard, draft.Against = s.shard, s.against
+	s.executor = &executor.Executor{Machine: draft.Machine, Task: "running " + draft.Name, Note: func(message string) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.note(message)
+	}}
+	if err := s.open(ctx, draft, dir); err != nil {
+		return nil, err
+	}
+	defer s.folder.Close()
+	if err := s.start(ctx); err != nil {
+		return nil, err
+	}
+	for _, warning := range draft.Warnings {
+		s.note("warning: " + warning)
+	}
+	s.note("writing to " + s.folder.Dir)
+	err := s.chooseForks(ctx)
+	if err == nil {
+		err = s.runRounds(ctx)
+	}
+	run, readErr := record.OpenFolder(s.folder.Dir)
+	return run, cmp.Or(err, readErr)
 }

@@ -9,9 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"pgregory.net/rapid"
-
-	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/schema"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/target"
@@ -32,8 +30,6 @@ type fake struct {
 
 func (*fake) Prepare(context.Context, []target.Collector) (string, error) { return "fake", nil }
 func (*fake) Format(int64) program.Format                                 { return program.Go }
-func (*fake) Note(string)                                                 {}
-func (*fake) Progress(*record.Fork, int, int, time.Duration)              {}
 
 var errStopped = errors.New("stopped")
 
@@ -58,8 +54,8 @@ func (f *fake) Run(_ context.Context, fork target.Fork) (record.Outcome, error) 
 func (f *fake) run(t *testing.T, dir string, seed int) error {
 	t.Helper()
 	f.running = map[record.Basis]int{}
-	configure := func(*yamldoc.Decoder, *yamldoc.Node) target.Collector { return f }
-	kinds := []target.Kind{{Name: "real", Basis: record.Measured, Configure: configure}, {Name: "model", Basis: record.Modelled, Configure: configure}}
+	configure := func(*yamldoc.Node) (target.Collector, []schema.Key) { return f, nil }
+	kinds := []target.Kind{{Name: "real", Basis: record.Measured, New: configure}, {Name: "model", Basis: record.Modelled, New: configure}}
 	root, err := yamldoc.Parse("s.yaml", fmt.Sprint("{workloads: tasks, collectors: [real, model], cpus: 1, forks: 3, model_forks: 2, seed: ", seed, "}"))
 	if err != nil {
 		t.Fatal(err)
@@ -68,13 +64,8 @@ func (f *fake) run(t *testing.T, dir string, seed int) error {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := &Runner{Plan: p, Observer: f}
-	folder, err := r.Open(t.Context(), dir, true, time.Now())
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer folder.Close()
-	return r.Run(t.Context(), folder)
+	_, err = runDraft(t.Context(), p, dir, Resume())
+	return err
 }
 
 func (f *fake) measuredOrder() (stems []string) {
@@ -113,25 +104,5 @@ func TestARunStoppedAtAnyForkResumes(t *testing.T) {
 		if run, err := record.OpenFolder(dir); err != nil || len(run.Forks) != 25 || len(after.forks) != 25-stop || len(run.Damage) > 0 {
 			t.Errorf("stopped after %d forks, it ran %d more (error: %v)", stop, len(after.forks), err)
 		}
-	}
-}
-
-func TestBisectFindsTheEdge(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		edge := rapid.Int64Range(units.MiB, 4*units.GiB).Draw(t, "edge")
-		trials, step := 0, rapid.SampledFrom([]int64{searchStepBytes, 2 * units.MiB}).Draw(t, "step")
-		found, err := bisect(rapid.Int64Range(units.MiB, 4*units.GiB).Draw(t, "guess"), 8*units.GiB, step, func(bytes int64) (record.Status, error) {
-			trials++
-			if bytes < edge {
-				return record.OOM, nil
-			}
-			return record.OK, nil
-		})
-		if err != nil || found.Bytes < edge || found.Bytes-edge > max(step, found.Bytes/searchParts) || found.Bytes%step != 0 || found.FailedBytes >= edge || trials > 25 {
-			t.Fatalf("found %+v in %d trials (error: %v)", found, trials, err)
-		}
-	})
-	if _, err := bisect(units.MiB, units.GiB, searchStepBytes, func(int64) (record.Status, error) { return record.Timeout, nil }); !errors.Is(err, errNeverFits) {
-		t.Errorf("got %v", err)
 	}
 }

@@ -1,27 +1,50 @@
-// Package workloads reads and checks the workload format, and compiles it to a
-// program. It knows nothing of collectors or of measurement.
+// Package workloads is the format of what gcbench runs: a [Workload] that describes a program by its
+// allocation, or a [Program] of your own. Each field is a key of docs/workloads.md or
+// docs/programs.md, and has the same limits. A field that is left at zero takes that key's default.
 package workloads
 
 import (
-	"github.com/gcbench/gcbench/internal/model/program"
+	"embed"
+	"time"
 )
 
-// Workload is a checked workload file, with its defaults filled in.
+// Files holds the built-in workloads, as NAME.yaml.
+//
+//go:embed *.yaml
+var Files embed.FS
+
+// Source is an item of a sweep's workloads: a [Named], a [Workload] or a [Program].
+type Source interface{ isSource() }
+
+// Named is the name of a built-in workload, or the path of a workload file.
+type Named string
+
+func (Named) isSource()    {}
+func (Workload) isSource() {}
+func (Program) isSource()  {}
+
+// Workload is a seeded program that runs alike on Go, on a JVM and in the model.
 type Workload struct {
 	Name        string `json:"name"`
 	Description string `json:"description,omitempty"`
 	Requests    int    `json:"requests"`
 	// Threads is 0 for one thread on each CPU.
-	Threads       int              `json:"threads,omitempty"`
-	ComputeRounds int              `json:"compute,omitempty"`
-	RatePerSecond float64          `json:"rate_per_s,omitempty"`
-	Unpolled      program.Unpolled `json:"unpolled,omitzero"`
-	MinheapBytes  int64            `json:"minheap_bytes,omitempty"`
-	Objects       []Group          `json:"objects,omitempty"`
-	Pools         []Pool           `json:"pools,omitempty"`
-	Loop          *Loop            `json:"loop,omitempty"`
-	// CollectEveryNs is 0 if no cycles are forced.
-	CollectEveryNs int64 `json:"collect_every_ns,omitempty"`
+	Threads       int      `json:"threads,omitempty"`
+	ComputeRounds int      `json:"compute,omitempty"`
+	RatePerSecond float64  `json:"rate_per_s,omitempty"`
+	Unpolled      Unpolled `json:"unpolled,omitzero"`
+	MinheapBytes  int64    `json:"minheap_bytes,omitempty"`
+	Objects       []Group  `json:"objects,omitempty"`
+	Pools         []Pool   `json:"pools,omitempty"`
+	Loop          *Loop    `json:"loop,omitempty"`
+	// CollectEvery is 0 if no cycles are forced.
+	CollectEvery time.Duration `json:"collect_every_ns,omitempty"`
+}
+
+// Unpolled is a loop with no safepoint poll, which one request in Every runs.
+type Unpolled struct {
+	Rounds int `json:"rounds,omitempty"`
+	Every  int `json:"every,omitempty"`
 }
 
 // Size is a nominal object size and its share of the objects.
@@ -35,6 +58,7 @@ type Objects struct {
 	Count int    `json:"count"`
 	Sizes []Size `json:"sizes"`
 	Refs  int    `json:"refs"`
+	// Shape is flat, list, tree or cycle.
 	Shape string `json:"shape"`
 }
 
@@ -42,22 +66,34 @@ type Objects struct {
 type Group struct {
 	Name string `json:"name,omitempty"`
 	Objects
+	// Temporary is the share that dies at once.
 	Temporary float64 `json:"temporary"`
 }
 
-// Pool is data that outlives a request.
+// Pool is data that outlives a request. Replace, Loads and Stores count what each request does to it.
 type Pool struct {
-	Name      string         `json:"name"`
-	SizeBytes int64          `json:"size_bytes"`
-	Entry     Objects        `json:"entry"`
-	Replace   float64        `json:"replace"`
-	Evict     string         `json:"evict"`
-	Loads     int            `json:"loads"`
-	Stores    program.Stores `json:"stores"`
+	Name      string  `json:"name"`
+	SizeBytes int64   `json:"size_bytes"`
+	Entry     Objects `json:"entry"`
+	Replace   float64 `json:"replace"`
+	// Evict is fifo, random, zipf or never.
+	Evict  string `json:"evict"`
+	Loads  int    `json:"loads"`
+	Stores Stores `json:"stores"`
 }
 
-// The words of the format, in the order of the program's constants.
-var (
-	shapeWords = []string{program.Flat: "flat", program.List: "list", program.Tree: "tree", program.Cycle: "cycle"}
-	evictWords = []string{program.FIFO: "fifo", program.Random: "random", program.Zipf: "zipf", program.Never: "never"}
-)
+// Stores counts the stores into a pool, by kind.
+type Stores struct {
+	Young     int `json:"young,omitempty"`
+	Old       int `json:"old,omitempty"`
+	Clear     int `json:"clear,omitempty"`
+	Primitive int `json:"primitive,omitempty"`
+	Swap      int `json:"swap,omitempty"`
+}
+
+// Loop is one operation that each request repeats, to price its barrier.
+type Loop struct {
+	Operation string `json:"operation"`
+	Count     int    `json:"count"`
+	Slots     int    `json:"slots"`
+}

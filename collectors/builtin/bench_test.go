@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/gcbench/gcbench/collectors"
+	"github.com/gcbench/gcbench/internal/model/compile"
 	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/model/simulation"
 )
@@ -39,7 +40,7 @@ func BenchmarkMemory(b *testing.B) {
 	// Arrays grow in steps, so one size could flatter.
 	for _, mebibytes := range []int64{40, 50, 400} {
 		b.Run(fmt.Sprint(mebibytes, "MiB"), func(b *testing.B) {
-			p, _ := parse(b, fmt.Sprintf("{name: w, requests: 1, pools: {size: %dMiB, entry: {count: 50, size: 64, refs: 2, shape: tree}}}", mebibytes)).Compile(1)
+			p, _ := compile.Program(parse(b, fmt.Sprintf("{name: w, requests: 1, pools: {size: %dMiB, entry: {count: 50, size: 64, refs: 2, shape: tree}}}", mebibytes)), 1)
 			live, most := p.Footprint(program.Nominal).Live, 0.0
 			for b.Loop() {
 				for _, name := range []string{"serial", "g1", "zgc", "go"} {

@@ -7,6 +7,7 @@ import (
 	"github.com/gcbench/gcbench/collectors"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
+	"github.com/gcbench/gcbench/internal/model/compile"
 	"github.com/gcbench/gcbench/internal/model/simulation"
 	"github.com/gcbench/gcbench/workloads"
 )
@@ -38,7 +39,7 @@ func parse(t testing.TB, text string) *workloads.Workload {
 		t.Fatal(err)
 	}
 	var d yamldoc.Decoder
-	w := workloads.Decode(&d, root)
+	w := compile.Decode(&d, root)
 	if w == nil {
 		t.Fatal(d.Err())
 	}
@@ -47,7 +48,7 @@ func parse(t testing.TB, text string) *workloads.Workload {
 
 func builtIn(t testing.TB, name string, requests int) *workloads.Workload {
 	t.Helper()
-	w, err := workloads.Load(name)
+	w, err := compile.Load(name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -57,7 +58,7 @@ func builtIn(t testing.TB, name string, requests int) *workloads.Workload {
 
 func (c cell) try(t testing.TB) (simulation.Report, error) {
 	t.Helper()
-	p, _ := c.workload.Compile(c.cores)
+	p, _ := compile.Program(c.workload, c.cores)
 	job := &simulation.Job{Program: p, Seed: 1, Cores: c.cores, LimitBytes: int64(c.heapMiB * units.MiB), Options: c.options}
 	if c.tweak != nil {
 		c.tweak(job)

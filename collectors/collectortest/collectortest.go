@@ -13,6 +13,7 @@ import (
 	"github.com/gcbench/gcbench/collectors"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/measure/goruntime/driver"
+	"github.com/gcbench/gcbench/internal/model/compile"
 	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/model/random"
 	"github.com/gcbench/gcbench/internal/model/simulation"
@@ -88,7 +89,7 @@ func Run(t *testing.T, definition collectors.Definition, settings ...Setting) {
 }
 
 func jobFor(w *workloads.Workload, cores int, limitBytes int64) *simulation.Job {
-	p, _ := w.Compile(cores)
+	p, _ := compile.Program(w, cores)
 	return &simulation.Job{Program: p, Seed: 1, Cores: cores, LimitBytes: limitBytes, Check: simulation.CheckAlways, CacheBytes: units.MiB}
 }
 
@@ -178,7 +179,7 @@ func shuffling() *workloads.Workload {
 		Name: "shuffling", Requests: 600, ComputeRounds: 50_000,
 		Objects: []workloads.Group{{Objects: sized(8, 4096), Temporary: 1}},
 		Pools: []workloads.Pool{
-			{Name: "moved", SizeBytes: 2 * units.MiB, Entry: sized(1, 24), Evict: "fifo", Stores: program.Stores{Young: 1, Swap: 40}},
+			{Name: "moved", SizeBytes: 2 * units.MiB, Entry: sized(1, 24), Evict: "fifo", Stores: workloads.Stores{Young: 1, Swap: 40}},
 			{Name: "churned", SizeBytes: 10 * units.MiB, Entry: sized(1, 16384), Evict: "random", Replace: 2},
 		},
 	}

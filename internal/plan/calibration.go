@@ -1,24 +1,24 @@
 package plan
 
 import (
-	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/model/calibration"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
-func (s *sweep) decodeCalibration(n *yamldoc.Node) {
-	if s.Text(n, "") == "" || n.Is(calibration.BuiltInName) {
+func (s *Draft) readCalibration() {
+	n := s.root.Get("calibration")
+	if n == nil || n.Text == "" || n.Is(calibration.BuiltInName) {
 		return
 	}
 	var err error
 	if s.calibration, err = calibration.Read(n.Path()); err != nil {
-		s.Failf(n, "%v", err)
+		s.failf(n, "%v", err)
 	}
 }
 
 // price gives a collector the sweep's calibration, if it is a model.
-func (s *sweep) price(c *Collector) {
+func (s *Draft) price(c *Collector) {
 	model, isModel := c.Target.(target.Model)
 	if !isModel {
 		return
@@ -30,7 +30,7 @@ func (s *sweep) price(c *Collector) {
 	pricing := model.UseCalibration(file)
 	c.Calibration = pricing.Brief()
 	if pricing.Fit != nil && pricing.File != file {
-		s.plan.warnf("the calibration %s has no fit for model/%s, so %s takes the built-in one's, and its seconds may be another host's; calibrate with a JDK installed, and without --collector",
+		s.warnf("the calibration %s has no fit for model/%s, so %s takes the built-in one's, and its seconds may be another host's; calibrate with a JDK installed, and without --collector",
 			file.Name, pricing.Fit.Model, c.Name)
 	}
 }

@@ -6,17 +6,12 @@ import (
 
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/measure/target"
+	"github.com/gcbench/gcbench/internal/model/compile"
 	"github.com/gcbench/gcbench/internal/model/program"
+	"github.com/gcbench/gcbench/internal/plan/own"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/workloads"
 )
-
-// configured is a variant with one choice of its varied options.
-type configured struct {
-	variant
-	index    int
-	settings []record.Setting
-}
 
 // compiled is one choice of a workload, on a number of CPUs.
 type compiled struct {
@@ -28,23 +23,23 @@ type compiled struct {
 	hash     string
 }
 
-func (s *sweep) tooManyCells() {
-	s.Failf(s.root, "the sweep is over the limit of %s; shorten its lists, or split it", units.Count(maxCells, "cell"))
+func (s *Draft) tooManyCells() {
+	s.failf(s.root, "the sweep is over the limit of %s; shorten its lists, or split it", units.Count(maxCells, "cell"))
 }
 
-// expand makes a cell of every combination.
-func (s *sweep) expand() {
-	p := s.plan
-	for _, v := range s.variants {
+// expand makes a cell of every combination, but for those of the user's own programs.
+func (s *Draft) expand() {
+	for _, v := range s.variants() {
 		s.configure(v)
 	}
-	collectors := s.collectors
 	choices := make([][]choice, len(s.sources))
 	cells := 0
 	for i, src := range s.sources {
-		choices[i] = s.workloadChoices(src)
-		for _, c := range collectors {
-			cells += len(choices[i]) * len(c.cpus) * len(heapsOf(src.name, c.heaps))
+		choices[i] = s.choices(src.root, workloadKeys(src.root))
+		for _, c := range s.configured {
+			if !own.LooksLike(src.root) {
+				cells += len(choices[i]) * len(c.cpus) * len(s.heapsOf(src.name, false, c))
+			}
 		}
 		if cells > maxCells {
 			s.tooManyCells()
@@ -54,66 +49,45 @@ func (s *sweep) expand() {
 	seen := map[string]bool{}
 	for i, src := range s.sources {
 		for _, choice := range choices[i] {
-			if w := workloads.Decode(&s.Decoder, choice.root); w != nil {
-				p.Workloads = append(p.Workloads, w)
-				s.addCells(compiled{source: src, workload: w, index: len(p.Workloads) - 1, settings: choice.settings}, collectors, seen)
+			if own.LooksLike(src.root) {
+				s.addProgram(src, choice)
+			} else if w := compile.Decode(&s.problems, choice.root); w != nil {
+				s.Workloads = append(s.Workloads, w)
+				s.addCells(compiled{source: src, workload: w, index: len(s.Workloads) - 1, settings: choice.settings}, seen)
 			}
 		}
 	}
-	s.chooseOwn()
-	if s.Failures() == 0 && len(p.Own) == 0 {
+	if s.err() == nil && len(s.Own) == 0 {
 		s.checkWhole()
 	}
 }
 
-func (s *sweep) configure(v variant) {
-	for _, choice := range s.optionChoices(v) {
-		if len(s.collectors) >= maxCells {
-			s.tooManyCells()
-			return
-		}
-		c := &Collector{
-			Collector: record.Collector{Name: v.name, Use: v.kind.Name, Basis: v.kind.Basis},
-			Kind:      v.kind, Target: v.kind.Configure(&s.Decoder, choice.root),
-		}
-		for i, key := range choice.root.Keys {
-			if c.Options == nil {
-				c.Options = map[string]string{}
-			}
-			c.Options[key.Text] = label(choice.root.Items[i])
-		}
-		s.price(c)
-		s.plan.Collectors = append(s.plan.Collectors, c)
-		s.collectors = append(s.collectors, configured{v, len(s.collectors), choice.settings})
-	}
-}
-
 // takesHeap reports whether a collector has a cell at a heap.
-func (s *sweep) takesHeap(c configured, h heap) bool {
-	if h.gogc > 0 && !c.kind.TakesGOGC {
-		s.plan.warnf("%s has no GOGC, so it has no cell at %s", c.name, h.label)
+func (s *Draft) takesHeap(c configured, h Heap) bool {
+	if h.gogc > 0 && !c.Kind.TakesGOGC {
+		s.warnf("%s has no GOGC, so it has no cell at %s", c.Name, h.Size)
 		return false
 	}
-	if _, set := s.plan.Collectors[c.index].Options["gogc"]; set && h.gogc > 0 {
-		s.Failf(h.at, "%s sets GOGC, and so does the gogc option of %s; keep one, or give that collector heaps of its own", h.label, c.name)
+	if _, set := c.Options["gogc"]; set && h.gogc > 0 {
+		s.failf(h.at, "%s sets GOGC, and so does the gogc option of %s; keep one, or give that collector heaps of its own", h.Size, c.Name)
 	}
 	return true
 }
 
-func (s *sweep) addCells(w compiled, collectors []configured, seen map[string]bool) {
+func (s *Draft) addCells(w compiled, seen map[string]bool) {
 	byCPUs := map[int]compiled{}
-	for _, c := range collectors {
+	for _, c := range s.configured {
 		for _, cpus := range c.cpus {
 			if _, done := byCPUs[cpus.count]; !done {
 				var warnings []string
-				w.program, warnings = w.workload.Compile(cpus.count)
+				w.program, warnings = compile.Program(w.workload, cpus.count)
 				w.hash = w.program.Hash()
 				byCPUs[cpus.count] = w
 				for _, warning := range warnings {
-					s.plan.warnf("%s", warning)
+					s.warnf("%s", warning)
 				}
 			}
-			for _, h := range heapsOf(w.workload.Name, c.heaps) {
+			for _, h := range s.heapsOf(w.workload.Name, false, c) {
 				if !s.takesHeap(c, h) {
 					continue
 				}
@@ -121,7 +95,7 @@ func (s *sweep) addCells(w compiled, collectors []configured, seen map[string]bo
 				if cell := s.newCell(byCPUs[cpus.count], c, cpus, h); !seen[cell.Key()] {
 					seen[cell.Key()] = true
 					s.checkCell(cell, byCPUs[cpus.count], cpus, h)
-					s.plan.Cells = append(s.plan.Cells, cell)
+					s.Cells = append(s.Cells, cell)
 				}
 			}
 		}
@@ -134,20 +108,19 @@ func LiveBasisBytes(p *program.Program) int64 {
 }
 
 // blankCell makes a cell that is yet to be given its program.
-func (s *sweep) blankCell(workload string, threads int, settings []record.Setting, c configured, cpus cpuCount, h heap) *Cell {
-	p := s.plan
-	cell := &Cell{Collector: p.Collectors[c.index], multiple: h.multiple}
+func (s *Draft) blankCell(workload string, threads int, settings []record.Setting, c configured, cpus cpuCount, h Heap) *Cell {
+	cell := &Cell{Collector: c.Collector, Target: c.Target, multiple: h.multiple}
 	cell.PlannedCell = record.PlannedCell{
 		Resolved: record.Resolved{
-			Cell:      record.Cell{Workload: workload, Collector: c.name, Heap: h.label, CPUs: cpus.count},
-			HeapBytes: h.bytes, Threads: threads, Basis: c.kind.Basis,
+			Cell:      record.Cell{Workload: workload, Collector: c.Name, Heap: h.Size, CPUs: cpus.count},
+			HeapBytes: h.bytes, Threads: threads, Basis: c.Kind.Basis,
 		},
-		Forks: p.Forks, CollectorIndex: c.index,
+		Forks: s.Forks, CollectorIndex: c.index,
 	}
 	if cell.Basis == record.Modelled {
-		cell.Forks = p.ModelForks
+		cell.Forks = s.ModelForks
 	}
-	for _, key := range p.VaryKeys {
+	for _, key := range s.VaryKeys {
 		for _, setting := range slices.Concat(settings, c.settings) {
 			if setting.Key == key && key == "threads" {
 				setting.Value = strconv.Itoa(cell.Threads)
@@ -157,21 +130,20 @@ func (s *sweep) blankCell(workload string, threads int, settings []record.Settin
 			}
 		}
 	}
-	if h.label == "default" && c.kind.NeedsLimit {
+	if h.Size == "default" && c.Kind.NeedsLimit {
 		// HotSpot's default maximum heap.
-		cell.HeapBytes = max(minHeapBytes, p.Machine.MemoryBytes/4&^(units.MiB-1))
+		cell.HeapBytes = max(minHeapBytes, s.Machine.MemoryBytes/4&^(units.MiB-1))
 	}
 	cell.Memory = target.Heap{LimitBytes: cell.HeapBytes, GOGC: h.gogc}
 	return cell
 }
 
-func (s *sweep) newCell(w compiled, c configured, cpus cpuCount, h heap) *Cell {
-	p := s.plan
+func (s *Draft) newCell(w compiled, c configured, cpus cpuCount, h Heap) *Cell {
 	cell := s.blankCell(w.workload.Name, w.program.Threads, w.settings, c, cpus, h)
 	cell.Program, cell.ProgramHash, cell.WorkloadIndex = w.program, w.hash, w.index
 	switch {
 	case h.multiple == 0:
-	case p.HeapBasis == "live":
+	case s.HeapBasis == "live":
 		cell.SetBasis(LiveBasisBytes(w.program))
 	case w.workload.MinheapBytes > 0:
 		cell.SetBasis(w.workload.MinheapBytes)

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/gcbench/gcbench/internal/measure/child"
 	"github.com/gcbench/gcbench/internal/measure/target"
@@ -34,7 +35,7 @@ func (p *Plan) ExpectedSeconds(c *Cell) float64 {
 	if c.Own != nil {
 		// Nothing tells how long a command takes before it has run.
 		const guessSeconds = 1.0
-		return cmp.Or(c.Own.Workload.BenchTime.Seconds()*float64(1+p.Iterations), guessSeconds)
+		return cmp.Or(c.Own.Workload.Duration.Seconds()*float64(1+p.Iterations), guessSeconds)
 	}
 	prog := c.Program
 	fp := prog.Footprint(program.Nominal)
@@ -72,4 +73,13 @@ func (p *Plan) Lanes(c *Cell) int {
 		return max(1, min(len(p.Pool), int(quota)))
 	}
 	return len(p.Pool)
+}
+
+// ExpectedTime estimates how long all the forks take.
+func (p *Plan) ExpectedTime() time.Duration {
+	seconds := 0.0
+	for _, c := range p.Cells {
+		seconds += min(p.ExpectedSeconds(c), p.Timeout.Seconds()) * float64(c.Forks) / float64(p.Lanes(c))
+	}
+	return time.Duration(min(seconds, 1e9) * float64(time.Second))
 }

@@ -1,36 +1,14 @@
 package plan
 
 import (
-	"time"
+	"context"
+	"fmt"
+	"strings"
 
+	"github.com/gcbench/gcbench/internal/base/escape"
+	"github.com/gcbench/gcbench/internal/measure/executor"
 	"github.com/gcbench/gcbench/internal/record"
 )
-
-const (
-	defaultForks     = 6
-	defaultPrecision = 0.02
-	minPrecision     = 0.0001
-	maxPrecision     = 0.5
-	defaultBudget    = 10 * time.Minute
-)
-
-// decodeForks reads forks, and the keys that go with "forks: auto". Until its
-// pilot has run, such a plan has the default number.
-func (s *sweep) decodeForks() {
-	p, get := s.plan, s.root.Get
-	if get("forks").Is("auto") {
-		p.Forks = defaultForks
-		p.Precision = s.Float(get("precision"), defaultPrecision, minPrecision, maxPrecision)
-		p.BudgetSeconds = s.Duration(get("budget"), defaultBudget, time.Second, maxTimeout).Seconds()
-		return
-	}
-	p.Forks = s.IntOr("auto", get("forks"), defaultForks, 1, maxForks)
-	for _, key := range []string{"precision", "budget"} {
-		if n := get(key); n != nil {
-			s.Failf(n, "it sizes a run only with \"forks: auto\"; set that, or remove the key")
-		}
-	}
-}
 
 // NeedsPilot reports whether the number of forks is yet to be found.
 func (p *Plan) NeedsPilot() bool { return p.Precision > 0 && p.Pilot == nil }
@@ -62,4 +40,20 @@ func (p *Plan) Trial(forks int) *Plan {
 		}
 	}
 	return &trial
+}
+
+// Run runs one of a cell's forks, whose files go into dir unless that is empty. The plan must be prepared.
+func (p *Plan) Run(ctx context.Context, e *executor.Executor, c *Cell, index int, dir string) (*record.Fork, error) {
+	order := p.Fork(c, index)
+	order.Dir, order.Stem = dir, stem(c.Cell, index)
+	order.Profile, order.Timeline = p.Profile, p.Timeline
+	return e.Run(ctx, c.Resolved, c.Target, order)
+}
+
+func stem(c record.Cell, fork int) string {
+	parts := []string{c.Workload, c.Collector, c.Heap, fmt.Sprint(c.CPUs, "cpu")}
+	for _, s := range c.Vary {
+		parts = append(parts, s.Key, s.Value)
+	}
+	return fmt.Sprintf("%s-fork%d", escape.FileName(strings.ToLower(strings.Join(parts, "-"))), fork)
 }

@@ -10,26 +10,24 @@ import (
 	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/model/simulation"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/workloads"
 )
 
 // The model's own memory for an object, with room for its lists to grow, and for a reference.
 const modelObjectBytes, modelRefBytes = 64, 10
 
 // checkCell refuses a cell that cannot give a true figure, or cannot run here.
-func (s *sweep) checkCell(c *Cell, w compiled, cpus cpuCount, h heap) {
-	p := s.plan
+func (s *Draft) checkCell(c *Cell, w compiled, cpus cpuCount, h Heap) {
 	if c.Program.Leaks() && h.multiple > 0 {
-		s.Failf(h.at, "%s leaks, so it has no live size to take a multiple of; give heaps as sizes, such as \"heaps: 64MiB\"", c.Workload)
+		s.failf(h.at, "%s leaks, so it has no live size to take a multiple of; give heaps as sizes, such as \"heaps: 64MiB\"", c.Workload)
 	}
-	if c.Program.Leaks() && p.Schedule.Warmup == target.AutoWarmup {
-		s.Failf(cmp.Or(s.root.Get("warmup"), w.at), "%s leaks, so its cost never settles; give warmup a count, such as \"warmup: 1\"", c.Workload)
+	if c.Program.Leaks() && s.Schedule.Warmup == target.AutoWarmup {
+		s.failf(cmp.Or(s.root.Get("warmup"), w.at), "%s leaks, so its cost never settles; give warmup a count, such as \"warmup: 1\"", c.Workload)
 	}
-	if c.HeapBytes > workloads.MaxHeapBytes {
-		s.Failf(h.at, "%s of %s is %s, over the limit of %s; use a smaller heap or workload",
-			c.Heap, c.Workload, units.Bytes(c.HeapBytes), units.Bytes(workloads.MaxHeapBytes))
+	if c.HeapBytes > program.MaxHeapBytes {
+		s.failf(h.at, "%s of %s is %s, over the limit of %s; use a smaller heap or workload",
+			c.Heap, c.Workload, units.Bytes(c.HeapBytes), units.Bytes(program.MaxHeapBytes))
 	}
-	format, memory := c.Collector.Target.Format(c.HeapBytes), float64(p.Machine.MemoryBytes)
+	format, memory := c.Collector.Target.Format(c.HeapBytes), float64(s.Machine.MemoryBytes)
 	if memory == 0 {
 		memory = math.Inf(1)
 	}
@@ -38,32 +36,31 @@ func (s *sweep) checkCell(c *Cell, w compiled, cpus cpuCount, h heap) {
 		s.checkModelCell(c, w, c.Program.Footprint(format), memory)
 		return
 	}
-	if need := max(live.Bytes, c.Program.NeedBytes(format, p.iterationsInFork())); need > memory {
-		s.Failf(w.at, "%s keeps %s live, and this machine has %s; shrink it, or run it on a model/ collector",
+	if need := max(live.Bytes, c.Program.NeedBytes(format, s.iterationsInFork())); need > memory {
+		s.failf(w.at, "%s keeps %s live, and this machine has %s; shrink it, or run it on a model/ collector",
 			c.Workload, units.Bytes(need), units.Bytes(memory))
 	} else if float64(c.HeapBytes) > memory {
-		s.Failf(h.at, "%s of %s is %s, and this machine has %s; use a smaller heap, or run it on a model/ collector",
+		s.failf(h.at, "%s of %s is %s, and this machine has %s; use a smaller heap, or run it on a model/ collector",
 			c.Heap, c.Workload, units.Bytes(c.HeapBytes), units.Bytes(memory))
 	}
 	s.checkCPUs(c, cpus)
 }
 
-func (s *sweep) checkCPUs(c *Cell, cpus cpuCount) {
-	p := s.plan
-	if c.CPUs > len(p.Pool) {
-		s.Failf(cpus.at, "%s cannot have %d CPUs, as only %d may be used here (%s); lower it, or set cpus on the model/ collectors alone",
-			c.Collector.Name, c.CPUs, len(p.Pool), host.FormatCPUs(p.Pool))
+func (s *Draft) checkCPUs(c *Cell, cpus cpuCount) {
+	if c.CPUs > len(s.Pool) {
+		s.failf(cpus.at, "%s cannot have %d CPUs, as only %d may be used here (%s); lower it, or set cpus on the model/ collectors alone",
+			c.Collector.Name, c.CPUs, len(s.Pool), host.FormatCPUs(s.Pool))
 	}
-	if quota := p.Machine.QuotaCPUs; quota > 0 && float64(c.CPUs) > quota {
-		p.warnf("a CPU quota of %.3g will throttle the forks on %s; lower cpus, or raise the quota", quota, units.Count(c.CPUs, "CPU"))
+	if quota := s.Machine.QuotaCPUs; quota > 0 && float64(c.CPUs) > quota {
+		s.warnf("a CPU quota of %.3g will throttle the forks on %s; lower cpus, or raise the quota", quota, units.Count(c.CPUs, "CPU"))
 	}
 	if !host.CanPin {
-		p.warnf("%s cannot pin a process, so forks may use any CPU", p.Machine.OS)
+		s.warnf("%s cannot pin a process, so forks may use any CPU", s.Machine.OS)
 	}
 }
 
-func (s *sweep) checkModelCell(c *Cell, w compiled, fp program.Footprint, memoryBytes float64) {
-	requests := float64(c.Program.Requests) * float64(s.plan.iterationsInFork())
+func (s *Draft) checkModelCell(c *Cell, w compiled, fp program.Footprint, memoryBytes float64) {
+	requests := float64(c.Program.Requests) * float64(s.iterationsInFork())
 	// The simulator also holds the objects that have died and not been collected, temporaries apart.
 	dead := requests
 	if c.HeapBytes > 0 {
@@ -73,29 +70,28 @@ func (s *sweep) checkModelCell(c *Cell, w compiled, fp program.Footprint, memory
 	}
 	objects, refs := fp.Live.Objects+dead*fp.Held.Objects, fp.Live.Refs+dead*fp.Held.Refs
 	if need := objects*modelObjectBytes + refs*modelRefBytes; need > memoryBytes {
-		s.Failf(w.at, "to simulate the %.3g objects of %s in %s takes %s, and this machine has %s; use fewer, larger objects, or a smaller heap",
+		s.failf(w.at, "to simulate the %.3g objects of %s in %s takes %s, and this machine has %s; use fewer, larger objects, or a smaller heap",
 			objects, c.Workload, c.Heap, units.Bytes(need), units.Bytes(memoryBytes))
 	}
 	if rate := c.Program.RatePerSecond; rate > 0 && requests/rate*float64(c.CPUs) > simulation.MaxCoreSeconds {
-		s.Failf(w.at, "a fork of %s on %s is over the model's limit of %s; raise rate, or lower requests",
+		s.failf(w.at, "a fork of %s on %s is over the model's limit of %s; raise rate, or lower requests",
 			c.Workload, units.Count(c.CPUs, "CPU"), units.Count(simulation.MaxCoreSeconds, "core-second"))
 	}
 }
 
-func (s *sweep) checkWhole() {
-	p := s.plan
+func (s *Draft) checkWhole() {
 	rows := 0
-	for _, c := range p.Cells {
-		rows += c.Forks * p.iterationsInFork()
-		if seconds := p.ExpectedSeconds(c); seconds > p.Timeout.Seconds() {
-			p.warnf("forks of %s on %s are likely to pass the timeout of %s; raise timeout, or lower requests", c.Workload, c.Collector.Name, p.Timeout)
+	for _, c := range s.Cells {
+		rows += c.Forks * s.iterationsInFork()
+		if seconds := s.ExpectedSeconds(c); seconds > s.Timeout.Seconds() {
+			s.warnf("forks of %s on %s are likely to pass the timeout of %s; raise timeout, or lower requests", c.Workload, c.Collector.Name, s.Timeout)
 		}
 	}
-	if len(p.Cells) == 0 {
-		s.Failf(s.variants[0].heaps[0].at, "gogc= is only for Go's collector and its model, and the sweep has neither; give a size or a multiple")
+	if len(s.Cells) == 0 {
+		s.failf(s.configured[0].heaps[0].at, "gogc= is only for Go's collector and its model, and the sweep has neither; give a size or a multiple")
 	}
 	if rows > maxRows {
-		s.Failf(s.root, "the sweep comes to %s, over the limit of %s; lower forks or iterations",
+		s.failf(s.root, "the sweep comes to %s, over the limit of %s; lower forks or iterations",
 			units.Count(rows, "iteration"), units.Count(maxRows, "iteration"))
 	}
 }

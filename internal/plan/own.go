@@ -27,34 +27,28 @@ type ownChoice struct {
 	settings []record.Setting
 }
 
-func (s *sweep) chooseOwn() {
-	for _, src := range s.ownSources {
-		for _, choice := range s.choices(src.root, own.Vary) {
-			if w := own.Decode(&s.Decoder, choice.root); w != nil {
-				s.ownChoices = append(s.ownChoices, ownChoice{w, src.at, len(s.plan.Workloads) + len(s.plan.Own), choice.settings})
-				s.plan.Own = append(s.plan.Own, w)
-			}
-		}
+func (s *Draft) addProgram(src source, c choice) {
+	if w := own.Decode(&s.problems, c.root); w != nil {
+		s.programs = append(s.programs, ownChoice{w, src.at, len(s.Own), c.settings})
+		s.Own = append(s.Own, w)
 	}
 }
 
 // expandOwn builds the user's own programs, and adds their cells.
-func (s *sweep) expandOwn(ctx context.Context) error {
-	p := s.plan
-	p.workshop = &own.Workshop{Notef: p.notef, Warnf: p.warnf, Timeout: p.Timeout}
-	if p.Against != nil {
-		if err := p.workshop.CheckOut(ctx, p.Against, p.Own); err != nil {
+func (s *Draft) expandOwn(ctx context.Context) error {
+	if s.Against != nil {
+		if err := s.builder.CheckOut(ctx, s.Against, s.Own); err != nil {
 			return err
 		}
-		p.VaryKeys = append(p.VaryKeys, record.SideKey)
+		s.VaryKeys = append(s.VaryKeys, record.SideKey)
 	}
-	for _, w := range s.ownChoices {
+	for _, w := range s.programs {
 		if err := s.addOwn(ctx, w); err != nil {
 			return err
 		}
 	}
-	verified := map[*own.Subject]bool{nil: true}
-	for _, c := range p.Cells {
+	verified := map[*own.Built]bool{nil: true}
+	for _, c := range s.Cells {
 		if !verified[c.Own] {
 			if err := c.Own.Verify(ctx); err != nil {
 				return err
@@ -62,28 +56,28 @@ func (s *sweep) expandOwn(ctx context.Context) error {
 			verified[c.Own] = true
 		}
 	}
-	if s.Failures() == 0 {
+	if s.err() == nil {
 		s.checkWhole()
 	}
-	if err := s.Err(); err != nil {
+	if err := s.err(); err != nil {
 		return err
 	}
-	p.dropIdleCollectors()
-	if p.Profile && len(p.Own) > 0 {
-		p.warnf("profile: true leaves no pprof file of your own program; gcbench diagnose looks inside one")
+	s.dropIdleCollectors()
+	if s.Profile && len(s.Own) > 0 {
+		s.warnf("profile: true leaves no pprof file of your own program; gcbench diagnose looks inside one")
 	}
-	return p.checkSides()
+	return s.checkSides()
 }
 
-func (s *sweep) addOwn(ctx context.Context, w ownChoice) error {
-	p, runtime := s.plan, command.Go
-	var subjects []*own.Subject
+func (s *Draft) addOwn(ctx context.Context, w ownChoice) error {
+	runtime := command.Go
+	var programs []*own.Built
 	var err error
 	if w.workload.GoTest == "" {
-		if subjects, err = p.workshop.Subjects(ctx, w.workload, target.Toolchain{}); err != nil {
+		if programs, err = s.builder.Build(ctx, w.workload, target.Toolchain{}); err != nil {
 			return err
 		}
-		runtime = subjects[0].Program.Runtime
+		runtime = programs[0].Command.Runtime
 	}
 	language, suiting := "Go", "go"
 	if runtime == command.JVM {
@@ -91,90 +85,83 @@ func (s *sweep) addOwn(ctx context.Context, w ownChoice) error {
 		s.addDefaultJVM()
 	}
 	var unsuited []string
-	first := len(p.Cells)
-	for _, c := range s.collectors {
-		outside, settable := p.Collectors[c.index].Target.(target.Outside)
-		if !settable || outside.Runtime() != string(runtime) {
-			if !slices.Contains(unsuited, c.name) {
-				unsuited = append(unsuited, c.name)
+	first := len(s.Cells)
+	for _, c := range s.configured {
+		external, settable := c.Target.(target.External)
+		if !settable || external.Runtime() != string(runtime) {
+			if !slices.Contains(unsuited, c.Name) {
+				unsuited = append(unsuited, c.Name)
 			}
 			continue
 		}
-		if builder, builds := outside.(target.Builder); builds && w.workload.GoTest != "" {
+		if builder, builds := external.(target.Builder); builds && w.workload.GoTest != "" {
 			toolchain, err := builder.Toolchain()
 			if err == nil {
-				subjects, err = p.workshop.Subjects(ctx, w.workload, toolchain)
+				programs, err = s.builder.Build(ctx, w.workload, toolchain)
 			}
 			if err != nil {
 				return err
 			}
-		} else if n := outside.Provider(); n != nil && runtime == command.Go {
-			s.Failf(n, "%s is a binary that is already built, so this cannot change it; use gotest, or build it both ways and list both commands", w.workload.Name)
+		} else if n := external.Provider(); n != nil && runtime == command.Go {
+			s.failf(n, "%s is a binary that is already built, so this cannot change it; use gotest, or build it both ways and list both commands", w.workload.Name)
 		} else if n != nil {
-			s.Failf(n, "the command of %s chooses its own java, so this cannot change it; name that JDK's java in the command", w.workload.Name)
+			s.failf(n, "the command of %s chooses its own java, so this cannot change it; name that JDK's java in the command", w.workload.Name)
 		}
-		s.addOwnCells(w, c, subjects)
+		s.addOwnCells(w, c, external, programs)
 	}
 	// Each benchmark's cells stand together, as a workload's do.
-	added := slices.Clone(p.Cells[first:])
+	added := slices.Clone(s.Cells[first:])
 	place := func(c *Cell) int {
 		return slices.IndexFunc(added, func(o *Cell) bool { return o.Workload == c.Workload })
 	}
-	slices.SortStableFunc(p.Cells[first:], func(a, b *Cell) int { return place(a) - place(b) })
+	slices.SortStableFunc(s.Cells[first:], func(a, b *Cell) int { return place(a) - place(b) })
 	switch {
-	case len(added) == 0 && s.Failures() == 0:
-		s.Failf(w.at, "%s is a %s program, and no collector and heap of this sweep can run one; add %s to collectors, with a heap such as 2x", w.workload.Name, language, suiting)
+	case len(added) == 0 && s.err() == nil:
+		s.failf(w.at, "%s is a %s program, and no collector and heap of this sweep can run one; add %s to collectors, with a heap such as 2x", w.workload.Name, language, suiting)
 	case len(unsuited) > 0 && s.root.Get("collectors") != nil:
-		p.warnf("%s is a %s program, so it has no cell on %s", w.workload.Name, language, strings.Join(unsuited, ", "))
+		s.warnf("%s is a %s program, so it has no cell on %s", w.workload.Name, language, strings.Join(unsuited, ", "))
 	}
 	return nil
 }
 
-func (s *sweep) addDefaultJVM() {
-	if s.root.Get("collectors") != nil || len(s.variants) > 1 {
-		return
-	}
-	if kind, err := target.Find(s.kinds, defaultJVM); err == nil {
-		v := s.variants[0]
-		v.name, v.kind = kind.Name, kind
-		s.variants = append(s.variants, v)
-		s.configure(v)
+func (s *Draft) addDefaultJVM() {
+	isJVM := func(c configured) bool { return c.Use == defaultJVM }
+	if s.sweep.Collectors == nil && !slices.ContainsFunc(s.configured, isJVM) {
+		s.configure(plainVariant(defaultJVM, s.root))
 	}
 }
 
-func (s *sweep) addOwnCells(w ownChoice, c configured, subjects []*own.Subject) {
-	p, heaps := s.plan, heapsOf(w.workload.Name, c.heaps)
-	if heaps[0].at == s.root { // the sweep names none
-		heaps = defaultOwnHeaps(s.root)
-	}
-	if len(p.Cells)+len(subjects)*len(c.cpus)*len(heaps) > maxCells {
+func (s *Draft) addOwnCells(w ownChoice, c configured, external target.External, programs []*own.Built) {
+	heaps := s.heapsOf(w.workload.Name, true, c)
+	if len(s.Cells)+len(programs)*len(c.cpus)*len(heaps) > maxCells {
 		s.tooManyCells()
 		return
 	}
-	for _, subject := range subjects {
+	for _, built := range programs {
 		settings := w.settings
-		if subject.Side != "" {
-			settings = append(slices.Clip(settings), record.Setting{Key: record.SideKey, Value: subject.Side})
+		if built.Side != "" {
+			settings = append(slices.Clip(settings), record.Setting{Key: record.SideKey, Value: built.Side})
 		}
 		for _, cpus := range c.cpus {
 			for _, h := range heaps {
 				if !s.takesHeap(c, h) {
 					continue
 				}
-				cell := s.blankCell(subject.Name, 0, settings, c, cpus, h)
-				cell.Own, cell.WorkloadIndex, cell.ProgramHash = subject, w.index, subject.Hash
-				cell.Runtime, cell.Build, cell.Operations = subject.Program.Version, subject.Build, w.workload.Operations
-				if stated := w.workload.LiveBytes; h.multiple > 0 && p.HeapBasis == "live" && stated > 0 {
+				cell := s.blankCell(built.Name, 0, settings, c, cpus, h)
+				cell.Own, cell.Target = built, built.On(external)
+				cell.WorkloadIndex, cell.ProgramHash = len(s.Workloads)+w.index, built.Hash
+				cell.Runtime, cell.Build, cell.Operations = built.Command.Version, built.Build, w.workload.Operations
+				if stated := w.workload.LiveBytes; h.multiple > 0 && s.HeapBasis == "live" && stated > 0 {
 					cell.SetBasis(max(MinBasisBytes, stated))
-				} else if stated := w.workload.MinheapBytes; h.multiple > 0 && p.HeapBasis != "live" && stated > 0 {
+				} else if stated := w.workload.MinheapBytes; h.multiple > 0 && s.HeapBasis != "live" && stated > 0 {
 					cell.SetBasis(stated)
 				}
-				if memory := p.Machine.MemoryBytes; memory > 0 && cell.HeapBytes > memory {
-					s.Failf(h.at, "%s of %s is %s, and this machine has %s; use a smaller heap", cell.Heap, cell.Workload, units.Bytes(cell.HeapBytes), units.Bytes(memory))
+				if memory := s.Machine.MemoryBytes; memory > 0 && cell.HeapBytes > memory {
+					s.failf(h.at, "%s of %s is %s, and this machine has %s; use a smaller heap", cell.Heap, cell.Workload, units.Bytes(cell.HeapBytes), units.Bytes(memory))
 				}
 				s.checkCPUs(cell, cpus)
 				cell.Collector.Runtime = cmp.Or(cell.Collector.Runtime, cell.Runtime)
-				p.Cells = append(p.Cells, cell)
+				s.Cells = append(s.Cells, cell)
 			}
 		}
 	}

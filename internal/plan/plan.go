@@ -1,17 +1,14 @@
-// Package plan reads a sweep file and works out its cells. It knows no one
+// Package plan checks a sweep, works out its cells, and sizes them. It knows no one
 // collector: it is handed their kinds.
 package plan
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/gcbench/gcbench/configs"
-	"github.com/gcbench/gcbench/internal/base/fault"
-	"github.com/gcbench/gcbench/internal/base/yamldoc"
+	"github.com/gcbench/gcbench/internal/base/version"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/model/program"
@@ -20,10 +17,7 @@ import (
 	"github.com/gcbench/gcbench/workloads"
 )
 
-// Ready finds a sweep by its built-in name or its path.
-var Ready = yamldoc.Shelf{Kind: "sweep", Files: configs.Files}
-
-// Plan is a checked sweep.
+// Plan is the cells of a sweep on one machine.
 type Plan struct {
 	record.Settings
 	Schedule target.Schedule
@@ -38,15 +32,10 @@ type Plan struct {
 	Warnings   []string
 	Shard      record.Shard
 	Pilot      *record.Pilot
-	// Own holds the user's own programs. They have no cells until Prepare.
+	// Own holds the user's own programs.
 	Own []*own.Workload
-	// Against, if it is set before Prepare, gives those that gcbench builds a second side.
+	// Against is set in a run with two sides.
 	Against *record.Against
-	// Note, if it is set, is told what Prepare is waiting for.
-	Note func(message string)
-
-	unbuilt  *sweep
-	workshop *own.Workshop
 }
 
 // Collector is a collector with its options set.
@@ -61,19 +50,13 @@ type Cell struct {
 	record.PlannedCell
 	// One of Program and Own is set.
 	Program   *program.Program
-	Own       *own.Subject
+	Own       *own.Built
 	Collector *Collector
-	Memory    target.Heap
+	// Target runs its forks.
+	Target target.Target
+	Memory target.Heap
 	// multiple is that of a heap written 2x, or 0.
 	multiple float64
-}
-
-// Run runs one of the cell's forks.
-func (c *Cell) Run(ctx context.Context, fork target.Fork) (record.Outcome, error) {
-	if outside, settable := c.Collector.Target.(target.Outside); settable && c.Own != nil {
-		return c.Own.Run(ctx, outside, c.Operations, fork)
-	}
-	return c.Collector.Target.Run(ctx, fork)
 }
 
 // NeedsOperations reports whether the cell is of a benchmark whose b.N is yet to be found.
@@ -96,53 +79,12 @@ func (c *Cell) SetBasis(bytes int64) {
 func (p *Plan) Fork(c *Cell, index int) target.Fork {
 	fork := target.Fork{
 		Program: c.Program, Seed: p.Seed, Index: index, Heap: c.Memory, CPUs: c.CPUs,
-		Schedule: p.Schedule, Timeout: p.Timeout, Basis: c.Basis, Pin: p.Pool,
+		Schedule: p.Schedule, Timeout: p.Timeout, Basis: c.Basis, Pin: p.Pool, Operations: c.Operations,
 	}
 	if c.Basis == record.Measured {
 		fork.Pin = p.Machine.Choose(c.CPUs, p.Pool)
 	}
 	return fork
-}
-
-// Prepare builds what the collectors need, and learns their versions. It builds
-// the user's own programs too, and adds their cells. Close removes those.
-func (p *Plan) Prepare(ctx context.Context) (err error) {
-	var peers []target.Collector
-	for _, c := range p.Collectors {
-		peers = append(peers, c.Target)
-	}
-	for _, c := range p.Collectors {
-		// The user's own programs need no driver.
-		if len(p.Own) > 0 && !slices.ContainsFunc(p.Cells, func(cell *Cell) bool { return cell.Collector == c && cell.Own == nil }) {
-			continue
-		}
-		if c.Runtime, err = c.Target.Prepare(ctx, peers); err != nil {
-			return err
-		}
-	}
-	p.checkCalibration()
-	if s := p.unbuilt; s != nil && (len(p.Own) > 0 || p.Against != nil) {
-		p.unbuilt = nil
-		err = s.expandOwn(ctx)
-		if err == nil && p.Shard.Count > 0 {
-			p.Keep(p.Shard)
-		}
-	}
-	return err
-}
-
-// Close removes the programs that Prepare built.
-func (p *Plan) Close() error {
-	if p.workshop == nil {
-		return nil
-	}
-	return p.workshop.Close()
-}
-
-func (p *Plan) notef(format string, args ...any) {
-	if p.Note != nil {
-		p.Note(fmt.Sprintf(format, args...))
-	}
 }
 
 func appendEncoded[T any](encoded []json.RawMessage, items []T) ([]json.RawMessage, error) {
@@ -158,8 +100,9 @@ func appendEncoded[T any](encoded []json.RawMessage, items []T) ([]json.RawMessa
 
 // Manifest describes the plan for a run folder.
 func (p *Plan) Manifest() (*record.Manifest, error) {
-	m := &record.Manifest{FormatVersion: record.FormatVersion, Host: p.Machine.Host, Sweep: p.Settings, Warnings: p.Warnings}
-	m.Shard, m.Pilot, m.Against = p.Shard, p.Pilot, p.Against
+	m := &record.Manifest{
+		Gcbench: version.String(), Host: p.Machine.Host, Sweep: p.Settings, Warnings: p.Warnings, Shard: p.Shard, Pilot: p.Pilot, Against: p.Against,
+	}
 	encoded, err := appendEncoded(nil, p.Workloads)
 	if err == nil {
 		m.Workloads, err = appendEncoded(encoded, p.Own)
@@ -182,14 +125,11 @@ func (p *Plan) warnf(format string, args ...any) {
 	}
 }
 
-// Load reads and checks a sweep, given a ready one's name or a path.
-func Load(name string, kinds []target.Kind, machine host.Machine) (*Plan, error) {
-	root, err := Ready.Find(name, ".")
+// Start stores the plan in a new run folder, or refuses one that was started with another.
+func (p *Plan) Start(folder *record.Folder) error {
+	manifest, err := p.Manifest()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if workloads.LooksLike(root) || own.LooksLike(root) {
-		return nil, fault.Inputf("%s: this is a workload, not a sweep; run a file that holds the line \"workloads: %s\"", root.Pos, name)
-	}
-	return Decode(root, kinds, machine)
+	return folder.Start(manifest)
 }

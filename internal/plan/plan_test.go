@@ -15,7 +15,7 @@ import (
 
 var twoCPUs = host.Machine{Host: record.Host{AllowedCPUs: "0-1", MemoryBytes: 8 * units.GiB}, Allowed: []int{0, 1}}
 
-func decodeSweep(text string) (*Plan, error) {
+func decodeSweep(text string) (*Draft, error) {
 	root, err := yamldoc.Parse("s.yaml", text)
 	if err != nil {
 		return nil, err
@@ -37,7 +37,11 @@ func cellsOf(t *testing.T, text string) (cells []string) {
 
 func TestReadySweepsAreValid(t *testing.T) {
 	for _, name := range Ready.Names() {
-		if p, err := Load(name, catalog.Kinds(), twoCPUs); err != nil || p.Name != name {
+		sweep, err := Load(name, catalog.Kinds())
+		if err != nil {
+			t.Fatal(err)
+		}
+		if p, err := New(sweep, catalog.Kinds(), twoCPUs); err != nil || p.Name != name {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

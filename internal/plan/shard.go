@@ -20,16 +20,13 @@ func ParseShard(text string) (record.Shard, error) {
 	return record.Shard{Index: index, Count: count}, nil
 }
 
-// Keep leaves no forks to the cells of the other shards. They stay in the plan,
+// keepShard leaves no forks to the cells of the other shards. They stay in the plan,
 // so that merge can see that all the shards split the same sweep.
 //
 // A workload's measured cells will be compared with each other, so they go to
 // one shard. Model cells are the same on any host, and are dealt out singly.
-func (p *Plan) Keep(shard record.Shard) {
-	p.Shard = shard
-	if p.unbuilt != nil && len(p.Own) > 0 {
-		return // Prepare finds the rest of the cells, and comes back here
-	}
+func (p *Plan) keepShard() {
+	shard := p.Shard
 	whole := map[string]bool{} // a search for the minimum heap needs all of a workload's collectors
 	for _, c := range p.Cells {
 		whole[c.Workload] = whole[c.Workload] || c.NeedsBasis()

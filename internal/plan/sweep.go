@@ -1,20 +1,19 @@
 package plan
 
 import (
-	"errors"
 	"math"
-	"path/filepath"
+	"reflect"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/schema"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/model/calibration"
+	"github.com/gcbench/gcbench/internal/model/compile"
+	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/plan/own"
-	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/workloads"
 )
 
@@ -28,163 +27,121 @@ const (
 	maxTimeout    = 7 * 24 * time.Hour
 )
 
-var sweepKeys = []string{
-	"name", "workloads", "collectors", "heaps", "heap_basis", "cpus", "pin", "vary",
-	"forks", "precision", "budget", "model_forks", "iterations", "warmup", "seed", "timeout", "profile", "timeline", "calibration",
+// AutoForks as a sweep's Forks has a pilot choose their number.
+const AutoForks = -1
+
+const defaultForks = 6
+
+// Sweep says what to run. Each field is a key of docs/sweeps.md, and has the same limits.
+// A field that is left at zero takes that key's default. Only Workloads must be given.
+type Sweep struct {
+	Name       string
+	Workloads  []workloads.Source
+	Collectors []Variant
+	Heaps      []Heap
+	// HeapBasis is live or minheap.
+	HeapBasis string
+	// CPUs holds counts of CPUs, of which 0 is all. Pin holds the numbers of those to draw from.
+	CPUs, Pin []int
+	Vary      []Axis
+	Forks     int
+	// Precision and Budget size a run whose Forks is AutoForks.
+	Precision              float64
+	Budget                 time.Duration
+	ModelForks, Iterations int
+	// Warmup is nil to warm up until the cost settles, and Seed is nil for 1.
+	Warmup, Seed      *int
+	Timeout           time.Duration
+	Profile, Timeline bool
+	Calibration       string
+
+	// source is the file that the sweep was read from, or nil. Relative paths start from its folder.
+	source *yamldoc.Node
 }
 
-// The values of heap_basis.
-var heapBases = []string{"live", "minheap"}
-
-// sweep is a sweep file on its way to being a plan.
-type sweep struct {
-	yamldoc.Decoder
-	plan     *Plan
-	root     *yamldoc.Node
-	kinds    []target.Kind
-	sources  []source
-	variants []variant
-	axes     []axis
-	// workloadNames are those of sources and ownSources.
-	workloadNames []string
-	// collectors has an item for each of the plan's.
-	collectors []configured
-	// ownSources are the user's own programs, which are not among sources.
-	ownSources []source
-	ownChoices []ownChoice
-	// calibration is nil for the built-in one.
-	calibration *calibration.File
-	// otherFiles holds the errors of workload files that could not be parsed.
-	otherFiles []error
-}
-
-// source is a workload file, and where the sweep names it.
-type source struct {
-	root, at *yamldoc.Node
-	name     string
-}
-
-// variant is an item of collectors.
-type variant struct {
-	name string
-	kind target.Kind
-	at   *yamldoc.Node
-	// options is a map, of the collector's own options alone.
-	options *yamldoc.Node
-	cpus    []cpuCount
-	heaps   []heap
-}
-
-type cpuCount struct {
-	count int
-	at    *yamldoc.Node
-}
-
-// Decode checks a sweep, and reports every problem that it finds.
-func Decode(root *yamldoc.Node, kinds []target.Kind, machine host.Machine) (*Plan, error) {
-	s := &sweep{plan: &Plan{Machine: machine}, root: root, kinds: kinds}
-	if s.Map(root, sweepKeys...) {
-		s.decodeSettings()
-		s.decodeWorkloads()
-		s.decodeCollectors()
-		s.decodeVary()
-	}
-	if s.Failures() == 0 && len(s.otherFiles) == 0 {
-		s.expand()
-	}
-	if err := errors.Join(append(s.otherFiles, s.Err())...); err != nil {
-		return nil, err
-	}
-	s.plan.unbuilt = s
-	return s.plan, nil
-}
-
-func (s *sweep) decodeSettings() {
-	p, get := s.plan, s.root.Get
-	p.Timeout = s.Duration(get("timeout"), 2*time.Minute, time.Millisecond, maxTimeout)
-	p.Settings = record.Settings{
-		Name:           s.Name(get("name"), strings.TrimSuffix(filepath.Base(s.root.File), filepath.Ext(s.root.File))),
-		ModelForks:     s.Int(get("model_forks"), 1, 1, maxForks),
-		Iterations:     s.Int(get("iterations"), 5, 1, maxIterations),
-		Warmup:         "auto",
-		Seed:           int64(s.Int(get("seed"), 1, 0, math.MaxInt)),
-		TimeoutSeconds: p.Timeout.Seconds(),
-		HeapBasis:      heapBases[s.Choice(get("heap_basis"), 0, heapBases...)],
-		Profile:        s.Bool(get("profile"), false),
-		Timeline:       s.Bool(get("timeline"), false),
-	}
-	p.Schedule = target.Schedule{Warmup: target.AutoWarmup, Measured: p.Iterations}
-	if n := get("warmup"); n != nil && !n.Is("auto") {
-		p.Schedule.Warmup = s.IntOr("auto", n, 0, 0, maxIterations)
-		p.Warmup = strconv.Itoa(p.Schedule.Warmup)
-	}
-	s.decodeForks()
-	s.decodePin(get("pin"))
-	s.decodeCalibration(get("calibration"))
-}
-
-func (s *sweep) decodePin(n *yamldoc.Node) {
-	p := s.plan
-	p.Pool = p.Machine.Allowed
-	var pool []int
-	for _, item := range s.List(n, workloads.MaxThreads) {
-		pool = append(pool, yamldoc.Parsed(&s.Decoder, item, nil, host.ParseCPUs)...)
-	}
-	slices.Sort(pool)
-	pool = slices.Compact(pool)
-	switch {
-	case len(pool) == 0:
-	case slices.ContainsFunc(pool, func(cpu int) bool { return !slices.Contains(p.Machine.Allowed, cpu) }):
-		s.Failf(n, "gcbench may use only CPUs %s here; pin to some of those, or remove the key", p.Machine.AllowedCPUs)
-	default:
-		p.Pool, p.Pin = pool, host.FormatCPUs(pool)
+func (s *Sweep) keys(kinds []target.Kind) []schema.Key {
+	return []schema.Key{
+		schema.Field("name", &s.Name, schema.Name(), "Names the run folder and the report. Default: the file's name."),
+		schema.Field("workloads", &s.Workloads, schema.List(sourceType(), maxListItems), "Built-in names, paths relative to this file, or workloads written in place.").Need("[xalan, petclinic]"),
+		schema.Field("collectors", &s.Collectors, schema.List(variantType(kinds), maxListItems), "Names from 'gcbench list', or variants such as {use: model/g1, pause_goal: 50ms}. Default: go."),
+		schema.Field("heaps", &s.Heaps, heapsType(), "Sizes such as 256MiB, multiples such as 2x, gogc=200, default, or a range."),
+		schema.Field("heap_basis", &s.HeapBasis, schema.Choice("live", "minheap").Default("live"), "What a heap of 1x is."),
+		schema.Field("cpus", &s.CPUs, cpusType(), "A count of CPUs, or a list of counts. Default: all."),
+		schema.Field("pin", &s.Pin, pinType(), "The CPUs to draw from, such as 2-5,8."),
+		schema.Field("vary", &s.Vary, varyType(), "Workload keys and collector options, each with a list of values, such as pools.sessions.size: [32MiB, 256MiB]."),
+		schema.Field("forks", &s.Forks, schema.Int(1, maxForks).Or("auto", AutoForks).Default(defaultForks), "Fresh processes for each measured cell. With auto, a pilot chooses."),
+		schema.Field("precision", &s.Precision, schema.Float(0.0001, 0.5).Default(0.02), "With forks: auto, half the width of the 95% interval to aim for."),
+		schema.Field("budget", &s.Budget, schema.Duration(time.Second, maxTimeout).Default(10*time.Minute), "With forks: auto, the most time for the run."),
+		schema.Field("model_forks", &s.ModelForks, schema.Int(1, maxForks).Default(1), "Forks of each modelled cell. A model has no noise, only its seed."),
+		schema.Field("iterations", &s.Iterations, schema.Int(1, maxIterations).Default(5), "Measured iterations in a fork."),
+		schema.Field("warmup", &s.Warmup, schema.Pointer(schema.Int(0, maxIterations)).Or("auto", nil).Default(nil), "Iterations before those: a count, or auto for until the cost settles."),
+		schema.Field("seed", &s.Seed, schema.Pointer(schema.Int(0, math.MaxInt)).Default(new(1)), "Keys the workloads' randomness and the order of the rounds."),
+		schema.Field("timeout", &s.Timeout, schema.Duration(time.Millisecond, maxTimeout).Default(2*time.Minute), "The time limit of one fork."),
+		schema.Field("profile", &s.Profile, schema.Bool().Default(false), "Keep a CPU profile of each Go fork, and add the sampled costs."),
+		schema.Field("timeline", &s.Timeline, schema.Bool().Default(false), "Draw what each modelled core did."),
+		schema.Field("calibration", &s.Calibration, schema.Text().Default(calibration.BuiltInName), "A file from 'gcbench calibrate', relative to this one."),
 	}
 }
 
-func (s *sweep) decodeWorkloads() {
-	names := map[string]bool{}
-	for _, n := range s.List(s.Need(s.root, "workloads", "[xalan, petclinic]"), maxListItems) {
-		root := s.findWorkload(n)
-		if root == nil {
-			continue
-		}
-		name := ""
-		if own.LooksLike(root) {
-			if w := own.Decode(&s.Decoder, root); w != nil {
-				name = w.Name
+// sourceType leaves the checks of a workload to the draft, which also reads those that are named.
+func sourceType() schema.Type[workloads.Source] {
+	described, program := schema.Of[workloads.Workload](), schema.Of[workloads.Program]()
+	return schema.Type[workloads.Source]{
+		// The built-in names add nothing to what is valid, but an editor offers them.
+		JSON: schema.AnyOf(schema.Enum(compile.BuiltIn.Names()...), schema.Matching(".+"), schema.Ref("workload")),
+		Decode: func(d *yamldoc.Decoder, n *yamldoc.Node) workloads.Source {
+			switch {
+			case n.Kind != yamldoc.Map:
+				return workloads.Named(schema.Text().Decode(d, n))
+			case own.LooksLike(n):
+				return program.Decode(new(yamldoc.Decoder), n)
 			}
-			s.ownSources = append(s.ownSources, source{root, n, name})
-		} else {
-			if w := workloads.Decode(&s.Decoder, root); w != nil {
-				name = w.Name
+			return described.Decode(new(yamldoc.Decoder), n)
+		},
+		Encode: func(source workloads.Source) *yamldoc.Node {
+			// A pointer has its value's methods, and so is a source too.
+			value := reflect.Indirect(reflect.ValueOf(source))
+			if !value.IsValid() {
+				return &yamldoc.Node{}
 			}
-			s.sources = append(s.sources, source{root, n, name})
-		}
-		if name != "" && names[strings.ToLower(name)] {
-			s.Failf(n, "two workloads are named %q; remove one, or change the name in its file", name)
-		}
-		names[strings.ToLower(name)] = true
-		if name != "" {
-			s.workloadNames = append(s.workloadNames, name)
-		}
+			switch w := value.Interface().(type) {
+			case workloads.Workload:
+				return described.Encode(w)
+			case workloads.Program:
+				return program.Encode(w)
+			}
+			return yamldoc.Word("", value.String())
+		},
 	}
 }
 
-// findWorkload returns the workload that an item names, or the item if it is one itself.
-func (s *sweep) findWorkload(n *yamldoc.Node) *yamldoc.Node {
-	if n.Kind == yamldoc.Map {
-		return n
+func cpusType() schema.Type[[]int] {
+	return schema.List(schema.Int(1, program.MaxThreads).Or("all", 0), maxListItems)
+}
+
+func pinType() schema.Type[[]int] {
+	const cpuRange = ` *[0-9]+( *- *[0-9]+)? *`
+	json := schema.AnyOf(schema.Int(0, program.MaxThreads-1).JSON, schema.Matching(cpuRange+"(,"+cpuRange+")*"))
+	flatten := func(lists [][]int) []int {
+		return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
 	}
-	before := s.Failures()
-	name := s.Text(n, "")
-	if s.Failures() > before {
-		return nil
-	}
-	root, err := workloads.BuiltIn.Find(name, filepath.Dir(n.File))
-	if errors.Is(err, yamldoc.ErrNotFound) {
-		s.Failf(n, "%v", err)
-	} else if err != nil {
-		s.otherFiles = append(s.otherFiles, err)
-	}
-	return root
+	whole := func(cpus []int) [][]int { return [][]int{flatten([][]int{cpus})} }
+	return schema.Convert(schema.List(schema.Scalar(json, host.ParseCPUs, host.FormatCPUs), program.MaxThreads), flatten, whole)
+}
+
+// WorkloadSchema describes a workload file of any kind.
+func WorkloadSchema() *schema.JSON {
+	isProgram := schema.AnyOf(schema.Has("command"), schema.Has("gotest"))
+	return &schema.JSON{If: isProgram, Then: schema.Of[workloads.Program]().JSON, Else: schema.Of[workloads.Workload]().JSON}
+}
+
+// Schema describes a sweep file, with those collectors.
+func Schema(kinds []target.Kind) *schema.JSON {
+	s := schema.Describe(new(Sweep).keys(kinds))
+	s.If = schema.AnyOf(schema.Has("precision"), schema.Has("budget"))
+	s.Then = schema.HasWord("forks", "auto")
+	s.Definitions = heapDefinitions()
+	s.Definitions["workload"] = WorkloadSchema()
+	s.Definitions["collector"] = variantSchema(kinds)
+	return s
 }

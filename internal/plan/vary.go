@@ -4,56 +4,68 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcbench/gcbench/internal/base/schema"
 	"github.com/gcbench/gcbench/internal/base/suggest"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
-	"github.com/gcbench/gcbench/internal/plan/own"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/workloads"
 )
 
 const maxAxes = 8
 
-// axis is a key of vary.
-type axis struct {
-	key    string
+// Axis is an item of a sweep's vary: a workload's key or a collector's option, and its values as a file would hold them.
+type Axis struct {
+	Key    string
+	Values []string
+
+	// at is the key, and values has a node for each value.
+	at     *yamldoc.Node
 	values []*yamldoc.Node
 }
 
-func (s *sweep) decodeVary() {
-	n := s.root.Get("vary")
-	if n == nil || s.Failures() > 0 {
-		return // with a workload or a collector missing, every key would look unknown
-	}
+func varyType() schema.Type[[]Axis] {
+	json := schema.Table(nil, &schema.JSON{Not: schema.Null(), MinItems: 1, MaxItems: maxListItems})
+	json.MaxProperties = maxAxes
+	return schema.Type[[]Axis]{JSON: json, Decode: decodeAxes, Encode: encodeAxes}
+}
+
+func decodeAxes(d *yamldoc.Decoder, n *yamldoc.Node) (axes []Axis) {
 	if n.Kind != yamldoc.Map || len(n.Keys) > maxAxes {
-		s.Failf(n, "expected up to %d lines such as \"pools.sessions.size: [32MiB, 256MiB]\"", maxAxes)
-		return
-	}
-	var valid []string
-	for _, src := range s.sources {
-		for _, key := range workloads.Keys(src.root) {
-			valid = append(valid, key.Path)
-		}
-	}
-	for _, src := range s.ownSources {
-		valid = append(valid, own.VaryKeys(src.root)...)
-	}
-	for _, v := range s.variants {
-		valid = append(valid, slices.DeleteFunc(optionNames(v.kind), func(option string) bool { return v.options.Get(option) != nil })...)
+		d.Failf(n, "expected up to %d lines such as \"pools.sessions.size: [32MiB, 256MiB]\"", maxAxes)
+		return nil
 	}
 	for i, key := range n.Keys {
-		at := slices.IndexFunc(valid, func(path string) bool { return yamldoc.Fold(path) == yamldoc.Fold(key.Text) })
-		if at < 0 {
-			s.Failf(key, "no workload or collector of this sweep has the key %q and leaves it free to vary; did you mean %q?", key.Text, suggest.Nearest(key.Text, valid))
-			continue
-		}
-		a := axis{key: strings.ToLower(valid[at]), values: s.List(n.Items[i], maxListItems)}
-		for j, value := range a.values {
-			if slices.ContainsFunc(a.values[:j], func(other *yamldoc.Node) bool { return strings.EqualFold(label(other), label(value)) }) {
-				s.Failf(value, "%s comes twice; remove one", label(value))
+		a := Axis{Key: key.Text, at: key, values: d.List(n.Items[i], maxListItems)}
+		for _, value := range a.values {
+			text := label(value)
+			if slices.ContainsFunc(a.Values, func(other string) bool { return strings.EqualFold(other, text) }) {
+				d.Failf(value, "%s comes twice; remove one", text)
 			}
+			a.Values = append(a.Values, text)
 		}
-		s.axes, s.plan.VaryKeys = append(s.axes, a), append(s.plan.VaryKeys, a.key)
+		axes = append(axes, a)
 	}
+	return axes
+}
+
+func encodeAxes(axes []Axis) *yamldoc.Node {
+	n := &yamldoc.Node{Kind: yamldoc.Map}
+	for _, a := range axes {
+		list := &yamldoc.Node{Kind: yamldoc.List, Name: a.Key}
+		for _, text := range a.Values {
+			list.Items = append(list.Items, valueNode(a.Key, text, a.values...))
+		}
+		n.Keys = append(n.Keys, yamldoc.Word("vary", a.Key))
+		n.Items = append(n.Items, list)
+	}
+	return n
+}
+
+// valueNode returns the node that a label was made from, since that may be a list or a map, or else the text as it is.
+func valueNode(key, text string, read ...*yamldoc.Node) *yamldoc.Node {
+	if i := slices.IndexFunc(read, func(n *yamldoc.Node) bool { return n != nil && label(n) == text }); i >= 0 {
+		return read[i]
+	}
+	return yamldoc.Word(key, text)
 }
 
 // label writes a value on one line, for a column.
@@ -74,57 +86,78 @@ func label(n *yamldoc.Node) string {
 	return tidy(n.Text)
 }
 
+// labels returns those of a map's values, or nil if it has none.
+func labels(n *yamldoc.Node) map[string]string {
+	if len(n.Keys) == 0 {
+		return nil
+	}
+	all := map[string]string{}
+	for i, key := range n.Keys {
+		all[key.Text] = label(n.Items[i])
+	}
+	return all
+}
+
+// checkAxes refuses a key that nothing has, and spells the others as their columns will.
+func (s *Draft) checkAxes() {
+	var valid []string
+	for _, src := range s.sources {
+		valid = append(valid, paths(workloadKeys(src.root))...)
+	}
+	for _, v := range s.variants() {
+		valid = append(valid, paths(s.optionKeys(v))...)
+	}
+	for i, a := range s.sweep.Vary {
+		at := slices.IndexFunc(valid, func(path string) bool { return yamldoc.Fold(path) == yamldoc.Fold(a.Key) })
+		if at < 0 {
+			s.failf(a.at, "no workload or collector of this sweep has the key %q and leaves it free to vary; did you mean %q?", a.Key, suggest.Nearest(a.Key, valid))
+			continue
+		}
+		s.sweep.Vary[i].Key = strings.ToLower(valid[at])
+	}
+}
+
+// optionKeys leaves out what a variant sets itself, which is part of its name.
+func (s *Draft) optionKeys(v Variant) (keys []varyKey) {
+	for _, option := range s.kindOf(v).Options() {
+		if v.options.Get(option.Name) == nil {
+			keys = append(keys, varyKey{option.Name, []step{{key: option.Name}}})
+		}
+	}
+	return keys
+}
+
 // choice is a workload or a collector's options, with a value for each axis that applies to it.
 type choice struct {
 	root     *yamldoc.Node
 	settings []record.Setting
 }
 
-// choices returns every combination of the axes for which set returns a tree.
-func (s *sweep) choices(root *yamldoc.Node, set func(root *yamldoc.Node, key string, value *yamldoc.Node) *yamldoc.Node) []choice {
+// choices returns every combination of the axes that are among those keys of root.
+func (s *Draft) choices(root *yamldoc.Node, keys []varyKey) []choice {
 	all := []choice{{root: root}}
-	for _, a := range s.axes {
-		if set(root, a.key, a.values[0]) == nil {
+	var varied []varyKey
+	for _, a := range s.sweep.Vary {
+		i := slices.IndexFunc(keys, func(k varyKey) bool { return strings.EqualFold(k.path, a.Key) })
+		if i < 0 {
 			continue
 		}
+		key := keys[i]
+		if same := slices.IndexFunc(varied, func(k varyKey) bool { return slices.Equal(k.steps, key.steps) }); same >= 0 {
+			s.failf(s.root.Get("vary"), "%s and %s are one key; keep one", varied[same].path, key.path)
+		}
+		varied = append(varied, key)
 		if len(all)*len(a.values) > maxCells {
 			s.tooManyCells()
 			return nil
 		}
 		var next []choice
 		for _, c := range all {
-			for _, value := range a.values {
-				next = append(next, choice{set(c.root, a.key, value), append(slices.Clip(c.settings), record.Setting{Key: a.key, Value: label(value)})})
+			for j, value := range a.values {
+				next = append(next, choice{set(c.root, key.steps, value), append(slices.Clip(c.settings), record.Setting{Key: a.Key, Value: a.Values[j]})})
 			}
 		}
 		all = next
 	}
 	return all
-}
-
-func (s *sweep) workloadChoices(src source) []choice {
-	keys := slices.DeleteFunc(workloads.Keys(src.root), func(k workloads.Key) bool {
-		return !slices.ContainsFunc(s.axes, func(a axis) bool { return strings.EqualFold(k.Path, a.key) })
-	})
-	for i, k := range keys {
-		if j := slices.IndexFunc(keys[:i], k.Same); j >= 0 && keys[j].Path != k.Path {
-			s.Failf(s.root.Get("vary"), "%s and %s are one key; keep one", keys[j].Path, k.Path)
-		}
-	}
-	return s.choices(src.root, func(root *yamldoc.Node, path string, value *yamldoc.Node) *yamldoc.Node {
-		if i := slices.IndexFunc(keys, func(k workloads.Key) bool { return strings.EqualFold(k.Path, path) }); i >= 0 {
-			return keys[i].Set(root, value)
-		}
-		return nil
-	})
-}
-
-func (s *sweep) optionChoices(v variant) []choice {
-	return s.choices(v.options, func(root *yamldoc.Node, option string, value *yamldoc.Node) *yamldoc.Node {
-		// What a variant sets itself is part of its name.
-		if !slices.Contains(optionNames(v.kind), option) || v.options.Get(option) != nil {
-			return nil
-		}
-		return root.With(option, value)
-	})
 }

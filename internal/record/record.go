@@ -192,11 +192,6 @@ type Outcome struct {
 // Warn adds a warning.
 func (o *Outcome) Warn(w Warning) { o.Warnings = append(o.Warnings, w) }
 
-// Warnf adds a warning in a test's own words.
-func (o *Outcome) Warnf(code warning.Code, format string, args ...any) {
-	o.Warn(code.Newf(format, args...))
-}
-
 // Measured returns a metric's known values in the iterations after warm-up.
 func (o *Outcome) Measured(m Metric) []float64 {
 	var values []float64

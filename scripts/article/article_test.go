@@ -15,6 +15,7 @@ import (
 	"github.com/gcbench/gcbench/internal/plan"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/results"
+	"github.com/gcbench/gcbench/runner"
 )
 
 func must(t *testing.T, err error) {
@@ -54,7 +55,9 @@ func plannedSide(t *testing.T, family string, paths ...string) *side {
 		"pause_total_s,pause_max_s,time_to_safepoint_total_s,pauses_per_request,stall_total_s\n"
 	s := &side{family: family}
 	for _, path := range paths {
-		p, err := plan.Load(path, catalog.Kinds(), host.Machine{Host: record.Host{MemoryBytes: 8 * units.GiB}, Allowed: []int{0, 1}})
+		sweep, err := runner.Load(path)
+		must(t, err)
+		p, err := plan.New(sweep, catalog.Kinds(), host.Machine{Host: record.Host{MemoryBytes: 8 * units.GiB}, Allowed: []int{0, 1}})
 		must(t, err)
 		for _, c := range p.Cells {
 			name := strings.Replace(c.Collector.Name, "model/", family+"/", 1)

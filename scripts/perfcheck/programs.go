@@ -48,7 +48,7 @@ func measure(ctx context.Context, program string) error {
 	}
 	machine := host.Probe()
 	cpus := machine.Choose(2, machine.Allowed)
-	r, err := p.Run(ctx, command.Settings{GOGC: gogc}, target.Fork{
+	r, err := p.Run(ctx, target.Settings{GOGC: gogc}, target.Fork{
 		CPUs: len(cpus), Pin: cpus, Schedule: target.Schedule{Measured: 1}, Timeout: 2 * time.Minute, Basis: record.Measured,
 	})
 	if err != nil {

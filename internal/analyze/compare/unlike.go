@@ -7,6 +7,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/analyze/summary"
 	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/warning"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -21,9 +22,6 @@ func (r *Result) warnOfCells(cells []record.Cell, lead string) {
 		r.warnf("%s %s, such as %s", lead, units.Count(len(cells), "cell"), cells[0])
 	}
 }
-
-// noisyCodes are the warnings that say the host was disturbed.
-var noisyCodes = []string{"busy_host", "steal", "throttled"}
 
 // warnOfUnlikeRuns says what else differs between the sides than the code under test.
 func (r *Result) warnOfUnlikeRuns(base []*record.Run, newRun *record.Run) {
@@ -62,7 +60,7 @@ func (r *Result) warnOfUnlikeCells(pairs []pair) {
 		if differs(func(c *summary.Cell) string { return c.GCCPUSource }) {
 			resourced = append(resourced, p.new.Cell)
 		}
-		if slices.ContainsFunc(slices.Concat(p.new.Warnings, p.latestBase().Warnings), func(w record.Warning) bool { return slices.Contains(noisyCodes, w.Code) }) {
+		if slices.ContainsFunc(slices.Concat(p.new.Warnings, p.latestBase().Warnings), warning.IsHostNoise) {
 			disturbed = append(disturbed, p.new.Cell)
 		}
 	}

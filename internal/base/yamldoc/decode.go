@@ -5,30 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/suggest"
-	"github.com/gcbench/gcbench/internal/base/units"
 )
 
 const maxProblemsShown = 20
-
-// MaxNameRunes bounds what Name reads.
-const MaxNameRunes = 64
 
 type problem struct {
 	Pos
 	message string
 }
 
-// Decoder turns nodes into values. It notes each problem and goes on, so that
-// the user sees them all at once. A method given a nil or a bad node returns
-// its fallback.
+// Decoder notes each problem with a tree, so that the user sees them all at once.
 type Decoder struct {
 	problems []problem
 	failures int
@@ -118,107 +108,22 @@ func (d *Decoder) List(n *Node, maxItems int) []*Node {
 	return n.Items
 }
 
-// Parsed reads a single value with parse.
-func Parsed[T any](d *Decoder, n *Node, fallback T, parse func(string) (T, error)) T {
+// Parsed reads a single value with parse. It returns the zero value for a nil or a bad node.
+func Parsed[T any](d *Decoder, n *Node, parse func(string) (T, error)) (zero T) {
 	switch {
 	case n == nil:
-		return fallback
+		return zero
 	case n.Kind == Null:
 		d.Failf(n, "no value is given; give one or remove the key")
-		return fallback
+		return zero
 	case n.Kind != Scalar:
 		d.Failf(n, "expected a single value, not a list or a map")
-		return fallback
+		return zero
 	}
 	value, err := parse(n.Text)
 	if err != nil {
 		d.Failf(n, "%v", err)
-		return fallback
+		return zero
 	}
 	return value
-}
-
-func bounded[T cmp.Ordered](d *Decoder, n *Node, fallback, least, most T, parse func(string) (T, error), show func(T) string) T {
-	return Parsed(d, n, fallback, func(text string) (T, error) {
-		value, err := parse(text)
-		if err == nil && (value < least || value > most) {
-			err = fmt.Errorf("%s is out of range; give a value from %s to %s", text, show(least), show(most))
-		}
-		return value, err
-	})
-}
-
-// Text reads any single value.
-func (d *Decoder) Text(n *Node, fallback string) string {
-	return Parsed(d, n, fallback, func(text string) (string, error) { return text, nil })
-}
-
-// Name reads a short label that will stand in tables and plots.
-func (d *Decoder) Name(n *Node, fallback string) string {
-	return Parsed(d, n, fallback, func(text string) (string, error) {
-		if text == "" || utf8.RuneCountInString(text) > MaxNameRunes || strings.ContainsFunc(text, unicode.IsControl) {
-			return "", fmt.Errorf("a name is one line of 1 to %d characters", MaxNameRunes)
-		}
-		return text, nil
-	})
-}
-
-// Int reads a whole number from least to most.
-func (d *Decoder) Int(n *Node, fallback, least, most int) int {
-	show := func(v int64) string { return strconv.FormatInt(v, 10) }
-	return int(bounded(d, n, int64(fallback), int64(least), int64(most), units.ParseCount, show))
-}
-
-// IntOr is Int for a key that may also be a word, which the caller has looked for.
-func (d *Decoder) IntOr(word string, n *Node, fallback, least, most int) int {
-	if n != nil && n.Kind == Scalar && !strings.ContainsFunc(n.Text, unicode.IsDigit) {
-		d.Failf(n, "%q is neither a count nor %q", n.Text, word)
-		return fallback
-	}
-	return d.Int(n, fallback, least, most)
-}
-
-func showFloat(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
-
-// Float reads a number from least to most. It may be written as a percentage.
-func (d *Decoder) Float(n *Node, fallback, least, most float64) float64 {
-	return bounded(d, n, fallback, least, most, units.ParseShare, showFloat)
-}
-
-// Rate reads events per second, from least to most.
-func (d *Decoder) Rate(n *Node, fallback, least, most float64) float64 {
-	return bounded(d, n, fallback, least, most, units.ParseRate, func(v float64) string { return showFloat(v) + "/s" })
-}
-
-// Bytes reads a size with its unit.
-func (d *Decoder) Bytes(n *Node, fallback, least, most int64) int64 {
-	return bounded(d, n, fallback, least, most, units.ParseBytes, units.Bytes[int64])
-}
-
-// SmallBytes reads a size for which a bare number can only mean bytes.
-func (d *Decoder) SmallBytes(n *Node, fallback, least, most int64) int64 {
-	return bounded(d, n, fallback, least, most, func(text string) (int64, error) {
-		if _, unit := units.Split(text); unit == "" {
-			return units.ParseCount(text)
-		}
-		return units.ParseBytes(text)
-	}, units.Bytes[int64])
-}
-
-// Duration reads a time with its unit.
-func (d *Decoder) Duration(n *Node, fallback, least, most time.Duration) time.Duration {
-	return bounded(d, n, fallback, least, most, units.ParseDuration, time.Duration.String)
-}
-
-// Bool reads true or false.
-func (d *Decoder) Bool(n *Node, fallback bool) bool { return Parsed(d, n, fallback, units.ParseBool) }
-
-// Choice reads one of the valid words, and returns its index.
-func (d *Decoder) Choice(n *Node, fallback int, valid ...string) int {
-	return Parsed(d, n, fallback, func(text string) (int, error) {
-		if i := slices.IndexFunc(valid, func(word string) bool { return Fold(word) == Fold(text) }); i >= 0 {
-			return i, nil
-		}
-		return 0, errors.New(suggest.Unknown("value", text, valid))
-	})
 }

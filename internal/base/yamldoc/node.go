@@ -3,6 +3,7 @@
 package yamldoc
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -100,4 +101,25 @@ func (n *Node) Path() string {
 		return n.Text
 	}
 	return filepath.Join(filepath.Dir(n.File), n.Text)
+}
+
+// Item returns item i of a list, or the value itself if it is written bare.
+func (n *Node) Item(i int) *Node {
+	if n.Kind != List {
+		return n
+	}
+	return n.Items[i]
+}
+
+// Under places a value that a program built under a key of a file, which messages
+// then name and from which its paths start. What was read from a file stays as it is.
+func (n *Node) Under(key, file string) *Node {
+	if n.Line > 0 {
+		return n
+	}
+	placed := &Node{Pos: Pos{File: file}, Kind: n.Kind, Name: cmp.Or(n.Name, key), Text: n.Text, Keys: n.Keys}
+	for _, item := range n.Items {
+		placed.Items = append(placed.Items, item.Under(key, file))
+	}
+	return placed
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/keeper"
+	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -45,7 +46,7 @@ func TestWholeRun(t *testing.T) {
 	for _, noSampler := range []bool{false, true} {
 		p, fork := identify(t, subject("collect", "$HOME; *")), newFork(t)
 		p.noSampler = noSampler
-		r := run(t, p, Settings{GOGC: GOGCOff, MemoryLimitBytes: 1 << 30}, fork, record.OK)
+		r := run(t, p, target.Settings{GOGC: target.GOGCOff, MemoryLimitBytes: 1 << 30}, fork, record.OK)
 		if p.Runtime != Go || p.Version != runtime.Version() || len(r.Iterations) != 1 || r.Iterations[0].Warmup || r.AllowedCPUs != host.FormatCPUs(fork.Pin) {
 			t.Fatalf("%+v gave %+v", p, r)
 		}
@@ -68,7 +69,7 @@ func TestWholeRun(t *testing.T) {
 }
 
 func TestNeverCollects(t *testing.T) {
-	r := run(t, identify(t, subject("compute")), Settings{GOGC: 1000}, newFork(t), record.OK)
+	r := run(t, identify(t, subject("compute")), target.Settings{GOGC: 1000}, newFork(t), record.OK)
 	if v := r.Iterations[0].Values; !warned(r, "never_collected") || v.Get(record.GCCPU) != 0 || v.Has(record.LiveBytes) {
 		t.Errorf("got %v, %v", v, r.Warnings)
 	}
@@ -79,7 +80,7 @@ func TestHiddenTraceIsUnknown(t *testing.T) {
 	spec.Args, spec.Runtime = append([]string{"sh", "-c", `"$0" collect 2>/dev/null`}, spec.Args...), Go
 	p := &Program{Spec: spec, Executable: self()[0], noSampler: true}
 	needLinux(t)
-	r := run(t, p, Settings{GOGC: 200}, newFork(t), record.OK)
+	r := run(t, p, target.Settings{GOGC: 200}, newFork(t), record.OK)
 	if v := r.Iterations[0].Values; v.Has(record.GCCycles) || v.Has(record.GCCPU) || r.GCCPUSource != record.FromNothing || !warned(r, "no_trace") {
 		t.Errorf("got %v, %v", v, r.Warnings)
 	}
@@ -87,25 +88,25 @@ func TestHiddenTraceIsUnknown(t *testing.T) {
 
 func TestOverriddenSettingsAreNamed(t *testing.T) {
 	for own, want := range map[string]bool{"50": true, "800": false, "4000": true} {
-		if r := run(t, identify(t, subject("percent", own)), Settings{GOGC: 800}, newFork(t), record.OK); warned(r, "own_settings") != want {
+		if r := run(t, identify(t, subject("percent", own)), target.Settings{GOGC: 800}, newFork(t), record.OK); warned(r, "own_settings") != want {
 			t.Errorf("a program that sets %s in place of 800 gave %v", own, r.Warnings)
 		}
 	}
 }
 
 func TestOverLimit(t *testing.T) {
-	run(t, identify(t, subject("collect")), Settings{HeapBytes: 2 << 20}, newFork(t), record.OverLimit)
+	run(t, identify(t, subject("collect")), target.Settings{HeapBytes: 2 << 20}, newFork(t), record.OverLimit)
 }
 
 func TestPatterns(t *testing.T) {
 	spec := subject("lines")
 	spec.IterationStart, spec.IterationEnd = regexp.MustCompile("^begin$"), regexp.MustCompile("^end$")
-	r := run(t, identify(t, spec), Settings{GOGC: GOGCOff}, newFork(t), record.OK)
+	r := run(t, identify(t, spec), target.Settings{GOGC: target.GOGCOff}, newFork(t), record.OK)
 	if got := r.Measured(record.GCCycles); len(r.Iterations) != 3 || !slices.Equal(got, []float64{2, 3}) {
 		t.Errorf("%d iterations, with cycles %v", len(r.Iterations), got)
 	}
 	spec.IterationEnd = regexp.MustCompile("PASSED")
-	wantAll(t, run(t, identify(t, spec), Settings{}, newFork(t), record.Crashed).Reason, "no line matches the pattern PASSED", "begin")
+	wantAll(t, run(t, identify(t, spec), target.Settings{}, newFork(t), record.Crashed).Reason, "no line matches the pattern PASSED", "begin")
 }
 
 func TestLinesAfterTheEndTimeNothing(t *testing.T) {
@@ -122,34 +123,34 @@ func TestLinesAfterTheEndTimeNothing(t *testing.T) {
 func TestMarks(t *testing.T) {
 	p := identify(t, subject("marks"))
 	p.noSampler = true
-	r := run(t, p, Settings{}, newFork(t), record.OK)
+	r := run(t, p, target.Settings{}, newFork(t), record.OK)
 	if got := r.Measured(record.GCShare); r.GCCPUSource != record.FromLibrary || !slices.Equal(got, []float64{0.2, 0.3}) || r.Sum(record.AllocBytes) != 198 {
 		t.Errorf("%s gave %v", r.GCCPUSource, got)
 	}
 }
 
 func TestFailures(t *testing.T) {
-	r := run(t, identify(t, subject("fail")), Settings{}, newFork(t), record.Crashed)
+	r := run(t, identify(t, subject("fail")), target.Settings{}, newFork(t), record.Crashed)
 	wantAll(t, r.Reason, "exit status 7", "line 99")
 	if strings.Contains(r.Reason, "line 50") || len(r.Iterations) != 1 || r.Iterations[0].Values.Has(record.Wall) {
 		t.Errorf("got %+v", r)
 	}
 	fork := newFork(t)
 	fork.Timeout = 50 * time.Millisecond
-	wantAll(t, run(t, identify(t, subject("hang")), Settings{}, fork, record.Timeout).Reason, "timeout of 50ms")
+	wantAll(t, run(t, identify(t, subject("hang")), target.Settings{}, fork, record.Timeout).Reason, "timeout of 50ms")
 }
 
 func TestSteps(t *testing.T) {
 	spec := subject("touch", "R")
 	spec.Dir, spec.Prepare, spec.Cleanup = t.TempDir(), self("touch", "P"), self("touch", "C")
-	run(t, identify(t, spec), Settings{}, newFork(t), record.OK)
+	run(t, identify(t, spec), target.Settings{}, newFork(t), record.OK)
 	spec.Prepare = self("fail")
-	wantAll(t, run(t, identify(t, spec), Settings{}, newFork(t), record.Crashed).Reason, "the prepare step", "line 99")
+	wantAll(t, run(t, identify(t, spec), target.Settings{}, newFork(t), record.Crashed).Reason, "the prepare step", "line 99")
 	if got := read(t, spec.Dir, "steps"); got != "PRCC" {
 		t.Errorf("the steps were %s", got)
 	}
 	spec.StepsDir, spec.Prepare = t.TempDir(), self("touch", "P")
-	run(t, identify(t, spec), Settings{}, newFork(t), record.OK)
+	run(t, identify(t, spec), target.Settings{}, newFork(t), record.OK)
 	if got := read(t, spec.StepsDir, "steps"); got != "PC" {
 		t.Errorf("in a folder of their own, the steps were %s", got)
 	}
@@ -157,7 +158,7 @@ func TestSteps(t *testing.T) {
 
 func TestStrayIsKilled(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "pid")
-	r := run(t, identify(t, subject("stray", path)), Settings{}, newFork(t), record.OK)
+	r := run(t, identify(t, subject("stray", path)), target.Settings{}, newFork(t), record.OK)
 	if !warned(r, "strays") || isRunning(readPID(path)) {
 		t.Errorf("running: %v; %v", isRunning(readPID(path)), r.Warnings)
 	}
@@ -198,7 +199,7 @@ func TestServer(t *testing.T) {
 	for _, ready := range []Readiness{{Address: address}, {Line: regexp.MustCompile("listening")}} {
 		spec := subject("serve", address)
 		spec.Ready, spec.Load, spec.Latency = ready, self("load", address), regexp.MustCompile(`p99 (\S+)`)
-		r := run(t, identify(t, spec), Settings{GOGC: GOGCOff}, newFork(t), record.OK)
+		r := run(t, identify(t, spec), target.Settings{GOGC: target.GOGCOff}, newFork(t), record.OK)
 		if len(r.Iterations) != 3 || r.Sum(record.GCCycles) != 4 || r.Sum(record.LoadLatency) != 0.005 {
 			t.Errorf("got %+v", r.Iterations)
 		}
@@ -212,17 +213,17 @@ func TestServerFailures(t *testing.T) {
 	address := freeAddress(t)
 	spec := subject("serve", address, "dies")
 	spec.Ready, spec.Load = Readiness{Address: address}, self("load", address)
-	wantAll(t, run(t, identify(t, spec), Settings{}, newFork(t), record.Crashed).Reason, "under load", "panic: the cache is corrupt")
+	wantAll(t, run(t, identify(t, spec), target.Settings{}, newFork(t), record.Crashed).Reason, "under load", "panic: the cache is corrupt")
 	spec.Args = self("fail")
-	wantAll(t, run(t, identify(t, spec), Settings{}, newFork(t), record.Crashed).Reason, "before it was ready", "line 99")
+	wantAll(t, run(t, identify(t, spec), target.Settings{}, newFork(t), record.Crashed).Reason, "before it was ready", "line 99")
 	spec.Args, spec.Load = self("serve", address), self("fail")
-	wantAll(t, run(t, identify(t, spec), Settings{}, newFork(t), record.Crashed).Reason, "the load", "exit status 7")
+	wantAll(t, run(t, identify(t, spec), target.Settings{}, newFork(t), record.Crashed).Reason, "the load", "exit status 7")
 	other, err := net.Listen("tcp", address)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer other.Close()
-	_, err = identify(t, spec).Run(t.Context(), Settings{}, newFork(t))
+	_, err = identify(t, spec).Run(t.Context(), target.Settings{}, newFork(t))
 	wantAll(t, fmt.Sprint(err), "answers before the server has started")
 }
 
@@ -271,12 +272,12 @@ func TestJVM(t *testing.T) {
 	spec := Spec{Args: []string{"java", "-XX:+UseG1GC", "-Xmx1g", "Subject"}, Dir: dir, Env: []string{"LC_ALL=C.UTF-8"}}
 	spec.IterationStart, spec.IterationEnd = regexp.MustCompile("begin"), regexp.MustCompile("end")
 	p := identify(t, spec)
-	r := run(t, p, Settings{JVMFlags: []string{"-XX:+UseParallelGC", "-Xmx128m", "-Xms128m"}}, fork, record.OK)
+	r := run(t, p, target.Settings{JVMFlags: []string{"-XX:+UseParallelGC", "-Xmx128m", "-Xms128m"}}, fork, record.OK)
 	wantAll(t, read(t, fork.Dir, r.GCLog), "Using Parallel", "Heap Max Capacity: 128M")
 	if r.GCCPUSource != record.FromJVMThreads || r.Sum(record.GCFullCycles) != 2+3 || !(r.Sum(record.GCCPU) > 0) || !(r.Iterations[2].Values.Get(record.LiveBytes) >= 16<<20) {
 		t.Errorf("got %+v", r)
 	}
-	r = run(t, p, Settings{JVMFlags: []string{"-Xmx8m"}}, fork, record.OOM)
+	r = run(t, p, target.Settings{JVMFlags: []string{"-Xmx8m"}}, fork, record.OOM)
 	wantAll(t, r.Reason, "OutOfMemoryError")
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/gcbench/gcbench/internal/measure/child"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/marks"
+	"github.com/gcbench/gcbench/internal/measure/target"
 )
 
 // CollectorVariables are those of the user's environment that would change a
@@ -64,7 +65,7 @@ const (
 	crashFile  = "crash-%p.log"
 )
 
-func (p *Program) environment(s Settings, cpus int, scratch string) environment {
+func (p *Program) environment(s target.Settings, cpus int, scratch string) environment {
 	env := p.plainEnvironment(CollectorVariables()...)
 	if p.Runtime == JVM {
 		// This variable is read after the command line, so its flags win.
@@ -72,7 +73,7 @@ func (p *Program) environment(s Settings, cpus int, scratch string) environment 
 	}
 	// The last of two settings wins, so Spec.Env can turn the trace off.
 	env = env.with("GODEBUG="+strings.TrimSuffix("gctrace=1,"+env.get("GODEBUG"), ","), marks.Variable+"="+filepath.Join(scratch, marksFile))
-	if s.GOGC == GOGCOff {
+	if s.GOGC == target.GOGCOff {
 		env = env.with("GOGC=off")
 	} else if s.GOGC > 0 {
 		env = env.with("GOGC=" + strconv.Itoa(s.GOGC))
@@ -89,7 +90,7 @@ func (p *Program) environment(s Settings, cpus int, scratch string) environment 
 // hasUnifiedLog reports whether the JVM is from JDK 9 or later. One of unknown version is taken to be.
 func (p *Program) hasUnifiedLog() bool { return !strings.Contains(" "+p.Version, " 1.") }
 
-func (p *Program) jvmOptions(s Settings, cpus int, scratch string) string {
+func (p *Program) jvmOptions(s target.Settings, cpus int, scratch string) string {
 	log := filepath.Join(scratch, jvmLogFile)
 	flags := []string{"-Xloggc:" + log, "-XX:+PrintGCDetails", "-XX:+PrintGCApplicationStoppedTime"}
 	if p.hasUnifiedLog() {
@@ -106,7 +107,7 @@ func (p *Program) jvmOptions(s Settings, cpus int, scratch string) string {
 	}
 	// A JVM refuses two collectors, so the program's own choice is taken back first.
 	if len(collectorsIn(s.JVMFlags)) > 0 {
-		for _, name := range slices.Concat([]string{"UseSerialGC", "UseParallelGC", "UseG1GC"}, p.chosenCollectors(Settings{})) {
+		for _, name := range slices.Concat([]string{"UseSerialGC", "UseParallelGC", "UseG1GC"}, p.chosenCollectors(target.Settings{})) {
 			flags = append(flags, "-XX:-"+name)
 		}
 	}
@@ -120,7 +121,7 @@ func (p *Program) jvmOptions(s Settings, cpus int, scratch string) string {
 }
 
 // chosenCollectors lists the collectors that the program's flags name, and then those of the settings.
-func (p *Program) chosenCollectors(s Settings) []string {
+func (p *Program) chosenCollectors(s target.Settings) []string {
 	return collectorsIn(slices.Concat(p.Env, p.seenArgs, s.JVMFlags))
 }
 

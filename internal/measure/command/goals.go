@@ -6,12 +6,13 @@ import (
 
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
+	"github.com/gcbench/gcbench/internal/measure/target"
 )
 
 // goalCheck finds a Go program that overrides what was set from outside, by
 // holding each cycle's heap goal against what the cycle before it left.
 type goalCheck struct {
-	settings Settings
+	settings target.Settings
 	// lastID and lastLiveBytes are those of the cycle before.
 	lastID, lastLiveBytes int64
 	cycles, offGoal       int

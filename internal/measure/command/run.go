@@ -27,7 +27,7 @@ const watchInterval = 20 * time.Millisecond
 type attempt struct {
 	*Program
 	Result
-	settings Settings
+	settings target.Settings
 	fork     target.Fork
 	// scratch is on a local disk, since a log on a shared one would lengthen every pause.
 	scratch, scratchRoot string
@@ -53,7 +53,7 @@ type attempt struct {
 // Run runs one fork. A program that fails is a result; an error means that no
 // fork could work. It uses all of fork but its Program, Seed and Heap, and
 // does not lock the CPUs.
-func (p *Program) Run(ctx context.Context, settings Settings, fork target.Fork) (Result, error) {
+func (p *Program) Run(ctx context.Context, settings target.Settings, fork target.Fork) (Result, error) {
 	temporary, err := scratch.Temporary()
 	if err != nil {
 		return Result{}, err

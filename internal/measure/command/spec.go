@@ -4,11 +4,13 @@
 package command
 
 import (
+	"context"
 	"regexp"
 	"time"
 
 	"github.com/gcbench/gcbench/internal/measure/gostack"
 	"github.com/gcbench/gcbench/internal/measure/sampler"
+	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -70,20 +72,6 @@ type Program struct {
 	noSampler bool
 }
 
-// GOGCOff as a GOGC leaves collecting to the memory limit.
-const GOGCOff = -1
-
-// Settings are what gcbench sets from outside. The zero value leaves the runtime at its defaults.
-type Settings struct {
-	// GOGC and MemoryLimitBytes are Go's, as they go into its environment.
-	GOGC             int
-	MemoryLimitBytes int64
-	// JVMFlags, such as -XX:+UseG1GC and -Xmx64m, override those that the program gives itself.
-	JVMFlags []string
-	// HeapBytes is the heap that these stand for, or 0. A Go fork with more live is over_limit.
-	HeapBytes int64
-}
-
 // Result is what one fork of a program gave. A program that runs to its end
 // without marking iterations gives one, which is measured. A server gives as
 // many as the fork's schedule says, and any other program as many as it marks.
@@ -100,4 +88,23 @@ type Result struct {
 	// Profile is what the sampler saw of a Go program, or nil. Samples counts those of the measured iterations.
 	Profile *sampler.Profile
 	Samples gostack.Counts
+}
+
+// Runner is a Program, or something that runs one in a way of its own.
+type Runner interface {
+	Run(ctx context.Context, settings target.Settings, fork target.Fork) (Result, error)
+}
+
+// Invocation is a program under some settings, as a target.
+type Invocation struct {
+	Runner   Runner
+	Settings target.Settings
+	// Result is all that its last fork gave.
+	Result Result
+}
+
+// Run runs one fork.
+func (i *Invocation) Run(ctx context.Context, fork target.Fork) (_ record.Outcome, err error) {
+	i.Result, err = i.Runner.Run(ctx, i.Settings, fork)
+	return i.Result.Outcome, err
 }

@@ -105,7 +105,7 @@ func act(what string, args []string) {
 		}
 	case "gcbench":
 		p := &Program{Spec: Spec{Args: append([]string{os.Args[0], "stray"}, args...), Runtime: Go}}
-		_, _ = p.Run(context.Background(), Settings{}, target.Fork{Timeout: time.Hour})
+		_, _ = p.Run(context.Background(), target.Settings{}, target.Fork{Timeout: time.Hour})
 	case "touch":
 		file, _ := os.OpenFile("steps", os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666)
 		fmt.Fprint(file, args[0])
@@ -198,7 +198,7 @@ func newFork(t *testing.T) target.Fork {
 	}
 }
 
-func run(t *testing.T, p *Program, settings Settings, fork target.Fork, want record.Status) Result {
+func run(t *testing.T, p *Program, settings target.Settings, fork target.Fork, want record.Status) Result {
 	t.Helper()
 	r, err := p.Run(t.Context(), settings, fork)
 	if err != nil || r.Status != want {

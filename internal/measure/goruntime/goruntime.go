@@ -34,15 +34,14 @@ var Kind = target.Kind{
 	Summary:   "The Go runtime's own collector",
 	Basis:     record.Measured,
 	TakesGOGC: true,
-	Options: []target.Option{
-		{Name: "gogc", Value: schema.Int(1, target.MaxGOGC), Help: "GOGC, beside the heap's limit; by default off under a limit"},
-		{Name: "experiment", Value: schema.Text(), Help: "a GOEXPERIMENT to build the driver or a benchmark with, such as nogreenteagc"},
-		{Name: "toolchain", Value: schema.Text(), Help: "a Go to build them with: its folder, its go command, or a version such as go1.25.3"},
-	},
-	Configure: func(d *yamldoc.Decoder, options *yamldoc.Node) target.Collector {
-		return &collector{
-			gogc:  d.Int(options.Get("gogc"), 0, 1, target.MaxGOGC),
-			build: build{experiment: options.Get("experiment"), toolchain: options.Get("toolchain")}.checked(d),
+	New: func(*yamldoc.Node) (target.Collector, []schema.Key) {
+		c := new(collector)
+		return c, []schema.Key{
+			schema.Field("gogc", &c.gogc, schema.Int(1, target.MaxGOGC), "GOGC, beside the heap's limit; by default off under a limit"),
+			schema.Option("experiment", schema.Text(), "a GOEXPERIMENT to build the driver or a benchmark with, such as nogreenteagc",
+				func(_ string, n *yamldoc.Node) { c.build.experiment = n }),
+			schema.Option("toolchain", schema.Text(), "a Go to build them with: its folder, its go command, or a version such as go1.25.3",
+				func(_ string, n *yamldoc.Node) { c.build.toolchain = n }),
 		}
 	},
 }

@@ -32,12 +32,6 @@ const (
 // build is how a variant wants the driver built. Nil is as the go command would by itself.
 type build struct{ experiment, toolchain *yamldoc.Node }
 
-func (b build) checked(d *yamldoc.Decoder) build {
-	d.Text(b.experiment, "")
-	d.Text(b.toolchain, "")
-	return b
-}
-
 // driverSource returns the files of a module that builds the driver alone.
 func driverSource(goVersion string) (target.Source, error) {
 	files := target.Source{

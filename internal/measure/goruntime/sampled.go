@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/gcbench/gcbench/internal/base/schema"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/measure/sampler"
 	"github.com/gcbench/gcbench/internal/measure/target"
@@ -14,10 +15,10 @@ import (
 // reference for the estimate that holds on a busy host, where pprof does not.
 func SampledKind() target.Kind {
 	kind := Kind
-	kind.Configure = func(d *yamldoc.Decoder, options *yamldoc.Node) target.Collector {
-		c := Kind.Configure(d, options).(*collector)
-		c.sampled = true
-		return c
+	kind.New = func(given *yamldoc.Node) (target.Collector, []schema.Key) {
+		c, options := Kind.New(given)
+		c.(*collector).sampled = true
+		return c, options
 	}
 	return kind
 }

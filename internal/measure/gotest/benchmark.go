@@ -33,7 +33,7 @@ type timing struct {
 }
 
 // run runs the binary with those flags, and no test.
-func (b *Binary) run(ctx context.Context, settings command.Settings, fork target.Fork, flags ...string) (command.Result, []timing, error) {
+func (b *Binary) run(ctx context.Context, settings target.Settings, fork target.Fork, flags ...string) (command.Result, []timing, error) {
 	path := filepath.Join(b.scratch, "results")
 	if err := os.WriteFile(path, nil, 0o666); err != nil {
 		return command.Result{}, nil, err
@@ -60,7 +60,7 @@ func (b *Binary) run(ctx context.Context, settings command.Settings, fork target
 // List returns the benchmarks that a pattern selects, as for go test -bench.
 // It runs each once, since nothing else shows its sub-benchmarks.
 func (b *Binary) List(ctx context.Context, pattern string, timeout time.Duration) ([]*Benchmark, error) {
-	result, timings, err := b.run(ctx, command.Settings{}, target.Fork{Timeout: timeout}, "-test.bench="+pattern, "-test.benchtime=1x")
+	result, timings, err := b.run(ctx, target.Settings{}, target.Fork{Timeout: timeout}, "-test.bench="+pattern, "-test.benchtime=1x")
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +103,7 @@ func (b *Benchmark) selection() []string {
 // Size returns a b.N that takes about that long under the runtime's defaults.
 func (b *Benchmark) Size(ctx context.Context, want time.Duration, fork target.Fork) (int64, error) {
 	fork.Schedule = target.Schedule{Measured: 1}
-	result, timings, err := b.binary.run(ctx, command.Settings{}, fork, append(b.selection(), "-test.benchtime="+want.String())...)
+	result, timings, err := b.binary.run(ctx, target.Settings{}, fork, append(b.selection(), "-test.benchtime="+want.String())...)
 	if err != nil {
 		return 0, err
 	}
@@ -128,7 +128,8 @@ func roundCount(n float64) int64 {
 const autoWarmup = 1
 
 // Run runs one fork, in which each iteration is that many operations.
-func (b *Benchmark) Run(ctx context.Context, settings command.Settings, operations int64, fork target.Fork) (command.Result, error) {
+func (b *Benchmark) Run(ctx context.Context, settings target.Settings, fork target.Fork) (command.Result, error) {
+	operations := fork.Operations
 	if fork.Schedule.Warmup == target.AutoWarmup {
 		fork.Schedule.Warmup = autoWarmup
 	}

@@ -15,8 +15,8 @@ import (
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/modelled"
 	"github.com/gcbench/gcbench/internal/measure/target"
+	"github.com/gcbench/gcbench/internal/model/compile"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/workloads"
 )
 
 func TestMain(m *testing.M) {
@@ -71,13 +71,13 @@ func prepared(t testing.TB, name, options string) *collector {
 func forkOf(t testing.TB, workload string, heapMiB int64) target.Fork {
 	t.Helper()
 	var d yamldoc.Decoder
-	w := workloads.Decode(&d, parse(workload))
+	w := compile.Decode(&d, parse(workload))
 	if w == nil {
 		t.Fatal(d.Err())
 	}
 	cpus := host.Probe().Allowed
 	cpus = cpus[:min(2, len(cpus))]
-	p, _ := w.Compile(len(cpus))
+	p, _ := compile.Program(w, len(cpus))
 	return target.Fork{
 		Program: p, Seed: -7, Index: 3, Heap: target.Heap{LimitBytes: heapMiB * units.MiB}, CPUs: len(cpus), Pin: cpus,
 		Schedule: target.Schedule{Measured: 2}, Timeout: time.Minute, Basis: record.Measured,

@@ -5,8 +5,10 @@ package jvm
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/base/schema"
@@ -34,8 +36,6 @@ type algorithm struct {
 	explicitIsFull bool
 	neverFrees     bool
 }
-
-const maxFlags = 200
 
 // never is a release that will not come.
 const never = 1 << 30
@@ -66,11 +66,7 @@ func Kinds() []target.Kind {
 	for _, a := range algorithms {
 		kinds = append(kinds, target.Kind{
 			Name: "jvm/" + a.name, Summary: a.summary, Basis: record.Measured, HeapStepBytes: heapAlignmentBytes,
-			Options: []target.Option{
-				{Name: "java_home", Value: schema.Text(), Help: "the folder of a JDK, version 11 or later; by default JAVA_HOME, and then the java on PATH"},
-				{Name: "flags", Value: schema.List(schema.AnyOf(schema.Matching(`\s*(-[\s\S]*)?`), schema.Negative()), maxFlags), Help: "more flags for the JVM, such as [-XX:+AlwaysPreTouch, -Xmn64m]"},
-			},
-			Configure: func(d *yamldoc.Decoder, options *yamldoc.Node) target.Collector { return configure(a, d, options) },
+			New:       a.newCollector,
 			Available: func() error { return a.available(context.Background()) },
 		})
 	}
@@ -85,25 +81,38 @@ func (a algorithm) available(ctx context.Context) error {
 	return a.checkPresent(ctx, j)
 }
 
-func configure(a algorithm, d *yamldoc.Decoder, options *yamldoc.Node) *collector {
-	c := &collector{algorithm: a, options: options}
-	if home := options.Get("java_home"); d.Text(home, "") != "" {
-		c.javaHome = home.Path()
-		if below, found := strings.CutPrefix(home.Text, "~/"); found {
-			if user, err := os.UserHomeDir(); err == nil {
-				c.javaHome = filepath.Join(user, below)
-			}
+func (a algorithm) newCollector(given *yamldoc.Node) (target.Collector, []schema.Key) {
+	const maxFlags = 200
+	c := &collector{algorithm: a, options: given}
+	flags := schema.Scalar(schema.AnyOf(schema.Matching(`\s*(-[\s\S]*)?`), schema.Negative()), parseFlags, nil)
+	return c, []schema.Key{
+		schema.Option("java_home", schema.Text(), "the folder of a JDK, version 11 or later; by default JAVA_HOME, and then the java on PATH", c.setHome),
+		schema.Option("flags", schema.List(flags, maxFlags), "more flags for the JVM, such as [-XX:+AlwaysPreTouch, -Xmn64m]", func(items [][]string, _ *yamldoc.Node) {
+			c.flags = slices.Concat(items...)
+		}),
+	}
+}
+
+func (c *collector) setHome(home string, n *yamldoc.Node) {
+	if home == "" {
+		return
+	}
+	c.javaHome = n.Path()
+	if below, found := strings.CutPrefix(home, "~/"); found {
+		if user, err := os.UserHomeDir(); err == nil {
+			c.javaHome = filepath.Join(user, below)
 		}
 	}
-	for _, item := range d.List(options.Get("flags"), maxFlags) {
-		for _, flag := range splitFlags(d.Text(item, "")) {
-			if problem := forbidden(flag); problem != "" {
-				d.Failf(item, "%s %s", flag, problem)
-			}
-			c.flags = append(c.flags, flag)
+}
+
+func parseFlags(text string) ([]string, error) {
+	flags := splitFlags(text)
+	for _, flag := range flags {
+		if problem := forbidden(flag); problem != "" {
+			return nil, fmt.Errorf("%s %s", flag, problem)
 		}
 	}
-	return c
+	return flags, nil
 }
 
 // splitFlags takes a pasted command line apart. A space within a flag's value stays.

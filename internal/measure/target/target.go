@@ -5,6 +5,7 @@ package target
 import (
 	"context"
 	"errors"
+	"strconv"
 	"strings"
 	"time"
 
@@ -21,17 +22,30 @@ type Kind struct {
 	Name    string
 	Summary string
 	Basis   record.Basis
-	Options []Option
 	// TakesGOGC says that a heap may be written gogc=200.
 	TakesGOGC bool
 	// NeedsLimit says that it cannot size its own heap, so the heap "default" must be given a size.
 	NeedsLimit bool
 	// HeapStepBytes, if it is set, is what a heap is rounded down to a multiple of.
 	HeapStepBytes int64
-	// Configure reads a variant's options from a map, which may be nil, and notes problems in d.
-	Configure func(d *yamldoc.Decoder, options *yamldoc.Node) Collector
+	// New returns a collector, and the keys by which a variant sets its options. given is
+	// the map that they will be read from, or nil. It is for the lines that later messages name.
+	New func(given *yamldoc.Node) (Collector, []schema.Key)
 	// Available returns why the collector cannot run on this machine. Nil means that it always can.
 	Available func() error
+}
+
+// Options lists the keys that a variant may set.
+func (k Kind) Options() []schema.Key {
+	_, options := k.New(nil)
+	return options
+}
+
+// Configure reads a variant's options from a map, which may be nil, and notes problems in d.
+func (k Kind) Configure(d *yamldoc.Decoder, given *yamldoc.Node) Collector {
+	c, options := k.New(given)
+	schema.ReadKeys(d, given, options)
+	return c
 }
 
 // Find returns the kind of that name, in any letter case.
@@ -46,12 +60,17 @@ func Find(kinds []Kind, name string) (Kind, error) {
 	return Kind{}, errors.New(suggest.Unknown("collector", name, names))
 }
 
-// Option is a key that a variant of a collector may set.
-type Option struct {
-	Name, Default, Help string
-	// Value describes what Configure takes for it.
-	Value *schema.Schema
+// Target is whatever a fork runs: a driver on a real collector, a model, or a user's program.
+type Target interface {
+	// Run runs one fork. A fork that fails is an outcome; an error stops the sweep.
+	Run(ctx context.Context, fork Fork) (record.Outcome, error)
 }
+
+// Func is a function as a Target.
+type Func func(ctx context.Context, fork Fork) (record.Outcome, error)
+
+// Run calls f.
+func (f Func) Run(ctx context.Context, fork Fork) (record.Outcome, error) { return f(ctx, fork) }
 
 // Collector is a kind of collector with its options set.
 type Collector interface {
@@ -60,8 +79,7 @@ type Collector interface {
 	Prepare(ctx context.Context, peers []Collector) (runtime string, err error)
 	// Format is how the collector's heap lays objects out.
 	Format(heapBytes int64) program.Format
-	// Run runs one fork. A fork that fails is an outcome; an error stops the sweep.
-	Run(ctx context.Context, fork Fork) (record.Outcome, error)
+	Target
 }
 
 // Heap is the memory that a fork is given. The zero Heap is the runtime's default.
@@ -79,6 +97,14 @@ const AutoWarmup = -1
 // Schedule is how many iterations a fork runs.
 type Schedule struct{ Warmup, Measured int }
 
+// WarmupText is the warm-up as a sweep writes it.
+func (s Schedule) WarmupText() string {
+	if s.Warmup == AutoWarmup {
+		return "auto"
+	}
+	return strconv.Itoa(s.Warmup)
+}
+
 // Fork is the order for one process.
 type Fork struct {
 	Program  *program.Program
@@ -88,6 +114,8 @@ type Fork struct {
 	CPUs     int
 	Schedule Schedule
 	Timeout  time.Duration
+	// Operations is a benchmark's b.N.
+	Operations int64
 	// Basis says whether the host's noise can touch the figures.
 	Basis record.Basis
 	// Pin lists the real CPUs that the process may use.
@@ -99,6 +127,3 @@ type Fork struct {
 
 // MinCycles is the fewest collections that a cost can be read from.
 const MinCycles = gocpu.MinCycles
-
-// FewCycles is the code of the warning for fewer than MinCycles.
-const FewCycles = "few_cycles"

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 
 	"github.com/gcbench/gcbench/internal/base/units"
-	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/workloads"
 )
 
@@ -41,7 +40,7 @@ func Workload(seed uint64) *workloads.Workload {
 			Replace: pick(s, 0, 0.3, 2, 6), Evict: pick(s, "fifo", "random", "zipf"), Loads: pick(s, 0, 1, 50),
 		}
 		if s.IntN(3) > 0 {
-			pool.Stores = program.Stores{Young: s.IntN(8), Old: s.IntN(4), Clear: s.IntN(4), Primitive: s.IntN(4), Swap: s.IntN(8)}
+			pool.Stores = workloads.Stores{Young: s.IntN(8), Old: s.IntN(4), Clear: s.IntN(4), Primitive: s.IntN(4), Swap: s.IntN(8)}
 		}
 		if s.IntN(8) == 0 {
 			pool.Evict, pool.Replace = "never", 0.1

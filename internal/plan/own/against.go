@@ -20,7 +20,7 @@ type base struct {
 
 // CheckOut copies the commit that against.Ref names, and fills in the rest of
 // against. From then on, the workloads that gcbench builds have two sides.
-func (s *Workshop) CheckOut(ctx context.Context, against *record.Against, all []*Workload) error {
+func (b *Builder) CheckOut(ctx context.Context, against *record.Against, all []*Workload) error {
 	var repository checkout.Repository
 	for _, w := range all {
 		if !w.builds() {
@@ -52,12 +52,12 @@ func (s *Workshop) CheckOut(ctx context.Context, against *record.Against, all []
 	if err != nil {
 		return fmt.Errorf("--against: %w", err)
 	}
-	dir, err := s.folder()
+	dir, err := b.folder()
 	if err != nil {
 		return err
 	}
-	s.base, s.against = &base{repository, filepath.Join(dir, filepath.Base(repository.Root))}, against
-	return repository.Copy(ctx, against.Commit, s.base.dir)
+	b.base, b.against = &base{repository, filepath.Join(dir, filepath.Base(repository.Root))}, against
+	return repository.Copy(ctx, against.Commit, b.base.dir)
 }
 
 // path moves an absolute path from the work tree to the copy. It leaves any other text alone.

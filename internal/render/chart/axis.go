@@ -20,8 +20,6 @@ type Axis struct {
 	Ticks []Tick
 	// Covers are values that the axis must hold, whatever the data.
 	Covers []float64
-	// Reach is one more of them, or 0.
-	Reach float64
 }
 
 // span is the least and the greatest of some values.
@@ -39,9 +37,6 @@ func (s *span) cover(a Axis, value float64) {
 func (a Axis) apply(axis *plot.Axis, s span, spare float64) {
 	for _, value := range a.Covers {
 		s.cover(a, value)
-	}
-	if a.Reach != 0 {
-		s.cover(a, a.Reach)
 	}
 	if s.least > s.most {
 		s = span{1, 1}

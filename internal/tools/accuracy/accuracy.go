@@ -1,22 +1,28 @@
 // Package accuracy holds Go's estimated GC share against a CPU profile, on a
-// quiet machine and on a busy one. It is built on the runner.
+// quiet machine and on a busy one.
 package accuracy
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"io"
+	"math"
+	"strconv"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/scratch"
-	"github.com/gcbench/gcbench/internal/base/yamldoc"
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/measure/child"
+	"github.com/gcbench/gcbench/internal/measure/executor"
 	"github.com/gcbench/gcbench/internal/measure/goruntime"
 	"github.com/gcbench/gcbench/internal/measure/host"
+	"github.com/gcbench/gcbench/internal/measure/sampler"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/plan"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/runner"
+	"github.com/gcbench/gcbench/internal/render/table"
+	"github.com/gcbench/gcbench/workloads"
 )
 
 // Tolerance is how far the estimate may be from the profile, as a share.
@@ -24,7 +30,7 @@ const Tolerance = 0.05
 
 // iterations gives each workload about 1,500 of pprof's samples, for a standard error near 1 point.
 var iterations = []struct {
-	workload string
+	workload workloads.Named
 	count    int
 }{{"xalan", 30}, {"petclinic", 8}}
 
@@ -39,72 +45,92 @@ type Trial struct {
 }
 
 // Check runs each workload in a heap on two CPUs: alone, and then beside a busy loop for each.
-// The profile is the outside sampler's if outside is set, and otherwise the runtime's own.
-func Check(ctx context.Context, heap *yamldoc.Node, outside bool, machine host.Machine, observer runner.Observer) ([]Trial, error) {
-	cpus := machine.Choose(2, machine.Allowed)
-	kinds := []target.Kind{goruntime.Kind}
-	if outside {
-		kinds[0] = goruntime.SampledKind()
-	}
+// It prints the figures, and fails if they disagree.
+func Check(ctx context.Context, heap plan.Heap, w io.Writer, note func(message string)) error {
+	e := &executor.Executor{Machine: host.Probe(), Task: "checking its accuracy", Note: note}
+	cpus := e.Machine.Choose(2, e.Machine.Allowed)
+	noSampler := sampler.Available()
 	var trials []Trial
 	for _, busyCPUs := range [][]int{nil, cpus} {
 		for _, i := range iterations {
-			if outside {
-				i.count /= 4 // it samples ten times as often
+			sweep := plan.Sweep{
+				Workloads: []workloads.Source{i.workload}, Heaps: []plan.Heap{heap}, CPUs: []int{len(cpus)},
+				Iterations: i.count, Warmup: new(1), Timeout: 10 * time.Minute, Profile: noSampler != nil,
 			}
-			root, err := yamldoc.Parse("accuracy", fmt.Sprintf(
-				"{workloads: %s, iterations: %d, cpus: %d, forks: 1, warmup: 1, timeout: 10m, profile: %t}", i.workload, i.count, len(cpus), !outside))
+			if noSampler == nil {
+				sweep.Iterations /= 4 // it samples ten times as often
+			}
+			e.Notef("running %s beside %s", i.workload, units.Count(len(busyCPUs), "busy loop"))
+			trial, err := run(ctx, e, sweep, busyCPUs)
 			if err != nil {
-				return nil, err
+				return err
 			}
-			p, err := plan.Decode(root.With("heaps", heap), kinds, machine)
-			if err != nil {
-				return nil, err
-			}
-			some, err := run(ctx, &runner.Runner{Plan: p, Observer: observer}, busyCPUs)
-			if err != nil {
-				return nil, err
-			}
-			trials = append(trials, some...)
+			trials = append(trials, trial)
 		}
 	}
-	return trials, nil
+	return judge(w, trials, noSampler)
 }
 
-func run(ctx context.Context, r *runner.Runner, busyCPUs []int) ([]Trial, error) {
+// run takes the runtime's own profile if the sweep asks for one, and otherwise the outside sampler's.
+func run(ctx context.Context, e *executor.Executor, sweep plan.Sweep, busyCPUs []int) (Trial, error) {
+	kind := goruntime.SampledKind()
+	if sweep.Profile {
+		kind = goruntime.Kind
+	}
+	p, err := plan.New(sweep, []target.Kind{kind}, e.Machine)
+	if err == nil {
+		err = p.Prepare(ctx, e.Notef)
+	}
+	if err != nil {
+		return Trial{}, err
+	}
 	temporary, err := scratch.Temporary()
 	if err != nil {
-		return nil, err
+		return Trial{}, err
 	}
 	defer temporary.Remove()
-	dir := temporary.Dir
-	folder, err := r.Open(ctx, dir, false, time.Now())
-	if err != nil {
-		return nil, err
-	}
 	stop, err := child.StartBusy(ctx, busyCPUs)
-	if err == nil {
-		err = r.Run(ctx, folder)
-		stop()
-	}
-	if err := cmp.Or(err, folder.Close()); err != nil {
-		return nil, err
-	}
-	results, err := record.OpenFolder(dir)
 	if err != nil {
-		return nil, err
+		return Trial{}, err
 	}
-	var trials []Trial
-	for _, fork := range results.Forks {
-		if len(fork.Measured(record.SampledGCCPU)) == 0 {
-			return nil, fmt.Errorf("%s left no profile: %s %s", fork.Cell, fork.Status, fork.Reason)
-		}
-		cpu := fork.Sum(record.ProcessCPU)
-		trials = append(trials, Trial{
-			Cell: fork.Cell, BusyLoops: len(busyCPUs),
-			Sampled: fork.Sum(record.SampledGCCPU) / cpu, Estimated: fork.Sum(record.GCCPU) / cpu, Raw: fork.Sum(record.GCCPURuntime) / cpu,
-			Coverage: fork.Measured(record.ProfileCoverage)[0],
-		})
+	defer stop()
+	fork, err := p.Run(ctx, e, p.Cells[0], 0, temporary.Dir)
+	if err != nil {
+		return Trial{}, err
 	}
-	return trials, nil
+	if len(fork.Measured(record.SampledGCCPU)) == 0 {
+		return Trial{}, fmt.Errorf("%s left no profile: %s %s", fork.Cell, fork.Status, fork.Reason)
+	}
+	cpu := fork.Sum(record.ProcessCPU)
+	return Trial{
+		Cell: fork.Cell, BusyLoops: len(busyCPUs),
+		Sampled: fork.Sum(record.SampledGCCPU) / cpu, Estimated: fork.Sum(record.GCCPU) / cpu, Raw: fork.Sum(record.GCCPURuntime) / cpu,
+		Coverage: fork.Measured(record.ProfileCoverage)[0],
+	}, nil
+}
+
+func judge(w io.Writer, trials []Trial, noSampler error) error {
+	out := table.NewPrinter(w)
+	out.Linef("GC's share of process CPU, in percent")
+	out.Row("workload", "heap", "busy loops", "profile", "gc_share", "difference", "raw counters", "CPU profiled")
+	worst := 0.0
+	for _, t := range trials {
+		percent := func(share float64) string { return fmt.Sprintf("%.1f", 100*share) }
+		out.Row(t.Workload, t.Heap, strconv.Itoa(t.BusyLoops), percent(t.Sampled), percent(t.Estimated),
+			fmt.Sprintf("%+.1f", 100*(t.Estimated-t.Sampled)), percent(t.Raw), percent(t.Coverage))
+		worst = max(worst, math.Abs(t.Estimated-t.Sampled))
+	}
+	if noSampler == nil {
+		out.Linef("The profile was sampled from outside, on a timer of its own.")
+	} else {
+		out.Linef("The profile is pprof's, which a busy host biases, because %v.", noSampler)
+	}
+	out.Linef("The largest difference is %.1f points; the limit is %.0f.", 100*worst, 100*Tolerance)
+	if err := out.Flush(); err != nil || worst <= Tolerance {
+		return err
+	}
+	if noSampler == nil {
+		return fault.Gatef("gc_share is off here; measure on a quiet host, and where a fork carries off_cpu, rely on the range that it gives")
+	}
+	return fault.Gatef("gc_share and the profile disagree here; where under 90%% of the CPU was profiled, the profile may be the one that is off, so measure on a quiet host")
 }

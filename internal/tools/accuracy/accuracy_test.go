@@ -3,17 +3,13 @@ package accuracy
 import (
 	"os"
 	"testing"
-	"time"
 
-	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/measure/catalog"
-	"github.com/gcbench/gcbench/internal/measure/goruntime"
+	"github.com/gcbench/gcbench/internal/measure/executor"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/sampler"
-	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/plan"
-	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/runner"
+	"github.com/gcbench/gcbench/workloads"
 )
 
 func TestMain(m *testing.M) {
@@ -21,30 +17,18 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-type silent struct{}
-
-func (silent) Note(string)                                    {}
-func (silent) Progress(*record.Fork, int, int, time.Duration) {}
-
 func TestTheOutsideSamplerSeesTheMeasuredIterations(t *testing.T) {
 	if err := sampler.Available(); err != nil {
 		t.Skip(err)
 	}
 	t.Setenv("GCBENCH_LOCK_DIR", t.TempDir())
-	root, err := yamldoc.Parse("test", "{workloads: xalan, heaps: 4x, iterations: 1, warmup: 1, cpus: 1, forks: 1}")
-	if err != nil {
-		t.Fatal(err)
-	}
-	p, err := plan.Decode(root, []target.Kind{goruntime.SampledKind()}, host.Probe())
-	if err != nil {
-		t.Fatal(err)
-	}
-	trials, err := run(t.Context(), &runner.Runner{Plan: p, Observer: silent{}}, nil)
+	sweep := plan.Sweep{Workloads: []workloads.Source{workloads.Named("xalan")}, Heaps: []plan.Heap{{Size: "4x"}}, CPUs: []int{1}, Iterations: 1, Warmup: new(1)}
+	got, err := run(t.Context(), &executor.Executor{Machine: host.Probe()}, sweep, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	// With the warm-up counted too, the coverage would be over 2.
-	if got := trials[0]; !(got.Sampled > 0.05 && got.Sampled < 0.7 && got.Coverage > 0.3 && got.Coverage < 1.7) {
+	if !(got.Sampled > 0.05 && got.Sampled < 0.7 && got.Coverage > 0.3 && got.Coverage < 1.7) {
 		t.Errorf("%+v", got)
 	}
 }

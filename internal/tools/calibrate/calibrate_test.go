@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
-	"github.com/gcbench/gcbench/internal/base/yamldoc"
+	"github.com/gcbench/gcbench/internal/base/warning"
 	"github.com/gcbench/gcbench/internal/measure/catalog"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/model/calibration"
@@ -21,15 +21,11 @@ import (
 )
 
 func planned(t rapid.TB, tr trial, collector string) *plan.Plan {
-	root, err := yamldoc.Parse(tr.name, tr.sweep([]string{collector}))
+	p, err := plan.New(tr.sweep(collector), catalog.Kinds(), host.Probe())
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, err := plan.Decode(root, catalog.Kinds(), host.Probe())
-	if err != nil {
-		t.Fatal(err)
-	}
-	return p
+	return p.Plan
 }
 
 func TestValidationIsUnseen(t *testing.T) {
@@ -51,10 +47,10 @@ func TestValidationIsUnseen(t *testing.T) {
 
 func TestEveryDrawIsAWorkload(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		d := dice{Rand: rand.New(rand.NewPCG(validationStream, rapid.Uint64().Draw(t, "seed")))}
+		d := generator{Rand: rand.New(rand.NewPCG(validationStream, rapid.Uint64().Draw(t, "seed")))}
 		tr := trial{name: "w", workload: d.workload("w", 8, 4, leastBytes), heap: 4, cpus: 2, iterations: 1}
 		if bytes := planned(t, tr, "model/go").Cells[0].HeapBytes; bytes < 28<<20 || bytes > 40<<20 {
-			t.Fatalf("%d bytes for %s", bytes, tr.workload)
+			t.Fatalf("%d bytes for %+v", bytes, tr.workload)
 		}
 	})
 }
@@ -91,7 +87,7 @@ func TestFitRecoversAModel(t *testing.T) {
 	t.Setenv("GCBENCH_LOCK_DIR", t.TempDir())
 	var cells []*cell
 	for i := range 13 {
-		d := dice{Rand: rand.New(rand.NewPCG(3, uint64(i)))}
+		d := generator{Rand: rand.New(rand.NewPCG(3, uint64(i)))}
 		tr := trial{name: "w", workload: d.workload("w", 0.5, 8, 1e6), heap: 2, cpus: 1, iterations: 1, seed: 1}
 		c := &cell{trial: tr, model: "serial", planned: planned(t, tr, "model/serial").Cells[0]}
 		p, err := simulate(t.Context(), c, truth)
@@ -164,7 +160,7 @@ func TestNoisyMachineIsRefused(t *testing.T) {
 		fork := &record.Fork{}
 		c.forks = append(c.forks, fork)
 		if i >= 14 {
-			fork.Warnf("busy_host", "stop them")
+			fork.Warn(warning.BusyHost.Newf("stop them"))
 		}
 		if err := checkNoise([]*cell{c}); (err != nil) != (i >= 18) {
 			t.Errorf("after %d forks: %v", i+1, err)

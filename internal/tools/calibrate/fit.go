@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/version"
 	"github.com/gcbench/gcbench/internal/model/calibration"
 	"github.com/gcbench/gcbench/internal/model/simulation"
 	"github.com/gcbench/gcbench/internal/record"
@@ -59,7 +60,7 @@ func (b *Bench) Calibrate(ctx context.Context) (*calibration.File, error) {
 		b.Note(fmt.Sprintf("[%d/%d] measured %s", i+1, len(trials), t.name))
 	}
 	file := &calibration.File{
-		FormatVersion: calibration.FormatVersion, Created: started.UTC().Truncate(time.Second), Gcbench: b.Version, Host: b.host(), Quick: b.Quick,
+		FormatVersion: calibration.FormatVersion, Created: started.UTC().Truncate(time.Second), Gcbench: version.String(), Host: b.host(), Quick: b.Quick,
 	}
 	for i, fit := range fits {
 		own := cellsOf(cells, fit.Model)

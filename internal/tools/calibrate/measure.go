@@ -1,26 +1,23 @@
 package calibrate
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/suggest"
-	"github.com/gcbench/gcbench/internal/base/yamldoc"
+	"github.com/gcbench/gcbench/internal/base/warning"
+	"github.com/gcbench/gcbench/internal/measure/executor"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/model/calibration"
 	"github.com/gcbench/gcbench/internal/plan"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/runner"
 )
 
 // Bench is where real forks and their models run.
@@ -28,9 +25,8 @@ type Bench struct {
 	Kinds   []target.Kind
 	Machine host.Machine
 	// Dir holds a run folder for each trial. Forks that are there already are not run again.
-	Dir     string
-	Version string
-	Quick   bool
+	Dir   string
+	Quick bool
 	// Models limits the work to those, if there are any.
 	Models []string
 	Note   func(message string)
@@ -125,41 +121,48 @@ func (c *cell) measured() *calibration.Figures {
 	}
 }
 
-// quiet passes a runner's notes on, and drops its progress: there is a line for each trial.
-type quiet func(message string)
-
-func (q quiet) Note(message string)                          { q(message) }
-func (quiet) Progress(*record.Fork, int, int, time.Duration) {}
+func (b *Bench) executor() *executor.Executor {
+	return &executor.Executor{Machine: b.Machine, Task: "calibrating", Note: b.Note}
+}
 
 // measure runs one fork of a trial on the twins of some fits, and returns a cell for each. Every round does the same work.
 func (b *Bench) measure(ctx context.Context, t trial, round int, fits []calibration.Fit) (cells []*cell, err error) {
 	for _, fit := range fits {
+		p, err := plan.New(t.sweep(fit.Twin), b.Kinds, b.Machine)
+		if err != nil {
+			return nil, err
+		}
+		if err := p.Prepare(ctx, b.executor().Notef); err != nil {
+			return nil, err
+		}
 		// A folder for each, so that a later run with other collectors can use it.
-		root, err := yamldoc.Parse(t.name, t.sweep([]string{fit.Twin}))
+		fork, err := b.forkIn(ctx, p.Plan, filepath.Join(b.Dir, t.name, fmt.Sprint(fit.Model, "-", round)))
 		if err != nil {
 			return nil, err
 		}
-		p, err := plan.Decode(root, b.Kinds, b.Machine)
-		if err != nil {
-			return nil, err
-		}
-		dir := filepath.Join(b.Dir, t.name, fmt.Sprint(fit.Model, "-", round))
-		_, missing := record.ReadManifest(dir)
-		r := &runner.Runner{Plan: p, Observer: quiet(b.Note), Version: b.Version}
-		folder, err := r.Open(ctx, dir, missing == nil, time.Now())
-		if err != nil {
-			return nil, err
-		}
-		if err := errors.Join(r.Run(ctx, folder), folder.Close()); err != nil {
-			return nil, cmp.Or(ctx.Err(), err)
-		}
-		run, err := record.OpenFolder(dir)
-		if err != nil {
-			return nil, err
-		}
-		cells = append(cells, &cell{trial: t, model: fit.Model, runtime: p.Collectors[0].Runtime, planned: p.Cells[0], forks: run.Forks})
+		cells = append(cells, &cell{trial: t, model: fit.Model, runtime: p.Collectors[0].Runtime, planned: p.Cells[0], forks: []*record.Fork{fork}})
 	}
 	return cells, nil
+}
+
+// forkIn returns the one fork of a plan from its run folder, and runs it first if that lacks it.
+func (b *Bench) forkIn(ctx context.Context, p *plan.Plan, dir string) (*record.Fork, error) {
+	folder, err := record.LockFolder(dir, true)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	if err := p.Start(folder); err != nil {
+		return nil, err
+	}
+	if earlier := folder.Earlier; earlier != nil && len(earlier.Forks) > 0 {
+		return earlier.Forks[0], nil
+	}
+	fork, err := p.Run(ctx, b.executor(), p.Cells[0], 0, dir)
+	if err != nil {
+		return nil, err
+	}
+	return fork, folder.Append(fork)
 }
 
 // checkNoise refuses a machine on which others disturbed too many of the forks.
@@ -170,9 +173,7 @@ func checkNoise(cells []*cell) error {
 	for _, c := range cells {
 		for _, f := range c.forks {
 			forks++
-			if i := slices.IndexFunc(f.Warnings, func(w record.Warning) bool {
-				return slices.Contains([]string{"steal", "busy_host", "throttled"}, w.Code)
-			}); i >= 0 {
+			if i := slices.IndexFunc(f.Warnings, warning.IsHostNoise); i >= 0 {
 				disturbed, cause = disturbed+1, f.Warnings[i].Message
 			}
 		}

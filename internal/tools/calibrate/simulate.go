@@ -10,9 +10,9 @@ import (
 
 	"github.com/gcbench/gcbench/collectors"
 	"github.com/gcbench/gcbench/internal/base/units"
-	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/model/calibration"
 	"github.com/gcbench/gcbench/internal/model/simulation"
+	"github.com/gcbench/gcbench/internal/record"
 )
 
 // prediction is what a model makes of a cell's measured iterations, added up.
@@ -78,10 +78,7 @@ func (p *prediction) add(r simulation.Report) {
 
 // predict simulates cells side by side, and never beside another gcbench's measured fork.
 func (b *Bench) predict(ctx context.Context, cells []*cell, fit *calibration.Fit) ([]*prediction, error) {
-	locks := host.Locks{Owner: "gcbench, calibrating", Waiting: func(cpu int, holder string) {
-		b.Note(fmt.Sprintf("waiting for CPU %d, which %s is using", cpu, holder))
-	}}
-	release, err := locks.Hold(ctx, b.Machine.Allowed, false)
+	release, err := b.executor().Reserve(ctx, b.Machine.Allowed, record.Modelled)
 	if err != nil {
 		return nil, err
 	}

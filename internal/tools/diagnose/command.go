@@ -14,8 +14,10 @@ import (
 	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/scratch"
+	"github.com/gcbench/gcbench/internal/base/warning"
 	"github.com/gcbench/gcbench/internal/logs/profiles"
 	"github.com/gcbench/gcbench/internal/measure/command"
+	"github.com/gcbench/gcbench/internal/measure/executor"
 	"github.com/gcbench/gcbench/internal/measure/gostack"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/target"
@@ -30,8 +32,8 @@ type Job struct {
 	Files []string
 	// NoHistogram spares a JVM its second run.
 	NoHistogram bool
-	// Notef reports progress.
-	Notef func(format string, args ...any)
+	// Note reports progress.
+	Note func(message string)
 }
 
 // Command runs a program as its user would, with their settings of the collector, and diagnoses it.
@@ -62,11 +64,8 @@ func Command(ctx context.Context, job Job) (*Diagnosis, error) {
 		testProfile = prepareGo(program, dir, len(job.Files) == 0)
 	}
 
-	cpus := host.Probe().Allowed
-	release, err := host.Locks{
-		Owner:   "gcbench, diagnosing " + filepath.Base(program.Args[0]),
-		Waiting: func(cpu int, holder string) { job.Notef("waiting for CPU %d, which %s is using", cpu, holder) },
-	}.Hold(ctx, cpus, true)
+	forks := &executor.Executor{Machine: host.Probe(), Task: "diagnosing " + filepath.Base(program.Args[0]), Note: job.Note}
+	release, err := forks.Reserve(ctx, forks.Machine.Allowed, record.Measured)
 	if err != nil {
 		return nil, err
 	}
@@ -75,12 +74,12 @@ func Command(ctx context.Context, job Job) (*Diagnosis, error) {
 	if len(program.Load) > 0 {
 		fork.Schedule.Warmup = 1
 	}
-	started := time.Now()
-	result, err := program.Run(ctx, command.Settings{}, fork)
-	elapsed := time.Since(started)
+	invocation := &command.Invocation{Runner: program}
+	ran, err := forks.Run(ctx, record.Resolved{}, invocation, fork)
 	if err != nil {
 		return nil, err
 	}
+	result, elapsed := invocation.Result, time.Duration(ran.ElapsedSeconds*float64(time.Second))
 	if !result.Status.Completed() {
 		return nil, errors.New(result.Reason)
 	}
@@ -103,7 +102,7 @@ func Command(ctx context.Context, job Job) (*Diagnosis, error) {
 		}
 	}
 	if program.Runtime == command.JVM && len(files) == 0 && !job.NoHistogram {
-		job.Notef("running it again, unmeasured, for a class histogram")
+		job.Note("running it again, unmeasured, for a class histogram")
 		if file, err := takeHistogram(ctx, program, fork, elapsed); err == nil {
 			files = append(files, file)
 		} else {
@@ -168,7 +167,7 @@ func readAfterRun(paths []string) ([]*profiles.File, error) {
 func (e *evidence) addRun(r *command.Result, executable string) {
 	for _, w := range r.Warnings {
 		// These are about timing, and only shares are read here.
-		if w.Code != "shared_cpus" && w.Code != "busy_host" {
+		if !warning.SharedCPUs.Matches(w) && !warning.BusyHost.Matches(w) {
 			e.Warnings = append(e.Warnings, w.Message)
 		}
 	}

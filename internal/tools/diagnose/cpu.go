@@ -50,7 +50,7 @@ func (e *evidence) addSamples(counts gostack.Counts, callers map[profiles.Place]
 	total := float64(counts.Total())
 	share := func(n int64) *Figure { return &Figure{float64(n) / total, Measured, source} }
 	c := &e.CPU
-	c.Share = share(counts.Explicit() + counts[gostack.Barrier] + counts[gostack.Sweeping])
+	c.Share = share(counts.Explicit() + counts.Implicit())
 	c.Explicit, c.Assists = share(counts.Explicit()), share(counts[gostack.Assist])
 	c.Barriers, c.Sweeping, c.Allocating = share(counts[gostack.Barrier]), share(counts[gostack.Sweeping]), share(counts[gostack.Allocating])
 	e.shareError = samplingError(c.Share.Value, counts.Total())

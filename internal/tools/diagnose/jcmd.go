@@ -36,7 +36,7 @@ func takeHistogram(ctx context.Context, p *command.Program, fork target.Fork, to
 	go func() {
 		defer ended()
 		fork.Dir = ""
-		_, _ = p.Run(ctx, command.Settings{}, fork) // only the histogram matters, and jcmd says if that failed
+		_, _ = p.Run(ctx, target.Settings{}, fork) // only the histogram matters, and jcmd says if that failed
 	}()
 	defer func() { <-running.Done() }()
 	// jcmd takes up to a second to start, beside a busy program.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/logs/profiles"
+	"github.com/gcbench/gcbench/internal/model/compile"
 	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/workloads"
 )
@@ -69,7 +70,7 @@ type design struct {
 func draft(name string, e *evidence, memory *profiles.Memory, threads int) design {
 	d := design{
 		name: name, format: e.format(), allocated: typicalMix(), kept: typicalMix(),
-		threads:        cmp.Or(threads, e.busyProcs, int(min(math.Ceil(e.bytesPerSecond/threadBytesPerSecond), workloads.MaxThreads))),
+		threads:        cmp.Or(threads, e.busyProcs, int(min(math.Ceil(e.bytesPerSecond/threadBytesPerSecond), program.MaxThreads))),
 		iterationBytes: max(minIterationBytes, iterationCycles*bytesPerGB/e.cycles),
 		liveBytes:      e.liveBytes, promotion: usualPromotion, growth: e.growth,
 	}
@@ -128,7 +129,7 @@ func (d design) minPoolBytes() float64 {
 
 func (d design) bounded() design {
 	// A pool may have only so many entries.
-	const maxLiveBytes = workloads.MaxHeapBytes / 2
+	const maxLiveBytes = program.MaxHeapBytes / 2
 	d.liveBytes = within(d.liveBytes, 2*d.minPoolBytes(), maxLiveBytes)
 	d.recentBytes = within(d.recentBytes, d.minPoolBytes(), min(maxRecentPart*d.liveBytes, d.liveBytes-d.minPoolBytes()))
 	d.objectBytes = within(d.objectBytes, minNodeBytes, maxObjectBytes)
@@ -168,7 +169,7 @@ func (d design) workload() (w *workloads.Workload, bytes float64) {
 			})
 		}
 	}
-	own, _ := w.Compile(d.threads)
+	own, _ := compile.Program(w, d.threads)
 	bytes = own.Footprint(d.format).Allocated.Bytes / ownShare
 	w.Pools = []workloads.Pool{
 		settledPool: d.pool("settled", "random", d.liveBytes-d.recentBytes, d.promotion*bytes),
@@ -189,7 +190,7 @@ func (d design) pool(name, evict string, heldBytes, replacedBytes float64) workl
 	p := workloads.Pool{Name: name, Evict: evict, Entry: workloads.Objects{
 		Count: int(max(2, rounded(entryBytes/d.objectBytes))), Sizes: d.kept.withMean(d.objectBytes).sizes(), Refs: 2, Shape: "tree",
 	}}
-	compiled, _ := (&workloads.Workload{Pools: []workloads.Pool{p}}).Compile(1)
+	compiled, _ := compile.Program(&workloads.Workload{Pools: []workloads.Pool{p}}, 1)
 	actual, nominal := compiled.Pools[0].EntryAmount(d.format).Bytes, compiled.Pools[0].EntryAmount(program.Nominal).Bytes
 	p.SizeBytes = int64(rounded(heldBytes*nominal/actual/units.KiB)) * units.KiB
 	p.Replace = rounded(replacedBytes / actual)

@@ -15,7 +15,6 @@ import (
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/tools/logreport"
-	"github.com/gcbench/gcbench/workloads"
 )
 
 // figures are what a log and a run of the workload are compared by. Unknown is NaN.
@@ -67,7 +66,7 @@ func readLog(ctx context.Context, inputs []gclog.Input, window logreport.Options
 	}
 	e := &evidence{
 		cycleCount: t.cycles, spanSeconds: t.span.Seconds(), warnings: report.Warnings,
-		procs: int(min(t.procs, workloads.MaxThreads)), busyProcs: min(t.busyProcs(), workloads.MaxThreads),
+		procs: int(min(t.procs, program.MaxThreads)), busyProcs: min(t.busyProcs(), program.MaxThreads),
 	}
 	if len(report.Collectors) > 0 {
 		e.collector = report.Collectors[0]
@@ -111,8 +110,8 @@ func unusable(r *logreport.Report, t *tally) string {
 		return "the log has no time stamps, so it cannot show how fast the program allocates. " + logreport.HowToLog
 	case r.Allocation == nil || r.Live == nil:
 		return "the heap does not grow between the log's collections, so the program allocates too little to fit; give a log of it under load"
-	case t.peakBytes > workloads.MaxHeapBytes || r.Live.MaxBytes > workloads.MaxHeapBytes:
-		return fmt.Sprintf("the log's heap is over %s, the limit for a workload", units.Bytes(workloads.MaxHeapBytes))
+	case t.peakBytes > program.MaxHeapBytes || r.Live.MaxBytes > program.MaxHeapBytes:
+		return fmt.Sprintf("the log's heap is over %s, the limit for a workload", units.Bytes(program.MaxHeapBytes))
 	}
 	return ""
 }
@@ -183,7 +182,7 @@ func (e *evidence) readHeap(t *tally) {
 	if e.isGo() {
 		step = units.MiB
 	}
-	e.heap.LimitBytes = min(int64(max(2, math.Round(bytes/step))*step), workloads.MaxHeapBytes)
+	e.heap.LimitBytes = min(int64(max(2, math.Round(bytes/step))*step), program.MaxHeapBytes)
 }
 
 // title names the collector for a sentence.

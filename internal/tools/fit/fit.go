@@ -19,7 +19,6 @@ import (
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/tools/logreport"
-	"github.com/gcbench/gcbench/runner"
 )
 
 // Options are the choices of one fit.
@@ -33,9 +32,10 @@ type Options struct {
 	// NoRun leaves out every trial, and Model runs them on the collector's model.
 	NoRun, Model bool
 
-	Kinds    []target.Kind
-	Machine  host.Machine
-	Observer runner.Observer
+	Kinds   []target.Kind
+	Machine host.Machine
+	// Note is told how the trials go.
+	Note func(message string)
 }
 
 // A Result is a fitted workload, and how well it fits.
@@ -130,7 +130,7 @@ func (r *Result) refine(ctx context.Context, b *bench) (err error) {
 		if index == maxSteps {
 			step = "a fresh run of the result"
 		}
-		b.Observer.Note(fmt.Sprintf("%s, on %s", step, b.kind.Name))
+		b.Note(fmt.Sprintf("%s, on %s", step, b.kind.Name))
 		return b.try(ctx, d, index)
 	}
 	if r.design, r.fitted, err = search(ctx, r.evidence, r.design, try); err != nil {

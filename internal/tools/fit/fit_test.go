@@ -15,6 +15,7 @@ import (
 	"github.com/gcbench/gcbench/internal/logs/gclog"
 	"github.com/gcbench/gcbench/internal/logs/profiles"
 	"github.com/gcbench/gcbench/internal/measure/target"
+	"github.com/gcbench/gcbench/internal/model/compile"
 	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/tools/logreport"
 	"github.com/gcbench/gcbench/workloads"
@@ -70,7 +71,7 @@ func load(t rapid.TB, text string) *workloads.Workload {
 		t.Fatalf("%v in\n%s", err, text)
 	}
 	var d yamldoc.Decoder
-	w := workloads.Decode(&d, root)
+	w := compile.Decode(&d, root)
 	if err := d.Err(); err != nil {
 		t.Fatalf("%v in\n%s", err, text)
 	}
@@ -121,10 +122,10 @@ func TestGrowthIsWarnedOfAndCanBeSwitchedOn(t *testing.T) {
 	if !strings.Contains(strings.Join(r.Warnings, "\n"), "still growing") {
 		t.Errorf("warnings: %q", r.Warnings)
 	}
-	if p, _ := load(t, r.File()).Compile(4); p.Leaks() {
+	if p, _ := compile.Program(load(t, r.File()), 4); p.Leaks() {
 		t.Error("it leaks as written")
 	}
-	p, _ := load(t, strings.Replace(r.File(), "# - {", "- {", 1)).Compile(4)
+	p, _ := compile.Program(load(t, strings.Replace(r.File(), "# - {", "- {", 1)), 4)
 	fp := p.Footprint(program.Go)
 	near(t, "the leak", fp.Leaked.Bytes/fp.Allocated.Bytes, 0.05, 0.1)
 }
@@ -181,7 +182,7 @@ func TestEveryDesignIsAValidWorkloadOfItsSize(t *testing.T) {
 			liveBytes: power("live", 10, 39), recentBytes: power("recent", 10, 39), objectBytes: power("object", 2, 15),
 			promotion: rapid.Float64Range(0, 1).Draw(t, "promotion"), computeSeconds: power("compute", -40, -20),
 		}.bounded()
-		p, warnings := load(t, d.yaml(nil, nil)).Compile(2)
+		p, warnings := compile.Program(load(t, d.yaml(nil, nil)), 2)
 		if len(warnings) > 0 {
 			t.Fatal(warnings)
 		}

@@ -7,19 +7,19 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/gcbench/gcbench/internal/base/scratch"
 	"github.com/gcbench/gcbench/internal/base/units"
-	"github.com/gcbench/gcbench/internal/base/yamldoc"
+	"github.com/gcbench/gcbench/internal/base/warning"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
+	"github.com/gcbench/gcbench/internal/measure/executor"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/plan"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/tools/logreport"
-	"github.com/gcbench/gcbench/runner"
+	"github.com/gcbench/gcbench/workloads"
 )
 
 const (
@@ -128,14 +128,15 @@ func (b *bench) try(ctx context.Context, d design, index int) (figures, error) {
 	if !b.Model && !b.evidence.isGo() {
 		logPath = filepath.Join(dir, "gc.log")
 	}
+	e := &executor.Executor{Machine: b.Machine, Task: "fitting " + b.Name, Note: b.Note}
 	p, err := b.plan(b.shrunk(d), logPath)
 	if err == nil {
-		err = p.Prepare(ctx)
+		err = p.Prepare(ctx, e.Notef)
 	}
 	if err != nil {
 		return figures{}, err
 	}
-	fork, err := (&runner.Runner{Plan: p, Observer: b.Observer}).RunOnce(ctx, p.Cells[0], index)
+	fork, err := p.Run(ctx, e, p.Cells[0], index, "")
 	if err != nil {
 		return figures{}, err
 	}
@@ -144,7 +145,7 @@ func (b *bench) try(ctx context.Context, d design, index int) (figures, error) {
 	}
 	b.warnings = nil
 	for _, w := range fork.Warnings {
-		if slices.Contains([]string{"steal", "busy_host", "throttled"}, w.Code) {
+		if warning.IsHostNoise(w) {
 			b.warnings = append(b.warnings, "in the last trial, "+w.Message)
 		}
 	}
@@ -172,24 +173,18 @@ func (b *bench) scaledBack(got figures) figures {
 	return got
 }
 
-// plan makes a sweep of one cell from the text of the workload, so that what is tried is what is written.
-func (b *bench) plan(d design, logPath string) (*plan.Plan, error) {
-	workload, err := yamldoc.Parse("the fitted workload", d.yaml(nil, nil))
-	if err != nil {
-		return nil, err
-	}
-	word := func(value string) *yamldoc.Node { return yamldoc.Word("", value) }
-	collector := (&yamldoc.Node{}).With("name", word("fit")).With("use", word(b.kind.Name))
-	warmup := 1
+// plan makes a sweep of one cell.
+func (b *bench) plan(d design, logPath string) (*plan.Draft, error) {
+	workload, _ := d.workload()
+	collector, warmup := plan.Variant{Name: "fit", Use: b.kind.Name}, 1
 	if logPath != "" {
 		warmup = trialIterations
-		collector = collector.With("flags", word(`-Xlog:gc*:file="`+logPath+`":uptimenanos,level,tags:filecount=0`))
+		collector.Options = map[string]string{"flags": `-Xlog:gc*:file="` + logPath + `":uptimenanos,level,tags:filecount=0`}
 	}
-	return plan.Decode((&yamldoc.Node{}).
-		With("name", word("fit")).With("workloads", workload).With("collectors", collector).
-		With("heaps", word(heapWord(b.heap()))).With("cpus", word(fmt.Sprint(b.cpus))).
-		With("warmup", word(fmt.Sprint(warmup))).With("iterations", word(fmt.Sprint(trialIterations))),
-		b.Kinds, b.Machine)
+	return plan.New(plan.Sweep{
+		Workloads: []workloads.Source{workload}, Collectors: []plan.Variant{collector}, Heaps: []plan.Heap{{Size: heapWord(b.heap())}},
+		CPUs: []int{b.cpus}, Warmup: &warmup, Iterations: trialIterations,
+	}, b.Kinds, b.Machine)
 }
 
 func figuresOf(o *record.Outcome, e *evidence) figures {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/warning"
 	"github.com/gcbench/gcbench/internal/measure/command"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/record"
@@ -128,17 +129,17 @@ func (a *Advice) warnOfDeafness() {
 // warnOfForks passes on the forks' own warnings, once for each kind.
 func (a *Advice) warnOfForks(points []*point) {
 	// A good setting collects seldom, and the advice rests on process CPU, not on GC's share of it.
-	told := []string{target.FewCycles, "never_collected", "profile", "no_sampler"}
+	told := []warning.Code{warning.FewCycles, warning.NeverCollected, warning.Profile, warning.NoSampler}
 	var trials []trial
 	for _, p := range points {
 		trials = append(trials, p.trials...)
 	}
 	for _, t := range trials {
 		for _, w := range t.Warnings {
-			if slices.Contains(told, w.Code) {
+			if slices.Contains(told, warning.Code(w.Code)) {
 				continue
 			}
-			told = append(told, w.Code)
+			told = append(told, warning.Code(w.Code))
 			count := 0
 			for _, other := range trials {
 				if slices.ContainsFunc(other.Warnings, func(o record.Warning) bool { return o.Code == w.Code }) {

@@ -15,6 +15,7 @@ import (
 	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
 	"github.com/gcbench/gcbench/internal/measure/command"
+	"github.com/gcbench/gcbench/internal/measure/executor"
 	"github.com/gcbench/gcbench/internal/measure/jvm"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/record"
@@ -24,6 +25,7 @@ import (
 type realBench struct {
 	Options
 	started, deadline time.Time
+	executor          *executor.Executor
 	pin               []int
 	program           *command.Program
 	folder            *folder
@@ -61,37 +63,42 @@ func (b *realBench) run(ctx context.Context, s setting, in stage, timeout time.D
 	}
 	index := b.folder.forksOf(cell)
 	order := target.Fork{
-		Index: index, CPUs: b.CPUs, Pin: b.pin, Schedule: b.Schedule, Timeout: timeout.Round(time.Millisecond), Basis: record.Measured, Dir: b.folder.dir,
+		Index: index, CPUs: b.CPUs, Pin: b.pin, Schedule: b.Schedule, Timeout: timeout.Round(time.Millisecond), Basis: record.Measured, Dir: b.folder.Dir,
 		Stem: fmt.Sprintf("%s-%s-fork%d", in, escape.FileName(strings.ToLower(s.collector+"-"+s.heap)), index),
 	}
-	// The fork's own timeout should come first, as it explains more. But prepare and cleanup each have one too.
-	const grace = 200 * time.Millisecond
-	limited, cancel := context.WithDeadline(ctx, b.deadline.Add(grace))
-	defer cancel()
-	started := time.Now()
-	result, err := b.program.Run(limited, s.Settings, order)
-	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		result.Outcome, err = record.Outcome{Status: record.Timeout, Reason: "the budget ran out", Iterations: []record.Iteration{{}}, Files: result.Files}, nil
-	}
+	invocation := &command.Invocation{Runner: b.program, Settings: s.Settings}
+	fork, err := b.executor.Run(ctx, cell, b.withinBudget(invocation), order)
 	if err != nil {
 		return trial{}, err
 	}
-	if result.Status == record.Timeout && len(b.Spec.Load) == 0 {
-		// The harness's own remedy is a sweep's timeout, which a tuning does not have.
-		result.Reason = fmt.Sprintf("%s did not end in %s%s", b.Spec.Args[0], order.Timeout, result.Ending)
-	}
-	t := trial{
-		Fork:      &record.Fork{Resolved: cell, Fork: index, Outcome: result.Outcome, Started: started.UTC().Truncate(time.Millisecond)},
-		liveBytes: math.NaN(), ending: result.Ending, partial: len(b.Spec.Load) > 0 || len(result.Iterations) > 1,
-	}
+	result := invocation.Result
+	t := trial{Fork: fork, liveBytes: math.NaN(), ending: result.Ending, partial: len(b.Spec.Load) > 0 || len(fork.Iterations) > 1}
 	if s.heap == defaultName && result.GCLog != "" {
-		t.liveBytes, t.procs = readLog(ctx, filepath.Join(b.folder.dir, result.GCLog))
+		t.liveBytes, t.procs = readLog(ctx, filepath.Join(b.folder.Dir, result.GCLog))
 	}
-	t.ElapsedSeconds = time.Since(started).Seconds()
 	if t.Status != record.OK && s.heap != defaultName {
 		b.notef("%s: %s", s.text, t.Status)
 	}
 	return t, b.folder.add(t.Fork)
+}
+
+// withinBudget ends a fork at the deadline, as one that timed out.
+func (b *realBench) withinBudget(i *command.Invocation) target.Func {
+	return func(ctx context.Context, order target.Fork) (record.Outcome, error) {
+		// The fork's own timeout should come first, as it explains more. But prepare and cleanup each have one too.
+		const grace = 200 * time.Millisecond
+		limited, cancel := context.WithDeadline(ctx, b.deadline.Add(grace))
+		defer cancel()
+		o, err := i.Run(limited, order)
+		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+			o, err = record.Outcome{Status: record.Timeout, Reason: "the budget ran out", Iterations: []record.Iteration{{}}, Files: o.Files}, nil
+		}
+		if o.Status == record.Timeout && len(b.Spec.Load) == 0 {
+			// The usual remedy is a sweep's timeout, which a tuning does not have.
+			o.Reason = fmt.Sprintf("%s did not end in %s%s", b.Spec.Args[0], order.Timeout, i.Result.Ending)
+		}
+		return o, err
+	}
 }
 
 // readLog returns the live size, or NaN, and Go's GOMAXPROCS, or 0.

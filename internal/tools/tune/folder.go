@@ -10,14 +10,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"time"
 
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/scratch"
 	"github.com/gcbench/gcbench/internal/base/textfile"
-	"github.com/gcbench/gcbench/internal/measure/target"
+	"github.com/gcbench/gcbench/internal/base/version"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/workloads"
 )
 
 // The files that a tuning adds to its run folder.
@@ -27,15 +26,13 @@ const (
 )
 
 // folder is a run folder whose cells become known as the search goes.
-// With no folder to keep it is a temporary one, for the forks' logs.
 type folder struct {
-	// temporary is set if there is no run folder to keep.
+	*record.Folder
+	// temporary is set if the run is not to be kept.
 	temporary *scratch.Folder
-	dir       string
 	manifest  *record.Manifest
-	version   string
-	// journal is nil in a temporary folder.
-	journal *record.Journal
+	// runtime is the version that the program runs on.
+	runtime string
 }
 
 func checkUnused(dir string) error {
@@ -53,48 +50,36 @@ func checkUnused(dir string) error {
 }
 
 func newFolder(b *realBench) (*folder, error) {
-	workload, err := json.Marshal(struct {
-		Name    string   `json:"name"`
-		Command []string `json:"command"`
-		Dir     string   `json:"dir,omitempty"`
-		Prepare []string `json:"prepare,omitempty"`
-		Cleanup []string `json:"cleanup,omitempty"`
-		Load    []string `json:"load,omitempty"`
-	}{b.name(), b.Spec.Args, b.Spec.Dir, b.Spec.Prepare, b.Spec.Cleanup, b.Spec.Load})
+	workload, err := json.Marshal(workloads.Program{
+		Name: b.name(), Command: b.Spec.Args, Dir: b.Spec.Dir, Prepare: b.Spec.Prepare, Cleanup: b.Spec.Cleanup, Load: b.Spec.Load,
+	})
 	if err != nil {
 		return nil, err
 	}
-	warmup := strconv.Itoa(b.Schedule.Warmup)
-	if b.Schedule.Warmup == target.AutoWarmup {
-		warmup = "auto"
-	}
-	f := &folder{dir: b.Dir, version: b.program.Version, manifest: &record.Manifest{
-		FormatVersion: record.FormatVersion, Created: b.started.UTC().Truncate(time.Second), Gcbench: b.Version, Host: b.Machine.Host,
+	f := &folder{runtime: b.program.Version, manifest: &record.Manifest{
+		Gcbench: version.String(), Host: b.Machine.Host,
 		Sweep: record.Settings{
-			Name: record.TuningPrefix + b.name(), Iterations: b.Schedule.Measured, Warmup: warmup, Seed: seed,
+			Name: record.TuningPrefix + b.name(), Iterations: b.Schedule.Measured, Warmup: b.Schedule.WarmupText(), Seed: seed,
 			BudgetSeconds: b.Budget.Seconds(), VaryKeys: []string{record.StageKey},
 		},
 		Workloads: []json.RawMessage{workload},
 		Warnings:  []string{"the search gave more forks to the settings that looked best, which flatters them; take the saving from the stage confirm, or from " + AdviceFile},
 	}}
-	if f.dir == "" {
+	dir := b.Dir
+	if dir == "" {
 		if f.temporary, err = scratch.Temporary(); err != nil {
 			return nil, err
 		}
-		f.dir = f.temporary.Dir
-		return f, nil
+		dir = f.temporary.Dir
 	}
 	// Asked again, since another gcbench may have taken it while this one waited for the CPUs.
-	if err := checkUnused(f.dir); err != nil {
+	if err := checkUnused(b.Dir); err != nil {
 		return nil, err
 	}
-	if err = f.manifest.Write(f.dir); err == nil {
-		f.journal, err = record.OpenJournal(f.dir)
+	if f.Folder, err = record.LockFolder(dir, false); err != nil {
+		return nil, err
 	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot write the run folder: %w; choose another with --out", err)
-	}
-	return f, nil
+	return f, f.Start(f.manifest)
 }
 
 func (f *folder) indexOf(cell record.Resolved) int {
@@ -115,41 +100,33 @@ func (f *folder) add(fork *record.Fork) error {
 		collector := slices.IndexFunc(m.Collectors, func(c record.Collector) bool { return c.Name == fork.Collector })
 		if collector < 0 {
 			collector = len(m.Collectors)
-			m.Collectors = append(m.Collectors, record.Collector{Name: fork.Collector, Use: fork.Collector, Basis: record.Measured, Runtime: f.version})
+			m.Collectors = append(m.Collectors, record.Collector{Name: fork.Collector, Use: fork.Collector, Basis: record.Measured, Runtime: f.runtime})
 		}
 		m.Cells = append(m.Cells, record.PlannedCell{Resolved: fork.Resolved, CollectorIndex: collector})
 	}
 	m.Cells[f.indexOf(fork.Resolved)].Forks++
 	m.Sweep.Forks = max(m.Sweep.Forks, fork.Fork+1)
-	if f.journal == nil {
-		return nil
-	}
-	if err := m.Write(f.dir); err != nil {
+	if err := f.Replan(m); err != nil {
 		return err
 	}
-	return f.journal.Append(fork)
+	return f.Append(fork)
 }
 
 // close stores the advice, if there is any, or removes a temporary folder.
 func (f *folder) close(a *Advice) error {
 	if f.temporary != nil {
-		f.temporary.Remove()
-		return nil
+		defer f.temporary.Remove()
 	}
-	if a == nil {
-		return f.journal.Close()
+	if a == nil || f.temporary != nil {
+		return f.Close()
 	}
-	text := record.WriteFile(filepath.Join(f.dir, AdviceFile), func(w io.Writer) error {
+	text := record.WriteFile(filepath.Join(f.Dir, AdviceFile), func(w io.Writer) error {
 		_, err := fmt.Fprintf(w, "gcbench tune, format version %d\n\n%s", a.FormatVersion, a.Text())
 		for _, warning := range a.Warnings {
 			fmt.Fprintln(w, "warning:", warning)
 		}
 		return err
 	})
-	data := record.WriteFile(filepath.Join(f.dir, adviceDataFile), func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(a)
-	})
-	return cmp.Or(text, data, f.journal.Close())
+	data := record.WriteFile(filepath.Join(f.Dir, adviceDataFile), func(w io.Writer) error { return textfile.WriteJSON(w, a) })
+	return cmp.Or(text, data, f.Close())
 }

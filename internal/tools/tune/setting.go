@@ -9,11 +9,12 @@ import (
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/measure/command"
 	"github.com/gcbench/gcbench/internal/measure/jvm"
+	"github.com/gcbench/gcbench/internal/measure/target"
 )
 
 // setting is one way to run the program.
 type setting struct {
-	command.Settings
+	target.Settings
 	// collector and heap name its cell in a run folder.
 	collector, heap string
 	// text is what a user pastes: Go's variables, or the JVM's flags.
@@ -32,7 +33,7 @@ func goSetting(gogc int, limitBytes float64) setting {
 	s.GOGC = gogc
 	var words, labels []string
 	switch {
-	case gogc == command.GOGCOff:
+	case gogc == target.GOGCOff:
 		words = append(words, "GOGC=off")
 	case gogc > 0:
 		words, labels = append(words, fmt.Sprint("GOGC=", gogc)), append(labels, fmt.Sprint("gogc=", gogc))

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/gcbench/gcbench/internal/base/units"
-	"github.com/gcbench/gcbench/internal/measure/command"
 	"github.com/gcbench/gcbench/internal/measure/jvm"
+	"github.com/gcbench/gcbench/internal/measure/target"
 )
 
 // space proposes settings, the most telling first, since a short budget tries only the first few.
@@ -79,7 +79,7 @@ func (g goSpace) percents(values ...int) []setting {
 func (g goSpace) limits(multiples ...float64) []setting {
 	var settings []setting
 	for _, heap := range g.heaps(goLeastHeap, (g.topLimit()-goOwnBytes)/goOwnShare, multiples...) {
-		settings = append(settings, goSetting(command.GOGCOff, goOwnShare*heap+goOwnBytes))
+		settings = append(settings, goSetting(target.GOGCOff, goOwnShare*heap+goOwnBytes))
 	}
 	return settings
 }
@@ -87,7 +87,7 @@ func (g goSpace) limits(multiples ...float64) []setting {
 func (g goSpace) coarse() []setting {
 	var top []setting
 	if g.bounded && g.topLimit() < mostHeap*max(g.liveBytes, goLeastHeap) {
-		top = []setting{goSetting(command.GOGCOff, g.topLimit())}
+		top = []setting{goSetting(target.GOGCOff, g.topLimit())}
 	}
 	return slices.Concat(top, g.percents(400, 200, 800), g.limits(4), g.percents(1600), g.limits(2.5, 8), g.percents(50))
 }
@@ -95,8 +95,8 @@ func (g goSpace) coarse() []setting {
 func (g goSpace) fine(ranked []*point) []setting {
 	var settings []setting
 	for _, p := range ranked {
-		if over := p.worst(peakRSS) > g.ceilingBytes; g.bounded && over && p.GOGC == command.GOGCOff && g.refit(p) > g.liveBytes {
-			settings = append(settings, goSetting(command.GOGCOff, g.refit(p)))
+		if over := p.worst(peakRSS) > g.ceilingBytes; g.bounded && over && p.GOGC == target.GOGCOff && g.refit(p) > g.liveBytes {
+			settings = append(settings, goSetting(target.GOGCOff, g.refit(p)))
 			break
 		}
 	}

@@ -1,6 +1,6 @@
 // Package tune searches for the collector settings under which a user's own
 // program needs the least CPU for its memory, and confirms the winner on fresh
-// forks. It is a tool on top of the command harness, and knows nothing of flags.
+// forks. It knows nothing of flags.
 package tune
 
 import (
@@ -17,8 +17,10 @@ import (
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/measure/command"
+	"github.com/gcbench/gcbench/internal/measure/executor"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/target"
+	"github.com/gcbench/gcbench/internal/record"
 )
 
 // Options say what to tune, and for what.
@@ -33,8 +35,6 @@ type Options struct {
 	// Dir is a new folder to keep the run in, or "".
 	Dir     string
 	Machine host.Machine
-	// Version is gcbench's own.
-	Version string
 	// Note is told how the tuning goes, between forks.
 	Note func(message string)
 }
@@ -45,6 +45,7 @@ const seed = 1
 // Run tunes a program. With an error it may still return advice, which holds what was measured until then.
 func Run(ctx context.Context, o Options) (*Advice, error) {
 	b := &realBench{Options: o, started: time.Now()}
+	b.executor = &executor.Executor{Machine: o.Machine, Task: "tuning " + b.name(), Note: o.Note}
 	b.deadline = b.started.Add(o.Budget - o.windingUp())
 	if b.left() <= 0 {
 		return nil, fault.Inputf("a budget of %v leaves no time for forks, as %v is kept back to end in time; raise --budget", o.Budget, o.windingUp())
@@ -66,8 +67,6 @@ func Run(ctx context.Context, o Options) (*Advice, error) {
 	if b.folder, err = newFolder(b); err != nil {
 		return nil, err
 	}
-	host.MoveTo(o.Machine.Spare(b.pin))
-	defer host.MoveTo(o.Machine.Allowed)
 
 	t := &tuner{
 		bench: b, goals: o.Goals, runtime: b.program.Runtime, budget: o.Budget,
@@ -117,13 +116,9 @@ func (b *realBench) holdCPUs(ctx context.Context) (release func(), err error) {
 	if len(b.Spec.Load) > 0 {
 		cpus = b.Machine.Allowed // the load takes the rest
 	}
-	locks := host.Locks{
-		Owner:   "gcbench, tuning " + b.name(),
-		Waiting: func(cpu int, holder string) { b.notef("waiting for CPU %d, which %s is using", cpu, holder) },
-	}
 	limited, cancel := context.WithTimeout(ctx, b.left()/2)
 	defer cancel()
-	release, err = locks.Hold(limited, cpus, true)
+	release, err = b.executor.Reserve(limited, cpus, record.Measured)
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = errors.New("half the budget went in waiting for another gcbench to free the CPUs; try again when it has ended")
 	}

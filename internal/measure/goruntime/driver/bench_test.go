@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
+	"github.com/gcbench/gcbench/internal/model/compile"
 	"github.com/gcbench/gcbench/internal/model/program"
-	"github.com/gcbench/gcbench/workloads"
 )
 
 // The benchmark's workloads, as a Go programmer would write them, with no tables to walk.
@@ -108,7 +108,7 @@ func BenchmarkDriver(b *testing.B) {
 			if err != nil {
 				b.Fatal(err)
 			}
-			p, _ := workloads.Decode(&yamldoc.Decoder{}, root).Compile(1)
+			p, _ := compile.Program(compile.Decode(&yamldoc.Decoder{}, root), 1)
 			groups, pools := prepare(p)
 			t := newThread(&driver{job: &Job{Program: p}}, 0, groups, pools)
 			runtime.LockOSThread()

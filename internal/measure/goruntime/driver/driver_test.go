@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/gcbench/gcbench/internal/measure/wire"
+	"github.com/gcbench/gcbench/internal/model/compile"
 	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/model/random"
 	"github.com/gcbench/gcbench/workloads"
@@ -48,7 +49,7 @@ func TestRealObjectsHaveThePredictedSizes(t *testing.T) {
 
 func started(t *testing.T, w *workloads.Workload) *driver {
 	t.Helper()
-	p, _ := w.Compile(2)
+	p, _ := compile.Program(w, 2)
 	d, _, err := setUp(&Job{Program: p, Seed: 1})
 	if err != nil {
 		t.Fatal(err)
@@ -57,7 +58,7 @@ func started(t *testing.T, w *workloads.Workload) *driver {
 }
 
 func TestNoCompilerRemovesAnAllocation(t *testing.T) {
-	w, err := workloads.Load("xalan")
+	w, err := compile.Load("xalan")
 	if err != nil {
 		t.Fatal(err)
 	}
