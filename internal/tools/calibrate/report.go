@@ -17,7 +17,7 @@ func errorColumns[Row any](rows []Row, errors func(Row) calibration.Errors) []ta
 	column := func(title string, of func(calibration.Errors) calibration.Error) table.Column {
 		return table.Text(title, rows, func(r Row) string {
 			e := of(errors(r))
-			return fmt.Sprintf("%.0f%% (%.0f%%)", 100*e.Median, 100*e.Worst)
+			return fmt.Sprintf("%s (%s)", units.Percent(e.Median), units.Percent(e.Worst))
 		})
 	}
 	return []table.Column{
@@ -68,7 +68,7 @@ func (v *Verdict) Text() string {
 	}
 	var noises []string
 	for _, f := range v.Fits {
-		noises = append(noises, fmt.Sprintf("%.0f%% on %s", 100*f.Validation.Noise, f.Twin))
+		noises = append(noises, units.Percent(f.Validation.Noise)+" on "+f.Twin)
 	}
 	fmt.Fprintf(&out, "The errors hold the measurements' own. The median standard error of a cell's GC CPU is %s.\n", strings.Join(noises, ", "))
 	for _, f := range v.Fits {

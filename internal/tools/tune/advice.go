@@ -140,12 +140,7 @@ func (a *Advice) warnOfForks(points []*point) {
 				continue
 			}
 			told = append(told, warning.Code(w.Code))
-			count := 0
-			for _, other := range trials {
-				if slices.ContainsFunc(other.Warnings, func(o record.Warning) bool { return o.Code == w.Code }) {
-					count++
-				}
-			}
+			count := len(trials) - len(slices.DeleteFunc(slices.Clone(trials), func(other trial) bool { return warning.Code(w.Code).In(other.Warnings) }))
 			a.warnf("%s (%d of %s warned of this)", w.Message, count, units.Count(len(trials), "fork"))
 		}
 	}

@@ -52,7 +52,7 @@ func (g Goals) miss(p *point, headroom float64) miss {
 			worst = miss{value / bound, fmt.Sprintf("%s %s > %s", name, write(value), limit)}
 		}
 	}
-	check("peak RSS", p.worst(peakRSS), (1-headroom)*float64(g.MemoryBytes), units.Bytes, fmt.Sprintf("%.0f%% of %s", 100*(1-headroom), units.Bytes(g.MemoryBytes)))
+	check("peak RSS", p.worst(peakRSS), (1-headroom)*float64(g.MemoryBytes), units.Bytes, units.Percent(1-headroom)+" of "+units.Bytes(g.MemoryBytes))
 	check("pause", p.worst(longestPause), g.MaxPause.Seconds(), units.Seconds, g.MaxPause.String())
 	check("latency", p.average(latency), g.MaxLatency.Seconds(), units.Seconds, g.MaxLatency.String())
 	return worst

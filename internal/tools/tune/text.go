@@ -117,7 +117,7 @@ func (a *Advice) conclusion() string {
 	case KeepDefault:
 		text := "Keep the default: nothing was shown to beat it."
 		if share := t.base.average(metric(record.GCShare)); !math.IsNaN(share) {
-			text += fmt.Sprintf(" GC takes %s%% of its CPU.", units.Digits(100*share, 2))
+			text += fmt.Sprintf(" GC takes %s of its CPU.", units.Percent(share))
 		}
 		return text + "\n" + a.whyNot()
 	case NothingFits:
@@ -151,7 +151,7 @@ func (a *Advice) reason() string {
 	if bound := a.tuner.goals.MemoryBytes; bound > 0 {
 		return fmt.Sprintf("Its highest peak RSS was %s, of the %s allowed.", units.Bytes(a.tuner.pairs.winner.worst(peakRSS)), units.Bytes(bound))
 	}
-	return fmt.Sprintf("It is the knee of the settings tried, where each doubling of memory must save %.0f%% of CPU. --memory sets a bound instead.", 100*kneeSaving)
+	return fmt.Sprintf("It is the knee of the settings tried, where each doubling of memory must save %s of CPU. --memory sets a bound instead.", units.Percent(kneeSaving))
 }
 
 // whyNot says what became of the best setting, where it is not recommended.
