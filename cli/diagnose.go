@@ -51,13 +51,10 @@ where a running Go program serves net/http/pprof.`,
 }
 
 func runDiagnose(cmd *cobra.Command, args []string, flags diagnoseFlags) error {
-	var write func(*diagnose.Diagnosis, io.Writer) error
-	switch strings.ToLower(flags.format) {
-	case "text":
-		write = (*diagnose.Diagnosis).WriteText
-	case "json":
-		write = (*diagnose.Diagnosis).WriteJSON
-	default:
+	write, ok := map[string]func(*diagnose.Diagnosis, io.Writer) error{
+		"text": (*diagnose.Diagnosis).WriteText, "json": (*diagnose.Diagnosis).WriteJSON,
+	}[strings.ToLower(flags.format)]
+	if !ok {
 		return fault.Inputf("--format %q is not text or json", flags.format)
 	}
 	diagnosis, err := flags.diagnose(cmd, args)

@@ -13,11 +13,13 @@ import (
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/schema"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
+	"github.com/gcbench/gcbench/internal/logs/gclog"
 	"github.com/gcbench/gcbench/internal/measure/catalog"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/plan"
 	"github.com/gcbench/gcbench/internal/tools/fit"
+	"github.com/gcbench/gcbench/internal/tools/logreport"
 )
 
 type fitFlags struct {
@@ -69,11 +71,7 @@ func runFit(cmd *cobra.Command, args []string, flags fitFlags) error {
 		return fault.Input(err)
 	}
 	path := cmp.Or(flags.out, escape.FileName(options.Name)+".yaml")
-	inputs, err := logInputs(args, cmd.InOrStdin())
-	if err != nil {
-		return fault.Input(err)
-	}
-	result, err := fit.Write(cmd.Context(), path, inputs, options)
+	result, err := fit.Write(cmd.Context(), path, gclog.Inputs(args, cmd.InOrStdin()), options)
 	if err != nil {
 		return err
 	}
@@ -100,6 +98,6 @@ func (f fitFlags) options(cmd *cobra.Command) (o fit.Options, err error) {
 		CPUs: count.Read(&d, flag("cpus")), Threads: count.Read(&d, flag("threads")),
 		NoRun: f.noRun, Model: f.model, Kinds: catalog.Kinds(), Machine: host.Probe(), Note: newProgress(cmd.ErrOrStderr()).Note,
 	}
-	o.Window, err = f.window.options()
+	o.Window, err = logreport.ParseOptions(f.window.since, f.window.until, "")
 	return o, errors.Join(d.Err(), err)
 }

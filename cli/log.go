@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"io"
 	"os"
 	"strings"
@@ -46,13 +45,15 @@ of Docker, Kubernetes or journald. "-", or no file, reads standard input.
 }
 
 func runLog(cmd *cobra.Command, args []string, flags logFlags) error {
-	options, err := flags.options()
+	options, err := logreport.ParseOptions(flags.since, flags.until, flags.target)
 	if err != nil {
 		return fault.Input(err)
 	}
-	inputs, err := logInputs(args, cmd.InOrStdin())
-	if err != nil {
-		return fault.Input(err)
+	if len(args) == 0 {
+		if file, ok := cmd.InOrStdin().(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+			return fault.Inputf("name a log file, or pipe one in\nSee 'gcbench log --help'")
+		}
+		args = []string{"-"}
 	}
 	var write func(*logreport.Report, io.Writer) error
 	warnApart := true
@@ -69,7 +70,7 @@ func runLog(cmd *cobra.Command, args []string, flags logFlags) error {
 	default:
 		return fault.Inputf("--format %q is not one of text, json, csv and html", flags.format)
 	}
-	report, err := logreport.Analyse(cmd.Context(), inputs, options)
+	report, err := logreport.Analyse(cmd.Context(), gclog.Inputs(args, cmd.InOrStdin()), options)
 	if err != nil {
 		return err
 	}
@@ -77,18 +78,4 @@ func runLog(cmd *cobra.Command, args []string, flags logFlags) error {
 		printWarnings(cmd, report.Warnings)
 	}
 	return write(report, cmd.OutOrStdout())
-}
-
-func (f logFlags) options() (logreport.Options, error) {
-	return logreport.ParseOptions(f.since, f.until, f.target)
-}
-
-func logInputs(args []string, stdin io.Reader) ([]gclog.Input, error) {
-	if len(args) == 0 {
-		if file, ok := stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-			return nil, errors.New("name a log file, or pipe one in\nSee 'gcbench log --help'")
-		}
-		args = []string{"-"}
-	}
-	return gclog.Inputs(args, stdin), nil
 }

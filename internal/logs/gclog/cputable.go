@@ -5,11 +5,6 @@ import (
 	"time"
 )
 
-func (p *parser) beginTotals() {
-	p.finishTotals()
-	p.totals = &CPUTotals{Process: -1, GC: -1}
-}
-
 // readTotalsRow reads a line of the table of -Xlog:cpu (JDK 26), whose columns
 // are seconds, a percentage and a number of cores:
 //

@@ -1,6 +1,7 @@
 package gclog
 
 import (
+	"slices"
 	"strings"
 	"time"
 )
@@ -26,6 +27,11 @@ func isDigit(b byte) bool { return b-'0' <= 9 }
 func isLetter(b byte) bool { return (b|0x20)-'a' < 26 }
 
 func startsWithDigit(text string) bool { return text != "" && isDigit(text[0]) }
+
+// HasAnyPrefix reports whether a name in a log begins with one of the prefixes.
+func HasAnyPrefix(name string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}
 
 // after returns a cursor just past the first key in text.
 func after(text, key string) cursor {
@@ -179,12 +185,8 @@ func cutDuration(text string) (before string, d Maybe[time.Duration]) {
 // size reads one of HotSpot's sizes, such as 24.0M.
 func (c *cursor) size() int64 {
 	d := c.decimal()
-	if c.bad || c.rest == "" {
-		c.bad = true
-		return 0
-	}
-	power := strings.IndexByte("BKMG", c.rest[0])
-	if power < 0 {
+	power := strings.Index("BKMG", c.rest[:min(1, len(c.rest))])
+	if c.bad || c.rest == "" || power < 0 {
 		c.bad = true
 		return 0
 	}

@@ -165,11 +165,14 @@ func (p *parser) openEvent(before, inner string, closed bool) bool {
 	switch {
 	case c.accept("Full GC"):
 		name = "Full"
-	case c.accept("GC"):
-		name = legacyPauseName(&c)
-		if name == "" {
-			return false
-		}
+	case c.accept("GC remark"):
+		name = "Remark"
+	case c.accept("GC cleanup"):
+		name = "Cleanup"
+	case c.accept("GC ref-proc"), c.accept("GC Worker"), c.accept("GC locker"):
+		return false
+	case c.accept("GC pause"), c.accept("GC"):
+		name = "Young"
 	case c.accept("Concurrent "):
 		kind = phaseFrame
 		fallthrough
@@ -204,7 +207,7 @@ func (p *parser) openEvent(before, inner string, closed bool) bool {
 	}
 	if shenandoah && closed {
 		p.setCollector(Shenandoah)
-	} else if strings.HasPrefix(inner, "GC pause") || strings.HasPrefix(inner, "GC remark") {
+	} else if HasAnyPrefix(inner, "GC pause", "GC remark") {
 		p.setCollector(G1)
 	}
 	s.open, s.openText = Event{At: at, ID: id, File: p.file, Line: p.line}, p.text
@@ -226,21 +229,6 @@ func (p *parser) openEvent(before, inner string, closed bool) bool {
 	}
 	p.push(kind)
 	return true
-}
-
-// legacyPauseName reads what follows "[GC", and returns "" for what is no pause.
-func legacyPauseName(c *cursor) string {
-	switch {
-	case c.accept(" pause"):
-		return "Young"
-	case c.accept(" remark"):
-		return "Remark"
-	case c.accept(" cleanup"):
-		return "Cleanup"
-	case c.accept(" ref-proc"), c.accept(" Worker"), c.accept(" locker"):
-		return ""
-	}
-	return "Young"
 }
 
 // endsWithTime reports whether text ends as the inside of a timed bracket does.

@@ -8,13 +8,7 @@ import (
 // readLegacy reads a line of JDK 8 or earlier, and reports whether it held anything.
 func (p *parser) readLegacy(line string) bool {
 	s := &p.legacy
-	if p.readLegacyBanner(line) {
-		return true
-	}
-	if p.readRow(line, Stamp{}) {
-		return true
-	}
-	if strings.HasSuffix(line, " seconds") && p.readApplicationTime(line) {
+	if p.readLegacyBanner(line) || p.readRow(line, Stamp{}) || strings.HasSuffix(line, " seconds") && p.readApplicationTime(line) {
 		return true
 	}
 	found := false

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"compress/gzip"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -52,7 +51,7 @@ func newLineReader(raw io.Reader) (*lineReader, error) {
 	return &lineReader{source: textfile.Decode(source), buffer: make([]byte, blockBytes)}, nil
 }
 
-// next returns the next line. After the last one, failure tells why it was.
+// next returns the next line. After the last one, err tells why it was.
 func (r *lineReader) next() (string, bool) {
 	for {
 		if r.position >= len(r.block) && !r.refill() {
@@ -114,11 +113,4 @@ func (r *lineReader) dropHalf() {
 		r.longLines++
 	}
 	r.filled = copy(r.buffer, r.buffer[half:])
-}
-
-func (r *lineReader) failure() error {
-	if errors.Is(r.err, io.EOF) {
-		return nil
-	}
-	return r.err
 }

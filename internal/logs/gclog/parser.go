@@ -61,10 +61,9 @@ func (p *parser) readLine(raw string) {
 	if p.isG1Timing(line) || line[0] == 'g' && p.readGo(line) || line[0] == '[' && p.readDecorated(line) {
 		return
 	}
-	if p.readMessage(line, &decorators{at: arrival}) || p.readLegacy(line) {
-		return
+	if !p.readMessage(line, &decorators{at: arrival}) && !p.readLegacy(line) {
+		p.readEmbedded(line)
 	}
-	p.readEmbedded(line)
 }
 
 // readEmbedded looks for an event behind an unknown prefix, or behind output
@@ -258,12 +257,10 @@ func (p *parser) isLate(at Stamp, behind time.Duration) bool {
 func (p *parser) number(id, firstID int64) {
 	// The JVM numbers a few collections that it then does not run or log.
 	const maxSilentIDs = 4
-	if !p.highestID.Known && id == firstID && !p.begun {
-		p.fromStart = true
-	}
 	expected := p.highestID.Value + 1
 	if !p.highestID.Known {
 		expected = firstID
+		p.fromStart = p.fromStart || id == firstID && !p.begun
 	}
 	if skipped := id - expected; (p.highestID.Known || p.fromStart) && skipped > 0 && (skipped > maxSilentIDs || p.collector == Go) {
 		p.summary.MissingCycles += skipped

@@ -7,6 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gcbench/gcbench/internal/base/textfile"
@@ -129,7 +132,7 @@ func (t *track) checkContinuity(next source) {
 }
 
 func (t *track) endFile() error {
-	err := t.lines.failure()
+	err := t.lines.err
 	t.summary.Lines += t.lines.number
 	t.summary.LongLines += t.lines.longLines
 	t.close()
@@ -144,7 +147,7 @@ func (t *track) endFile() error {
 		t.warn("%s:%d: the gzip stream ends early, so later events are missing. Copy the file again.", t.file, t.line)
 	case corrupt, errors.Is(err, gzip.ErrChecksum), errors.Is(err, gzip.ErrHeader):
 		return fmt.Errorf("%s:%d: the gzip stream is damaged (%w); copy the file again", t.file, t.line, err)
-	case err != nil:
+	case !errors.Is(err, io.EOF):
 		return textfile.Explain(t.file, err)
 	}
 	return nil
@@ -168,4 +171,28 @@ func (r interruptible) Read(buffer []byte) (int, error) {
 		return 0, err
 	}
 	return r.Reader.Read(buffer)
+}
+
+// Inputs returns what a command's arguments name: files, patterns, or "-" for standard input.
+func Inputs(args []string, stdin io.Reader) []Input {
+	var inputs []Input
+	if slices.Contains(args, "-") {
+		inputs = append(inputs, Input{Name: "standard input", Reader: stdin})
+	}
+	for _, arg := range args {
+		if arg == "-" {
+			continue
+		}
+		paths := []string{arg}
+		// The shells of Windows leave patterns to the program.
+		if _, err := os.Stat(arg); err != nil {
+			if matches, _ := filepath.Glob(arg); len(matches) > 0 {
+				paths = matches
+			}
+		}
+		for _, path := range paths {
+			inputs = append(inputs, Input{Name: path})
+		}
+	}
+	return inputs
 }

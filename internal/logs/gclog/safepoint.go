@@ -143,7 +143,12 @@ func (p *parser) readRow(text string, end Stamp) bool {
 		}
 		return false
 	}
-	p.noteRow(at)
+	// Rows move the clock only in a log that has nothing else. Elsewhere they
+	// come in batches, long after the lines around them.
+	if !p.last.Known() || p.last == p.lastRow {
+		p.observe(at)
+		p.lastRow = p.last
+	}
 	p.release()
 	p.finishTimeout()
 	e := p.emit(SafepointRow, at)
@@ -155,15 +160,6 @@ func (p *parser) readRow(text string, end Stamp) bool {
 	}
 	p.safepoints.lateInRow = true
 	return true
-}
-
-// noteRow follows the clock only in a log that has nothing but rows. Elsewhere
-// they come in batches, long after the lines around them.
-func (p *parser) noteRow(at Stamp) {
-	if !p.last.Known() || p.last == p.lastRow {
-		p.observe(at)
-		p.lastRow = p.last
-	}
 }
 
 // integers reads a bracketed list of up to five whole numbers.

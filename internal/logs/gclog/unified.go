@@ -2,6 +2,7 @@ package gclog
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -42,9 +43,6 @@ func (p *parser) readDecorated(line string) bool {
 
 // readMessage reads what follows the decorators, and reports whether it is the JVM's.
 func (p *parser) readMessage(message string, d *decorators) bool {
-	if message == "" {
-		return false
-	}
 	c := cursor{rest: message}
 	switch {
 	case c.accept("GC("):
@@ -61,7 +59,8 @@ func (p *parser) readMessage(message string, d *decorators) bool {
 		return true
 	case c.accept("=== CPU time Statistics"):
 		p.observe(d.at)
-		p.beginTotals()
+		p.finishTotals()
+		p.totals = &CPUTotals{Process: -1, GC: -1}
 	case !p.readBanner(message, d):
 		return false
 	}
@@ -74,23 +73,25 @@ func (p *parser) readBanner(message string, d *decorators) bool {
 	c := cursor{rest: message}
 	collector, version := "", ""
 	switch {
+	case message == "Using Concurrent Mark Sweep":
+		collector = CMS
+	case message == "Using The Z Garbage Collector":
+		collector = ZGC
 	case c.accept("Using "):
-		collector = collectorNamed(c.rest)
-		if collector == "" {
+		collector = c.rest
+		if !slices.Contains([]string{Serial, Parallel, G1, Shenandoah, Epsilon}, collector) {
 			return false
 		}
-	case c.accept("Version: "):
-		// An application may well write this too.
-		number, _, _ := strings.Cut(c.rest, " ")
-		if d.tags != "gc,init" && !strings.HasSuffix(message, " (release)") {
-			return false
-		}
-		version = number
+	// An application may well write its version too.
+	case (d.tags == "gc,init" || strings.HasSuffix(message, " (release)")) && c.accept("Version: "):
+		version, _, _ = strings.Cut(c.rest, " ")
 	case c.accept("CardTable entry size: "), c.accept("Heap region size: "), c.accept("Initializing The Z Garbage Collector"):
 	default:
 		return false
 	}
-	p.observeStart(d.at)
+	p.start()
+	p.observe(d.at)
+	p.fromStart = true // observe may have cleared it
 	if collector != "" {
 		p.setCollector(collector)
 	}
@@ -98,24 +99,6 @@ func (p *parser) readBanner(message string, d *decorators) bool {
 		p.summary.Versions = appendNew(p.summary.Versions, version)
 	}
 	return true
-}
-
-func (p *parser) observeStart(at Stamp) {
-	p.start()
-	p.observe(at)
-	p.fromStart = true // observe may have cleared it
-}
-
-func collectorNamed(name string) string {
-	switch name {
-	case Serial, Parallel, G1, Shenandoah, Epsilon:
-		return name
-	case "Concurrent Mark Sweep":
-		return CMS
-	case "The Z Garbage Collector":
-		return ZGC
-	}
-	return ""
 }
 
 // readCollection reads what follows "GC(n) ".
@@ -172,18 +155,14 @@ func readTitle(text string) title {
 	if heap, start := findHeap(text); start >= 0 {
 		t.heap, text = heap, text[:start]
 	}
-	end := strings.IndexByte(text, '(')
-	if end < 0 {
-		end = len(text)
-	}
-	t.name, t.groups = strings.TrimRight(text[:end], " ,"), cursor{rest: text[end:]}
+	name, _, _ := strings.Cut(text, "(")
+	t.name, t.groups = strings.TrimRight(name, " ,"), cursor{rest: text[len(name):]}
 	return t
 }
 
 // isDetail picks out the parts of ZGC's pauses, in a log that hides their level.
 func isDetail(name string) bool {
-	return strings.HasPrefix(name, "Roots") || strings.HasPrefix(name, "Weak Roots") ||
-		strings.HasSuffix(name, " TLABS") || strings.HasPrefix(name, "Mark Try")
+	return HasAnyPrefix(name, "Roots", "Weak Roots", "Mark Try") || strings.HasSuffix(name, " TLABS")
 }
 
 func (p *parser) readPause(id int64, text, generation string, d *decorators) {
@@ -233,11 +212,7 @@ func (p *parser) encloses(id int64, name string) bool {
 // describePause sorts a pause's remarks into its name, cause and failure.
 func (p *parser) describePause(e *Event, name string, groups *cursor) {
 	e.Name, e.Full = name, name == "Full"
-	for {
-		group, ok := groups.group()
-		if !ok {
-			break
-		}
+	for group, ok := groups.group(); ok; group, ok = groups.group() {
 		switch group {
 		case "Normal", "young", "unload classes", "process weakrefs", "process refs", "update refs", "Major":
 		case "Mixed", "mixed", "partial":

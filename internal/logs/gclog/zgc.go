@@ -16,48 +16,31 @@ type zCycle struct {
 
 // isZPhase tells ZGC's phases from their parts, in a log that hides their level.
 func isZPhase(t *title) bool {
-	if t.groups.rest != "" { // a part names its thread
-		return false
-	}
-	for _, part := range [...]string{"Roots", "Weak Roots", "References", "Classes", "Mark Root", "Mark Follow", "Mark Try", "Mark Idle", "Remap Remembered", "Relocate Rem"} {
-		if strings.HasPrefix(t.name, part) {
-			return false
-		}
-	}
-	return true
+	namesThread := t.groups.rest != "" // only a part does
+	return !namesThread &&
+		!HasAnyPrefix(t.name, "Roots", "Weak Roots", "References", "Classes", "Mark Root", "Mark Follow", "Mark Try", "Mark Idle", "Remap Remembered", "Relocate Rem")
 }
 
 // readZ reads the lines of a ZGC cycle that are neither pauses nor phases.
 func (p *parser) readZ(id int64, text string, d *decorators) {
 	z := &p.unified.z
 	c := cursor{rest: trimLeftSpaces(text)}
-	if c.rest == "" {
-		return
-	}
 	// Only a major cycle's tables are kept out: each covers one generation of it.
 	cycle := &z.minor
-	switch c.rest[0] {
-	case 'G', 'M':
-		if c.accept("Major Collection (") {
-			p.readZCycle(id, text, &z.major, d)
-		} else if c.accept("Minor Collection (") || c.accept("Garbage Collection (") {
-			p.readZCycle(id, text, cycle, d)
-		}
-	case 'L':
-		if c.accept("Live:") && cycle.id == known(id) {
-			cycle.live = lastSize(c)
-		}
-	case 'A', 'R':
-		switch {
-		case c.accept("Allocated:") && cycle.id == known(id):
-			cycle.allocated = lastSize(c)
-		case c.accept("Allocation Stalls:"):
-			tallied := strings.ContainsAny(c.rest, "123456789")
-			p.summary.StallsTallied = p.summary.StallsTallied || tallied
-			p.summary.StallsLogged = true
-		default:
-			p.readStall(text, d)
-		}
+	switch {
+	case c.accept("Major Collection ("):
+		p.readZCycle(id, text, &z.major, d)
+	case c.accept("Minor Collection ("), c.accept("Garbage Collection ("):
+		p.readZCycle(id, text, cycle, d)
+	case cycle.id == known(id) && c.accept("Live:"):
+		cycle.live = lastSize(c)
+	case cycle.id == known(id) && c.accept("Allocated:"):
+		cycle.allocated = lastSize(c)
+	case c.accept("Allocation Stalls:"):
+		p.summary.StallsTallied = p.summary.StallsTallied || strings.ContainsAny(c.rest, "123456789")
+		p.summary.StallsLogged = true
+	default:
+		p.readStall(text, d)
 	}
 }
 

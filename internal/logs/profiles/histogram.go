@@ -11,16 +11,8 @@ import (
 // maxHeapBytes is far above any heap, and keeps sums from overflowing.
 const maxHeapBytes = 1 << 50
 
-func looksLikeHistogram(text string) bool {
-	for line := range lines(text) {
-		if isHeader(strings.Fields(line)) {
-			return true
-		}
-	}
-	return false
-}
-
-func isHeader(fields []string) bool {
+func isHeader(line string) bool {
+	fields := strings.Fields(line)
 	return len(fields) >= 3 && slices.EqualFunc(fields[:3], []string{"num", "#instances", "#bytes"}, strings.EqualFold)
 }
 
@@ -39,9 +31,9 @@ func readHistogram(text string) (*Memory, error) {
 		number++
 		fields := strings.Fields(line)
 		switch {
-		case isHeader(fields) && begun:
+		case isHeader(line) && begun:
 			return nil, fmt.Errorf("line %d: a second class histogram begins; keep one in a file", number)
-		case isHeader(fields):
+		case isHeader(line):
 			begun = true
 		case !begun, ended, len(fields) == 0, strings.HasPrefix(fields[0], "--"):
 		case strings.EqualFold(fields[0], "Total"):
@@ -84,19 +76,17 @@ func className(name string) string {
 		return name
 	}
 	if i := strings.Index("BCDFIJSZ", element); len(element) == 1 && i >= 0 {
-		return primitives()[i] + brackets
+		return primitives[i] + brackets
 	}
 	return strings.TrimSuffix(strings.TrimPrefix(element, "L"), ";") + brackets
 }
 
-func primitives() []string {
-	return []string{"byte", "char", "double", "float", "int", "long", "short", "boolean"}
-}
+var primitives = []string{"byte", "char", "double", "float", "int", "long", "short", "boolean"}
 
 // PointerFree reports whether a histogram's class is an array of primitives, which no collector looks into.
 func PointerFree(class string) bool {
 	element, isArray := strings.CutSuffix(class, "[]")
-	return isArray && (slices.Contains(primitives(), element) || element == "jdk.internal.vm.FillerElement")
+	return isArray && (slices.Contains(primitives, element) || element == "jdk.internal.vm.FillerElement")
 }
 
 func lines(text string) iter.Seq[string] {

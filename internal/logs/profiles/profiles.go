@@ -54,29 +54,29 @@ type File struct {
 	Memory *Memory
 }
 
-// Open reads a file, which may be gzipped. Every error is the user's to mend.
-func Open(path string) (*File, error) {
+// Open reads a file, which may be gzipped, and checks it with [File.Want]. Every error is the user's to mend.
+func Open(path string, kinds ...Kind) (*File, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, fault.Input(textfile.Explain(path, err))
 	}
 	defer file.Close()
-	return Read(path, file)
+	return Read(path, file, kinds...)
 }
 
 // Read is Open for content from elsewhere.
-func Read(name string, r io.Reader) (*File, error) {
+func Read(name string, r io.Reader, kinds ...Kind) (*File, error) {
 	file, err := read(r)
 	if err != nil {
 		return nil, fault.Input(textfile.Explain(name, err))
 	}
 	file.Name = name
-	return file, nil
+	return file, file.Want(kinds...)
 }
 
-// Want returns an error that says what the file is, unless it is of one of those kinds.
+// Want returns an error that says what the file is, unless it is of one of those kinds, or none is named.
 func (f *File) Want(kinds ...Kind) error {
-	if slices.Contains(kinds, f.Kind) {
+	if len(kinds) == 0 || slices.Contains(kinds, f.Kind) {
 		return nil
 	}
 	var wanted []string
@@ -114,11 +114,9 @@ func read(r io.Reader) (*File, error) {
 		return nil, damaged(err)
 	}
 	text, _ := io.ReadAll(textfile.Decode(bytes.NewReader(head)))
-	histogram := looksLikeHistogram(string(text))
-	if !histogram {
-		if err := refuse(head, string(text)); err != nil {
-			return nil, err
-		}
+	histogram := slices.ContainsFunc(slices.Collect(lines(string(text))), isHeader)
+	if err := refuse(head, string(text)); err != nil && !histogram {
+		return nil, err
 	}
 	var data []byte
 	if err == nil {

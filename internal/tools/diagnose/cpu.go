@@ -33,20 +33,6 @@ func (e *evidence) addCPUProfile(file *profiles.File) {
 		e.warnf("the CPU profile names no function of Go's runtime, so it is left out; give one as runtime/pprof writes it")
 		return
 	}
-	e.addSamples(counts, callers, source)
-	if p.DurationNanos <= 0 || p.Period <= 0 {
-		return
-	}
-	cores := float64(counts.Total()) * float64(p.Period) / float64(p.DurationNanos)
-	e.CPU.Cores = &Figure{cores * e.CPU.Share.Value, Measured, source}
-	// Below one busy core, the program must have been asleep or waiting for some of the time.
-	if cores < 0.9 {
-		e.warnf("the program used only %s cores; a CPU profile misses time in threads that often sleep or wait for a CPU, so GC's share may be overstated; 'gcbench diagnose -- CMD' has no such bias", units.Short(cores))
-	}
-}
-
-// addSamples splits the CPU by what the samples caught. callers counts those in the allocator.
-func (e *evidence) addSamples(counts gostack.Counts, callers map[profiles.Place]int64, source string) {
 	total := float64(counts.Total())
 	share := func(n int64) *Figure { return &Figure{float64(n) / total, Measured, source} }
 	c := &e.CPU
@@ -58,6 +44,15 @@ func (e *evidence) addSamples(counts gostack.Counts, callers map[profiles.Place]
 		e.warnf("there are only %s of the CPU, so its shares are rough; run for longer, or under more load", units.Count(counts.Total(), "sample"))
 	}
 	e.addAllocators(callers, source)
+	if p.DurationNanos <= 0 || p.Period <= 0 {
+		return
+	}
+	cores := total * float64(p.Period) / float64(p.DurationNanos)
+	e.CPU.Cores = &Figure{cores * e.CPU.Share.Value, Measured, source}
+	// Below one busy core, the program must have been asleep or waiting for some of the time.
+	if cores < 0.9 {
+		e.warnf("the program used only %s cores; a CPU profile misses time in threads that often sleep or wait for a CPU, so GC's share may be overstated; 'gcbench diagnose -- CMD' has no such bias", units.Short(cores))
+	}
 }
 
 // addAllocators ranks the allocator's callers, unless a single sample would be over 5% of them.

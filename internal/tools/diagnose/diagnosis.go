@@ -5,11 +5,7 @@
 // package imports the harness and the log report, and knows nothing of sweeps.
 package diagnose
 
-import (
-	"fmt"
-
-	"github.com/gcbench/gcbench/internal/logs/profiles"
-)
+import "fmt"
 
 const formatVersion = 1
 
@@ -151,17 +147,6 @@ func newEvidence(subject string) *evidence {
 
 func (e *evidence) warnf(format string, args ...any) {
 	e.Warnings = append(e.Warnings, fmt.Sprintf(format, args...))
-}
-
-func (e *evidence) addProfile(file *profiles.File) {
-	switch file.Kind {
-	case profiles.CPU:
-		e.addCPUProfile(file)
-	case profiles.Heap:
-		e.addHeapProfile(file.Memory)
-	default:
-		e.addHistogram(file.Memory)
-	}
 }
 
 func (e *evidence) conclude() *Diagnosis {

@@ -97,9 +97,5 @@ func (p endpoint) profile(ctx context.Context, kind profiles.Kind, page, query s
 	if err != nil {
 		return nil, err
 	}
-	file, err := profiles.Read(p.name(page), bytes.NewReader(body))
-	if err != nil {
-		return nil, err
-	}
-	return file, file.Want(kind)
+	return profiles.Read(p.name(page), bytes.NewReader(body), kind)
 }

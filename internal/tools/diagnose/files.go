@@ -32,16 +32,13 @@ func Files(ctx context.Context, paths []string) (*Diagnosis, error) {
 // sortFiles reads the profiles, at most one of a kind, and takes any other text for a log.
 func sortFiles(paths []string) (files []*profiles.File, logs []string, err error) {
 	for _, path := range paths {
-		file, err := profiles.Open(path)
+		file, err := profiles.Open(path, profiles.CPU, profiles.Heap, profiles.Histogram)
 		if errors.Is(err, profiles.ErrOtherText) {
 			if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 				return nil, nil, fault.Inputf("%s: a log is read more than once, so it cannot be a pipe; save it to a file", path)
 			}
 			logs = append(logs, path)
 			continue
-		}
-		if err == nil {
-			err = file.Want(profiles.CPU, profiles.Heap, profiles.Histogram)
 		}
 		if err != nil {
 			return nil, nil, err
@@ -64,7 +61,14 @@ func (e *evidence) addProfiles(files []*profiles.File) error {
 			return fault.Inputf("%s: is a %s, of %s, but the rest is of %s; give the files of one program", file.Name, file.Kind, owner, other)
 		}
 		e.Runtime = runtime
-		e.addProfile(file)
+		switch file.Kind {
+		case profiles.CPU:
+			e.addCPUProfile(file)
+		case profiles.Heap:
+			e.addHeapProfile(file.Memory)
+		default:
+			e.addHistogram(file.Memory)
+		}
 	}
 	return nil
 }

@@ -61,11 +61,7 @@ func takeHistogram(ctx context.Context, p *command.Program, fork target.Fork, to
 	case err != nil:
 		return nil, fmt.Errorf("jcmd failed (%w): %.200q", err, output)
 	}
-	file, err := profiles.Read("jcmd's output", bytes.NewReader(output))
-	if err != nil {
-		return nil, err
-	}
-	return file, file.Want(profiles.Histogram)
+	return profiles.Read("jcmd's output", bytes.NewReader(output), profiles.Histogram)
 }
 
 // findProcess returns a descendant that runs that executable, or 0.

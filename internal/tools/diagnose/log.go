@@ -2,13 +2,15 @@ package diagnose
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/textfile"
@@ -34,7 +36,18 @@ func (e *evidence) addLog(ctx context.Context, paths []string) error {
 	for _, path := range paths {
 		inputs = append(inputs, gclog.Input{Name: path})
 	}
-	report, err := logreport.Analyse(ctx, inputs, logreport.Options{})
+	var goLog goCycles
+	var jvmLog jvmCycles
+	current := 0
+	report, err := logreport.Analyse(ctx, inputs, logreport.Options{Observe: func(event *gclog.Event, process int) {
+		if process != current { // each process has a clock and numbers of its own
+			current = process
+			goLog.previous, goLog.previousLive = gclog.Stamp{}, 0
+			jvmLog.lastID = gclog.Maybe[int64]{}
+		}
+		goLog.add(event)
+		jvmLog.add(event)
+	}})
 	if err != nil {
 		return err
 	}
@@ -46,11 +59,12 @@ func (e *evidence) addLog(ctx context.Context, paths []string) error {
 	if report.Processes > 1 {
 		e.warnf("the log holds %d processes, which are taken together", report.Processes)
 	}
-	runtime, source := jvmRuntime, "GC log"
+	e.Runtime = jvmRuntime
+	source := "GC log"
 	if isGo {
-		runtime, source = goRuntime, "gctrace"
+		e.Runtime = goRuntime
+		source = "gctrace"
 	}
-	e.Runtime = runtime
 	if a := report.Allocation; a != nil {
 		e.Allocation.BytesPerSecond = &Figure{a.BytesPerSecond, Estimated, source}
 	}
@@ -67,18 +81,12 @@ func (e *evidence) addLog(ctx context.Context, paths []string) error {
 		e.CPU.Share = &Figure{*cpu.ProcessShare, Basis(cpu.Basis), source}
 		e.CPU.Explicit = e.CPU.Share
 	}
-	if !isGo {
-		var cycles jvmCycles
-		_, err = gclog.Read(ctx, inputs, cycles.add)
-		e.addJVMCycles(&cycles, report)
-		return fault.Input(err)
+	if isGo {
+		e.addGoCycles(&goLog)
+		e.addScanWork(paths)
+	} else {
+		e.addJVMCycles(&jvmLog, report)
 	}
-	var cycles goCycles
-	if _, err := gclog.Read(ctx, inputs, cycles.add); err != nil {
-		return fault.Input(err)
-	}
-	e.addGoCycles(&cycles)
-	e.addScanWork(paths)
 	return nil
 }
 
@@ -90,13 +98,10 @@ type goCycles struct {
 	previousLive float64
 	// costAtDefault is what the prompted cycles would have cost with the default headroom.
 	cost, unpromptedCost, costAtDefault float64
-	live, headroom                      []weighted
+	live, headroom                      weighted
 }
 
 func (g *goCycles) add(e *gclog.Event) {
-	if e.Kind == gclog.Begin {
-		g.previous, g.previousLive = gclog.Stamp{}, 0
-	}
 	if e.Kind != gclog.Cycle || e.Trace == nil || !e.Heap.LiveBytes.Known {
 		return
 	}
@@ -106,7 +111,7 @@ func (g *goCycles) add(e *gclog.Event) {
 	gap, follows := e.At.Sub(g.previous)
 	g.count++
 	g.cost += cost
-	g.live = append(g.live, weighted{live, cost})
+	g.live.add(live, cost)
 	switch {
 	case e.Cause == "forced", follows && gap >= forcedPeriod-time.Second:
 		g.unpromptedCost += cost
@@ -114,7 +119,7 @@ func (g *goCycles) add(e *gclog.Event) {
 		// A program that is over its limit allocates past the goal.
 		end := e.Heap.BeforeBytes.Value + e.Heap.AllocatedBytes.Value
 		headroom := max(float64(max(e.Trace.GoalBytes.Value, end)+rounding)-g.previousLive, rounding)
-		g.headroom = append(g.headroom, weighted{headroom, cost})
+		g.headroom.add(headroom, cost)
 		g.costAtDefault += cost * headroom / defaultHeadroom(g.previousLive, float64(e.Trace.StackBytes.Value+e.Trace.GlobalBytes.Value))
 	}
 	g.previous, g.previousLive = e.At.Add(e.Duration.Value), live
@@ -130,12 +135,12 @@ func (e *evidence) addGoCycles(g *goCycles) {
 	// What stays is the floor of the live size once the program is under way. A tenth may lie below it, as at the end.
 	const floor = 0.1
 	e.liveSizeVaries = g.liveSizeVaries()
-	lasting := quantile(unweighted(g.live[len(g.live)/2:]), floor)
-	e.Live.Bytes = &Figure{quantile(g.live, 0.5), Estimated, source + ": a typical cycle, ± 0.5 MiB"}
+	lasting := stat.Quantile(floor, stat.Empirical, slices.Sorted(slices.Values(g.live.values[g.count/2:])), nil)
+	e.Live.Bytes = &Figure{g.live.median(), Estimated, source + ": a typical cycle, ± 0.5 MiB"}
 	e.Live.Lasting = &Figure{min(lasting, e.Live.Bytes.Value), Estimated, source}
 	if g.costAtDefault > 0 {
-		e.Live.Headroom = &Figure{quantile(g.headroom, 0.5), Estimated, source}
-		e.cycleRatio = totalWeight(g.headroom) / g.costAtDefault
+		e.Live.Headroom = &Figure{g.headroom.median(), Estimated, source}
+		e.cycleRatio = floats.Sum(g.headroom.weights) / g.costAtDefault
 	}
 }
 
@@ -143,20 +148,16 @@ func (e *evidence) addGoCycles(g *goCycles) {
 func (g *goCycles) liveSizeVaries() bool {
 	// The floor is a tenth of the later half, so with fewer cycles than this it is one or two of them.
 	const enoughCycles, maxSwing = 40, 1.25
-	if len(g.live) >= enoughCycles {
-		return false
-	}
 	// The first third is left to start-up.
-	late := unweighted(g.live[len(g.live)/3:])
-	least, most := quantile(late, 0), quantile(late, 1)
-	return most >= minHeapBytes && most > maxSwing*least
+	late := g.live.values[g.count/3:]
+	return g.count < enoughCycles && slices.Max(late) >= minHeapBytes && slices.Max(late) > maxSwing*slices.Min(late)
 }
 
 // addScanWork reads the lines of GODEBUG=gcpacertrace=1, if the log has them:
 //
 //	pacer: 25% CPU (25 exp.) for 4194304+8192+65536 B work (4268032 B exp.) in ...
 func (e *evidence) addScanWork(paths []string) {
-	var scanned []weighted
+	var scanned weighted
 	for _, path := range paths {
 		file, err := os.Open(path)
 		if err != nil {
@@ -167,42 +168,107 @@ func (e *evidence) addScanWork(paths []string) {
 			_, work, _ := strings.Cut(line, " exp.) for ")
 			heap, rest, _ := strings.Cut(work, "+")
 			if n, err := strconv.ParseInt(heap, 10, 64); err == nil && strings.Contains(rest, " B work") {
-				scanned = append(scanned, weighted{float64(n), float64(n)})
+				scanned.add(float64(n), float64(n))
 			}
 		}
 		_ = file.Close()
 	}
 	// gctrace is too coarse to divide by a smaller heap.
-	if live := e.Live.Bytes.or(0); len(scanned) > 0 && live >= minHeapBytes {
-		e.Live.Scanned = &Figure{min(1, quantile(scanned, 0.5)/live), Estimated, "gcpacertrace"}
+	if live := e.Live.Bytes.or(0); len(scanned.values) > 0 && live >= minHeapBytes {
+		e.Live.Scanned = &Figure{min(1, scanned.median()/live), Estimated, "gcpacertrace"}
 	}
 }
 
-type weighted struct{ value, weight float64 }
+type weighted struct{ values, weights []float64 }
 
-func totalWeight(items []weighted) (total float64) {
-	for _, item := range items {
-		total += item.weight
-	}
-	return total
+func (w *weighted) add(value, weight float64) {
+	w.values, w.weights = append(w.values, value), append(w.weights, weight)
 }
 
-// quantile is the value below which that share of the weight lies. There must be an item.
-func quantile(items []weighted, q float64) float64 {
-	slices.SortFunc(items, func(a, b weighted) int { return cmp.Compare(a.value, b.value) })
-	left := q * totalWeight(items)
-	for _, item := range items {
-		left -= item.weight
-		if left <= 0 {
-			return item.value
+// median is the value below which half of the weight lies. It sorts the values, of which there must be one.
+func (w *weighted) median() float64 {
+	stat.SortWeighted(w.values, w.weights)
+	return stat.Quantile(0.5, stat.Empirical, w.values, w.weights)
+}
+
+// jvmCycles sorts a JVM's collecting time by what it was spent on.
+type jvmCycles struct {
+	count                   int
+	lastID                  gclog.Maybe[int64]
+	young, rest, unprompted time.Duration
+	concurrent              time.Duration
+	failures                int64
+	capacity                weighted
+	after                   []float64
+}
+
+func (j *jvmCycles) add(e *gclog.Event) {
+	if e.Kind == gclog.Stall || e.Failure != "" || e.Name == "Degenerated GC" {
+		j.failures++
+	}
+	// Taking a histogram or a dump collects the heap, which is not the program's doing.
+	if gclog.HasAnyPrefix(e.Cause, "Heap Inspection", "Heap Dump") {
+		return
+	}
+	// ZGC's cycles hold its pauses and phases, and only they give a cause.
+	if e.Collector == gclog.ZGC && e.Kind != gclog.Cycle || e.Nested || e.Kind != gclog.Pause && e.Kind != gclog.Concurrent && e.Kind != gclog.Cycle {
+		return
+	}
+	if e.Kind != gclog.Concurrent && (!e.ID.Known || !j.lastID.Known || e.ID.Value > j.lastID.Value || e.Kind == gclog.Cycle) {
+		j.count++
+		j.lastID = e.ID
+	}
+	d := e.Duration.Value
+	if e.Kind == gclog.Concurrent {
+		j.concurrent += d
+	}
+	if e.Generation == "young" || strings.HasPrefix(e.Name, "Young") || strings.HasPrefix(e.Name, "Minor") {
+		j.young += d
+	} else {
+		j.rest += d
+	}
+	switch e.Cause {
+	case "System.gc()", "Timer", "Proactive", "G1 Periodic Collection", "Diagnostic Command":
+		j.unprompted += d
+	}
+	if e.Heap.CapacityBytes.Known && e.Heap.AfterBytes.Known {
+		j.capacity.add(float64(e.Heap.CapacityBytes.Value), d.Seconds())
+		j.after = append(j.after, float64(e.Heap.AfterBytes.Value))
+	}
+}
+
+func (e *evidence) addJVMCycles(j *jvmCycles, report *logreport.Report) {
+	const source = "GC log"
+	e.failures = j.failures
+	if report.Span != nil && *report.Span > 0 {
+		e.concurrentShare = float64(j.concurrent) / float64(*report.Span)
+	}
+	e.CPU.Cycles = &Figure{float64(j.count), Measured, source}
+	if total := float64(j.young + j.rest); total > 0 {
+		e.CPU.Unprompted = &Figure{float64(j.unprompted) / total, Measured, source}
+		if j.young > 0 {
+			e.CPU.Old = &Figure{float64(j.rest) / total, Measured, source}
 		}
 	}
-	return items[len(items)-1].value
+	if len(j.after) > 0 {
+		e.capacityBytes = j.capacity.median()
+	}
+	// After a young collection the heap still holds the old generation's garbage.
+	if l := report.Live; l != nil && l.Source != "after_any_collection" {
+		e.Live.Bytes = &Figure{float64(l.LastBytes), Estimated, source + ": after the last old collection"}
+	} else if len(j.after) > 0 && e.CPU.Old.or(1) > 0.5 {
+		// The old generation is collected all the time, so the heap's low point is near its live size.
+		e.Live.Bytes = &Figure{slices.Min(j.after[len(j.after)/2:]), Estimated, source + ": the least after a late collection"}
+	}
+	e.setJVMHeadroom()
 }
 
-func unweighted(items []weighted) (plain []weighted) {
-	for _, item := range items {
-		plain = append(plain, weighted{item.value, 1})
+func (e *evidence) setJVMHeadroom() {
+	live := e.Live.Bytes.or(0)
+	if live == 0 || e.capacityBytes <= live {
+		e.Live.Headroom, e.cycleRatio = nil, 0
+		return
 	}
-	return plain
+	e.Live.Headroom = &Figure{e.capacityBytes - live, Estimated, "GC log: the heap's size, less what is live"}
+	e.cycleRatio = live / e.Live.Headroom.Value
 }

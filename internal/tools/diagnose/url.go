@@ -44,14 +44,15 @@ func URL(ctx context.Context, address string, interval time.Duration) (*Diagnosi
 	e := newEvidence(fmt.Sprintf("%s, over %s", p.name(""), interval))
 	e.Runtime = goRuntime
 	e.addCPUProfile(cpu)
-	if delta := allocatedSince(before.heap, after.heap); delta.Allocated.Bytes > 0 {
+	delta := between(before.heap, after.heap)
+	if delta.Allocated.Bytes > 0 {
 		e.addAllocated(delta)
 	} else {
 		e.warnf("no allocation was sampled: a heap profile moves only when a cycle ends; raise --interval, or put the program under load")
 	}
 	if after.heap.Allocated.Bytes > 0 {
 		e.addLiveProfile(after.heap)
-		e.Live.Lasting = &Figure{float64(liveInBoth(before.heap, after.heap)), Estimated, "heap profiles at both ends"}
+		e.Live.Lasting = &Figure{float64(delta.Live.Bytes), Estimated, "heap profiles at both ends"}
 	}
 	if before.counters != nil && after.counters != nil {
 		e.addCounters(before.counters, after.counters, after.at.Sub(before.at))
@@ -96,8 +97,12 @@ func readCounters(text string) *counters {
 	return &c
 }
 
-func allocatedSince(before, after *profiles.Memory) *profiles.Memory {
-	earlier := usageByPlace(before)
+// between returns what was allocated from one profile to the next. Its live bytes are what each site held at both ends.
+func between(before, after *profiles.Memory) *profiles.Memory {
+	earlier := map[profiles.Place]profiles.Usage{}
+	for _, s := range before.Sites {
+		earlier[s.Place] = s.Usage
+	}
 	delta := &profiles.Memory{SampleBytes: after.SampleBytes}
 	for _, s := range after.Sites {
 		s.Allocated.Bytes -= earlier[s.Place].Allocated.Bytes
@@ -105,25 +110,9 @@ func allocatedSince(before, after *profiles.Memory) *profiles.Memory {
 		delta.Sites = append(delta.Sites, s)
 		delta.Allocated.Bytes += s.Allocated.Bytes
 		delta.Allocated.Objects += s.Allocated.Objects
+		delta.Live.Bytes += min(s.Live.Bytes, earlier[s.Place].Live.Bytes)
 	}
 	return delta
-}
-
-// liveInBoth is the bytes that each site held at both ends of the interval.
-func liveInBoth(before, after *profiles.Memory) (bytes int64) {
-	earlier := usageByPlace(before)
-	for _, s := range after.Sites {
-		bytes += min(s.Live.Bytes, earlier[s.Place].Live.Bytes)
-	}
-	return bytes
-}
-
-func usageByPlace(m *profiles.Memory) map[profiles.Place]profiles.Usage {
-	usage := map[profiles.Place]profiles.Usage{}
-	for _, s := range m.Sites {
-		usage[s.Place] = s.Usage
-	}
-	return usage
 }
 
 func (e *evidence) addCounters(before, after *counters, elapsed time.Duration) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -101,27 +102,18 @@ func (p page) notes(notes []string) {
 }
 
 func (p page) verdict(v *Verdict) {
-	title := "Lever: " + v.Lever.words()
+	title := "Lever: " + strings.NewReplacer(string(MoreMemory), "give it more memory", "_", " ").Replace(string(v.Lever))
 	if len(v.Doubts) > 0 {
 		title += " (not certain)"
 	}
 	p.heading(title)
-	p.notes(v.Reasons)
-	p.notes(v.Doubts)
-	p.notes(v.Advice)
+	p.notes(slices.Concat(v.Reasons, v.Doubts, v.Advice))
 	if len(v.Savings) > 0 {
 		p.Line("  The CPU that a change could save (modelled)")
 	}
 	for _, s := range v.Savings {
 		p.Row(fmt.Sprintf("  %4s", units.Percent(s.Share.Value)), s.Change)
 	}
-}
-
-func (l Lever) words() string {
-	if l == MoreMemory {
-		return "give it more memory"
-	}
-	return strings.ReplaceAll(string(l), "_", " ")
 }
 
 func (s Site) label() string {

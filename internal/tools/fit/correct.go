@@ -1,29 +1,12 @@
 package fit
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // tolerance is about what two trials of one workload differ by on a quiet host.
 const tolerance = 0.07
 
 // knobs are the parts of a design that runs corrected.
 type knobs struct{ live, density, recent, promotion, compute bool }
-
-// misses are the errors of a trial's figures, as log ratios.
-type misses []float64
-
-func (m misses) distance() (sum float64) {
-	for _, miss := range m {
-		sum += miss * miss
-	}
-	return sum
-}
-
-func (m misses) within(limit float64) bool {
-	return !slices.ContainsFunc(m, func(miss float64) bool { return miss > limit })
-}
 
 // cost is the figure that stands for the collector's work, and its name.
 // A JVM's CPU times are rounded to 10 ms, so its elapsed times serve better. A
@@ -41,8 +24,8 @@ func (e *evidence) cost(got figures) (name string, logged, run float64) {
 }
 
 // corrected moves each free parameter by the error of the figure that it
-// governs, and marks it in k. It also returns those errors.
-func (d design) corrected(e *evidence, got figures, k *knobs) (next design, errs misses) {
+// governs, and marks it in k. It also returns those errors, as log ratios.
+func (d design) corrected(e *evidence, got figures, k *knobs) (next design, errs []float64) {
 	// One noisy trial must not throw the design far.
 	const maxStep = 3
 	ratio := func(want, have float64) (float64, bool) {
@@ -71,13 +54,10 @@ func (d design) corrected(e *evidence, got figures, k *knobs) (next design, errs
 	}
 	_, logged, run := e.cost(got)
 	r, ok := ratio(logged, run)
-	if !ok {
-		return d.bounded(), errs
-	}
 	// A young collection costs what survives it. More survivors would also be
 	// promoted, so once that is too much, or at a bound, the density takes over.
 	overflows := r > 1 && got.promoted > e.promoted+unseen && d.promotion <= 0
-	if e.pausesDoTheWork() && !overflows {
+	if ok && e.pausesDoTheWork() && !overflows {
 		before := d.recentBytes
 		d.recentBytes *= r
 		d = d.bounded()

@@ -8,11 +8,15 @@ package fit
 import (
 	"context"
 	"errors"
-	"fmt"
+	"io/fs"
 	"math"
+	"os"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/textfile"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
 	"github.com/gcbench/gcbench/internal/logs/profiles"
@@ -125,18 +129,10 @@ type trier func(ctx context.Context, d design, index int) (figures, error)
 
 // refine corrects the design, and then runs it once more: the trial that it was chosen by would flatter it.
 func (r *Result) refine(ctx context.Context, b *bench) (err error) {
-	try := func(ctx context.Context, d design, index int) (figures, error) {
-		step := fmt.Sprintf("trial %d of at most %d", index+1, maxSteps)
-		if index == maxSteps {
-			step = "a fresh run of the result"
-		}
-		b.Note(fmt.Sprintf("%s, on %s", step, b.kind.Name))
-		return b.try(ctx, d, index)
-	}
-	if r.design, r.fitted, err = search(ctx, r.evidence, r.design, try); err != nil {
+	if r.design, r.fitted, err = search(ctx, r.evidence, r.design, b.try); err != nil {
 		return err
 	}
-	got, err := try(ctx, r.design, maxSteps)
+	got, err := b.try(ctx, r.design, maxSteps)
 	if err == nil {
 		r.bench, r.got = b, &got
 	}
@@ -156,13 +152,68 @@ func search(ctx context.Context, e *evidence, d design, try trier) (best design,
 		}
 		movedBefore := moved
 		next, misses := d.corrected(e, got, &moved)
-		if distance := misses.distance(); distance < least {
+		if distance := floats.Dot(misses, misses); distance < least {
 			best, fitted, least = d, movedBefore, distance
 		}
-		if misses.within(tolerance) {
+		if floats.Norm(misses, math.Inf(1)) <= tolerance {
 			break
 		}
 		d = next
 	}
 	return best, fitted, nil
+}
+
+// Write fits a workload to the files of a log and at most one profile, and writes it to a new file.
+func Write(ctx context.Context, path string, inputs []gclog.Input, o Options) (*Result, error) {
+	// Trials take a while, so a file that cannot be written is refused first.
+	if err := createWorkloadFile(path, ""); err != nil {
+		return nil, fault.Input(err)
+	}
+	if err := os.Remove(path); err != nil {
+		return nil, err
+	}
+	log, profile, err := sortInputs(inputs)
+	if err != nil {
+		return nil, err
+	}
+	result, err := Fit(ctx, log, profile, o)
+	if err != nil {
+		return nil, err
+	}
+	return result, createWorkloadFile(path, result.File())
+}
+
+// sortInputs sorts them into the files of a log and at most one profile.
+func sortInputs(inputs []gclog.Input) (log []gclog.Input, profile *profiles.File, err error) {
+	for _, input := range inputs {
+		// A pipe can be read only once, and the log's reader explains what cannot be read at all.
+		if info, err := os.Stat(input.Name); input.Reader != nil || err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+			log = append(log, input)
+			continue
+		}
+		file, err := profiles.Open(input.Name, profiles.Heap, profiles.Histogram)
+		if errors.Is(err, profiles.ErrOtherText) {
+			log = append(log, input)
+			continue
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		if profile != nil {
+			return nil, nil, fault.Inputf("%s and %s are both profiles; give one, with a GC log", profile.Name, file.Name)
+		}
+		profile = file
+	}
+	if len(log) == 0 {
+		return nil, nil, fault.Inputf("%s: a %s shows no collections; give a GC log too", profile.Name, profile.Kind)
+	}
+	return log, profile, nil
+}
+
+func createWorkloadFile(path, text string) error {
+	err := textfile.Create(path, text)
+	if errors.Is(err, fs.ErrExist) {
+		return fault.Inputf("%s exists, and is never overwritten; remove it, or give another --out", path)
+	}
+	return err
 }

@@ -52,14 +52,9 @@ func mixOf(sizes []profiles.Size, part func(profiles.Usage) profiles.Amount) mix
 }
 
 func (m mix) split() (nodes, buffers mix) {
-	nodes, buffers = mix{}, mix{}
-	for bytes, objects := range m {
-		if bytes <= maxNodeBytes {
-			nodes[bytes] = objects
-		} else {
-			buffers[bytes] = objects
-		}
-	}
+	nodes, buffers = maps.Clone(m), maps.Clone(m)
+	maps.DeleteFunc(nodes, func(bytes int, _ float64) bool { return bytes > maxNodeBytes })
+	maps.DeleteFunc(buffers, func(bytes int, _ float64) bool { return bytes <= maxNodeBytes })
 	return nodes, buffers
 }
 

@@ -2,6 +2,7 @@ package fit
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -35,16 +36,14 @@ type tally struct {
 	// idle and spare are the time on Ps, while Go marked, that ran idle workers and that ran no other worker.
 	idle, spare time.Duration
 	goals       int64
-	gogcVotes   [len(usualGOGCs{})]int64
+	gogcVotes   [len(gogcs)]int64
 }
 
 // A youngStep leads from one young collection to the next.
 type youngStep struct{ allocatedBytes, grownBytes int64 }
 
-type usualGOGCs [9]int
-
 // gogcs are the settings that a goal is tested against, the likeliest first.
-func gogcs() usualGOGCs { return usualGOGCs{100, 200, 400, 300, 50, 150, 800, 500, 25} }
+var gogcs = [...]int{100, 200, 400, 300, 50, 150, 800, 500, 25}
 
 func (t *tally) add(e *gclog.Event, process int) {
 	if process != t.process {
@@ -83,9 +82,7 @@ func (t *tally) addWork(e *gclog.Event, startsCycle bool) {
 	case e.Kind == gclog.Concurrent && !e.Nested:
 		t.concurrent += d
 	}
-	if e.User.Known {
-		t.cpu += e.User.Value + e.Sys.Value
-	}
+	t.cpu += e.User.Value + e.Sys.Value
 	if trace := e.Trace; trace != nil {
 		t.cpu += trace.Total()
 		t.procs = max(t.procs, trace.Procs.Value)
@@ -106,7 +103,7 @@ func (t *tally) addGoal(trace *gclog.Trace) {
 	t.goals++
 	t.capacityBytes, t.capacities = t.capacityBytes+goal+roundingBytes, t.capacities+1
 	marked, roots := float64(t.markedBytes), float64(trace.StackBytes.Value+trace.GlobalBytes.Value)
-	for i, gogc := range gogcs() {
+	for i, gogc := range gogcs {
 		growth := float64(gogc) / 100
 		goalOf := func(marked, roots float64) float64 { return max(marked+(marked+roots)*growth, minGoalBytes*growth) }
 		if goal+units.MiB > goalOf(marked, roots) && goal <= goalOf(marked+units.MiB, roots+2*units.MiB) {
@@ -160,16 +157,11 @@ func (t *tally) promotion() (share, resolution float64) {
 func (t *tally) gogc() int {
 	// A large allocation at a cycle's start can push its goal up.
 	const agreement = 0.8
-	best := 0
-	for i, votes := range t.gogcVotes {
-		if votes > t.gogcVotes[best] {
-			best = i
-		}
-	}
+	best := slices.Index(t.gogcVotes[:], slices.Max(t.gogcVotes[:]))
 	if t.goals == 0 || float64(t.gogcVotes[best]) < agreement*float64(t.goals) {
 		return 0
 	}
-	return gogcs()[best]
+	return gogcs[best]
 }
 
 // busyProcs is how many Ps had work of the program's while Go marked, or 0 if the log cannot tell.

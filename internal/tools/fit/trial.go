@@ -118,15 +118,19 @@ func (b *bench) shrunk(d design) design {
 
 // try runs the design in a fresh process, and returns its figures at the log's scale.
 func (b *bench) try(ctx context.Context, d design, index int) (figures, error) {
+	step := fmt.Sprintf("trial %d of at most %d", index+1, maxSteps)
+	if index == maxSteps {
+		step = "a fresh run of the result"
+	}
+	b.Note(step + ", on " + b.kind.Name)
 	temporary, err := scratch.Temporary()
 	if err != nil {
 		return figures{}, err
 	}
 	defer temporary.Remove()
-	dir := temporary.Dir
 	logPath := ""
 	if !b.Model && !b.evidence.isGo() {
-		logPath = filepath.Join(dir, "gc.log")
+		logPath = filepath.Join(temporary.Dir, "gc.log")
 	}
 	e := &executor.Executor{Machine: b.Machine, Task: "fitting " + b.Name, Note: b.Note}
 	p, err := b.plan(b.shrunk(d), logPath)

@@ -1,6 +1,7 @@
 package logreport
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -41,19 +42,14 @@ type analysis struct {
 	events, placed, chosen int64
 	unread                 Unread
 
-	pauses, stalls, relocationStalls, concurrent, cycles tally
-	safepoints, rows                                     safepointTally
-	fullCauses, failures, lateThreads                    groups
+	// tallies has one for each kind of event.
+	tallies                           [gclog.Unread]tally
+	fullCauses, failures, lateThreads groups
 
 	stops    stopTracker
 	heap     heapTracker
 	cpu      cpuTracker
 	timeline timeline
-}
-
-type safepointTally struct {
-	tally
-	toSafepoint Totals
 }
 
 // Analyse reads a log. An error that the user can mend is marked with [fault.Input].
@@ -79,7 +75,7 @@ func read(ctx context.Context, inputs []gclog.Input, options Options) (*Report, 
 		return nil, fault.Inputf("--since %s is not before --until %s", options.Since.text, options.Until.text)
 	}
 	a := &analysis{Options: options, unread: Unread{Examples: []UnreadLine{}}}
-	a.stops.init(a)
+	a.stops = stopTracker{analysis: a, utilisation: mmu.NewTracker(mmuWindows)}
 	a.heap.timeline = &a.timeline
 	summary, err := gclog.Read(ctx, inputs, a.add)
 	if err != nil {
@@ -120,10 +116,8 @@ func (a *analysis) add(e *gclog.Event) {
 		return
 	}
 	a.events++
-	t := a.tallyOf(e.Kind)
-	if t != nil && !e.Nested && e.Duration.Known {
-		t.logged = true
-	}
+	t, counts := &a.tallies[e.Kind], !e.Nested && e.Duration.Known
+	t.logged = t.logged || counts
 	inside, placed := a.overlaps(e.At, d)
 	if placed {
 		a.placed++
@@ -134,7 +128,7 @@ func (a *analysis) add(e *gclog.Event) {
 		return
 	}
 	a.chosen++
-	if t != nil && !e.Nested && e.Duration.Known {
+	if counts {
 		a.count(t, e)
 	}
 	for _, thread := range e.Threads {
@@ -150,26 +144,6 @@ func (a *analysis) add(e *gclog.Event) {
 	if a.Events != nil && (a.Target <= 0 || d > a.Target && e.Kind != gclog.Concurrent && e.Kind != gclog.Cycle) {
 		a.Events.write(e, a.processes)
 	}
-}
-
-func (a *analysis) tallyOf(kind gclog.Kind) *tally {
-	switch kind {
-	case gclog.Pause:
-		return &a.pauses
-	case gclog.Safepoint:
-		return &a.safepoints.tally
-	case gclog.SafepointRow:
-		return &a.rows.tally
-	case gclog.Stall:
-		return &a.stalls
-	case gclog.RelocationStall:
-		return &a.relocationStalls
-	case gclog.Concurrent:
-		return &a.concurrent
-	case gclog.Cycle:
-		return &a.cycles
-	}
-	return nil
 }
 
 func (a *analysis) count(t *tally, e *gclog.Event) {
@@ -188,11 +162,7 @@ func (a *analysis) count(t *tally, e *gclog.Event) {
 		a.failures.add(e.Failure, d)
 	}
 	if e.ToSafepoint.Known {
-		if e.Kind == gclog.Safepoint {
-			a.safepoints.toSafepoint.add(e.ToSafepoint.Value)
-		} else {
-			a.rows.toSafepoint.add(e.ToSafepoint.Value)
-		}
+		t.toSafepoint.add(e.ToSafepoint.Value)
 	}
 }
 
@@ -200,11 +170,9 @@ func (a *analysis) endProcess() {
 	if a.processes == 0 {
 		return
 	}
-	a.stops.flush()
-	var span time.Duration
-	if a.clock.origin.Known() {
-		span = a.clock.span(&a.Options)
-	}
+	a.stops.settleRow()
+	a.stops.releasePauses(len(a.stops.waiting))
+	span := a.clock.span(&a.Options) // 0 without stamps
 	a.span += span
 	a.stops.endProcess(span)
 	a.heap.endProcess()
@@ -248,19 +216,18 @@ func (a *analysis) check(summary gclog.Summary) error {
 const maxSwitches = 2
 
 func (a *analysis) report(summary gclog.Summary) *Report {
-	a.stalls.logged = a.stalls.logged || summary.StallsLogged && !summary.StallsTallied
+	stalls := &a.tallies[gclog.Stall]
+	stalls.logged = stalls.logged || summary.StallsLogged && !summary.StallsTallied
 	r := &Report{
 		FormatVersion: formatVersion, Files: summary.Files, Lines: summary.Lines, Processes: a.processes,
 		Collectors: copyTexts(summary.Collectors), Versions: copyTexts(summary.Versions),
-		Since: a.Since.label(), Until: a.Until.label(), Unread: a.unread,
-		Pauses: a.pauses.distribution(), Stalls: a.stalls.distribution(), RelocationStalls: a.relocationStalls.distribution(),
-		Concurrent: a.concurrent.distribution(), Cycles: a.cycles.distribution(),
-		Safepoints: a.safepoints.describe("safepoint_lines"), Statistics: a.rows.describe("statistics"),
+		Since: ifKnown(a.Since.text, a.Since.given()), Until: ifKnown(a.Until.text, a.Until.given()), Unread: a.unread,
+		Pauses: a.tallies[gclog.Pause].distribution(), Stalls: stalls.distribution(), RelocationStalls: a.tallies[gclog.RelocationStall].distribution(),
+		Concurrent: a.tallies[gclog.Concurrent].distribution(), Cycles: a.tallies[gclog.Cycle].distribution(),
+		Safepoints: a.tallies[gclog.Safepoint].describe("safepoint_lines"), Statistics: a.tallies[gclog.SafepointRow].describe("statistics"),
 		LateThreads: []Counted{},
 	}
-	if r.Safepoints == nil {
-		r.Safepoints = r.Statistics
-	}
+	r.Safepoints = cmp.Or(r.Safepoints, r.Statistics)
 	for _, thread := range a.lateThreads.sorted() {
 		r.LateThreads = append(r.LateThreads, Counted{thread.Name, thread.Count})
 	}
@@ -280,15 +247,11 @@ func (a *analysis) report(summary gclog.Summary) *Report {
 	return r
 }
 
-func (t *safepointTally) describe(source string) *Safepoints {
+func (t *tally) describe(source string) *Safepoints {
 	if !t.logged {
 		return nil
 	}
-	s := &Safepoints{Distribution: *t.distribution(), Source: source}
-	if t.toSafepoint.Count > 0 {
-		s.ToSafepoint = &t.toSafepoint
-	}
-	return s
+	return &Safepoints{*t.distribution(), source, ifKnown(t.toSafepoint, t.toSafepoint.Count > 0)}
 }
 
 func copyTexts(texts []string) []string {
@@ -300,18 +263,7 @@ func copyTexts(texts []string) []string {
 }
 
 // mmuWindows run from the resolution of most logs' stamps to a minute.
-func mmuWindows() []time.Duration {
-	const ms = time.Millisecond
-	return []time.Duration{ms, 5 * ms, 10 * ms, 50 * ms, 100 * ms, 500 * ms, time.Second, 5 * time.Second, 10 * time.Second, time.Minute}
-}
-
-// lowest folds one process's curve into the worst of all.
-func lowest(worst []Utilisation, curve []mmu.Point) []Utilisation {
-	for i, point := range curve {
-		if i == len(worst) {
-			worst = append(worst, Utilisation{Millis(point.Window), point.Utilisation})
-		}
-		worst[i].Utilisation = min(worst[i].Utilisation, point.Utilisation)
-	}
-	return worst
+var mmuWindows = []time.Duration{
+	time.Millisecond, 5 * time.Millisecond, 10 * time.Millisecond, 50 * time.Millisecond, 100 * time.Millisecond, 500 * time.Millisecond,
+	time.Second, 5 * time.Second, 10 * time.Second, time.Minute,
 }

@@ -53,7 +53,7 @@ func TestStoppedTimeIsSplitAndCountedOnce(t *testing.T) {
 		if s.GC != Millis(gc) || *s.Other != Millis(other) || *s.ToSafepoint != Millis(reaching) || s.Totals != r.Safepoints.Totals {
 			t.Fatalf("got %+v, want GC %v, other %v, to safepoint %v", s, gc, other, reaching)
 		}
-		if *r.Span != Seconds(now) || !slices.Equal(r.MMU, lowest(nil, mmu.Curve(stops, now, mmuWindows()))) {
+		if *r.Span != Seconds(now) || !slices.Equal(r.MMU, lowest(nil, mmu.Curve(stops, now, mmuWindows))) {
 			t.Fatalf("span %v or utilisation %v is not that of the stops", *r.Span, r.MMU)
 		}
 		over := slices.DeleteFunc(stops, func(s mmu.Stop) bool { return s.End-s.Start <= target })

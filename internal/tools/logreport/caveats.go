@@ -72,6 +72,7 @@ func explainUnavailable(r *Report, shared bool) map[string]string {
 // warnings are the reasons to doubt the figures.
 func (a *analysis) warnings(r *Report, summary gclog.Summary, shared bool) []string {
 	all := append([]string{}, summary.Warnings...)
+	safepoints, rows := &a.tallies[gclog.Safepoint], &a.tallies[gclog.SafepointRow]
 	warn := func(when bool, format string, args ...any) {
 		if when {
 			all = append(all, fmt.Sprintf(format, args...))
@@ -96,18 +97,18 @@ func (a *analysis) warnings(r *Report, summary gclog.Summary, shared bool) []str
 	warn(summary.StallsTallied && r.Stalls == nil, "ZGC's tables count stalled threads, but the stalls' own lines are missing. Add -Xlog:gc.")
 	// A log that was cut can lose the line of its last safepoint, which holds up to two pauses.
 	uncovered := a.stops.uncovered
-	warn(a.safepoints.logged && uncovered.Count > 2,
+	warn(safepoints.logged && uncovered.Count > 2,
 		"No safepoint line covers %s (%s). Stopped time holds those too, but not what else stopped the JVM around them.",
 		units.Count(uncovered.Count, "pause"), formatDuration(uncovered.Total))
 	// A few such safepoints are normal: they find that another thread's collection has made room.
 	unexplained := a.stops.unexplained
-	warn(a.safepoints.logged && r.Pauses != nil && unexplained.Total > max(noticeable, r.Pauses.Total/10),
+	warn(safepoints.logged && r.Pauses != nil && unexplained.Total > max(noticeable, r.Pauses.Total/10),
 		"No pause line explains %s of GC (%s). If the GC log covers less time than the safepoint log, the figures of pauses are too low.",
 		units.Count(unexplained.Count, "safepoint"), formatDuration(unexplained.Total))
 	// The statistics also have the safepoints of the JVM's exit.
-	warn(a.safepoints.logged && a.rows.Count > a.safepoints.Count+2,
+	warn(safepoints.logged && rows.Count > safepoints.Count+2,
 		"The statistics list %s (%s), and the GC log only %s. Stopped time follows the GC log, so it is too low.",
-		units.Count(a.rows.Count, "safepoint"), formatDuration(a.rows.Total), humanize.Comma(a.safepoints.Count))
+		units.Count(rows.Count, "safepoint"), formatDuration(rows.Total), humanize.Comma(safepoints.Count))
 	warn(r.Safepoints != nil && r.Safepoints == r.Statistics, "The safepoints come from statistics, which JDK 12 and earlier cut down to whole "+
 		"milliseconds, and may print for slow ones only. For exact times add %s.", safepointFlags)
 	return all

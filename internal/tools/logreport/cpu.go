@@ -28,9 +28,8 @@ type cpuTracker struct {
 	trace  gclog.Trace
 	traces int64
 
-	table      gclog.CPUTotals
-	tables     int
-	unreliable bool
+	table  gclog.CPUTotals
+	tables int
 }
 
 func (c *cpuTracker) add(e *gclog.Event) {
@@ -55,7 +54,7 @@ func (c *cpuTracker) add(e *gclog.Event) {
 		addMaybe(&c.table.GCThreads, e.Totals.GCThreads)
 		addMaybe(&c.table.VMThread, e.Totals.VMThread)
 		addMaybe(&c.table.StringDedup, e.Totals.StringDedup)
-		c.unreliable = c.unreliable || e.Totals.Unreliable
+		c.table.Unreliable = c.table.Unreliable || e.Totals.Unreliable
 	}
 }
 
@@ -104,9 +103,7 @@ func (c *cpuTracker) describeTable(processes int) *CPU {
 		Source: fromTable, Basis: measured, Process: new(Seconds(c.table.Process)), Parts: []CPUPart{},
 		Note: "The JVM's own account, from its start to its exit. Barriers in application code are left out.",
 	}
-	if c.table.Process > 0 {
-		cpu.ProcessShare = new(float64(c.table.GC) / float64(c.table.Process))
-	}
+	cpu.ProcessShare = ifKnown(float64(c.table.GC)/float64(c.table.Process), c.table.Process > 0)
 	for i, part := range []gclog.Maybe[time.Duration]{c.table.GCThreads, c.table.VMThread, c.table.StringDedup} {
 		if part.Known {
 			cpu.Parts = append(cpu.Parts, CPUPart{[...]string{"gc_threads", "vm_thread", "string_deduplication"}[i], Seconds(part.Value)})
@@ -115,7 +112,7 @@ func (c *cpuTracker) describeTable(processes int) *CPU {
 	if c.tables < processes {
 		cpu.Note += fmt.Sprintf(" Only %d of the %d processes logged it.", c.tables, processes)
 	}
-	if c.unreliable {
+	if c.table.Unreliable {
 		cpu.Note += " The JVM reported errors in its sampling, so the figure may be wrong."
 	}
 	return cpu

@@ -15,32 +15,23 @@ import (
 const csvHeader = "format_version,kind,process,uptime_s,time,duration_ms,name,cause,failure,generation,nested,gc_id," +
 	"to_safepoint_ms,late_threads,gc_cpu_s,gc_cpu_source,heap_before_bytes,heap_after_bytes,heap_capacity_bytes,live_bytes,file,line"
 
-// A CSV writes a row for each event as the log is read. It writes nothing before
-// the first, so that a refused log leaves no output.
-type CSV struct {
-	writer  *csv.Writer
-	started bool
-}
+// A CSV writes a row for each event as the log is read.
+type CSV struct{ writer *csv.Writer }
 
-// NewCSV returns a CSV for [Options].
-func NewCSV(w io.Writer) *CSV { return &CSV{writer: csv.NewWriter(w)} }
+// NewCSV returns a CSV for [Options]. The header waits in its buffer, so that a refused log leaves no output.
+func NewCSV(w io.Writer) *CSV {
+	c := &CSV{csv.NewWriter(w)}
+	_ = c.writer.Write(strings.Split(csvHeader, ",")) // Close reports a failure
+	return c
+}
 
 // Close ends the table, and returns the first error in writing it.
 func (c *CSV) Close() error {
-	c.start()
 	c.writer.Flush()
 	return c.writer.Error()
 }
 
-func (c *CSV) start() {
-	if !c.started {
-		c.started = true
-		_ = c.writer.Write(strings.Split(csvHeader, ",")) // Close reports a failure
-	}
-}
-
 func (c *CSV) write(e *gclog.Event, process int) {
-	c.start()
 	var date, nested, cpuSource string
 	if e.At.HasWall {
 		date = e.At.Time().Format(dateLayout)

@@ -18,26 +18,45 @@ const noticeable = Millis(10 * time.Millisecond)
 // findings draws the conclusions, the weightiest first.
 func (a *analysis) findings(r *Report) []Finding {
 	all := []Finding{}
-	for _, f := range []Finding{
-		{"hidden_stops", hiddenStops(r)},
-		{"statistics_exceed_log", statisticsExceedLog(r)},
-		{"stopped", stoppedTime(r)},
-		{"target", missedTarget(r)},
-		{"slow_safepoint", slowSafepoint(r)},
-		{"late_threads", lateThreads(r)},
-		{"stalls", stalls(r)},
-		{"full_collections", fullCollections(r, a.fullCauses.sorted())},
-		{"collector_failures", failures(a.failures.sorted())},
-		{"chained_stops", chainedStops(r)},
-		{"starved_pauses", starvedPauses(a.cpu.starved)},
-		{"hidden_cpu", hiddenCPU(r)},
-		{"assists", assists(a.cpu.trace)},
-		{"live_growth", liveGrowth(r.Live)},
-		{"no_safepoints", noSafepoints(r)},
-	} {
-		if f.Text != "" {
-			all = append(all, f)
+	add := func(id, text string) {
+		if text != "" {
+			all = append(all, Finding{id, text})
 		}
+	}
+	add("hidden_stops", hiddenStops(r))
+	if r.Statistics != nil && r.Statistics.Max >= r.Safepoints.Max+max(noticeable, r.Safepoints.Max/10) {
+		add("statistics_exceed_log", fmt.Sprintf("The safepoint statistics have a stop of %s, while the longest in the GC log is %s. Stopped time follows the GC log, so it is too low.",
+			formatDuration(r.Statistics.Max), formatDuration(r.Safepoints.Max)))
+	}
+	add("stopped", stoppedTime(r))
+	add("target", missedTarget(r))
+	add("slow_safepoint", slowSafepoint(r))
+	if threads := a.lateThreads.sorted(); len(threads) > 0 {
+		add("late_threads", "Threads that held up a safepoint past its timeout: "+listCounts(threads, `"`)+".")
+	}
+	if r.Stalls != nil && r.Stalls.Count > 0 {
+		add("stalls", fmt.Sprintf("Threads waited %s for memory in %s, the longest for %s. No pause counts that time. Give ZGC a larger heap or more CPU.",
+			formatDuration(r.Stalls.Total), units.Count(r.Stalls.Count, "allocation stall"), formatDuration(r.Stalls.Max)))
+	}
+	add("full_collections", fullCollections(r, a.fullCauses.sorted()))
+	if kinds := a.failures.sorted(); len(kinds) > 0 {
+		add("collector_failures", fmt.Sprintf("The collector ran out of room or was interrupted in %s, which took %s: %s. Try a larger heap.",
+			units.Count(sum(kinds).Count, "pause"), formatDuration(sum(kinds).Total), listCounts(kinds, "")))
+	}
+	add("chained_stops", chainedStops(r))
+	if starved := a.cpu.starved; starved.Count > 0 {
+		add("starved_pauses", fmt.Sprintf("In %s, which took %s, the JVM got under half of one CPU. Look for a CPU quota, swapping or a blocked log file.",
+			units.Count(starved.Count, "long pause"), formatDuration(starved.Total)))
+	}
+	add("hidden_cpu", hiddenCPU(r))
+	// The pacer aims for no assists at all, so a quarter means that it is behind.
+	if trace := a.cpu.trace; 4*trace.Assist > trace.Total() {
+		add("assists", fmt.Sprintf("Goroutines were made to assist for %s, %s of GC's time on Ps. That delays them, and no pause counts it. A higher GOGC makes it rarer.",
+			formatDuration(trace.Assist), units.PrecisePercent(float64(trace.Assist)/float64(trace.Total()))))
+	}
+	add("live_growth", liveGrowth(r.Live))
+	if r.Safepoints == nil && !r.has(gclog.Go) {
+		add("no_safepoints", "The log has no safepoints, so the JVM was stopped for longer than it shows. Add "+safepointFlags+".")
 	}
 	return all
 }
@@ -61,14 +80,6 @@ func hiddenStops(r *Report) string {
 		return text + fmt.Sprintf(" Other VM operations took %s; to name them add -XX:+PrintSafepointStatistics -XX:PrintSafepointStatisticsCount=1.", formatDuration(*s.Other))
 	}
 	return text + fmt.Sprintf(" Other VM operations took %s, led by %s with %s.", formatDuration(*s.Other), s.OtherByName[0].Name, formatDuration(s.OtherByName[0].Total))
-}
-
-func statisticsExceedLog(r *Report) string {
-	if r.Statistics == nil || r.Statistics.Max < r.Safepoints.Max+max(noticeable, r.Safepoints.Max/10) {
-		return ""
-	}
-	return fmt.Sprintf("The safepoint statistics have a stop of %s, while the longest in the GC log is %s. Stopped time follows the GC log, so it is too low.",
-		formatDuration(r.Statistics.Max), formatDuration(r.Safepoints.Max))
 }
 
 func stoppedTime(r *Report) string {
@@ -122,25 +133,6 @@ func slowSafepoint(r *Report) string {
 	return text
 }
 
-func lateThreads(r *Report) string {
-	if len(r.LateThreads) == 0 {
-		return ""
-	}
-	var threads []Group
-	for _, thread := range r.LateThreads {
-		threads = append(threads, Group{`"` + thread.Name + `"`, Totals{Count: thread.Count}})
-	}
-	return "Threads that held up a safepoint past its timeout: " + listCounts(threads) + "."
-}
-
-func stalls(r *Report) string {
-	if r.Stalls == nil || r.Stalls.Count == 0 {
-		return ""
-	}
-	return fmt.Sprintf("Threads waited %s for memory in %s, the longest for %s. No pause counts that time. Give ZGC a larger heap or more CPU.",
-		formatDuration(r.Stalls.Total), units.Count(r.Stalls.Count, "allocation stall"), formatDuration(r.Stalls.Max))
-}
-
 func fullCollections(r *Report, causes []Group) string {
 	if len(causes) == 0 {
 		return ""
@@ -148,7 +140,7 @@ func fullCollections(r *Report, causes []Group) string {
 	total := sum(causes)
 	text := fmt.Sprintf("%s took %s", units.Count(total.Count, "full collection"), formatDuration(total.Total))
 	if len(causes) > 1 || causes[0].Name != unnamed {
-		text += ": " + listCounts(causes)
+		text += ": " + listCounts(causes, "")
 	}
 	text += "."
 	caused := func(name string) bool {
@@ -163,15 +155,6 @@ func fullCollections(r *Report, causes []Group) string {
 	return text
 }
 
-func failures(kinds []Group) string {
-	if len(kinds) == 0 {
-		return ""
-	}
-	total := sum(kinds)
-	return fmt.Sprintf("The collector ran out of room or was interrupted in %s, which took %s: %s. Try a larger heap.",
-		units.Count(total.Count, "pause"), formatDuration(total.Total), listCounts(kinds))
-}
-
 // chainedStops finds the longest window that was mostly stopped, though no one stop comes near that.
 func chainedStops(r *Report) string {
 	text := ""
@@ -183,14 +166,6 @@ func chainedStops(r *Report) string {
 		}
 	}
 	return text
-}
-
-func starvedPauses(starved Totals) string {
-	if starved.Count == 0 {
-		return ""
-	}
-	return fmt.Sprintf("In %s, which took %s, the JVM got under half of one CPU. Look for a CPU quota, swapping or a blocked log file.",
-		units.Count(starved.Count, "long pause"), formatDuration(starved.Total))
 }
 
 func hiddenCPU(r *Report) string {
@@ -213,19 +188,10 @@ func hiddenCPU(r *Report) string {
 	return ""
 }
 
-func assists(trace gclog.Trace) string {
-	// The pacer aims for no assists at all, so a quarter means that it is behind.
-	if 4*trace.Assist <= trace.Total() {
-		return ""
-	}
-	return fmt.Sprintf("Goroutines were made to assist for %s, %s of GC's time on Ps. That delays them, and no pause counts it. A higher GOGC makes it rarer.",
-		formatDuration(trace.Assist), units.PrecisePercent(float64(trace.Assist)/float64(trace.Total())))
-}
-
 func liveGrowth(live *Live) string {
 	// Fewer readings, a shorter time or a looser fit would flag every start-up.
 	const minSamples, minSpan, minRSquared, minGrowth = 10, time.Minute, 0.7, 0.2
-	if live == nil || live.RSquared == nil || live.Source == liveSourceName(afterAny) || live.Samples < minSamples || time.Duration(*live.Over) < minSpan {
+	if live == nil || live.RSquared == nil || live.Source == liveSourceNames[afterAny] || live.Samples < minSamples || time.Duration(*live.Over) < minSpan {
 		return ""
 	}
 	if *live.RSquared < minRSquared || *live.BytesPerSecond*time.Duration(*live.Over).Seconds() < minGrowth*float64(live.MaxBytes) {
@@ -233,11 +199,4 @@ func liveGrowth(live *Live) string {
 	}
 	return fmt.Sprintf("The live size grew steadily, from %s to %s in %s (%s, estimated). That is a leak, or a cache still filling.",
 		units.Bytes(live.FirstBytes), units.Bytes(live.LastBytes), formatDuration(*live.Over), describeSlope(*live.BytesPerSecond, *live.Over))
-}
-
-func noSafepoints(r *Report) string {
-	if r.Safepoints != nil || r.has(gclog.Go) {
-		return ""
-	}
-	return "The log has no safepoints, so the JVM was stopped for longer than it shows. Add " + safepointFlags + "."
 }

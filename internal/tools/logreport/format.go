@@ -35,11 +35,11 @@ func describeStamp(at gclog.Stamp) string {
 }
 
 // listCounts writes "System.gc() ×2, Ergonomics ×1" for the first few groups.
-func listCounts(all []Group) string {
+func listCounts(all []Group, quote string) string {
 	const maxNamed = 4
 	var parts []string
 	for _, g := range all[:min(len(all), maxNamed)] {
-		parts = append(parts, g.Name+" ×"+humanize.Comma(g.Count))
+		parts = append(parts, quote+g.Name+quote+" ×"+humanize.Comma(g.Count))
 	}
 	if len(all) > maxNamed {
 		parts = append(parts, "and others")

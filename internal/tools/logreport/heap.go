@@ -16,9 +16,7 @@ const (
 	liveSources
 )
 
-func liveSourceName(source int) string {
-	return [...]string{"marked", "after_old_collection", "after_any_collection"}[source]
-}
+var liveSourceNames = [liveSources]string{"marked", "after_old_collection", "after_any_collection"}
 
 // minTrendSamples is the fewest points that can disagree with a line.
 const minTrendSamples = 3
@@ -132,7 +130,7 @@ func (h *heapTracker) live() *Live {
 	for source := range h.best {
 		t := &h.best[source]
 		if t.count > 0 && (t.count == all.count || t.count >= minTrendSamples && 2*t.span() >= all.span()) {
-			return t.describe(liveSourceName(source))
+			return t.describe(liveSourceNames[source])
 		}
 	}
 	return nil
@@ -177,9 +175,7 @@ func (t *trend) describe(source string) *Live {
 	live := &Live{Basis: estimated, Source: source, Samples: t.count, FirstBytes: t.first, LastBytes: t.last, MinBytes: t.min, MaxBytes: t.max, MeanBytes: t.meanY}
 	if t.placed >= minTrendSamples && t.sumXX > 0 {
 		live.BytesPerSecond, live.Over = new(t.sumXY/t.sumXX), new(Seconds(t.span()))
-		if t.sumYY > 0 {
-			live.RSquared = new(t.sumXY * t.sumXY / (t.sumXX * t.sumYY))
-		}
+		live.RSquared = ifKnown(t.sumXY*t.sumXY/(t.sumXX*t.sumYY), t.sumYY > 0)
 	}
 	return live
 }

@@ -11,30 +11,29 @@ import (
 
 // A ranking keeps the longest stops, up to a limit.
 type ranking struct {
-	limit int
 	count int64
 	// kept is in order of length, the longest first.
-	kept []ranked
+	kept []Stop
 	// anonymous says that a kept stop has lacked the name of its operation.
 	anonymous bool
 }
 
-type ranked struct {
-	Stop
-	order int64
-}
-
-// wants counts a stop, and reports whether it is long enough to keep.
-func (r *ranking) wants(d time.Duration) bool {
+// add counts a stop, and describes it only if it is long enough to keep.
+func (r *ranking) add(d time.Duration, limit int, describe func() Stop) {
 	r.count++
-	return len(r.kept) < r.limit || Millis(d) > r.kept[len(r.kept)-1].Duration
+	if len(r.kept) == limit && Millis(d) <= r.kept[limit-1].Duration {
+		return
+	}
+	s := describe()
+	s.order = r.count
+	i, _ := slices.BinarySearchFunc(r.kept, s.Duration, func(k Stop, d Millis) int { return cmp.Or(cmp.Compare(d, k.Duration), -1) })
+	r.kept = slices.Insert(r.kept, i, s)[:min(len(r.kept)+1, limit)]
+	r.anonymous = r.anonymous || s.Operation == nil
 }
 
-func (r *ranking) add(s Stop) {
-	i, _ := slices.BinarySearchFunc(r.kept, s.Duration, func(k ranked, d Millis) int { return cmp.Or(cmp.Compare(d, k.Duration), -1) })
-	r.kept = slices.Insert(r.kept, i, ranked{s, r.count})
-	r.kept = r.kept[:min(len(r.kept), r.limit)]
-	r.anonymous = r.anonymous || s.Operation == nil
+func (r *ranking) byTime() []Stop {
+	slices.SortFunc(r.kept, func(a, b Stop) int { return cmp.Compare(a.order, b.order) })
+	return append([]Stop{}, r.kept...)
 }
 
 // name gives an earlier stop its operation, from a row of statistics. JDK 8
@@ -58,23 +57,10 @@ func (r *ranking) name(row *stop, process int) {
 	}
 }
 
-func (r *ranking) byLength() []Stop {
-	stops := []Stop{}
-	for _, s := range r.kept {
-		stops = append(stops, s.Stop)
-	}
-	return stops
-}
-
-func (r *ranking) byTime() []Stop {
-	slices.SortFunc(r.kept, func(a, b ranked) int { return cmp.Compare(a.order, b.order) })
-	return r.byLength()
-}
-
 func causeOf(s *stop, pauses []pause) string {
 	var causes []string
 	for _, p := range pauses {
-		cause := p.name + " pause"
+		cause := p.operation + " pause"
 		if remarks := slices.DeleteFunc([]string{p.cause, p.failure}, func(s string) bool { return s == "" }); len(remarks) > 0 {
 			cause += " (" + strings.Join(remarks, "; ") + ")"
 		}
@@ -91,20 +77,9 @@ func causeOf(s *stop, pauses []pause) string {
 }
 
 func (t *stopTracker) describe(s *stop, cause string) Stop {
-	described := Stop{
+	return Stop{
 		Process: t.processes, Duration: Millis(s.duration), Cause: cause, Threads: copyTexts(s.threads), File: s.file, Line: s.line,
+		Uptime: ifKnown(Seconds(s.at.Uptime), s.at.HasUptime), Time: ifKnown(s.at.Time().Format(dateLayout), s.at.HasWall),
+		ToSafepoint: ifKnown(Millis(s.toSafepoint.Value), s.toSafepoint.Known), Operation: ifKnown(copyText(s.operation), s.operation != ""),
 	}
-	if s.at.HasUptime {
-		described.Uptime = new(Seconds(s.at.Uptime))
-	}
-	if s.at.HasWall {
-		described.Time = new(s.at.Time().Format(dateLayout))
-	}
-	if s.toSafepoint.Known {
-		described.ToSafepoint = new(Millis(s.toSafepoint.Value))
-	}
-	if s.operation != "" {
-		described.Operation = new(copyText(s.operation))
-	}
-	return described
 }

@@ -40,6 +40,14 @@ func appendIn(text []byte, d, unit time.Duration) []byte {
 	return strconv.AppendFloat(text, float64(d)/float64(unit), 'f', -1, 64)
 }
 
+// ifKnown returns a figure for a report, in which an unknown one is nil.
+func ifKnown[T any](figure T, known bool) *T {
+	if !known {
+		return nil
+	}
+	return &figure
+}
+
 // A Report is the answer for one log. What the log cannot tell is nil.
 type Report struct {
 	FormatVersion int      `json:"format_version"`
@@ -199,6 +207,8 @@ type Stop struct {
 	Threads []string `json:"late_threads"`
 	File    string   `json:"file"`
 	Line    int64    `json:"line"`
+	// order is its place among the stops that its ranking has seen.
+	order int64
 }
 
 // OverTarget holds what took longer than the user's target. A list that is

@@ -3,12 +3,15 @@ package logreport
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
+	"k8s.io/utils/ptr"
 
+	"github.com/gcbench/gcbench/internal/base/textfile"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
 	"github.com/gcbench/gcbench/internal/render/document"
@@ -102,11 +105,8 @@ func (r *Report) listStops(title string, stops []Stop, total int64) *section {
 	t := figuresTable("Began", "Process", "Uptime", "Length", "To safepoint")
 	t.Columns = append(t.Columns, table.Column{Title: "Cause"}, table.Column{Title: "Held up by"}, table.Column{Title: "Line"})
 	for _, stop := range stops {
-		var began, process, uptime string
+		var process, uptime string
 		line := fmt.Sprint(stop.Line)
-		if stop.Time != nil {
-			began = *stop.Time
-		}
 		if r.Processes > 1 {
 			process = fmt.Sprint(stop.Process)
 		}
@@ -116,7 +116,7 @@ func (r *Report) listStops(title string, stops []Stop, total int64) *section {
 		if len(r.Files) > 1 {
 			line = stop.File + ":" + line
 		}
-		t.AddRow(began, process, uptime, formatDuration(stop.Duration), optional(stop.ToSafepoint), stop.Cause, strings.Join(stop.Threads, ", "), line)
+		t.AddRow(ptr.Deref(stop.Time, ""), process, uptime, formatDuration(stop.Duration), optional(stop.ToSafepoint), stop.Cause, strings.Join(stop.Threads, ", "), line)
 	}
 	if total > int64(len(stops)) {
 		s.Notes = []string{fmt.Sprintf("These are the longest %s of %s. --format csv lists them all.", humanize.Comma(int64(len(stops))), humanize.Comma(total))}
@@ -256,9 +256,9 @@ func (r *Report) memorySection() *section {
 		text += " A trend needs three readings with time stamps."
 	}
 	s.Items = append(s.Items, text+" "+map[string]string{
-		liveSourceName(afterMarking): "The readings are what marking found, or what a full collection left.",
-		liveSourceName(afterOld):     "The readings follow collections of the old generation. They hold some garbage, so they are too high.",
-		liveSourceName(afterAny):     "The readings follow young collections. They hold the old generation's garbage, so their growth shows no leak.",
+		liveSourceNames[afterMarking]: "The readings are what marking found, or what a full collection left.",
+		liveSourceNames[afterOld]:     "The readings follow collections of the old generation. They hold some garbage, so they are too high.",
+		liveSourceNames[afterAny]:     "The readings follow young collections. They hold the old generation's garbage, so their growth shows no leak.",
 	}[live.Source])
 	return s
 }
@@ -286,4 +286,30 @@ func (r *Report) unreadSection() *section {
 		s.Items = append(s.Items, fmt.Sprintf("%s:%d: %s: %s", line.File, line.Line, line.Reason, line.Text))
 	}
 	return s
+}
+
+// WriteJSON writes the report as one object.
+func (r *Report) WriteJSON(w io.Writer) error { return textfile.WriteJSON(w, r) }
+
+// WriteText writes the report for a terminal.
+func (r *Report) WriteText(w io.Writer) error { return r.document("", nil).WriteText(w) }
+
+// WriteHTML writes the report as one page that needs no other file and runs no script.
+func (r *Report) WriteHTML(w io.Writer) error { return r.document("GC log: ", r.plots()).WriteHTML(w) }
+
+// document starts with what a reader must see, even one who reads no further.
+func (r *Report) document(titlePrefix string, plots []*document.Figure) *section {
+	findings := &section{Title: "Findings"}
+	for _, f := range r.Findings {
+		findings.Items = append(findings.Items, f.Text)
+	}
+	sections := []*section{
+		findings, {Title: "Warnings", Alerts: r.Warnings}, {Title: "Plots", Figures: plots},
+		r.stopsSection(), r.stallsSection(), r.stoppedSection(), r.eventsSection(), r.causesSection(),
+		r.cpuSection(), r.memorySection(), r.mmuSection(), r.unreadSection(),
+	}
+	isEmpty := func(s *section) bool {
+		return len(s.Alerts)+len(s.Items)+len(s.Figures)+len(s.Tables)+len(s.Notes) == 0
+	}
+	return &section{Title: titlePrefix + nameFiles(r.Files), Paragraphs: []string{r.headline()}, Sections: slices.DeleteFunc(sections, isEmpty)}
 }

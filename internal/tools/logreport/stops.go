@@ -2,7 +2,6 @@ package logreport
 
 import (
 	"cmp"
-	"strings"
 	"time"
 
 	"github.com/gcbench/gcbench/internal/analyze/mmu"
@@ -39,12 +38,9 @@ type stop struct {
 
 // A pause waits for the safepoint that holds it.
 type pause struct {
-	at                   gclog.Stamp
-	duration             time.Duration
-	name, cause, failure string
-	file                 string
-	line                 int64
-	inside               bool
+	stop
+	cause, failure string
+	inside         bool
 }
 
 // A stopTracker joins pauses, safepoints and rows of statistics, which describe
@@ -66,16 +62,9 @@ type stopTracker struct {
 	// unexplained is the work of GC's safepoints that held no pause.
 	unexplained Totals
 
-	utilisation *mmu.Tracker
-	worst       []Utilisation
-	longest     ranking
-	over        ranking
-	stallsOver  ranking
-}
-
-func (t *stopTracker) init(a *analysis) {
-	t.analysis, t.utilisation = a, mmu.NewTracker(mmuWindows())
-	t.longest.limit, t.over.limit, t.stallsOver.limit = longestShown, maxListed, maxListed
+	utilisation               *mmu.Tracker
+	worst                     []Utilisation
+	longest, over, stallsOver ranking
 }
 
 func (t *stopTracker) add(e *gclog.Event, inside bool) {
@@ -83,7 +72,7 @@ func (t *stopTracker) add(e *gclog.Event, inside bool) {
 	switch e.Kind {
 	case gclog.Pause:
 		t.all.logged = true
-		t.waiting = append(t.waiting, pause{e.At, d, e.Name, e.Cause, e.Failure, e.File, e.Line, inside})
+		t.waiting = append(t.waiting, pause{stopOf(e), e.Cause, e.Failure, inside})
 		if e.Collector == gclog.Go {
 			t.releasePauses(len(t.waiting))
 		} else if len(t.waiting) > maxWaiting {
@@ -101,15 +90,15 @@ func (t *stopTracker) add(e *gclog.Event, inside bool) {
 		t.all.logged, t.linesSeen = true, true
 		s := stopOf(e)
 		t.claimRow(&s)
-		t.claimPauses(&s, 0)
+		t.claimPauses(&s, 0, maxStampDelay)
 		if inside {
 			t.record(&s, t.claimed)
 		}
 	case gclog.Stall:
-		if inside && t.Target > 0 && d > t.Target && t.stallsOver.wants(d) {
+		if inside && t.Target > 0 && d > t.Target {
 			s := stopOf(e)
 			s.operation = ""
-			t.stallsOver.add(t.describe(&s, "allocation stall of "+copyText(e.Name)))
+			t.stallsOver.add(d, maxListed, func() Stop { return t.describe(&s, "allocation stall of "+copyText(e.Name)) })
 		}
 	}
 }
@@ -148,7 +137,7 @@ func (t *stopTracker) settleRow() {
 	}
 	row := t.recentRows[0]
 	t.recentRows = t.recentRows[1:]
-	t.claimPauses(&row, rowShortfall)
+	t.claimPauses(&row, rowShortfall, rowTolerance) // a row is stamped as it begins, so never late
 	var paused time.Duration
 	for _, p := range t.claimed {
 		paused += p.duration
@@ -166,14 +155,10 @@ func (t *stopTracker) settleRow() {
 }
 
 // claimPauses moves the waiting pauses that fit in a safepoint to claimed.
-func (t *stopTracker) claimPauses(s *stop, slack time.Duration) {
+func (t *stopTracker) claimPauses(s *stop, slack, maxDelay time.Duration) {
 	stale := 0
 	for _, p := range t.waiting {
-		limit := maxStampDelay
-		if slack > 0 { // a row is stamped as it begins, so never late
-			limit = rowTolerance
-		}
-		if before, ok := s.at.Sub(p.at); !ok || before-p.duration < limit {
+		if before, ok := s.at.Sub(p.at); !ok || before-p.duration < maxDelay {
 			break
 		}
 		stale++
@@ -209,15 +194,9 @@ func (t *stopTracker) releasePauses(n int) {
 
 // isCollection reports whether a VM operation is a collector's, by the names of JDK 7 to 25.
 func isCollection(operation string) bool {
-	for _, prefix := range [...]string{
+	return gclog.HasAnyPrefix(operation,
 		"G1", "GenCollect", "Parallel", "Serial", "CMS_", "CGC_", "Shenandoah", "ZMark", "ZRelocate", "ZOperation",
-		"ZVerify", "XMark", "XRelocate", "XVerify", "CollectForMetadata", "CollectForCodeCache", "EpsilonCollect",
-	} {
-		if strings.HasPrefix(operation, prefix) {
-			return true
-		}
-	}
-	return false
+		"ZVerify", "XMark", "XRelocate", "XVerify", "CollectForMetadata", "CollectForCodeCache", "EpsilonCollect")
 }
 
 func (t *stopTracker) record(s *stop, pauses []pause) {
@@ -250,30 +229,37 @@ func (t *stopTracker) record(s *stop, pauses []pause) {
 		// Stops cannot overlap. Where rounded stamps say that they do, the later one moves.
 		if t.clock.anyStop {
 			start = max(start, t.clock.stopsTo)
+		} else {
+			t.clock.stopsFrom, t.clock.anyStop = start, true
 		}
-		t.utilisation.Add(mmu.Stop{Start: start, End: start + s.duration})
-		t.clock.coverStop(start, start+s.duration)
+		t.clock.stopsTo = start + s.duration
+		t.utilisation.Add(mmu.Stop{Start: start, End: t.clock.stopsTo})
 	}
-	if t.longest.wants(s.duration) {
-		t.longest.add(t.describe(s, causeOf(s, pauses)))
-	}
-	if t.Target > 0 && s.duration > t.Target && t.over.wants(s.duration) {
-		t.over.add(t.describe(s, causeOf(s, pauses)))
+	describe := func() Stop { return t.describe(s, causeOf(s, pauses)) }
+	t.longest.add(s.duration, longestShown, describe)
+	if t.Target > 0 && s.duration > t.Target {
+		t.over.add(s.duration, maxListed, describe)
 	}
 }
 
-func (t *stopTracker) flush() {
-	t.settleRow()
-	t.releasePauses(len(t.waiting))
+// lowest folds one process's curve into the worst of all.
+func lowest(worst []Utilisation, curve []mmu.Point) []Utilisation {
+	for i, point := range curve {
+		if i == len(worst) {
+			worst = append(worst, Utilisation{Millis(point.Window), point.Utilisation})
+		}
+		worst[i].Utilisation = min(worst[i].Utilisation, point.Utilisation)
+	}
+	return worst
 }
 
 func (t *stopTracker) endProcess(span time.Duration) {
 	t.worst = lowest(t.worst, t.utilisation.Curve(span))
-	t.utilisation, t.recentRows, t.linesSeen = mmu.NewTracker(mmuWindows()), nil, false
+	t.utilisation, t.recentRows, t.linesSeen = mmu.NewTracker(mmuWindows), nil, false
 }
 
 func (t *stopTracker) report(r *Report) {
-	r.LongestStops = t.longest.byLength()
+	r.LongestStops = append([]Stop{}, t.longest.kept...)
 	if t.Target > 0 {
 		r.Target = &OverTarget{Target: Millis(t.Target), Count: t.over.count, Stops: t.over.byTime()}
 		if r.Stalls != nil {
@@ -284,12 +270,8 @@ func (t *stopTracker) report(r *Report) {
 		return
 	}
 	s := &Stopped{Distribution: *t.all.distribution(), Complete: r.Safepoints != nil, GC: Millis(t.gc), OtherByName: t.other.sorted()}
-	if s.Complete {
-		s.Other = new(Millis(t.otherTotal))
-		if r.Safepoints.ToSafepoint != nil {
-			s.ToSafepoint = new(Millis(t.toSafepoint))
-		}
-	}
+	s.Other = ifKnown(Millis(t.otherTotal), s.Complete)
+	s.ToSafepoint = ifKnown(Millis(t.toSafepoint), s.Complete && r.Safepoints.ToSafepoint != nil)
 	if r.Span != nil {
 		s.Share, r.MMU = new(float64(s.Total)/float64(*r.Span)), t.worst
 	}

@@ -78,11 +78,12 @@ func (g *groups) sorted() []Group {
 type tally struct {
 	Totals
 	// logged says that the log has such events, if only outside the chosen time.
-	logged  bool
-	names   groups
-	causes  groups
-	exact   []time.Duration
-	buckets histogram.Dense
+	logged      bool
+	names       groups
+	causes      groups
+	toSafepoint Totals
+	exact       []time.Duration
+	buckets     histogram.Dense
 }
 
 func (t *tally) add(name string, d time.Duration) {

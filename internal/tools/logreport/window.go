@@ -28,15 +28,11 @@ type Moment struct {
 
 // ParseOptions reads the flags --since, --until and --target, of which any may be empty.
 func ParseOptions(since, until, target string) (options Options, err error) {
-	if since != "" {
-		if options.Since, err = ParseMoment(since); err != nil {
-			return options, fmt.Errorf("--since: %w", err)
-		}
+	if options.Since, err = ParseMoment(since); since != "" && err != nil {
+		return options, fmt.Errorf("--since: %w", err)
 	}
-	if until != "" {
-		if options.Until, err = ParseMoment(until); err != nil {
-			return options, fmt.Errorf("--until: %w", err)
-		}
+	if options.Until, err = ParseMoment(until); until != "" && err != nil {
+		return options, fmt.Errorf("--until: %w", err)
 	}
 	if target != "" {
 		if options.Target, err = units.ParseDuration(target); err != nil {
@@ -81,13 +77,6 @@ func ParseMoment(text string) (Moment, error) {
 }
 
 func (m Moment) given() bool { return m.clock != noClock }
-
-func (m Moment) label() *string {
-	if !m.given() {
-		return nil
-	}
-	return &m.text
-}
 
 // after returns how long after at the moment is, if at has its clock.
 func (m Moment) after(at gclog.Stamp) (time.Duration, bool) {
@@ -157,13 +146,6 @@ func (c *processClock) cover(at gclog.Stamp, d time.Duration) {
 	if start, ok := c.position(at); ok {
 		c.from, c.to = min(c.from, start), max(c.to, start+d)
 	}
-}
-
-func (c *processClock) coverStop(start, end time.Duration) {
-	if !c.anyStop {
-		c.stopsFrom, c.anyStop = start, true
-	}
-	c.stopsTo = end
 }
 
 // span returns the part of the process that lies in the chosen time. A stop
