@@ -10,7 +10,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/gcbench/gcbench/internal/analyze/compare"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/measure/catalog"
+	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/model/calibration"
 	"github.com/gcbench/gcbench/internal/model/compile"
 	"github.com/gcbench/gcbench/internal/plan"
@@ -34,7 +36,7 @@ func addCompletions(root *cobra.Command) {
 	// A flag goes by its name alone, unless a command means something else by it.
 	flags := map[string]cobra.CompletionFunc{
 		"out": folders, "dir": folders, "runs": folders, "prepare": files, "cleanup": files, "load": files,
-		"collector": completeCollector, "baseline": completeCollector, "metric": severalOf(metricNames), "runtime": oneOf("go", "jvm"),
+		"collector": completeCollector, "baseline": completeCollector, "metric": severalOf(func() []string { return compare.Columns(record.Metrics()) }), "runtime": oneOf("go", "jvm"),
 		"fail-on": oneOf(string(compare.Regressed), string(compare.Inconclusive)), "latency-unit": oneOf("ns", "us", "ms", "s"),
 		"compare format": oneOf("text", "markdown", "json"), "log format": oneOf("text", "json", "html", "csv"), "diagnose format": oneOf("text", "json"),
 		"calibrate out": calibrations, "calibrate from": calibrations, "calibrate collector": severalOf(calibratedModels), "fit out": filesEnding("yaml", "yml"),
@@ -77,21 +79,13 @@ func oneOf(words ...string) cobra.CompletionFunc {
 func severalOf(words func() []string) cobra.CompletionFunc {
 	return func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 		done := typed[:strings.LastIndex(typed, ",")+1]
-		var lists []string
-		for _, word := range words() {
-			if !slices.Contains(strings.Split(done, ","), word) {
-				lists = append(lists, done+word)
-			}
-		}
-		return startingWith(typed, lists), cobra.ShellCompDirectiveNoFileComp
+		unused := lists.Filter(words(), func(word string) bool { return !slices.Contains(strings.Split(done, ","), word) })
+		return startingWith(typed, lists.Map(unused, func(word string) string { return done + word })), cobra.ShellCompDirectiveNoFileComp
 	}
 }
 
 func completeCollector(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	var described []string
-	for _, kind := range catalog.Kinds() {
-		described = append(described, cobra.CompletionWithDesc(kind.Name, kind.Summary))
-	}
+	described := lists.Map(catalog.Kinds(), func(kind target.Kind) string { return cobra.CompletionWithDesc(kind.Name, kind.Summary) })
 	return startingWith(typed, described), cobra.ShellCompDirectiveNoFileComp
 }
 
@@ -118,21 +112,9 @@ func yamlFileOr(names []string) cobra.CompletionFunc {
 }
 
 func startingWith(typed string, words []string) []string {
-	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !strings.HasPrefix(word, typed) })
-}
-
-func metricNames() []string {
-	var names []string
-	for _, m := range record.Metrics() {
-		names = append(names, m.String())
-	}
-	return names
+	return lists.Filter(words, func(word string) bool { return strings.HasPrefix(word, typed) })
 }
 
 func calibratedModels() []string {
-	var names []string
-	for _, fit := range calibration.BuiltIn().Collectors {
-		names = append(names, fit.Model)
-	}
-	return names
+	return lists.Map(calibration.BuiltIn().Collectors, func(fit calibration.Fit) string { return fit.Model })
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/analyze/analysis"
 	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/render/document"
 	"github.com/gcbench/gcbench/internal/render/table"
@@ -13,28 +14,21 @@ import (
 )
 
 // runTables are those that span workloads.
-func (r *report) runTables(workloads []*workloadReport) (tables []*document.Table) {
+func (r *report) runTables() (tables []*document.Table) {
 	if t := barriers.Table(r.Run, summaries(r.Cells)); t != nil {
 		tables = append(tables, &document.Table{Table: t, Stem: "barriers"})
 	}
-	if t := r.geometricMeanTable(workloads); t != nil {
+	if t := r.geometricMeanTable(); t != nil {
 		tables = append(tables, &document.Table{Table: t, Stem: "geomeans"})
 	}
 	return tables
 }
 
-func (r *report) geometricMeanTable(workloads []*workloadReport) *table.Table {
+func (r *report) geometricMeanTable() *table.Table {
 	sets := r.AcrossWorkloads()
-	pooled := func(of func(*workloadReport) map[*cell]analysis.Quotient) map[*cell]analysis.Quotient {
-		all := map[*cell]analysis.Quotient{}
-		for _, s := range workloads {
-			maps.Copy(all, of(s))
-		}
-		return all
-	}
 	var figures []table.Column
 	for _, m := range ratioMetrics {
-		ratios := pooled(func(s *workloadReport) map[*cell]analysis.Quotient { return s.ratios[m] })
+		ratios := maps.Clone(r.ratios[m])
 		// Ratios to different collectors have no mean.
 		for _, cells := range sets {
 			first := ratios[cells[0]].Baseline
@@ -47,10 +41,7 @@ func (r *report) geometricMeanTable(workloads []*workloadReport) *table.Table {
 		}
 		figures = append(figures, table.Numbers(metricTitle(m)+" ratio", sets, func(cells []*cell) stats.Interval { return analysis.GeometricMean(cells, ratios) }).As(table.Limits))
 	}
-	for i, overheads := range []map[*cell]analysis.Quotient{
-		pooled(func(s *workloadReport) map[*cell]analysis.Quotient { return s.cpuOverhead }),
-		pooled(func(s *workloadReport) map[*cell]analysis.Quotient { return s.wallOverhead }),
-	} {
+	for i, overheads := range []map[*cell]analysis.Quotient{r.cpuOverhead, r.wallOverhead} {
 		figures = append(figures, table.Numbers([]string{"CPU overhead", "wall overhead"}[i], sets, func(cells []*cell) stats.Interval {
 			return analysis.GeometricMean(cells, overheads).Map(func(ratio float64) float64 { return ratio - 1 })
 		}).In(record.Share).As(table.Tenths))
@@ -59,9 +50,7 @@ func (r *report) geometricMeanTable(workloads []*workloadReport) *table.Table {
 		return nil
 	}
 	t := &table.Table{Title: "Geometric means", Note: "The intervals cover the noise in these workloads, and say nothing of others. A cell that fails on any workload has no mean."}
-	for _, cells := range sets {
-		t.Tags = append(t.Tags, table.Tag{Collector: cells[0].Collector})
-	}
+	t.Tags = lists.Map(sets, func(cells []*cell) table.Tag { return table.Tag{Collector: cells[0].Collector} })
 	t.Add(table.Text("collector", sets, func(cells []*cell) string { return cells[0].Collector }),
 		table.Text("heap", sets, func(cells []*cell) string { return cells[0].Heap }),
 		table.Counts("cpus", sets, func(cells []*cell) int { return cells[0].CPUs }),
@@ -70,7 +59,7 @@ func (r *report) geometricMeanTable(workloads []*workloadReport) *table.Table {
 		table.Counts("workloads", sets, func(cells []*cell) int { return len(cells) }))
 	t.Add(figures...)
 	t.Add(table.Text("fails on", sets, func(cells []*cell) string {
-		return list(mapped(analysis.Only(cells, func(c *cell) bool { return !c.Fits() }), func(c *cell) string { return c.Workload }))
+		return list(lists.Map(lists.Filter(cells, func(c *cell) bool { return !c.Fits() }), func(c *cell) string { return c.Workload }))
 	}))
 	return t
 }

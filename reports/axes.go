@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/analyze/analysis"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/render/chart"
@@ -63,22 +64,22 @@ func (a axis) without(c *cell) record.Cell {
 	case cpusKey:
 		rest.CPUs = 0
 	default:
-		rest.Vary = analysis.Only(rest.Vary, func(s record.Setting) bool { return s.Key != a.key })
+		rest.Vary = lists.Filter(rest.Vary, func(s record.Setting) bool { return s.Key != a.key })
 	}
 	return rest
 }
 
 // series names the line that a cell lies on, among those of one figure.
 func (a axis) series(c *cell) string {
-	own := record.Cell{Vary: analysis.Only(a.without(c).Vary, func(s record.Setting) bool { return !slices.Contains(c.Group.Shared, s) })}
+	own := record.Cell{Vary: lists.Filter(a.without(c).Vary, func(s record.Setting) bool { return !slices.Contains(c.Group.Shared, s) })}
 	return strings.TrimSpace(c.Collector + " " + own.Settings())
 }
 
 // lines returns the sets of cells that differ only along the axis, each in its order.
 func (a axis) lines(cells []*cell) [][]*cell {
-	cells = analysis.Only(cells, func(c *cell) bool { return a.value(c) != "" })
+	cells = lists.Filter(cells, func(c *cell) bool { return a.value(c) != "" })
 	_, place := a.layOut(cells)
-	lines := analysis.Split(cells, func(c *cell) string { return a.without(c).Key() })
+	lines := lists.GroupBy(cells, func(c *cell) string { return a.without(c).Key() })
 	for _, line := range lines {
 		slices.SortStableFunc(line, func(x, y *cell) int { return cmp.Compare(place(x), place(y)) })
 	}
@@ -91,11 +92,8 @@ func (a axis) variesIn(cells []*cell) bool {
 
 // otherAxes returns those beside the heap that vary within the workload.
 func (s *workloadReport) otherAxes() []axis {
-	axes := []axis{{cpusKey}}
-	for _, key := range s.Run.VaryKeys {
-		axes = append(axes, axis{key})
-	}
-	return analysis.Only(axes, func(a axis) bool { return a.variesIn(s.Cells) })
+	axes := append([]axis{{cpusKey}}, lists.Map(s.Run.VaryKeys, func(key string) axis { return axis{key} })...)
+	return lists.Filter(axes, func(a axis) bool { return a.variesIn(s.Cells) })
 }
 
 // heldFixed names what stays the same along an axis other than the heap.
@@ -118,11 +116,11 @@ func (a axis) layOut(cells []*cell) (x chart.Axis, place func(*cell) float64) {
 	x.Label, place = map[string]string{heapKey: "Heap", cpusKey: "CPUs"}[a.key], a.number
 	x.Label = cmp.Or(x.Label, a.key)
 	label, least, most := a.value, math.Inf(1), math.Inf(-1)
-	values := distinct(cells, a.value)
+	values := lists.Distinct(cells, a.value)
 	for _, c := range cells {
 		least, most = min(least, a.number(c)), max(most, a.number(c))
 	}
-	sized := len(analysis.Only(cells, func(c *cell) bool { return c.HeapBytes > 0 }))
+	sized := lists.Count(cells, func(c *cell) bool { return c.HeapBytes > 0 })
 	switch {
 	case math.IsNaN(least), a.key == heapKey && sized > 0 && sized < len(cells):
 		place = func(c *cell) float64 { return float64(slices.Index(values, a.value(c))) }
@@ -132,8 +130,6 @@ func (a axis) layOut(cells []*cell) (x chart.Axis, place func(*cell) float64) {
 	case least > 0 && most >= 8*least: // on a linear axis, doublings would crowd at the left
 		x.Label, x.Log = x.Label+" (log scale)", true
 	}
-	for _, c := range cells {
-		x.Ticks = append(x.Ticks, chart.Tick{Value: place(c), Label: label(c)})
-	}
+	x.Ticks = lists.Map(cells, func(c *cell) chart.Tick { return chart.Tick{Value: place(c), Label: label(c)} })
 	return x, place
 }

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/gcbench/gcbench/internal/analyze/summary"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 )
@@ -51,7 +52,7 @@ func (r *report) writeBench(w io.Writer) error {
 	config := ""
 	for _, c := range r.Cells {
 		name := fmt.Sprintf("BenchmarkGC/workload=%s/collector=%s/heap=%s", benchWord(c.Workload), benchWord(c.Collector), benchWord(c.Heap))
-		name += strings.Join(mapped(c.Vary, func(s record.Setting) string { return "/" + benchWord(s.Key) + "=" + benchWord(s.Value) }), "")
+		name += strings.Join(lists.Map(c.Vary, func(s record.Setting) string { return "/" + benchWord(s.Key) + "=" + benchWord(s.Value) }), "")
 		// benchstat gives each configuration a table of its own, so its geomean mixes neither.
 		if own := fmt.Sprintf("basis: %s\nstatus: %s\n", cmp.Or(c.Basis, "unknown"), c.Status); own != config && len(c.Forks) > 0 {
 			config = own

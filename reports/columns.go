@@ -9,6 +9,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/analyze/analysis"
 	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/render/table"
 )
@@ -45,9 +46,8 @@ func cellTable(title string, cells []*cell) *table.Table {
 		return slices.ContainsFunc(cells, func(c *cell) bool { return key(c) != key(cells[0]) })
 	}
 	heaps := table.Text("heap", cells, (*cell).HeapText)
-	for _, c := range cells {
-		t.Tags, heaps.Order = append(t.Tags, table.Tag{Workload: c.Workload, Collector: c.Collector}), append(heaps.Order, analysis.HeapSize(c))
-	}
+	heaps.Order = lists.Map(cells, analysis.HeapSize)
+	t.Tags = lists.Map(cells, func(c *cell) table.Tag { return table.Tag{Workload: c.Workload, Collector: c.Collector} })
 	t.Add(table.Text("collector", cells, seriesOf), heaps)
 	if varies(func(c *cell) string { return strconv.Itoa(c.CPUs) }) {
 		t.Add(table.Counts("cpus", cells, func(c *cell) int { return c.CPUs }))
@@ -118,7 +118,12 @@ func nameOf(c *cell) string {
 	return c.Series + " at " + c.Heap
 }
 
-// modelErrorColumn is empty unless some of the cells are modelled.
-func modelErrorColumn(cells []*cell) table.Column {
-	return table.Text("model's error in GC CPU", cells, (*cell).ModelError)
+// costTable has the cells' forks, their chief costs, the further metrics, and the error of any that are modelled.
+func costTable(title string, cells []*cell, further ...record.Metric) *table.Table {
+	t := cellTable(title, cells)
+	t.Add(forksColumn(cells))
+	t.Add(metricColumns(cells, record.Wall, record.ProcessCPU, record.GCCPU, record.GCShare, record.GCCycles)...)
+	t.Add(metricColumns(cells, further...)...)
+	t.Add(table.Text("model's error in GC CPU", cells, (*cell).ModelError))
+	return t
 }

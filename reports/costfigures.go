@@ -7,6 +7,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/analyze/analysis"
 	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/render/chart"
@@ -38,13 +39,8 @@ func (s *workloadReport) frontierFigure(g *analysis.Group, title string) *chart.
 		}
 		panel.Curves = append(panel.Curves, edge)
 		for i, cells := range curves {
-			curve := chart.Curve{Style: f.Legend[i].Style, Stroke: chart.Scatter}
-			for _, c := range cells {
-				if slices.Contains(frontier.Cells, c) {
-					curve.Points = append(curve.Points, point(c))
-				}
-			}
-			panel.Curves = append(panel.Curves, curve)
+			cells = lists.Filter(cells, func(c *cell) bool { return slices.Contains(frontier.Cells, c) })
+			panel.Curves = append(panel.Curves, chart.Curve{Style: f.Legend[i].Style, Stroke: chart.Scatter, Points: lists.Map(cells, point)})
 		}
 		inUnit(&panel, record.Seconds)
 		f.Panels = append(f.Panels, panel)
@@ -87,10 +83,7 @@ func (s *workloadReport) stackFigure(g *analysis.Group, title string) *chart.Pag
 		}
 		return 0
 	}
-	largest := 0.0
-	for _, c := range cells {
-		largest = max(largest, known(c, record.ProcessCPU))
-	}
+	largest := slices.Max(lists.Map(cells, func(c *cell) float64 { return known(c, record.ProcessCPU) }))
 	suffix, scale := table.UnitFor(record.Seconds, largest)
 	bars := chart.Bars{Title: title, XLabel: "CPU in one iteration" + suffix}
 	for _, c := range cells {

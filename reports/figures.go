@@ -6,6 +6,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/analyze/analysis"
 	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/render/chart"
 	"github.com/gcbench/gcbench/internal/render/document"
@@ -144,11 +145,8 @@ func (s *workloadReport) plotAlong(a axis, title string, cells []*cell, measures
 	for _, m := range measures {
 		panel := chart.Panel{X: x, Y: chart.Axis{Label: m.label}}
 		for i, line := range lines {
-			curve := chart.Curve{Style: f.Legend[i].Style}
-			for _, c := range line {
-				curve.Points = append(curve.Points, chart.Point{X: place(c), Y: m.of(c), Failed: !c.Fits()})
-			}
-			panel.Curves = append(panel.Curves, curve)
+			points := lists.Map(line, func(c *cell) chart.Point { return chart.Point{X: place(c), Y: m.of(c), Failed: !c.Fits()} })
+			panel.Curves = append(panel.Curves, chart.Curve{Style: f.Legend[i].Style, Points: points})
 		}
 		if inUnit(&panel, m.unit) {
 			if m.unit != record.Share && m.unit != record.Cores && isSteep(panel) {
@@ -180,8 +178,8 @@ func (s *workloadReport) overheadFigure(g *analysis.Group, title string) *chart.
 // otherAxisFigures plots the costs against the CPUs and each key of vary, with all else held fixed.
 func (s *workloadReport) otherAxisFigures() (figures []*document.Figure) {
 	for _, a := range s.otherAxes() {
-		sets := analysis.Split(analysis.Only(s.Cells, func(c *cell) bool { return a.value(c) != "" }), func(c *cell) string { return s.heldFixed(a, c) })
-		sets = analysis.Only(sets, a.variesIn)
+		sets := lists.GroupBy(lists.Filter(s.Cells, func(c *cell) bool { return a.value(c) != "" }), func(c *cell) string { return s.heldFixed(a, c) })
+		sets = lists.Filter(sets, a.variesIn)
 		s.leftOut += max(0, len(sets)-maxFiguresOfKind)
 		for _, cells := range pickEvenly(sets, maxFiguresOfKind) {
 			fixed := s.Name + ", " + s.heldFixed(a, cells[0])

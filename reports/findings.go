@@ -8,6 +8,9 @@ import (
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/analyze/analysis"
+	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/analyze/summary"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/render/table"
@@ -22,13 +25,9 @@ func (s *workloadReport) findings() []string {
 	groups := s.Groups
 	if len(groups) > 2 {
 		// The sentences on each varied key cover the others.
-		fullest := groups[0]
-		for _, g := range groups {
-			if len(g.Cells) >= len(fullest.Cells) {
-				fullest = g
-			}
-		}
-		groups = []*analysis.Group{fullest}
+		groups = slices.Clone(groups)
+		slices.Reverse(groups) // of equals, the last
+		groups = []*analysis.Group{slices.MaxFunc(groups, func(a, b *analysis.Group) int { return len(a.Cells) - len(b.Cells) })}
 	}
 	var all []string
 	for _, g := range groups {
@@ -53,13 +52,9 @@ func basisLabel(c *cell) string {
 	return map[record.Basis]string{record.Measured: "Measured", record.Modelled: "Modelled"}[c.Basis]
 }
 
-func labelledAs(label string, sentences ...string) (all []string) {
-	for _, text := range sentences {
-		if text != "" {
-			all = append(all, strings.TrimPrefix(label+". "+text, ". "))
-		}
-	}
-	return all
+func labelledAs(label string, sentences ...string) []string {
+	said := lists.Filter(sentences, func(text string) bool { return text != "" })
+	return lists.Map(said, func(text string) string { return strings.TrimPrefix(label+". "+text, ". ") })
 }
 
 func (s *workloadReport) cheapest(cells []*cell) string {
@@ -70,10 +65,10 @@ func (s *workloadReport) cheapest(cells []*cell) string {
 	for _, peers := range analysis.ByHeap(cells) {
 		tied, dearer := analysis.Cheapest(peers, s.cost)
 		var verdict string
-		free := analysis.Only(peers, func(c *cell) bool { return c.Fits() && c.Get(s.cost).Value == 0 })
+		free := lists.Filter(peers, func(c *cell) bool { return c.Fits() && c.Get(s.cost).Value == 0 })
 		switch {
 		case len(free) > 0:
-			verdict = list(mapped(free, seriesOf)) + ", at 0"
+			verdict = list(lists.Map(free, seriesOf)) + ", at 0"
 		case len(tied) == 0 && slices.ContainsFunc(peers, (*cell).Fits):
 			verdict = "unavailable"
 		case len(tied) == 0:
@@ -85,7 +80,7 @@ func (s *workloadReport) cheapest(cells []*cell) string {
 				tied[0].Series, tied[1].Series, table.Change(analysis.GapBetween(tied[0], tied[1], s.cost).Change()))
 		case len(tied) > 1:
 			slices.SortFunc(tied, func(a, b *cell) int { return slices.Index(peers, a) - slices.Index(peers, b) })
-			verdict = list(mapped(tied, seriesOf)) + " cannot be told apart"
+			verdict = list(lists.Map(tied, seriesOf)) + " cannot be told apart"
 		case len(dearer) == 0:
 			verdict = "only " + tied[0].Series + " fits"
 		default:
@@ -94,7 +89,7 @@ func (s *workloadReport) cheapest(cells []*cell) string {
 		clauses = append(clauses, clause{"at " + peers[0].Heap, verdict})
 	}
 	lead := "The cheapest in " + metricTitle(s.cost)
-	if len(analysis.Split(cells, func(c *cell) string { return c.Runtime })) > 1 {
+	if len(lists.GroupBy(cells, func(c *cell) string { return c.Runtime })) > 1 {
 		lead += ", counting all that differs between their runtimes"
 	}
 	return sentence(lead, clauses)
@@ -107,7 +102,7 @@ func (s *workloadReport) onlyCollector(cells []*cell) string {
 		m = s.cost
 	}
 	var parts []string
-	heaps := analysis.ByHeap(analysis.Only(cells, func(c *cell) bool { return c.Fits() && c.Get(m).Known() }))
+	heaps := analysis.ByHeap(lists.Filter(cells, func(c *cell) bool { return c.Fits() && c.Get(m).Known() }))
 	for i, peers := range heaps {
 		if i == 0 || i == len(heaps)-1 {
 			parts = append(parts, table.Quantity(peers[0].Get(m), m.Definition().Unit)+" at "+peers[0].Heap)
@@ -177,7 +172,7 @@ func hiddenCPU(cells []*cell) string {
 	var clauses []clause
 	for _, curve := range analysis.Curves(cells) {
 		least, most, bound := math.Inf(1), math.Inf(-1), false
-		for _, c := range analysis.Only(curve, (*cell).Fits) {
+		for _, c := range lists.Filter(curve, (*cell).Fits) {
 			if share, atLeast := analysis.ShareOutsidePauses(c); share.Known() {
 				least, most, bound = min(least, share.Value), max(most, share.Value), bound || atLeast
 			}
@@ -202,10 +197,10 @@ func (s *workloadReport) effectOf(a axis, cells []*cell) string {
 	if a.key == cpusKey && analysis.Has(cells, record.Wall) {
 		m = record.Wall
 	}
-	lines := a.lines(analysis.Only(cells, func(c *cell) bool { return c.Fits() && c.Get(m).Value > 0 }))
-	lines = analysis.Only(lines, func(line []*cell) bool { return len(line) > 1 })
+	lines := a.lines(lists.Filter(cells, func(c *cell) bool { return c.Fits() && c.Get(m).Value > 0 }))
+	lines = lists.Filter(lines, func(line []*cell) bool { return len(line) > 1 })
 	var clauses []clause
-	for _, own := range analysis.Split(lines, func(line []*cell) string { return a.series(line[0]) }) {
+	for _, own := range lists.GroupBy(lines, func(line []*cell) string { return a.series(line[0]) }) {
 		slices.Reverse(own) // of equals, the last, as in the sentences above
 		line := slices.MaxFunc(own, func(x, y []*cell) int { return cmp.Compare(analysis.HeapSize(x[0]), analysis.HeapSize(y[0])) })
 		from, to := line[0], line[len(line)-1]
@@ -217,3 +212,46 @@ func (s *workloadReport) effectOf(a axis, cells []*cell) string {
 	}
 	return sentence(fmt.Sprintf("The effect of %s on %s", a.key, metricTitle(m)), clauses)
 }
+
+// whatNotToTrust says what not to trust.
+func (s *workloadReport) whatNotToTrust() string {
+	const wide = 0.1 // twice the change that the gate looks for
+	var parts []string
+	errors := lists.Map(s.Cells, func(c *cell) float64 { return c.Get(record.ModelGCError).Value })
+	if largest := slices.MaxFunc(errors, cmp.Compare); largest > 0 {
+		parts = append(parts, fmt.Sprintf("small gaps between modelled cells, whose GC CPU has a median error of up to %s", units.Percent(largest)))
+	} else if slices.ContainsFunc(s.Cells, (*cell).Modelled) {
+		parts = append(parts, "the seconds of modelled cells, whose error is unknown")
+	}
+	count := func(reason string, has func(*cell) bool) {
+		if cells := lists.Filter(s.Cells, has); len(cells) == 1 {
+			parts = append(parts, fmt.Sprintf("%s, %s", nameOf(cells[0]), reason))
+		} else if len(cells) > 1 {
+			parts = append(parts, fmt.Sprintf("%d of %d cells, %s", len(cells), len(s.Cells), reason))
+		}
+	}
+	count(fmt.Sprintf("where the interval of %s is wider than ±%s", metricTitle(s.cost), units.Percent(wide)), func(c *cell) bool {
+		return halfWidth(c.Get(s.cost)) > wide
+	})
+	if m := s.Run.Manifest; m != nil && m.Sweep.Precision > 0 {
+		count(fmt.Sprintf("where %s missed the precision of ±%s", metricTitle(s.cost), units.PrecisePercent(m.Sweep.Precision)), func(c *cell) bool {
+			return !c.Modelled() && halfWidth(c.Get(s.cost)) > m.Sweep.Precision
+		})
+	}
+	count("where a fork was measured outside a steady state", func(c *cell) bool {
+		return slices.ContainsFunc(s.warmups[c], func(w analysis.Warmup) bool { return w.Unsettled })
+	})
+	warned := lists.Map(summary.Concerns(summaries(s.Cells)), func(c *summary.Concern) string {
+		return fmt.Sprintf("%s (%s)", c.Code, units.Count(len(c.Cells), "cell"))
+	})
+	if len(warned) > 0 {
+		parts = append(parts, "what is listed under Warnings as "+list(warned))
+	}
+	if len(parts) == 0 {
+		return "What not to trust: no cell carries a warning, but one run cannot show how the host drifts from day to day."
+	}
+	return "What not to trust: " + strings.Join(parts, "; ") + "."
+}
+
+// halfWidth is that of an interval, as a fraction of its value.
+func halfWidth(i stats.Interval) float64 { return (i.Hi - i.Value) / i.Value }

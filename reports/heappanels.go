@@ -10,6 +10,7 @@ import (
 	"github.com/gcbench/gcbench/internal/analyze/analysis"
 	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/analyze/summary"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/render/chart"
@@ -39,7 +40,7 @@ func (s *workloadReport) drawHeapPanels(g *analysis.Group, title string, h heapP
 			}
 			style := f.Legend[slices.IndexFunc(series, func(cells []*cell) bool { return cells[0].Series == c.Series })].Style
 			for _, points := range h.curves(c) {
-				points = analysis.Only(points, func(p chart.Point) bool { return p.Y.Known() })
+				points = lists.Filter(points, func(p chart.Point) bool { return p.Y.Known() })
 				panel.Curves = append(panel.Curves, chart.Curve{Style: style, Stroke: h.stroke, Points: points})
 			}
 		}
@@ -107,10 +108,8 @@ func (s *workloadReport) iterationFigure(g *analysis.Group, title string) *chart
 		for _, fork := range pickEvenly(c.Forks, maxForks) {
 			var points []chart.Point
 			for block := range slices.Chunk(fork.Iterations, 1+(len(fork.Iterations)-1)/maxPoints) {
-				var indexes, costs []float64
-				for i := range block {
-					indexes, costs = append(indexes, float64(block[i].Index)), append(costs, block[i].Values.Get(s.cost))
-				}
+				indexes := lists.Map(block, func(it record.Iteration) float64 { return float64(it.Index) })
+				costs := lists.Map(block, func(it record.Iteration) float64 { return it.Values.Get(s.cost) })
 				points = append(points, chart.Point{X: stat.Mean(indexes, nil), Y: stats.Point(stat.Mean(costs, nil))})
 			}
 			curves = append(curves, points)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/analyze/analysis"
 	"github.com/gcbench/gcbench/internal/analyze/summary"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/warning"
 	"github.com/gcbench/gcbench/internal/record"
@@ -57,7 +58,7 @@ func (r *report) method() string {
 	if analysis.Has(r.Cells, record.ProcessCPU) && analysis.Has(r.Cells, record.GCCPU) {
 		say("Lower-bound overhead follows Cai et al. (2022); where there are several forks, its baseline was chosen on half of them and estimated on the rest.")
 	}
-	if failed := analysis.Only(r.Cells, func(c *cell) bool { return !c.Fits() }); len(failed) > 0 {
+	if failed := lists.Filter(r.Cells, func(c *cell) bool { return !c.Fits() }); len(failed) > 0 {
 		say("In %d of the %d configurations a fork failed or passed its heap; those are marked, and left out of overheads, ratios and rankings.", len(failed), len(r.Cells))
 	}
 	return strings.Join(sentences, " ")
@@ -80,12 +81,7 @@ func repetitions(cells []*cell) string {
 	for _, c := range cells {
 		forks = append(forks, len(c.Forks)+len(c.Failed))
 		for _, fork := range c.Forks {
-			warmup := 0
-			for i := range fork.Iterations {
-				if fork.Iterations[i].Warmup {
-					warmup++
-				}
-			}
+			warmup := lists.Count(fork.Iterations, func(it record.Iteration) bool { return it.Warmup })
 			measured, warmups = append(measured, len(fork.Iterations)-warmup), append(warmups, warmup)
 		}
 	}
@@ -101,7 +97,7 @@ func repetitions(cells []*cell) string {
 
 // collectorList names the cells' collectors, with the versions of the real ones, and their workloads.
 func (r *report) collectorList(cells []*cell) string {
-	collectors := distinct(cells, func(c *cell) string { return c.Collector })
+	collectors := lists.Distinct(cells, func(c *cell) string { return c.Collector })
 	if m := r.Run.Manifest; m != nil && !cells[0].Modelled() {
 		for i, name := range collectors {
 			if versions := runtimesOf(m, name); len(versions) > 0 {
@@ -109,7 +105,7 @@ func (r *report) collectorList(cells []*cell) string {
 			}
 		}
 	}
-	return list(collectors) + " running " + list(distinct(cells, func(c *cell) string { return c.Workload }))
+	return list(collectors) + " running " + list(lists.Distinct(cells, func(c *cell) string { return c.Workload }))
 }
 
 func (r *report) hosts() string {
@@ -117,13 +113,13 @@ func (r *report) hosts() string {
 	if m == nil {
 		return ""
 	}
-	parts := analysis.Only(m.Parts, func(p record.Part) bool { return len(p.Measured) > 0 })
-	kinds := analysis.Split(parts, func(p record.Part) string { return p.Host.String() })
+	parts := lists.Filter(m.Parts, func(p record.Part) bool { return len(p.Measured) > 0 })
+	kinds := lists.GroupBy(parts, func(p record.Part) string { return p.Host.String() })
 	if len(kinds) < 2 {
 		return ", on " + m.Host.String()
 	}
-	return ", on " + list(mapped(kinds, func(same []record.Part) string {
-		return fmt.Sprintf("%s (for %s)", same[0].Host, list(mapped(same, func(p record.Part) string { return list(p.Measured) })))
+	return ", on " + list(lists.Map(kinds, func(same []record.Part) string {
+		return fmt.Sprintf("%s (for %s)", same[0].Host, list(lists.Map(same, func(p record.Part) string { return list(p.Measured) })))
 	}))
 }
 
@@ -137,4 +133,39 @@ func (r *report) methodSection() *document.Section {
 	}
 	section.Items = append(section.Items, "Where an interval is uneven, ± is its wider side; summary.csv has both limits.")
 	return section
+}
+
+// runtimesOf lists the versions that a collector ran on. The user's own programs bring theirs with them.
+func runtimesOf(m *record.Manifest, collector string) []string {
+	cells := lists.Filter(m.Cells, func(c record.PlannedCell) bool { return c.Collector == collector })
+	versions := lists.Map(cells, func(c record.PlannedCell) string { return c.Runtime })
+	if i := slices.IndexFunc(m.Collectors, func(c record.Collector) bool { return c.Name == collector }); i >= 0 {
+		versions = slices.Insert(versions, 0, m.Collectors[i].Runtime)
+	}
+	return lists.Distinct(versions, strings.TrimSpace)
+}
+
+// programSentences say, for the method, how heaps and work were sized, and what the sides were.
+func programSentences(m *record.Manifest) (sentences []string) {
+	say := func(when func(record.PlannedCell) bool, sentence string) {
+		if slices.ContainsFunc(m.Cells, when) {
+			sentences = append(sentences, sentence)
+		}
+	}
+	if m.Sweep.HeapBasis == "minheap" {
+		say(func(c record.PlannedCell) bool { return c.BasisBytes > 0 }, "Heaps written as multiples are of the workload's minimum heap.")
+	} else {
+		say(func(c record.PlannedCell) bool { return c.BasisBytes > 0 && c.Build == "" }, "Heaps written as multiples are of the workload's nominal live size.")
+		say(func(c record.PlannedCell) bool { return c.BasisBytes > 0 && c.Build != "" }, "A real program's multiples are of its peak live size, as stated or as one pilot run found it.")
+	}
+	benchmarks := lists.Filter(m.Cells, func(c record.PlannedCell) bool { return c.Operations > 0 })
+	counts := lists.Distinct(benchmarks, func(c record.PlannedCell) string { return fmt.Sprintf("%d for %s", c.Operations, c.Workload) })
+	if len(counts) > 0 {
+		sentences = append(sentences, "A benchmark's iteration is what its timer covers, with b.N fixed at "+list(counts)+".")
+	}
+	if m.Against != nil {
+		base, now := m.Against.Sides()
+		sentences = append(sentences, fmt.Sprintf("We ran %s back to back with %s in each round.", now, base))
+	}
+	return sentences
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/gcbench/gcbench/internal/analyze/summary"
 	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/suggest"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
@@ -32,18 +33,18 @@ type report struct {
 	Run *record.Run
 	*analysis.Study
 
-	// baseline is the collector that ratios are to, or "" for the first of each basis.
-	baseline string
 	// collectors gives each its colour, by its place.
-	collectors []string
+	collectors                []string
+	cpuOverhead, wallOverhead map[*cell]analysis.Quotient
+	ratios                    map[record.Metric]map[*cell]analysis.Quotient
 }
 
-// newReport summarises a run.
-func newReport(run *record.Run) *report {
-	r := &report{Run: run, Study: analysis.Of(run)}
+// newReport summarises a run. The baseline is the collector that ratios are to, or "" for the first of each basis.
+func newReport(run *record.Run, baseline string) (*report, error) {
+	r := &report{Run: run, Study: analysis.Of(run), ratios: map[record.Metric]map[*cell]analysis.Quotient{}}
 	// The manifest has every shard's collectors, so that their colours agree.
 	if m := run.Manifest; m != nil {
-		r.collectors = distinct(m.Collectors, func(c record.Collector) string { return c.Name })
+		r.collectors = lists.Distinct(m.Collectors, func(c record.Collector) string { return c.Name })
 	}
 	// A report needs every cell's estimates, so they are worked out side by side.
 	var estimating sync.WaitGroup
@@ -54,20 +55,19 @@ func newReport(run *record.Run) *report {
 		estimating.Go(func() { c.Get(record.Wall) })
 	}
 	estimating.Wait()
-	return r
+	if baseline != "" && !slices.ContainsFunc(r.collectors, func(name string) bool { return strings.EqualFold(name, baseline) }) {
+		return nil, fault.Inputf("--baseline: %s", suggest.Unknown("collector", baseline, r.collectors))
+	}
+	r.cpuOverhead = analysis.Overheads(r.Groups, record.ProcessCPU, record.GCCPU)
+	r.wallOverhead = analysis.Overheads(r.Groups, record.Wall, record.PauseTotal)
+	for _, m := range ratioMetrics {
+		r.ratios[m] = analysis.Ratios(r.Groups, baseline, r.collectors, m)
+	}
+	return r, nil
 }
 
 func summaries(cells []*cell) []*summary.Cell {
-	return mapped(cells, func(c *cell) *summary.Cell { return c.Cell })
-}
-
-// setBaseline names the collector that ratios are to.
-func (r *report) setBaseline(collector string) error {
-	if !slices.ContainsFunc(r.collectors, func(name string) bool { return strings.EqualFold(name, collector) }) {
-		return fault.Inputf("--baseline: %s", suggest.Unknown("collector", collector, r.collectors))
-	}
-	r.baseline = collector
-	return nil
+	return lists.Map(cells, func(c *cell) *summary.Cell { return c.Cell })
 }
 
 // writeFiles writes every report into dir. It leaves iterations.csv alone if that is what the run was read from.
@@ -98,19 +98,15 @@ func (r *report) outline() *document.Section {
 		root.Title += ": " + m.Sweep.Name
 	}
 	root.Paragraphs = []string{fmt.Sprintf("%s in %s. %s", units.Count(len(r.Run.Forks), "fork"), units.Count(len(r.Cells), "cell"), strings.Join(r.caveats(), " "))}
-	for _, note := range r.notes() {
-		root.Alerts = append(root.Alerts, note+".")
-	}
+	root.Alerts = withStops(r.notes())
 	findings := &document.Section{Title: "Findings"}
-	var workloads []*workloadReport
 	var details []*document.Section
 	for _, w := range r.Workloads {
 		s, tag := r.newWorkloadReport(w), table.Tag{Workload: w.Name}
-		workloads = append(workloads, s)
 		findings.Sections = append(findings.Sections, &document.Section{Title: w.Name, Tag: tag, Items: s.findings()})
 		details = append(details, s.section())
 	}
-	across := &document.Section{Title: "Across workloads", Tables: r.runTables(workloads)}
+	across := &document.Section{Title: "Across workloads", Tables: r.runTables()}
 	for _, s := range slices.Concat([]*document.Section{r.gateSection(), findings, across}, details, []*document.Section{r.timelines(), r.warningSection(), r.methodSection()}) {
 		if len(s.Sections)+len(s.Tables)+len(s.Figures)+len(s.Paragraphs)+len(s.Alerts) > 0 {
 			root.Sections = append(root.Sections, s)
@@ -123,25 +119,14 @@ func (r *report) outline() *document.Section {
 type workloadReport struct {
 	*report
 	*analysis.Workload
-	// Cells are the workload's.
-	Cells                     []*cell
-	cost                      record.Metric
-	cpuOverhead, wallOverhead map[*cell]analysis.Quotient
-	ratios                    map[record.Metric]map[*cell]analysis.Quotient
-	warmups                   map[*cell][]analysis.Warmup
+	cost    record.Metric
+	warmups map[*cell][]analysis.Warmup
 	// leftOut counts the plots that were not drawn.
 	leftOut int
 }
 
 func (r *report) newWorkloadReport(w *analysis.Workload) *workloadReport {
-	s := &workloadReport{
-		report: r, Workload: w, Cells: w.Cells, cost: analysis.CostMetric(w.Cells),
-		cpuOverhead: w.Overheads(record.ProcessCPU, record.GCCPU), wallOverhead: w.Overheads(record.Wall, record.PauseTotal),
-		ratios: map[record.Metric]map[*cell]analysis.Quotient{}, warmups: map[*cell][]analysis.Warmup{},
-	}
-	for _, m := range ratioMetrics {
-		s.ratios[m] = w.Ratios(r.baseline, r.collectors, m)
-	}
+	s := &workloadReport{report: r, Workload: w, cost: analysis.CostMetric(w.Cells), warmups: map[*cell][]analysis.Warmup{}}
 	for _, c := range w.Cells {
 		s.warmups[c] = analysis.Warmups(c, s.cost)
 	}

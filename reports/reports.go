@@ -58,11 +58,9 @@ func Write(run *results.Run, dir string, options ...WriteOption) error {
 	if err != nil {
 		return err
 	}
-	r := newReport(&records)
-	if s.baseline != "" {
-		if err := r.setBaseline(s.baseline); err != nil {
-			return err
-		}
+	r, err := newReport(&records, s.baseline)
+	if err != nil {
+		return err
 	}
 	// The files come first: whatever read the output may have gone with the Ctrl-C.
 	filesErr := r.writeFiles(dir)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/analyze/analysis"
 	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/render/document"
 	"github.com/gcbench/gcbench/internal/render/table"
@@ -42,13 +43,25 @@ func (s *workloadReport) tables() (tables []*document.Table) {
 }
 
 func (s *workloadReport) costTable() *table.Table {
-	t := cellTable("Cost", s.Cells)
-	t.Add(forksColumn(s.Cells))
-	t.Add(metricColumns(s.Cells, append(slices.Clip(terminalMetrics), record.GCCores, record.ProcessCores)...)...)
-	t.Add(modelErrorColumn(s.Cells))
+	t := costTable("Cost", s.Cells, record.GCCores, record.ProcessCores)
 	t.Add(table.Numbers("idle cores", s.Cells, analysis.IdleCores))
 	t.Note = "For one iteration, ± the 95% interval over forks. Idle cores are those that the cell was given and did not use."
 	return t
+}
+
+// operationTable has a Go benchmark's figures as go test gives them. It is nil for any other workload.
+func (s *workloadReport) operationTable() *table.Table {
+	return figureTable("For one operation", s.Cells, func(cells []*cell) (columns []table.Column) {
+		for _, m := range []record.Metric{record.Wall, record.ProcessCPU, record.GCCPU, record.AllocBytes, record.AllocObjects} {
+			columns = append(columns, table.Numbers(metricTitle(m), cells, func(c *cell) stats.Interval {
+				if c.BenchmarkN() == 0 {
+					return stats.Unknown()
+				}
+				return c.Get(m).Times(1 / c.BenchmarkN())
+			}).In(m.Definition().Unit))
+		}
+		return columns
+	}, "An iteration's figures over its b.N.")
 }
 
 func (s *workloadReport) overheadTable() *table.Table {
@@ -110,13 +123,9 @@ func (s *workloadReport) latencyTable() *table.Table {
 }
 
 // frontiers returns one for each basis that has cells to trade off.
-func frontiers(g *analysis.Group) (all []analysis.Frontier) {
-	for _, cells := range analysis.ByBasis(g.Cells) {
-		if f := analysis.FrontierOf(cells); len(f.Cells) > 1 {
-			all = append(all, f)
-		}
-	}
-	return all
+func frontiers(g *analysis.Group) []analysis.Frontier {
+	all := lists.Map(analysis.ByBasis(g.Cells), analysis.FrontierOf)
+	return lists.Filter(all, func(f analysis.Frontier) bool { return len(f.Cells) > 1 })
 }
 
 func (s *workloadReport) memoryTable() *table.Table {
@@ -183,11 +192,8 @@ func (s *workloadReport) steadinessTable() *table.Table {
 	return figureTable("Warm-up and variance", s.Cells, func(cells []*cell) []table.Column {
 		return []table.Column{
 			table.Text("warm-up classes", cells, func(c *cell) string {
-				var counts []string
-				for _, same := range analysis.Split(s.warmups[c], func(w analysis.Warmup) stats.WarmupClass { return w.Class }) {
-					counts = append(counts, fmt.Sprintf("%d %s", len(same), same[0].Class))
-				}
-				return strings.Join(counts, ", ")
+				classes := lists.GroupBy(s.warmups[c], func(w analysis.Warmup) stats.WarmupClass { return w.Class })
+				return strings.Join(lists.Map(classes, func(same []analysis.Warmup) string { return fmt.Sprintf("%d %s", len(same), same[0].Class) }), ", ")
 			}),
 			table.Numbers("between iterations", cells, func(c *cell) stats.Interval { return stats.Point(variances[c].Iteration) }).In(record.Share).As(table.Tenths),
 			table.Numbers("between forks", cells, func(c *cell) stats.Interval { return stats.Point(variances[c].Fork) }).In(record.Share).As(table.Tenths),
@@ -198,17 +204,11 @@ func (s *workloadReport) steadinessTable() *table.Table {
 }
 
 func (s *workloadReport) warmupTable() *table.Table {
-	var forks []analysis.Warmup
-	var cells []*cell
-	for _, c := range s.Cells {
-		for _, w := range s.warmups[c] {
-			forks, cells = append(forks, w), append(cells, c)
-		}
-	}
+	forks := slices.Concat(lists.Map(s.Cells, func(c *cell) []analysis.Warmup { return s.warmups[c] })...)
 	if len(forks) == 0 {
 		return nil
 	}
-	t := cellTable("Warm-up of each fork", cells)
+	t := cellTable("Warm-up of each fork", lists.Map(forks, func(w analysis.Warmup) *cell { return w.Cell }))
 	t.Add(table.Counts("fork", forks, func(w analysis.Warmup) int { return w.Fork.Fork }),
 		table.Text("class", forks, func(w analysis.Warmup) string { return string(w.Class) }),
 		table.Numbers("steady from iteration", forks, func(w analysis.Warmup) stats.Interval {

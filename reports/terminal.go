@@ -6,27 +6,21 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/analyze/summary"
 	"github.com/gcbench/gcbench/internal/base/escape"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/render/table"
 	"github.com/gcbench/gcbench/reports/internal/barriers"
 )
 
-var terminalMetrics = []record.Metric{record.Wall, record.ProcessCPU, record.GCCPU, record.GCShare, record.GCCycles}
-
 // writeTable writes the short table for a terminal.
 func (r *report) writeTable(w io.Writer) error {
 	var out strings.Builder
-	for _, workload := range r.Workloads {
-		for _, g := range workload.Groups {
-			t := cellTable("", g.Cells)
-			t.Add(forksColumn(g.Cells))
-			t.Add(metricColumns(g.Cells, terminalMetrics...)...)
-			t.Add(modelErrorColumn(g.Cells))
-			fmt.Fprintf(&out, "%s\n%s\n", escape.Terminal(g.Title()), t.Terminal())
-		}
+	for _, g := range r.Groups {
+		fmt.Fprintf(&out, "%s\n%s\n", escape.Terminal(g.Title()), costTable("", g.Cells).Terminal())
 	}
 	for _, t := range []*table.Table{iterationTable(r.Run), barriers.Table(r.Run, summaries(r.Cells))} {
 		if t != nil {
@@ -69,7 +63,7 @@ func (r *report) caveats() []string {
 }
 
 func (r *report) sourceCaveats() []string {
-	return distinct(r.Cells, func(c *cell) string { return sourceCaveats[c.GCCPUSource] })
+	return lists.Distinct(r.Cells, func(c *cell) string { return sourceCaveats[c.GCCPUSource] })
 }
 
 // sourceCaveats is keyed by gc_cpu_source.
@@ -81,4 +75,32 @@ var sourceCaveats = map[string]string{
 	"gctrace":          "A Go program's GC CPU is an estimate: the sum in its gctrace, less the time that its threads waited for a CPU.",
 	"unavailable":      "Where GC CPU is missing, the program gave no way to measure it.",
 	"jvm_total_gc_cpu": "The JVM's GC CPU is its own measurement, from getTotalGcCpuTime.",
+}
+
+// maxIterationsShown is about a screen.
+const maxIterationsShown = 50
+
+// iterationTable returns each iteration of a run that is one short fork, or
+// else nil. Such a run has no intervals, so its iterations are all that shows its spread.
+func iterationTable(run *record.Run) *table.Table {
+	if len(run.Forks) != 1 || len(run.Forks[0].Iterations) > maxIterationsShown {
+		return nil
+	}
+	rows := run.Forks[0].Iterations
+	figure := func(title string, m record.Metric) table.Column {
+		return table.Numbers(title, rows, func(it record.Iteration) stats.Interval { return stats.Point(it.Values.Get(m)) }).In(m.Definition().Unit)
+	}
+	t := &table.Table{Title: "Each iteration"}
+	t.Add(figure("GC cores", record.GCCores), figure("process cores", record.ProcessCores), figure("GC share", record.GCShare))
+	if t.Rows() == 0 {
+		return nil
+	}
+	t.Columns = append([]table.Column{table.Counts("iteration", rows, func(it record.Iteration) int { return it.Index })}, t.Columns...)
+	t.Add(table.Text("phase", rows, func(it record.Iteration) string {
+		if it.Warmup {
+			return "warm-up"
+		}
+		return "measured"
+	}))
+	return t
 }

@@ -87,12 +87,8 @@ func Compare(base, run *results.Run, options ...CompareOption) (*Verdict, error)
 	}
 	v := &Verdict{Outcome: Outcome(result.Verdict()), Warnings: result.Warnings, result: result}
 	for _, c := range slices.Concat(result.Cells, result.Curves) {
-		vary := map[string]string{}
-		for _, s := range c.Vary {
-			vary[s.Key] = s.Value
-		}
 		v.Changes = append(v.Changes, Change{
-			Workload: c.Workload, Collector: c.Collector, Heap: c.Heap, CPUs: c.CPUs, Vary: vary, Basis: string(c.Basis),
+			Workload: c.Workload, Collector: c.Collector, Heap: c.Heap, CPUs: c.CPUs, Vary: c.VaryMap(), Basis: string(c.Basis),
 			Metric: c.Metric, Outcome: Outcome(c.Verdict), Relative: results.Estimate(c.Relative), Note: c.Note,
 		})
 	}

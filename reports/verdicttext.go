@@ -10,6 +10,7 @@ import (
 	"github.com/gcbench/gcbench/internal/analyze/compare"
 	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/base/escape"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/render/document"
@@ -18,10 +19,7 @@ import (
 
 // headline gives the verdict, and the count of each.
 func headline(r *compare.Result) string {
-	var counts []string
-	for _, v := range compare.Verdicts {
-		counts = append(counts, fmt.Sprintf("%d %s", r.Count(v), v))
-	}
+	counts := lists.Map(compare.Verdicts, func(v compare.Verdict) string { return fmt.Sprintf("%d %s", r.Count(v), v) })
 	return fmt.Sprintf("Verdict: %s (%s).", r.Verdict(), strings.Join(counts, ", "))
 }
 
@@ -32,15 +30,12 @@ func comparisonNotes(r *compare.Result) []string {
 		base = fmt.Sprintf("%d runs, from %s to %s", len(r.BaseSources), r.BaseSources[0], base)
 	}
 	lines := []string{fmt.Sprintf("Compared %s with %s, on %s, at a threshold of %s.",
-		r.NewSource, base, r.MetricNames(" and "), units.PrecisePercent(r.Threshold))}
+		r.NewSource, base, list(compare.Columns(r.Metrics)), units.PrecisePercent(r.Threshold))}
 	measured := false
 	for _, m := range r.Metrics {
-		var sizes []float64
-		for _, c := range r.Cells {
-			if c.Metric == m.String() && c.Basis != record.Modelled && !math.IsNaN(c.Detectable) && !math.IsInf(c.Detectable, 0) {
-				sizes = append(sizes, c.Detectable)
-			}
-		}
+		measuredCells := lists.Filter(r.Cells, func(c *compare.Change) bool { return c.Metric == m.String() && c.Basis != record.Modelled })
+		sizes := lists.Map(measuredCells, func(c *compare.Change) float64 { return c.Detectable })
+		sizes = slices.DeleteFunc(sizes, func(size float64) bool { return math.IsNaN(size) || math.IsInf(size, 0) })
 		if len(sizes) == 0 {
 			continue
 		}
@@ -152,9 +147,7 @@ func (r *report) gateSection() *document.Section {
 	}
 	section.Paragraphs = []string{headline(result)}
 	section.Items = append(comparisonNotes(result), changesLegend)
-	for _, warning := range result.Warnings {
-		section.Alerts = append(section.Alerts, warning+".")
-	}
+	section.Alerts = withStops(result.Warnings)
 	for _, t := range changeTables(result) {
 		section.Tables = append(section.Tables, &document.Table{Table: t, Stem: document.Stem("against " + t.Title)})
 	}

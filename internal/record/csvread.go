@@ -150,10 +150,7 @@ func (r *iterationsReader) readRow() {
 		return
 	}
 	fork := r.forkOfRow()
-	status := Status(r.choice("status", string(OK), string(OverLimit), string(OOM), string(Timeout), string(Crashed)))
-	if slices.Index(Statuses, status) > slices.Index(Statuses, fork.Status) {
-		fork.Status = status
-	}
+	fork.Status = fork.Status.Worse(Status(r.choice("status", string(OK), string(OverLimit), string(OOM), string(Timeout), string(Crashed))))
 	it := Iteration{
 		Index:    int(r.count("iteration")),
 		Warmup:   r.warmup(),

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/gcbench/gcbench/internal/base/escape"
+	"github.com/gcbench/gcbench/internal/base/lists"
 )
 
 // threadsColumn is both what a cell came to and a key that vary can take. When
@@ -16,11 +17,7 @@ const threadsColumn = "threads"
 
 // CellHeader names the columns that describe a cell, in both CSV files.
 func CellHeader(varyKeys []string) []string {
-	header := []string{"workload", "collector", "heap", "cpus"}
-	for _, key := range varyKeys {
-		header = append(header, escape.CSV(key))
-	}
-	header = append(header, "heap_bytes")
+	header := slices.Concat([]string{"workload", "collector", "heap", "cpus"}, lists.Map(varyKeys, escape.CSV), []string{"heap_bytes"})
 	if !slices.Contains(varyKeys, threadsColumn) {
 		header = append(header, threadsColumn)
 	}
@@ -48,11 +45,7 @@ func CellFields(cell Resolved, gcCPUSource string, varyKeys []string) []string {
 
 // WriteIterations writes iterations.csv.
 func (r *Run) WriteIterations(w io.Writer) error {
-	metrics := Metrics()
-	header := append(CellHeader(r.VaryKeys), "fork", "iteration", "warmup", "status")
-	for _, m := range metrics {
-		header = append(header, m.String())
-	}
+	header := slices.Concat(CellHeader(r.VaryKeys), []string{"fork", "iteration", "warmup", "status"}, lists.Map(Metrics(), Metric.String))
 	if _, err := w.Write(append(appendFields(nil, append(header, "checksum", "warnings", "format_version")...), '\n')); err != nil {
 		return err
 	}
@@ -112,10 +105,7 @@ func appendFields(row []byte, fields ...string) []byte {
 
 // codesFor returns the iteration's own warnings and those of its whole fork.
 func (f *Fork) codesFor(it *Iteration) []string {
-	codes := slices.Clone(it.Warnings)
-	for _, w := range f.Warnings {
-		codes = append(codes, w.Code)
-	}
+	codes := append(lists.Map(f.Warnings, func(w Warning) string { return w.Code }), it.Warnings...)
 	slices.Sort(codes)
 	return slices.Compact(codes)
 }

@@ -6,11 +6,13 @@ package record
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/gcbench/gcbench/internal/analyze/histogram"
 	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/warning"
 )
@@ -50,6 +52,11 @@ var Statuses = []Status{OK, OverLimit, OOM, Timeout, Crashed}
 
 // Completed reports whether the fork ran all its iterations.
 func (s Status) Completed() bool { return s == OK || s == OverLimit }
+
+// Worse returns the worse of two statuses.
+func (s Status) Worse(other Status) Status {
+	return Statuses[max(0, slices.Index(Statuses, s), slices.Index(Statuses, other))]
+}
 
 // Basis says whether figures come from a real collector or from the model.
 type Basis string
@@ -96,17 +103,22 @@ func (c Cell) Varied(key string) string {
 	return ""
 }
 
+// VaryMap returns the value of each varied key.
+func (c Cell) VaryMap() map[string]string {
+	vary := map[string]string{}
+	for _, s := range c.Vary {
+		vary[s.Key] = s.Value
+	}
+	return vary
+}
+
 func (c Cell) String() string {
 	return strings.TrimSpace(fmt.Sprintf("%s %s %s cpus=%d %s", c.Workload, c.Collector, c.Heap, c.CPUs, c.Settings()))
 }
 
 // Settings writes the varied keys as key=value, with spaces between.
 func (c Cell) Settings() string {
-	var words []string
-	for _, s := range c.Vary {
-		words = append(words, s.Key+"="+s.Value)
-	}
-	return strings.Join(words, " ")
+	return strings.Join(lists.Map(c.Vary, func(s Setting) string { return s.Key + "=" + s.Value }), " ")
 }
 
 // Resolved is a cell and what its words came to.
@@ -241,4 +253,26 @@ func (r *Run) ReadFrom(path string) bool {
 	source, sourceErr := os.Stat(r.Source)
 	other, otherErr := os.Stat(path)
 	return sourceErr == nil && otherErr == nil && os.SameFile(source, other)
+}
+
+// Handle is what a results.Run is made of. Packages of this module convert a pointer to either into the other,
+// while other modules, which cannot name this type, see nothing of the records.
+type Handle struct{ run *Run }
+
+// NewHandle wraps a run, for a conversion to *results.Run.
+func NewHandle(run *Run) *Handle { return &Handle{run} }
+
+// Unwrap returns the run behind a handle.
+func Unwrap(h *Handle) *Run { return h.run }
+
+// A tuning's run is named TuningPrefix and its program, and varies StageKey, which keeps its search from its confirmation.
+const (
+	TuningPrefix = "tune "
+	StageKey     = "stage"
+)
+
+// IsTuning reports whether the run came from tune, whose forks no sweep planned.
+func (r *Run) IsTuning() bool {
+	m := r.Manifest
+	return m != nil && strings.HasPrefix(m.Sweep.Name, TuningPrefix) && slices.Contains(m.Sweep.VaryKeys, StageKey)
 }

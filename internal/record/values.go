@@ -3,7 +3,6 @@ package record
 import (
 	"bytes"
 	"encoding/json"
-	"iter"
 	"math"
 	"math/bits"
 	"slices"
@@ -56,17 +55,6 @@ func (v *Values) Set(m Metric, value float64) {
 	v.values = slices.Insert(v.values, i, value)
 }
 
-// All yields the known metrics in order.
-func (v *Values) All() iter.Seq2[Metric, float64] {
-	return func(yield func(Metric, float64) bool) {
-		for i := range definitions {
-			if m := Metric(i); v.Has(m) && !yield(m, v.Get(m)) {
-				return
-			}
-		}
-	}
-}
-
 // Derive fills in the missing ratios from their terms, and quantiles from the iteration's latencies.
 func (v *Values) Derive(latency histogram.Sparse) {
 	for i, d := range definitions {
@@ -83,12 +71,15 @@ func (v *Values) Derive(latency histogram.Sparse) {
 // MarshalJSON writes an object with a key for each known metric.
 func (v Values) MarshalJSON() ([]byte, error) {
 	out := []byte{'{'}
-	for m, value := range v.All() {
+	for m := range Metric(len(definitions)) {
+		if !v.Has(m) {
+			continue
+		}
 		if len(out) > 1 {
 			out = append(out, ',')
 		}
 		out = append(strconv.AppendQuote(out, m.String()), ':')
-		out = appendNumber(out, value)
+		out = appendNumber(out, v.Get(m))
 	}
 	return append(out, '}'), nil
 }

@@ -9,12 +9,12 @@ import (
 	"testing"
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/analyze/summary"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/measure/catalog"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/plan"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/results"
 	"github.com/gcbench/gcbench/runner"
 )
 
@@ -53,7 +53,7 @@ func plannedSide(t *testing.T, family string, paths ...string) *side {
 	t.Helper()
 	csv := "workload,collector,heap,cpus,heap_bytes,fork,iteration,wall_s,process_cpu_s,gc_cpu_s,gc_pause_cpu_s,alloc_bytes," +
 		"pause_total_s,pause_max_s,time_to_safepoint_total_s,pauses_per_request,stall_total_s\n"
-	s := &side{family: family}
+	s := &side{family: family, cells: map[cellKey]*summary.Cell{}}
 	for _, path := range paths {
 		sweep, err := runner.Load(path)
 		must(t, err)
@@ -67,7 +67,7 @@ func plannedSide(t *testing.T, family string, paths ...string) *side {
 	}
 	path := filepath.Join(t.TempDir(), "iterations.csv")
 	must(t, os.WriteFile(path, []byte(csv), 0o666))
-	run, err := results.Open(path)
+	run, err := record.Open(path)
 	must(t, err)
 	s.add(run)
 	return s

@@ -9,9 +9,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/base/escape"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/render/chart"
 	"github.com/gcbench/gcbench/internal/render/table"
 )
 
@@ -41,9 +44,6 @@ func writePage(path string, model, jvm *side) error {
 	}
 	verdicts, figures := tables(model, jvm)
 	parts := []string{verdicts.Markdown(), figures.Markdown(), escape.Markdown(origins(model, jvm)) + "\n"}
-	if err := os.MkdirAll(filepath.Join(filepath.Dir(path), "images"), 0o777); err != nil {
-		return err
-	}
 	for _, workload := range []string{"xalan", "petclinic"} {
 		image := "images/article-" + workload + ".svg"
 		if err := record.WriteFile(filepath.Join(filepath.Dir(path), image), plot(workload, model, jvm).Page().WriteSVG); err != nil {
@@ -58,24 +58,20 @@ func writePage(path string, model, jvm *side) error {
 }
 
 func tables(model, jvm *side) (verdicts, figures *table.Table) {
-	var verdictRows, figureRows [][]string
+	verdicts = textTable("No.", "Observation", "Modelled", "Measured")
+	figures = textTable("No.", "Figure", "The article", "Passes if", "Modelled", "Measured")
 	for i, o := range observations() {
 		number := strconv.Itoa(i + 1)
-		verdictRows = append(verdictRows, []string{number, o.claim, o.judge(model).String(), o.judge(jvm).String()})
+		verdicts.AddRow(number, o.claim, o.judge(model).String(), o.judge(jvm).String())
 		for _, c := range o.checks {
-			figureRows = append(figureRows, []string{number, c.label, c.article, c.rule(), c.show(model), c.show(jvm)})
+			figures.AddRow(number, c.label, c.article, c.rule(), c.show(model), c.show(jvm))
 		}
 	}
-	return textTable(verdictRows, "No.", "Observation", "Modelled", "Measured"),
-		textTable(figureRows, "No.", "Figure", "The article", "Passes if", "Modelled", "Measured")
+	return verdicts, figures
 }
 
-func textTable(rows [][]string, titles ...string) *table.Table {
-	t := &table.Table{}
-	for i, title := range titles {
-		t.Add(table.Text(title, rows, func(row []string) string { return row[i] }))
-	}
-	return t
+func textTable(titles ...string) *table.Table {
+	return &table.Table{Columns: lists.Map(titles, func(title string) table.Column { return table.Column{Title: title} })}
 }
 
 func (c check) rule() string {
@@ -121,4 +117,47 @@ func origins(model, jvm *side) string {
 
 func (s *side) largestHeaps() string {
 	return fmt.Sprintf("The largest heaps are %d MiB for xalan and %d MiB for petclinic.", s.largestHeap("xalan"), s.largestHeap("petclinic"))
+}
+
+// plot draws a workload's curves, with a panel for each measure on each side that ran.
+func plot(workload string, sides ...*side) chart.Figure {
+	collectors := []string{"serial", "parallel", "g1", "zgc"}
+	f := chart.Figure{Title: workload}
+	for i, name := range collectors {
+		f.Legend = append(f.Legend, chart.Series{Label: name, Style: chart.StyleOf(i, 0, false)})
+	}
+	for _, y := range []struct {
+		label string
+		of    measure
+		scale float64
+	}{
+		{"Allocation rate (GiB/s)", throughput, 1.0 / units.GiB},
+		{"Cores in use", processCores, 1},
+		{"GC's share of CPU (%)", gcShare, 100},
+	} {
+		for _, s := range sides {
+			if s.manifest == nil {
+				continue
+			}
+			first := s.manifest.Cells[0]
+			panel := chart.Panel{
+				Title: fmt.Sprintf("%s, %s", units.Count(first.CPUs, "core"), first.Basis),
+				X:     chart.Axis{Label: "Heap (MiB)", Log: true}, Y: chart.Axis{Label: y.label},
+			}
+			panel.X.Ticks = lists.Map(s.heaps(workload), func(heap int64) chart.Tick { return chart.Tick{Value: float64(heap), Label: fmt.Sprint(heap)} })
+			for i, name := range collectors {
+				curve := chart.Curve{Style: f.Legend[i].Style}
+				for _, heap := range s.heaps(workload) {
+					if r := s.get(y.of, workload, name, heap).alone(); r.missing == "" {
+						curve.Points = append(curve.Points, chart.Point{X: float64(heap), Y: r.Times(y.scale)})
+					} else if r.missing != unavailable {
+						curve.Points = append(curve.Points, chart.Point{X: float64(heap), Y: stats.Mean(nil), Failed: true})
+					}
+				}
+				panel.Curves = append(panel.Curves, curve)
+			}
+			f.Panels = append(f.Panels, panel)
+		}
+	}
+	return f
 }

@@ -2,25 +2,22 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"maps"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/analyze/summary"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/results"
 )
 
 // side holds the cells of the model, or those of the JVM.
 type side struct {
 	family string
-	cells  map[cellKey]cell
+	cells  map[cellKey]*summary.Cell
 	// manifest is that of the last run read, and nil if there was none.
 	manifest *record.Manifest
 }
@@ -31,48 +28,24 @@ type cellKey struct {
 	heapMiB             int64
 }
 
-type cell struct {
-	forks map[int]fork
-	// failure is the status of a fork that failed. The rest would be a biased sample.
-	failure string
-}
-
-// fork is the measured iterations of one.
-type fork []results.Row
+type fork = *record.Fork
 
 func (s *side) read(dir string) error {
-	run, err := results.Open(dir)
+	run, err := record.OpenFolder(dir)
 	if err != nil {
 		return err
 	}
-	if damage := run.Damage(); len(damage) > 0 {
-		return fmt.Errorf("%s is damaged: %s; run it again", dir, damage[0])
+	if len(run.Damage) > 0 {
+		return fmt.Errorf("%s is damaged: %s; run it again", dir, run.Damage[0])
 	}
+	s.manifest = run.Manifest
 	s.add(run)
-	text, err := os.ReadFile(filepath.Join(dir, record.ManifestFile))
-	if err != nil {
-		return err
-	}
-	s.manifest = &record.Manifest{}
-	return json.Unmarshal(text, s.manifest)
+	return nil
 }
 
-func (s *side) add(run *results.Run) {
-	if s.cells == nil {
-		s.cells = map[cellKey]cell{}
-	}
-	for row := range run.Rows() {
-		at := cellKey{row.Workload, strings.TrimPrefix(row.Collector, s.family+"/"), row.HeapBytes / units.MiB}
-		c := s.cells[at]
-		if c.forks == nil {
-			c.forks = map[int]fork{}
-		}
-		if row.Status != string(record.OK) {
-			c.failure = row.Status
-		} else if !row.Warmup {
-			c.forks[row.Fork] = append(c.forks[row.Fork], row)
-		}
-		s.cells[at] = c
+func (s *side) add(run *record.Run) {
+	for _, c := range summary.Of(run) {
+		s.cells[cellKey{c.Workload, strings.TrimPrefix(c.Collector, s.family+"/"), c.HeapBytes / units.MiB}] = c
 	}
 }
 
@@ -103,14 +76,15 @@ type figure struct {
 // get estimates a measure from one value for each fork.
 func (s *side) get(m measure, workload, collector string, heapMiB int64) figure {
 	c := s.cells[cellKey{workload, collector, heapMiB}]
-	if c.failure != "" {
-		return figure{missing: c.failure}
+	if c == nil {
+		return figure{missing: unavailable}
 	}
-	var values []float64
-	for _, index := range slices.Sorted(maps.Keys(c.forks)) {
-		values = append(values, m(c.forks[index]))
+	// Once a fork has failed, the rest would be a biased sample.
+	if c.Status != record.OK {
+		return figure{missing: string(c.Status)}
 	}
-	if len(values) == 0 || slices.ContainsFunc(values, math.IsNaN) {
+	values := lists.Map(c.Forks, m)
+	if slices.ContainsFunc(values, math.IsNaN) {
 		return figure{missing: unavailable}
 	}
 	return figure{Estimate: stats.MeanOf(values)}
@@ -142,47 +116,36 @@ func (f figure) over(under figure) result {
 // measure gives a fork's value, or NaN.
 type measure func(fork) float64
 
-func (f fork) mean(column string) float64 {
-	sum := 0.0
-	for _, row := range f {
-		value, known := row.Metric(column)
-		if !known {
-			return math.NaN()
-		}
-		sum += value
+// pooled is a fork's figure for a metric, or NaN unless every measured iteration has it.
+func pooled(f fork, m record.Metric) float64 {
+	if slices.ContainsFunc(f.Iterations, func(it record.Iteration) bool { return !it.Warmup && !it.Values.Has(m) }) {
+		return math.NaN()
 	}
-	return sum / float64(len(f))
+	return summary.ForkValue(f, m)
 }
 
-func wall(f fork) float64             { return f.mean("wall_s") }
-func processCPU(f fork) float64       { return f.mean("process_cpu_s") }
-func paused(f fork) float64           { return f.mean("pause_total_s") }
-func pausesPerRequest(f fork) float64 { return f.mean("pauses_per_request") }
+func wall(f fork) float64             { return pooled(f, record.Wall) }
+func processCPU(f fork) float64       { return pooled(f, record.ProcessCPU) }
+func paused(f fork) float64           { return pooled(f, record.PauseTotal) }
+func longestPause(f fork) float64     { return pooled(f, record.PauseMax) }
+func pausesPerRequest(f fork) float64 { return pooled(f, record.PausesPerRequest) }
 func processCores(f fork) float64     { return processCPU(f) / wall(f) }
 func otherCores(f fork) float64       { return (processCPU(f) - gcCPU(f)) / wall(f) }
 func gcShare(f fork) float64          { return gcCPU(f) / processCPU(f) }
 func gcCPUOverPauses(f fork) float64  { return gcCPU(f) / paused(f) }
-func safepointShare(f fork) float64   { return f.mean("time_to_safepoint_total_s") / wall(f) }
-func concurrentShare(f fork) float64  { return 1 - f.mean("gc_pause_cpu_s")/gcCPU(f) }
+func safepointShare(f fork) float64   { return pooled(f, record.TimeToSafepoint) / wall(f) }
+func concurrentShare(f fork) float64  { return 1 - pooled(f, record.GCPauseCPU)/gcCPU(f) }
 
 // throughput is in bytes allocated a second, which compares sweeps of different lengths.
-func throughput(f fork) float64 { return f.mean("alloc_bytes") / wall(f) }
+func throughput(f fork) float64 { return pooled(f, record.AllocBytes) / wall(f) }
 
 // stalledShare takes a thread for each CPU.
-func stalledShare(f fork) float64 { return f.mean("stall_total_s") / wall(f) / float64(f[0].CPUs) }
+func stalledShare(f fork) float64 { return pooled(f, record.StallTotal) / wall(f) / float64(f.CPUs) }
 
 // gcCPU adds the model's refinement, which a JVM runs on its GC threads.
 func gcCPU(f fork) float64 {
-	if refinement := f.mean("refine_cpu_s"); !math.IsNaN(refinement) {
-		return f.mean("gc_cpu_s") + refinement
+	if refinement := pooled(f, record.RefineCPU); !math.IsNaN(refinement) {
+		return pooled(f, record.GCCPU) + refinement
 	}
-	return f.mean("gc_cpu_s")
-}
-
-func longestPause(f fork) float64 {
-	longest := 0.0
-	for i := range f {
-		longest = max(longest, f[i:i+1].mean("pause_max_s"))
-	}
-	return longest
+	return pooled(f, record.GCCPU)
 }

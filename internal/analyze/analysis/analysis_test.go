@@ -23,7 +23,7 @@ func TestOverheadsOfCaiEtAl(t *testing.T) {
 		run.Forks = append(run.Forks, fork)
 	}
 	w := analysis.Of(run).Workloads[0]
-	overheads := w.Overheads(record.ProcessCPU, record.GCCPU)
+	overheads := analysis.Overheads(w.Groups, record.ProcessCPU, record.GCCPU)
 	for i, want := range []string{"4.3 over 103.87", "4.1 over 103.87", "110.6 over 103.87"} {
 		q := overheads[w.Cells[i]]
 		if got := fmt.Sprintf("%.1f over %.2f", 100*q.Excess().Value, q.Under.Value); got != want {
@@ -39,7 +39,7 @@ func TestBaselineIsUnbiasedAndItsIntervalsCover(t *testing.T) {
 	mean, covered := 0.0, 0
 	for seed := range uint64(runs) {
 		w := analysis.Of(sweep.Run(seed)).Workloads[0]
-		q := w.Overheads(record.ProcessCPU, record.GCCPU)[w.Cells[0]]
+		q := analysis.Overheads(w.Groups, record.ProcessCPU, record.GCCPU)[w.Cells[0]]
 		mean += q.Under.Value / runs
 		if q.Excess().Lo <= 0.25 && 0.25 <= q.Excess().Hi {
 			covered++
@@ -58,7 +58,7 @@ func TestBaselinesKeepToOneRuntimeAndToCellsThatFit(t *testing.T) {
 	run := sweep.Run(1)
 	synthetic.Fail(run, record.OverLimit, func(f *record.Fork) bool { return f.Collector == "jvm/zgc" })
 	w := analysis.Of(run).Workloads[0]
-	overheads := w.Overheads(record.ProcessCPU, record.GCCPU)
+	overheads := analysis.Overheads(w.Groups, record.ProcessCPU, record.GCCPU)
 	for _, c := range w.Cells {
 		if q, found := overheads[c]; found != c.Fits() || found && q.Baseline.Collector != c.Collector {
 			t.Errorf("%s has the baseline %v", c, q.Baseline)
@@ -75,7 +75,7 @@ func TestGeometricMeanNeedsEveryWorkload(t *testing.T) {
 	synthetic.Fail(run, record.OOM, func(f *record.Fork) bool { return f.Workload == "b" && f.Collector == "jvm/zgc" && f.Heap == "16MiB" })
 	study, ratios := analysis.Of(run), map[*analysis.Cell]analysis.Quotient{}
 	for _, w := range study.Workloads {
-		for c, q := range w.Ratios("", nil, record.ProcessCPU) {
+		for c, q := range analysis.Ratios(w.Groups, "", nil, record.ProcessCPU) {
 			if q.Baseline.Collector == "jvm/g1" {
 				ratios[c] = q
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -32,7 +33,7 @@ func FrontierOf(cells []*Cell) Frontier {
 		}
 	}
 	cpu := func(c *Cell) float64 { return c.Get(record.ProcessCPU).Value }
-	f.Cells = Only(f.Cells, func(c *Cell) bool { return f.Memory(c).Value > 0 })
+	f.Cells = lists.Filter(f.Cells, func(c *Cell) bool { return f.Memory(c).Value > 0 })
 	slices.SortStableFunc(f.Cells, func(a, b *Cell) int {
 		return cmp.Or(cmp.Compare(f.Memory(a).Value, f.Memory(b).Value), cmp.Compare(cpu(a), cpu(b)))
 	})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/analyze/summary"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -75,7 +76,7 @@ type Shape struct {
 
 // ShapeOf describes one series. With fewer than two fitting heaps it has no steps.
 func ShapeOf(curve []*Cell, m record.Metric) Shape {
-	curve = Only(curve, func(c *Cell) bool { return !math.IsInf(HeapSize(c), 0) })
+	curve = lists.Filter(curve, func(c *Cell) bool { return !math.IsInf(HeapSize(c), 0) })
 	slices.SortStableFunc(curve, func(a, b *Cell) int { return cmp.Compare(HeapSize(a), HeapSize(b)) })
 	s := Shape{Fitting: usable(curve, m)}
 	for i := 0; i < len(curve) && !curve[i].Fits(); i++ {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/analyze/mmu"
 	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -49,10 +50,9 @@ func worstWindows(fork *record.Fork, windows []time.Duration) (worst map[time.Du
 		if !it.Values.Has(record.MMU1ms) || len(it.Pauses) >= record.MaxPausesKept || len(it.Pauses) == 0 && shortest < 1 {
 			return nil, false
 		}
-		stops := make([]mmu.Stop, len(it.Pauses))
-		for j, p := range it.Pauses {
-			stops[j] = mmu.Stop{Start: time.Duration(p[0]), End: time.Duration(p[0] + p[1])}
-		}
+		stops := lists.Map(it.Pauses, func(p record.Pause) mmu.Stop {
+			return mmu.Stop{Start: time.Duration(p[0]), End: time.Duration(p[0] + p[1])}
+		})
 		for _, point := range mmu.Curve(stops, time.Duration(it.Values.Get(record.Wall)*float64(time.Second)), windows) {
 			if value, found := worst[point.Window]; !found || point.Utilisation < value {
 				worst[point.Window] = point.Utilisation

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -14,7 +15,7 @@ type Scaling []*Cell
 // Scalings returns each that has two or more counts of CPUs.
 func (w *Workload) Scalings() []Scaling {
 	var all []Scaling
-	for _, cells := range Split(usable(w.Cells, record.Wall), func(c *Cell) string {
+	for _, cells := range lists.GroupBy(usable(w.Cells, record.Wall), func(c *Cell) string {
 		cell := c.Resolved.Cell
 		cell.CPUs = 0
 		return cell.Key()
@@ -37,12 +38,8 @@ func (s Scaling) Fit(m record.Metric) stats.Amdahl {
 	if len(usable(s, m)) < len(s) {
 		return stats.Amdahl{Serial: math.NaN(), Parallel: math.NaN(), SerialShare: stats.Unknown(), WorstMiss: math.NaN()}
 	}
-	var cores []int
-	var times []stats.Estimate
-	for _, c := range s {
-		cores, times = append(cores, c.CPUs), append(times, c.Mean(m))
-	}
-	return stats.FitAmdahl(cores, times)
+	cores := lists.Map(s, func(c *Cell) int { return c.CPUs })
+	return stats.FitAmdahl(cores, lists.Map(s, func(c *Cell) stats.Estimate { return c.Mean(m) }))
 }
 
 // IdleCores is how many of the CPUs that a cell was given it left unused, on average.

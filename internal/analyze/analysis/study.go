@@ -10,6 +10,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/analyze/summary"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 )
@@ -71,6 +72,7 @@ type Workload struct {
 // Study is a run's cells, in the run's order.
 type Study struct {
 	Cells     []*Cell
+	Groups    []*Group
 	Workloads []*Workload
 }
 
@@ -81,7 +83,7 @@ func Of(run *record.Run) *Study {
 	for _, c := range summary.Of(run) {
 		s.Cells = append(s.Cells, &Cell{Cell: c, Runtime: runtimeOf(c, collectors[c.Key()])})
 	}
-	for _, cells := range Split(s.Cells, func(c *Cell) string { return strings.ToLower(c.Workload) }) {
+	for _, cells := range lists.GroupBy(s.Cells, func(c *Cell) string { return strings.ToLower(c.Workload) }) {
 		w := &Workload{Name: cells[0].Workload, Cells: cells}
 		shared := slices.DeleteFunc(slices.Clone(run.VaryKeys), func(key string) bool {
 			return slices.ContainsFunc(cells, func(c *Cell) bool { return c.Varied(key) == "" })
@@ -102,6 +104,7 @@ func Of(run *record.Run) *Study {
 			c.Group, c.Series = byTitle[g.Title()], strings.TrimSpace(c.Collector+" "+own.Settings())
 			c.Group.Cells = append(c.Group.Cells, c)
 		}
+		s.Groups = append(s.Groups, w.Groups...)
 		s.Workloads = append(s.Workloads, w)
 	}
 	return s
@@ -145,34 +148,17 @@ func runtimeOf(c *summary.Cell, known record.Collector) string {
 	return ""
 }
 
-// Split groups items by a key, in order of first appearance.
-func Split[T any, K comparable](items []T, key func(T) K) [][]T {
-	var parts [][]T
-	places := map[K]int{}
-	for _, item := range items {
-		k := key(item)
-		if _, found := places[k]; !found {
-			places[k], parts = len(parts), append(parts, nil)
-		}
-		parts[places[k]] = append(parts[places[k]], item)
-	}
-	return parts
-}
-
-// Only returns the items that pass.
-func Only[T any](items []T, pass func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !pass(item) })
-}
-
 // Curves splits cells by their series.
-func Curves(cells []*Cell) [][]*Cell { return Split(cells, func(c *Cell) string { return c.Series }) }
+func Curves(cells []*Cell) [][]*Cell {
+	return lists.GroupBy(cells, func(c *Cell) string { return c.Series })
+}
 
 // ByBasis keeps measured and modelled cells apart.
-func ByBasis(cells []*Cell) [][]*Cell { return Split(cells, (*Cell).Modelled) }
+func ByBasis(cells []*Cell) [][]*Cell { return lists.GroupBy(cells, (*Cell).Modelled) }
 
 // ByHeap splits cells by their heap, from the smallest to those with no limit.
 func ByHeap(cells []*Cell) [][]*Cell {
-	heaps := Split(cells, func(c *Cell) string { return strings.ToLower(c.Heap) })
+	heaps := lists.GroupBy(cells, func(c *Cell) string { return strings.ToLower(c.Heap) })
 	slices.SortStableFunc(heaps, func(a, b []*Cell) int { return cmp.Compare(HeapSize(a[0]), HeapSize(b[0])) })
 	return heaps
 }
@@ -207,5 +193,5 @@ func CostMetric(cells []*Cell) record.Metric {
 
 // usable returns the cells that fit and have a positive figure for the metric.
 func usable(cells []*Cell, m record.Metric) []*Cell {
-	return Only(cells, func(c *Cell) bool { return c.Fits() && c.Get(m).Value > 0 })
+	return lists.Filter(cells, func(c *Cell) bool { return c.Fits() && c.Get(m).Value > 0 })
 }

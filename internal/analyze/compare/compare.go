@@ -5,10 +5,15 @@ package compare
 import (
 	"math"
 	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/analyze/summary"
 	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/lists"
+	"github.com/gcbench/gcbench/internal/base/suggest"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 )
@@ -85,13 +90,7 @@ type Result struct {
 
 // Count returns how many cells and curves have a verdict.
 func (r *Result) Count(v Verdict) int {
-	count := 0
-	for _, c := range slices.Concat(r.Cells, r.Curves) {
-		if c.Verdict == v {
-			count++
-		}
-	}
-	return count
+	return lists.Count(slices.Concat(r.Cells, r.Curves), func(c *Change) bool { return c.Verdict == v })
 }
 
 // Verdict is the most urgent of the cells' and curves'.
@@ -101,21 +100,16 @@ func (r *Result) Verdict() Verdict {
 
 // Runs compares a new run with the base runs, which are oldest first.
 func Runs(base []*record.Run, newRun *record.Run, options Options) (*Result, error) {
-	r := &Result{Options: options}
-	if err := r.compare(base, newRun); err != nil {
-		return nil, err
-	}
-	return r, nil
+	return (&Result{Options: options}).compare(base, newRun)
 }
 
-func (r *Result) compare(base []*record.Run, newRun *record.Run) error {
+// compare fills the result in, and returns it.
+func (r *Result) compare(base []*record.Run, newRun *record.Run) (*Result, error) {
 	r.NewSource, r.Drift = newRun.Source, map[record.Metric]float64{}
-	for _, run := range base {
-		r.BaseSources = append(r.BaseSources, run.Source)
-	}
+	r.BaseSources = lists.Map(base, func(run *record.Run) string { return run.Source })
 	pairs, missing := r.match(base, newRun)
 	if len(pairs) == 0 {
-		return noCellInCommon(base[len(base)-1], newRun)
+		return nil, noCellInCommon(base[len(base)-1], newRun)
 	}
 	if !r.Paired {
 		r.warnOfUnlikeRuns(base, newRun)
@@ -124,27 +118,23 @@ func (r *Result) compare(base []*record.Run, newRun *record.Run) error {
 
 	byCell := make([][]*Change, len(pairs))
 	for i, c := range statusChanges(pairs) {
-		if c != nil {
-			byCell[i] = append(byCell[i], c)
-		}
+		byCell[i] = append(byCell[i], c)
 		if r.Paired && baseNeverRan(pairs[i]) {
 			c.Verdict, c.Note = Inconclusive, c.Note+"; the base side never ran"
 		}
 	}
 	for _, m := range r.Metrics {
 		for i, c := range r.compareMetric(pairs, m) {
-			if c != nil {
-				byCell[i] = append(byCell[i], c)
-			}
+			byCell[i] = append(byCell[i], c)
 		}
 	}
-	r.Cells = slices.Concat(byCell...)
+	r.Cells = lists.Filter(slices.Concat(byCell...), func(c *Change) bool { return c != nil })
 	if err := r.requireSomeTest(pairs, newRun); err != nil {
-		return err
+		return nil, err
 	}
 	r.Cells = append(r.Cells, missing...)
 	r.judge()
-	return nil
+	return r, nil
 }
 
 // requireSomeTest keeps a gate that has tested nothing from passing.
@@ -164,7 +154,7 @@ func (r *Result) requireSomeTest(pairs []pair, newRun *record.Run) error {
 	case some(func(c *Change) bool { return c.Verdict == Improved }):
 		return nil
 	}
-	return fault.Inputf("nothing to compare: no cell has %s on both sides; pick a column that both runs have with --metric", r.MetricNames(" or "))
+	return fault.Inputf("nothing to compare: no cell has %s on both sides; pick a column that both runs have with --metric", english.WordSeries(Columns(r.Metrics), "or"))
 }
 
 const (
@@ -181,20 +171,11 @@ const (
 
 // judge gives each change its verdict, with Holm's correction over them all.
 func (r *Result) judge() {
-	var open, tested []*Change
-	var p []float64
-	for _, c := range slices.Concat(r.Cells, r.Curves) {
-		if c.Verdict != "" {
-			continue
-		}
-		open = append(open, c)
-		if !c.contrast.direct {
-			c.P = c.contrast.p()
-			tested, p = append(tested, c), append(p, c.P)
-		}
-	}
+	open := lists.Filter(slices.Concat(r.Cells, r.Curves), func(c *Change) bool { return c.Verdict == "" })
+	tested := lists.Filter(open, func(c *Change) bool { return !c.Direct() })
+	p := lists.Map(tested, func(c *Change) float64 { return c.contrast.p() })
 	for i, adjusted := range stats.Holm(p) {
-		tested[i].AdjustedP = adjusted
+		tested[i].P, tested[i].AdjustedP = p[i], adjusted
 	}
 	var suspects []record.Cell
 	strictest := level / float64(max(1, len(tested)))
@@ -245,4 +226,37 @@ func (r *Result) failCurves() {
 func curveOf(c record.Cell) record.Cell {
 	c.Heap = ""
 	return c
+}
+
+// Options say what to gate on.
+type Options struct {
+	Metrics []record.Metric
+	// Threshold is the least change that matters, as a fraction.
+	Threshold float64
+}
+
+// DefaultThreshold is the least change that matters, unless the user says.
+const DefaultThreshold = 0.05
+
+// DefaultMetrics are CPU times, which a shared host disturbs far less than wall time.
+func DefaultMetrics() []record.Metric { return []record.Metric{record.ProcessCPU, record.GCCPU} }
+
+// Columns returns the metrics' names.
+func Columns(metrics []record.Metric) []string { return lists.Map(metrics, record.Metric.String) }
+
+// ParseMetrics returns the metric of each column that a user named, once.
+func ParseMetrics(columns []string) (metrics []record.Metric, err error) {
+	if len(columns) == 0 {
+		return nil, fault.Inputf("--metric is empty; name a column such as %s", record.ProcessCPU)
+	}
+	for _, name := range columns {
+		m, found := record.MetricNamed(strings.ToLower(strings.TrimSpace(name)))
+		if !found {
+			return nil, fault.Inputf("--metric: %s", suggest.Unknown("metric", name, Columns(record.Metrics())))
+		}
+		if !slices.Contains(metrics, m) {
+			metrics = append(metrics, m)
+		}
+	}
+	return metrics, nil
 }

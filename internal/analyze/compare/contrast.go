@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 )
@@ -37,10 +38,7 @@ func (s series) contrast(d drift, higherIsBetter bool) contrast {
 		}
 		runs = []sample{pick(runs, func(a, b sample) int { return cmp.Compare(stats.MeanOf(a.values).Value, stats.MeanOf(b.values).Value) })}
 	}
-	var means []stats.Estimate
-	for _, run := range runs {
-		means = append(means, stats.MeanOf(run.values))
-	}
+	means := lists.Map(runs, func(run sample) stats.Estimate { return stats.MeanOf(run.values) })
 	now := stats.MeanOf(s.new.values)
 	if len(runs) > 1 {
 		// The spread of the runs stands in for the forks' where a run has only one.

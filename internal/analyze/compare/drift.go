@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/base/lists"
 )
 
 // drift is how one metric moves from run to run with no change of code, which
@@ -90,12 +91,11 @@ func driftOf(all []series) drift {
 	// The variance of a mean of n, times n + 1, is that of a new run's distance from the mean.
 	d.margin = stats.MeanOf(shifts).HalfWidth() * math.Sqrt(float64(len(d.shifts)+1))
 
-	var excesses []float64
-	for _, s := range usable {
+	excesses := lists.Map(usable, func(s series) float64 {
 		// A sample variance has its median below its mean, by Wilson and Hilferty's factor.
 		shortfall := math.Pow(1-2/(9*float64(len(s.baseRuns())-1)), 3)
-		excesses = append(excesses, d.residualVariance(s)/shortfall-s.forkVariance())
-	}
+		return d.residualVariance(s)/shortfall - s.forkVariance()
+	})
 	d.typicalCell = stats.Estimate{Variance: max(0, stats.Median(excesses)), DegreesOfFreedom: float64((len(d.shifts) - 1) * max(1, len(usable)-1))}
 	return d
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"math"
 
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -38,16 +39,12 @@ type changeJSON struct {
 	Note       string       `json:"note,omitempty"`
 }
 
-func changesJSON(changes []*Change) []changeJSON {
-	out := make([]changeJSON, len(changes))
-	for i, c := range changes {
-		out[i] = changeJSON{
-			Cell: c.Cell, Basis: c.Basis, Metric: c.Metric, Verdict: c.Verdict, Base: finite(c.Base), New: finite(c.New),
-			Change: finite(c.Relative.Value), Lo: finite(c.Relative.Lo), Hi: finite(c.Relative.Hi),
-			P: finite(c.P), AdjustedP: finite(c.AdjustedP), Detectable: finite(c.Detectable), Note: c.Note,
-		}
+func jsonOf(c *Change) changeJSON {
+	return changeJSON{
+		Cell: c.Cell, Basis: c.Basis, Metric: c.Metric, Verdict: c.Verdict, Base: finite(c.Base), New: finite(c.New),
+		Change: finite(c.Relative.Value), Lo: finite(c.Relative.Lo), Hi: finite(c.Relative.Hi),
+		P: finite(c.P), AdjustedP: finite(c.AdjustedP), Detectable: finite(c.Detectable), Note: c.Note,
 	}
-	return out
 }
 
 // WriteJSON writes the result as one object. Changes are fractions, and what is unknown is null.
@@ -55,7 +52,7 @@ func (r *Result) WriteJSON(w io.Writer) error {
 	out := resultJSON{
 		FormatVersion: record.FormatVersion, Verdict: r.Verdict(), Counts: map[Verdict]int{}, Threshold: r.Threshold,
 		Suspects: r.Suspects, Base: r.BaseSources, New: r.NewSource, Drift: map[string]float64{},
-		Cells: changesJSON(r.Cells), Curves: changesJSON(r.Curves), Warnings: append([]string{}, r.Warnings...),
+		Cells: lists.Map(r.Cells, jsonOf), Curves: lists.Map(r.Curves, jsonOf), Warnings: append([]string{}, r.Warnings...),
 	}
 	for _, v := range Verdicts {
 		out.Counts[v] = r.Count(v)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/analyze/summary"
 	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -36,7 +37,7 @@ func (r *Result) match(base []*record.Run, newRun *record.Run) (pairs []pair, mi
 			earlier[c.Key()][i] = c
 		}
 	}
-	var added, gone []record.Cell
+	var added []record.Cell
 	present := map[string]bool{}
 	cells := summary.Of(newRun)
 	r.ModelErrors = summary.ModelErrors(cells)
@@ -54,15 +55,12 @@ func (r *Result) match(base []*record.Run, newRun *record.Run) (pairs []pair, mi
 			pairs = append(pairs, p)
 		}
 	}
-	for _, c := range latest {
-		if !present[c.Key()] {
-			gone = append(gone, c.Cell)
-			missing = append(missing, newChange(c.Resolved, statusMetric, Inconclusive, "the new run lacks it"))
-		}
-	}
+	gone := lists.Filter(latest, func(c *summary.Cell) bool { return !present[c.Key()] })
 	r.warnOfCells(added, "the base has nothing to compare with")
-	r.warnOfCells(gone, "the new run lacks")
-	return pairs, missing
+	r.warnOfCells(lists.Map(gone, func(c *summary.Cell) record.Cell { return c.Cell }), "the new run lacks")
+	return pairs, lists.Map(gone, func(c *summary.Cell) *Change {
+		return newChange(c.Resolved, statusMetric, Inconclusive, "the new run lacks it")
+	})
 }
 
 func noCellInCommon(base, newRun *record.Run) error {

@@ -30,28 +30,21 @@ func (s sample) of(fork int) (value float64, found bool) {
 	return 0, false
 }
 
-// forkValue is how a fork's iterations become one value.
-type forkValue func(*record.Fork, record.Metric) float64
-
-func meanOfIterations(fork *record.Fork, m record.Metric) float64 {
-	return stats.MeanOf(fork.Measured(m)).Value
-}
-
-// pooling picks one way for both sides. A bare CSV has each iteration's
-// percentiles and no histogram, so all that can be compared is their mean.
-func (p pair) pooling(m record.Metric) forkValue {
+// pooling picks one way, for both sides, in which a fork's iterations become one value. A bare
+// CSV has each iteration's percentiles and no histogram, so all that can be compared is their mean.
+func (p pair) pooling(m record.Metric) func(*record.Fork) float64 {
 	bare := func(c *summary.Cell) bool { return c != nil && len(c.Forks) > 0 && len(c.Forks[0].Latency) == 0 }
 	if m.Definition().Pooling == record.ByQuantile && (bare(p.new) || slices.ContainsFunc(p.base, bare)) {
-		return meanOfIterations
+		return func(fork *record.Fork) float64 { return stats.MeanOf(fork.Measured(m)).Value }
 	}
-	return summary.ForkValue
+	return func(fork *record.Fork) float64 { return summary.ForkValue(fork, m) }
 }
 
-func sampleOf(c *summary.Cell, m record.Metric, valueOf forkValue) sample {
+func sampleOf(c *summary.Cell, valueOf func(*record.Fork) float64) sample {
 	var s sample
 	if c != nil {
 		for _, fork := range c.Forks {
-			if value := valueOf(fork, m); !math.IsNaN(value) {
+			if value := valueOf(fork); !math.IsNaN(value) {
 				s.add(fork.Fork, value)
 			}
 		}
@@ -72,9 +65,9 @@ type series struct {
 
 func seriesOf(p pair, m record.Metric) series {
 	valueOf := p.pooling(m)
-	s := series{cell: p.new.Resolved, new: sampleOf(p.new, m, valueOf), logs: true}
+	s := series{cell: p.new.Resolved, new: sampleOf(p.new, valueOf), logs: true}
 	for _, c := range p.base {
-		was := sampleOf(c, m, valueOf)
+		was := sampleOf(c, valueOf)
 		if c != nil && c.ProgramHash == p.new.ProgramHash {
 			floats.Scale(c.ScaleTo(p.new.BenchmarkN(), m), was.values)
 		}

@@ -3,7 +3,6 @@ package compare
 import (
 	"slices"
 
-	"github.com/gcbench/gcbench/internal/analyze/summary"
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/record"
 )
@@ -57,15 +56,10 @@ func Sides(run *record.Run, options Options) (*Result, error) {
 			side.Forks = append(side.Forks, &own)
 		}
 	}
-	r := &Result{Options: options, Paired: true, Warnings: slices.Clone(run.Damage)}
-	if gap := summary.Incomplete(run); gap != "" {
-		r.warnf("%s: %s", run.Source, gap)
-	}
+	r := &Result{Options: options, Paired: true}
+	r.warnOfGaps(run)
 	r.warnOfRuntimes(run.Manifest)
-	if err := r.compare([]*record.Run{sides[record.BaseSide]}, sides[record.NewSide]); err != nil {
-		return nil, err
-	}
-	return r, nil
+	return r.compare([]*record.Run{sides[record.BaseSide]}, sides[record.NewSide])
 }
 
 // baseNeverRan reports whether every fork of the base side crashed. That is more often for

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/analyze/summary"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -18,11 +19,7 @@ func tallyOf(cells ...*summary.Cell) (t tally) {
 			continue
 		}
 		t.completed, t.all = t.completed+len(c.Forks), t.all+len(c.Forks)+len(c.Failed)
-		for _, fork := range c.Forks {
-			if fork.Status == record.OK {
-				t.ok++
-			}
-		}
+		t.ok += lists.Count(c.Forks, func(f *record.Fork) bool { return f.Status == record.OK })
 	}
 	return t
 }

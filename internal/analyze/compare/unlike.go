@@ -23,13 +23,18 @@ func (r *Result) warnOfCells(cells []record.Cell, lead string) {
 	}
 }
 
+// warnOfGaps says what of a run is damaged or missing.
+func (r *Result) warnOfGaps(run *record.Run) {
+	r.Warnings = append(r.Warnings, run.Damage...)
+	if gap := summary.Incomplete(run); gap != "" {
+		r.warnf("%s: %s", run.Source, gap)
+	}
+}
+
 // warnOfUnlikeRuns says what else differs between the sides than the code under test.
 func (r *Result) warnOfUnlikeRuns(base []*record.Run, newRun *record.Run) {
 	for _, run := range append(slices.Clip(base), newRun) {
-		r.Warnings = append(r.Warnings, run.Damage...)
-		if gap := summary.Incomplete(run); gap != "" {
-			r.warnf("%s: %s", run.Source, gap)
-		}
+		r.warnOfGaps(run)
 	}
 	for _, run := range base {
 		if was, now := run.Manifest, newRun.Manifest; was != nil && now != nil {

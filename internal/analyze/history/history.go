@@ -16,6 +16,7 @@ import (
 	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/analyze/summary"
 	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -182,7 +183,7 @@ func (h *History) add(run *record.Run, byCell map[string][]*Series) {
 
 // Usable returns the points that ran well and have a figure.
 func (s *Series) Usable() []Point {
-	return slices.DeleteFunc(slices.Clone(s.Points), func(p Point) bool { return p.Status != record.OK || !p.Value.Known() })
+	return lists.Filter(s.Points, func(p Point) bool { return p.Status == record.OK && p.Value.Known() })
 }
 
 func (s *Series) statusChanges() (changes []Change) {
@@ -207,22 +208,15 @@ func setupChangeNote(was, now Point) string {
 // findSteps sets the series' levels, and returns the steps between them.
 func (s *Series) findSteps(threshold, level float64) (changes []Change) {
 	points := s.Usable()
-	var values, noises []float64
-	for _, p := range points {
-		values = append(values, p.Value.Value)
-		if !math.IsNaN(p.noise) {
-			noises = append(noises, p.noise*p.noise)
-		}
-	}
+	values := lists.Map(points, func(p Point) float64 { return p.Value.Value })
+	noises := slices.DeleteFunc(lists.Map(points, func(p Point) float64 { return p.noise * p.noise }), math.IsNaN)
 	if len(points) == 0 || slices.Max(values) == 0 {
 		return nil
 	}
 	// Noise grows with the cost, so steps are sought in its logarithm, if it has one.
 	scaled := stats.Logs(values)
 	if slices.Min(values) <= 0 {
-		for i, value := range values {
-			scaled[i] = value / slices.Max(values)
-		}
+		scaled = lists.Map(values, func(value float64) float64 { return value / slices.Max(values) })
 	}
 	// Runs cannot agree better than their own forks do. A model's agree to the last digit.
 	leastNoise := 1e-9
@@ -247,4 +241,40 @@ func (s *Series) findSteps(threshold, level float64) (changes []Change) {
 		s.Levels, first = append(s.Levels, Level{points[first].Run, points[at-1].Run, before.Value}), at
 	}
 	return changes
+}
+
+// ratioPoint is a metric of the new side over that of the base, paired by round.
+// Hosts that differ from night to night leave it alone.
+func ratioPoint(base, now *summary.Cell, m record.Metric) Point {
+	var logs []float64
+	for _, fork := range now.Forks {
+		if i := slices.IndexFunc(base.Forks, func(f *record.Fork) bool { return f.Fork == fork.Fork }); i >= 0 {
+			// A cost of 0 on either side has no ratio.
+			if log := math.Log(summary.ForkValue(fork, m) / summary.ForkValue(base.Forks[i], m)); !math.IsNaN(log) && !math.IsInf(log, 0) {
+				logs = append(logs, log)
+			}
+		}
+	}
+	mean := stats.MeanOf(logs)
+	p := Point{Status: now.Status, Value: mean.Interval().Map(math.Exp), noise: math.Sqrt(mean.Variance)}
+	if p.Status == record.OK {
+		p.Status = base.Status
+	}
+	return p
+}
+
+// Quantity names what the series follows.
+func (s *Series) Quantity() string {
+	if s.IsRatio {
+		return s.Metric.String() + " new/base"
+	}
+	return s.Metric.String()
+}
+
+// Unit is that of the points.
+func (s *Series) Unit() record.Unit {
+	if s.IsRatio {
+		return record.Number
+	}
+	return s.Metric.Definition().Unit
 }

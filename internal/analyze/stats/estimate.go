@@ -1,12 +1,15 @@
 package stats
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/combin"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/gcbench/gcbench/internal/base/lists"
 )
 
 // Estimate is a value with the variance of its error, and the degrees of
@@ -118,13 +121,7 @@ func (e Estimate) Log() Estimate {
 }
 
 // Logs returns each value's natural logarithm.
-func Logs(values []float64) []float64 {
-	logs := make([]float64, len(values))
-	for i, value := range values {
-		logs[i] = math.Log(value)
-	}
-	return logs
-}
+func Logs(values []float64) []float64 { return lists.Map(values, math.Log) }
 
 // Map applies a rising function to the estimate and its limits.
 func (i Interval) Map(f func(float64) float64) Interval {
@@ -140,14 +137,28 @@ func (i Interval) Times(factor float64) Interval {
 // is at most the level that they are held to.
 func Holm(p []float64) []float64 {
 	order := make([]int, len(p))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(p[a], p[b]) })
+	floats.Argsort(slices.Clone(p), order)
 	adjusted, floor := make([]float64, len(p)), 0.0
 	for rank, i := range order {
 		floor = min(1, max(floor, p[i]*float64(len(p)-rank)))
 		adjusted[i] = floor
 	}
 	return adjusted
+}
+
+// Fisher returns the two-sided p-value of Fisher's exact test that a hits in
+// m trials and b hits in n come from one rate. It doubles the smaller tail.
+func Fisher(a, m, b, n int) float64 {
+	logChoose := func(n, k int) float64 { return combin.LogGeneralizedBinomial(float64(n), float64(k)) }
+	hits, below, above := a+b, 0.0, 0.0
+	for k := max(0, hits-n); k <= min(m, hits); k++ {
+		chance := math.Exp(logChoose(m, k) + logChoose(n, hits-k) - logChoose(m+n, hits))
+		if k <= a {
+			below += chance
+		}
+		if k >= a {
+			above += chance
+		}
+	}
+	return min(1, 2*below, 2*above)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/base/escape"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -22,10 +23,7 @@ func WriteCSV(w io.Writer, cells []*Cell, varyKeys []string) error {
 		for _, e := range c.estimates() {
 			row = append(row, record.FormatNumber(e.Value), record.FormatNumber(e.Lo), record.FormatNumber(e.Hi))
 		}
-		var codes []string
-		for _, warning := range c.Warnings {
-			codes = append(codes, warning.Code)
-		}
+		codes := lists.Map(c.Warnings, func(w record.Warning) string { return w.Code })
 		rows = append(rows, append(row, escape.CSV(strings.Join(codes, " ")), strconv.Itoa(record.FormatVersion)))
 	}
 	return csv.NewWriter(w).WriteAll(rows)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/warning"
 	"github.com/gcbench/gcbench/internal/record"
 )
@@ -28,31 +29,19 @@ func (c *Cell) ModelError() string {
 
 // ModelErrors returns sentences on the error of the modelled cells, or "" if there are none.
 func ModelErrors(cells []*Cell) string {
-	var errors, sentences []string
-	var modelled, extrapolated, unknown int
-	for _, c := range cells {
-		if c.ModelError() == "" {
-			continue
-		}
-		median := c.Get(record.ModelGCError)
-		text := fmt.Sprintf("%.0f%% (%.0f%%) for %s", 100*median.Value, 100*c.Get(record.ModelGCErrorWorst).Value, c.Collector)
-		if median.Known() && !slices.Contains(errors, text) {
-			errors = append(errors, text)
-		}
-		modelled++
-		if c.Extrapolates() {
-			extrapolated++
-		} else if !median.Known() {
-			unknown++
-		}
-	}
+	var sentences []string
+	modelled := lists.Filter(cells, func(c *Cell) bool { return c.ModelError() != "" })
+	known := func(c *Cell) bool { return c.Get(record.ModelGCError).Known() }
+	errors := lists.Distinct(lists.Filter(modelled, known), func(c *Cell) string {
+		return fmt.Sprintf("%.0f%% (%.0f%%) for %s", 100*c.Get(record.ModelGCError).Value, 100*c.Get(record.ModelGCErrorWorst).Value, c.Collector)
+	})
 	if len(errors) > 0 {
 		sentences = append(sentences, "Against the real collectors, on cells that its calibration never saw, the model's median (worst) error in GC CPU was "+strings.Join(errors, ", ")+".")
 	}
-	if extrapolated > 0 {
-		sentences = append(sentences, fmt.Sprintf("The model extrapolates in %d of its %d cells, where its error is unknown.", extrapolated, modelled))
+	if extrapolated := lists.Count(modelled, (*Cell).Extrapolates); extrapolated > 0 {
+		sentences = append(sentences, fmt.Sprintf("The model extrapolates in %d of its %d cells, where its error is unknown.", extrapolated, len(modelled)))
 	}
-	if unknown > 0 {
+	if slices.ContainsFunc(modelled, func(c *Cell) bool { return !c.Extrapolates() && !known(c) }) {
 		sentences = append(sentences, "This run does not state the model's error: trust its trends, not its seconds.")
 	}
 	return strings.Join(sentences, " ")

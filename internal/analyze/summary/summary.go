@@ -9,6 +9,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/analyze/histogram"
 	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -32,31 +33,22 @@ func (c *Cell) Get(m record.Metric) stats.Interval { return c.estimates()[m] }
 // Of summarises each cell that has a fork, in the run's order.
 func Of(run *record.Run) []*Cell {
 	var cells []*Cell
-	byKey := map[string]*Cell{}
-	for _, fork := range run.Forks {
-		c := byKey[fork.Key()]
-		if c == nil {
-			c = &Cell{Resolved: fork.Resolved, Status: record.OK}
-			byKey[fork.Key()], cells = c, append(cells, c)
-		}
-		c.GCCPUSource = cmp.Or(c.GCCPUSource, fork.GCCPUSource)
-		if slices.Index(record.Statuses, fork.Status) > slices.Index(record.Statuses, c.Status) {
-			c.Status = fork.Status
-		}
-		if fork.Status.Completed() {
-			c.Forks = append(c.Forks, fork)
-		} else {
-			c.Failed = append(c.Failed, fork)
-		}
-	}
-	for _, c := range cells {
-		c.estimates = sync.OnceValue(func() (all []stats.Interval) {
-			for _, m := range record.Metrics() {
-				all = append(all, estimate(c.Forks, m))
+	for _, forks := range lists.GroupBy(run.Forks, (*record.Fork).Key) {
+		c := &Cell{Resolved: forks[0].Resolved, Status: record.OK}
+		for _, fork := range forks {
+			c.GCCPUSource = cmp.Or(c.GCCPUSource, fork.GCCPUSource)
+			c.Status = c.Status.Worse(fork.Status)
+			if fork.Status.Completed() {
+				c.Forks = append(c.Forks, fork)
+			} else {
+				c.Failed = append(c.Failed, fork)
 			}
-			return all
+		}
+		c.estimates = sync.OnceValue(func() []stats.Interval {
+			return lists.Map(record.Metrics(), func(m record.Metric) stats.Interval { return estimate(c.Forks, m) })
 		})
 		c.gatherWarnings(run)
+		cells = append(cells, c)
 	}
 	warnOfChecksums(cells)
 	return cells
@@ -109,13 +101,7 @@ func forkTerms(fork *record.Fork, m record.Metric) (over, under float64) {
 
 // ForkValues returns the ForkValue of each fork that has one.
 func ForkValues(forks []*record.Fork, m record.Metric) []float64 {
-	var values []float64
-	for _, fork := range forks {
-		if value := ForkValue(fork, m); !math.IsNaN(value) {
-			values = append(values, value)
-		}
-	}
-	return values
+	return slices.DeleteFunc(lists.Map(forks, func(fork *record.Fork) float64 { return ForkValue(fork, m) }), math.IsNaN)
 }
 
 func estimate(forks []*record.Fork, m record.Metric) stats.Interval {
@@ -144,22 +130,35 @@ func estimate(forks []*record.Fork, m record.Metric) stats.Interval {
 // Latencies returns quantiles of the requests' latency. A value comes from all
 // requests together, and its width from how the forks differ.
 func Latencies(forks []*record.Fork, quantiles ...float64) []stats.Interval {
-	var all []histogram.Sparse
-	for _, fork := range forks {
-		all = append(all, fork.Latency)
-	}
+	all := lists.Map(forks, func(fork *record.Fork) histogram.Sparse { return fork.Latency })
 	merged := histogram.Merge(all...)
-	var intervals []stats.Interval
-	for _, q := range quantiles {
-		var values []float64
-		for _, h := range all {
-			if value := h.QuantileSeconds(q); value > 0 {
-				values = append(values, value)
-			}
-		}
+	return lists.Map(quantiles, func(q float64) stats.Interval {
+		values := lists.Map(all, func(h histogram.Sparse) float64 { return h.QuantileSeconds(q) })
+		values = lists.Filter(values, func(value float64) bool { return value > 0 })
 		// A tail varies by factors, so the width is taken on logarithms.
 		pooled, factor := merged.QuantileSeconds(q), math.Exp(stats.MeanOf(stats.Logs(values)).HalfWidth())
-		intervals = append(intervals, stats.Interval{Value: pooled, Lo: pooled / factor, Hi: pooled * factor})
+		return stats.Interval{Value: pooled, Lo: pooled / factor, Hi: pooled * factor}
+	})
+}
+
+// BenchmarkN returns the b.N of a Go benchmark's cell, or 0 for any other.
+func (c *Cell) BenchmarkN() float64 {
+	// A workload's loop counts operations too, but it has a checksum, and as a rule a price.
+	values := ForkValues(c.Forks, record.Operations)
+	if len(values) == 0 || len(ForkValues(c.Forks, record.CPUPerOperation)) > 0 ||
+		slices.ContainsFunc(c.Forks[0].Iterations, func(it record.Iteration) bool { return it.Checksum != "" }) {
+		return 0
 	}
-	return intervals
+	return values[0]
+}
+
+// ScaleTo returns the factor that takes a metric to an iteration of that many
+// operations. A pilot may give one benchmark another b.N each night.
+func (c *Cell) ScaleTo(operations float64, m record.Metric) float64 {
+	d := m.Definition()
+	counts := []record.Metric{record.GCCycles, record.GCFullCycles, record.AllocBytes, record.AllocObjects, record.Pauses}
+	if own := c.BenchmarkN(); own > 0 && operations > 0 && (d.Pooling == record.ByMean && d.Unit == record.Seconds || slices.Contains(counts, m)) {
+		return operations / own
+	}
+	return 1
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/warning"
 	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/record"
@@ -23,7 +24,7 @@ func (c *Cell) gatherWarnings(run *record.Run) {
 	all := slices.Concat(c.Failed, c.Forks)
 	// ofForks says how many forks a warning is about, unless it is all of them.
 	ofForks := func(has func(*record.Fork) bool) string {
-		if count := len(all) - len(slices.DeleteFunc(slices.Clone(all), has)); count < len(all) {
+		if count := lists.Count(all, has); count < len(all) {
 			return fmt.Sprintf("in %d of %d forks, ", count, len(all))
 		}
 		return ""
@@ -144,10 +145,7 @@ func Incomplete(run *record.Run) string {
 
 func missingShards(m *record.Manifest) string {
 	const maxNamed = 8
-	held := []record.Shard{m.Shard}
-	for _, part := range m.Parts {
-		held = append(held, part.Shard)
-	}
+	held := append(lists.Map(m.Parts, func(p record.Part) record.Shard { return p.Shard }), m.Shard)
 	count := slices.MaxFunc(held, func(a, b record.Shard) int { return a.Count - b.Count }).Count
 	var missing []string
 	for i := 1; i <= count && len(missing) <= maxNamed; i++ {

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/base/lists"
 )
 
 // Point is one estimate on a curve. A failed one is marked with a cross, and is not joined to the rest.
@@ -192,12 +193,8 @@ func (l layers) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 	for i, cv := range l {
 		for _, stretch := range stretches[i] {
-			var line []vg.Point
-			for _, point := range stretch {
-				line = append(line, point.at)
-			}
-			if len(line) > 1 {
-				c.StrokeLines(cv.Stroke.line(cv.Style), line)
+			if len(stretch) > 1 {
+				c.StrokeLines(cv.Stroke.line(cv.Style), lists.Map(stretch, func(p placed) vg.Point { return p.at }))
 			}
 		}
 	}

@@ -7,13 +7,16 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gcbench/gcbench/internal/base/escape"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/render/chart"
 	"github.com/gcbench/gcbench/internal/render/table"
@@ -71,6 +74,11 @@ func (s *Section) walk(depth int, visit func(s *Section, depth int)) {
 	}
 }
 
+// shownTables are those that are not only files.
+func (s *Section) shownTables() []*Table {
+	return lists.Filter(s.Tables, func(t *Table) bool { return !t.FileOnly })
+}
+
 // Write writes NAME.md and NAME.html into dir, with every figure and table as files of their own.
 func (s *Section) Write(dir, name string) error {
 	var group errgroup.Group
@@ -124,4 +132,22 @@ func (f *Figure) writeSVG(w io.Writer) error {
 	}
 	_, err := w.Write(f.SVG)
 	return err
+}
+
+// replaceListing removes the files that the last document of that name wrote
+// and this one did not, so that no stale table passes for a current one. It
+// goes by a list, since the folder may hold the user's own files too.
+func replaceListing(dir, name string, written []string) error {
+	path := filepath.Join(dir, "."+name+"-files")
+	earlier, _ := os.ReadFile(path) // with no list, nothing is known to be stale
+	for file := range strings.SplitSeq(string(earlier), "\n") {
+		generated := strings.HasPrefix(file, "plots/") || strings.HasPrefix(file, "tables/")
+		if generated && !strings.Contains(file, "..") && !slices.Contains(written, file) {
+			_ = os.Remove(filepath.Join(dir, filepath.FromSlash(file))) // the user may have removed it already
+		}
+	}
+	return record.WriteFile(path, func(w io.Writer) error {
+		_, err := fmt.Fprintf(w, "format_version: %d\n%s\n", record.FormatVersion, strings.Join(written, "\n"))
+		return err
+	})
 }

@@ -6,8 +6,8 @@ import (
 	"encoding/base64"
 	"html/template"
 	"io"
-	"slices"
 
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/render/table"
 )
@@ -28,6 +28,7 @@ type (
 		Workloads, Collectors []string
 		Style                 template.CSS
 		Script                template.JS
+		tags                  []table.Tag
 	}
 	sectionView struct {
 		*Section
@@ -57,29 +58,15 @@ type (
 	}
 )
 
-func (p *pageView) note(tag table.Tag) {
-	add := func(names []string, name string) []string {
-		if name == "" || slices.Contains(names, name) {
-			return names
-		}
-		return append(names, name)
-	}
-	p.Workloads, p.Collectors = add(p.Workloads, tag.Workload), add(p.Collectors, tag.Collector)
-}
-
 func (p *pageView) section(s *Section, depth, id int) sectionView {
 	view := sectionView{Section: s, Depth: depth, ID: id}
-	p.note(s.Tag)
+	p.tags = append(p.tags, s.Tag)
 	for _, f := range s.Figures {
-		p.note(f.Tag)
+		p.tags = append(p.tags, f.Tag)
 		// In an img, an SVG can run no script and load nothing.
 		view.Figures = append(view.Figures, figureView{Figure: f, Image: template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(f.SVG))})
 	}
-	for _, t := range s.Tables {
-		if !t.FileOnly {
-			view.Tables = append(view.Tables, p.table(t))
-		}
-	}
+	view.Tables = lists.Map(s.shownTables(), p.table)
 	for i, sub := range s.Sections {
 		view.Sections = append(view.Sections, p.section(sub, depth+1, i+1))
 	}
@@ -92,7 +79,7 @@ func (p *pageView) table(t *Table) tableView {
 		row := &view.Rows[i]
 		if i < len(t.Tags) {
 			row.Tag = t.Tags[i]
-			p.note(row.Tag)
+			p.tags = append(p.tags, row.Tag)
 		}
 		for _, c := range t.Columns {
 			field := fieldView{Text: c.Field(i), AlignsRight: c.AlignsRight()}
@@ -129,5 +116,7 @@ func (s *Section) writePage(w io.Writer, view *pageView) error {
 		return err
 	}
 	view.Root = view.section(s, 0, 0)
+	view.Workloads = lists.Distinct(view.tags, func(t table.Tag) string { return t.Workload })
+	view.Collectors = lists.Distinct(view.tags, func(t table.Tag) string { return t.Collector })
 	return page.Execute(w, view)
 }

@@ -39,10 +39,7 @@ func (s *Section) writeLaTeX(w io.Writer) error {
 		if len(s.Tables) > 0 {
 			fmt.Fprintf(&out, "\n\\section*{%s}\n", escape.LaTeX(s.Title))
 		}
-		for _, t := range s.Tables {
-			if t.FileOnly {
-				continue
-			}
+		for _, t := range s.shownTables() {
 			fmt.Fprintf(&out, "\n\\subsection*{%s}\n", escape.LaTeX(t.Title))
 			for first := 0; first < t.Rows(); first += rowsPerPage {
 				fmt.Fprintf(&out, "\\fitted{%s}\n", strings.TrimSuffix(t.LaTeX(first, min(first+rowsPerPage, t.Rows())), "\n"))

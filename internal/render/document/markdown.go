@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/gcbench/gcbench/internal/base/escape"
+	"github.com/gcbench/gcbench/internal/base/lists"
 )
 
 // block escapes text that starts a line, where a name such as "1." or "-" would start a list.
@@ -32,12 +33,8 @@ func (s *Section) writeMarkdown(w io.Writer) error {
 		for _, text := range s.Alerts {
 			add("**Note:** %s", escape.Markdown(text))
 		}
-		var items []string
-		for _, text := range s.Items {
-			items = append(items, "- "+block(text))
-		}
-		if len(items) > 0 {
-			add("%s", strings.Join(items, "\n"))
+		if len(s.Items) > 0 {
+			add("- %s", strings.Join(lists.Map(s.Items, block), "\n- "))
 		}
 		for _, f := range s.Figures {
 			add("![%s](%s)", escape.Markdown(f.Title), (&url.URL{Path: f.Path + ".svg"}).EscapedPath())
@@ -45,10 +42,7 @@ func (s *Section) writeMarkdown(w io.Writer) error {
 				add("%s", block(f.Caption))
 			}
 		}
-		for _, t := range s.Tables {
-			if t.FileOnly {
-				continue
-			}
+		for _, t := range s.shownTables() {
 			add("%s %s", strings.Repeat("#", depth+1), escape.Markdown(t.Title))
 			add("%s", strings.TrimSuffix(t.Markdown(), "\n"))
 			if t.Note != "" {

@@ -21,10 +21,8 @@ func (s *Section) WriteText(w io.Writer) error {
 		for _, item := range slices.Concat(s.Alerts, s.Items) {
 			lines = append(lines, wrap("  - ", item)...)
 		}
-		for _, t := range s.Tables {
-			if !t.FileOnly {
-				lines = append(lines, t.Title, strings.TrimSuffix(t.Terminal(), "\n"), t.Note)
-			}
+		for _, t := range s.shownTables() {
+			lines = append(lines, t.Title, strings.TrimSuffix(t.Terminal(), "\n"), t.Note)
 		}
 		for _, note := range s.Notes {
 			lines = append(lines, wrap("  ", note)...)

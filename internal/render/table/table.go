@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 )
@@ -55,11 +56,7 @@ type Column struct {
 
 // Text makes a column with a text for each row.
 func Text[Row any](title string, rows []Row, text func(Row) string) Column {
-	c := Column{Title: title, Texts: make([]string, len(rows))}
-	for i, row := range rows {
-		c.Texts[i] = text(row)
-	}
-	return c
+	return Column{Title: title, Texts: lists.Map(rows, text)}
 }
 
 // Numbers makes a column with an estimate for each row.
@@ -95,10 +92,7 @@ func (c Column) In(unit record.Unit) Column {
 		}
 	}
 	suffix, scale := UnitFor(unit, largest)
-	c.Title, c.Values = c.Title+suffix, slices.Clone(c.Values)
-	for i := range c.Values {
-		c.Values[i] = c.Values[i].Times(scale)
-	}
+	c.Title, c.Values = c.Title+suffix, lists.Map(c.Values, func(v stats.Interval) stats.Interval { return v.Times(scale) })
 	return c
 }
 

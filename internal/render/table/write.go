@@ -2,13 +2,17 @@ package table
 
 import (
 	"encoding/csv"
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/rivo/uniseg"
+
 	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/base/escape"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -24,18 +28,20 @@ func (t *Table) grid(safe func(string) string) [][]string {
 	return grid
 }
 
+// alignments returns each column's alignment, in a format's own words.
+func (t *Table) alignments(left, right string) []string {
+	return lists.Map(t.Columns, func(c Column) string {
+		if c.AlignsRight() {
+			return right
+		}
+		return left
+	})
+}
+
 // Markdown returns the table in GitHub's Markdown.
 func (t *Table) Markdown() string {
-	var rules []string
-	for _, c := range t.Columns {
-		if c.AlignsRight() {
-			rules = append(rules, "---:")
-		} else {
-			rules = append(rules, "---")
-		}
-	}
 	var out strings.Builder
-	for _, row := range slices.Insert(t.grid(escape.Markdown), 1, rules) {
+	for _, row := range slices.Insert(t.grid(escape.Markdown), 1, t.alignments("---", "---:")) {
 		out.WriteString("| " + strings.Join(row, " | ") + " |\n")
 	}
 	return out.String()
@@ -71,18 +77,8 @@ func (t *Table) WriteCSV(w io.Writer) error {
 // LaTeX returns a tabular for the booktabs package, holding the rows from first up to end.
 func (t *Table) LaTeX(first, end int) string {
 	maths := strings.NewReplacer("±", `\pm`, "∞", `\infty`, " [", `\;[`)
-	var alignment, header, body strings.Builder
-	for i, c := range t.Columns {
-		if i > 0 {
-			header.WriteString(" & ")
-		}
-		header.WriteString(escape.LaTeX(c.Title))
-		if c.AlignsRight() {
-			alignment.WriteByte('r')
-		} else {
-			alignment.WriteByte('l')
-		}
-	}
+	header := lists.Map(t.Columns, func(c Column) string { return escape.LaTeX(c.Title) })
+	var body strings.Builder
 	for row := first; row < end; row++ {
 		var fields []string
 		for _, c := range t.Columns {
@@ -94,6 +90,76 @@ func (t *Table) LaTeX(first, end int) string {
 		}
 		body.WriteString(strings.Join(fields, " & ") + ` \\` + "\n")
 	}
-	return `\begin{tabular}{` + alignment.String() + "}\n\\toprule\n" + header.String() + " \\\\\n\\midrule\n" +
+	return `\begin{tabular}{` + strings.Join(t.alignments("l", "r"), "") + "}\n\\toprule\n" + strings.Join(header, " & ") + " \\\\\n\\midrule\n" +
 		body.String() + "\\bottomrule\n\\end{tabular}\n"
+}
+
+// Terminal returns the table as indented lines with aligned columns.
+func (t *Table) Terminal() string {
+	return align(t.grid(oneLine), func(column int) bool { return t.Columns[column].Figures })
+}
+
+// oneLine keeps a user's text from redrawing the screen or starting a line.
+func oneLine(text string) string { return strings.ReplaceAll(escape.Terminal(text), "\n", " ") }
+
+// align pads each field by its width on the screen, which for CJK, emoji and combining marks is not its length.
+func align(rows [][]string, alignsRight func(column int) bool) string {
+	widths := map[int]int{}
+	for _, row := range rows {
+		for i, field := range row {
+			// A short row's last field may run on past its column.
+			if i < len(row)-1 || alignsRight(i) {
+				widths[i] = max(widths[i], uniseg.StringWidth(field))
+			}
+		}
+	}
+	var out strings.Builder
+	for _, row := range rows {
+		for i, field := range row {
+			padding := strings.Repeat(" ", max(0, widths[i]-uniseg.StringWidth(field)))
+			if alignsRight(i) {
+				row[i] = padding + field
+			} else {
+				row[i] = field + padding
+			}
+		}
+		out.WriteString(strings.TrimRight("  "+strings.Join(row, "  "), " ") + "\n")
+	}
+	return out.String()
+}
+
+// A Printer writes lines for a terminal, and aligns the rows that stand between two lines. It escapes all text.
+type Printer struct {
+	w    io.Writer
+	rows [][]string
+	err  error
+}
+
+// NewPrinter returns a Printer, which must be flushed.
+func NewPrinter(w io.Writer) *Printer { return &Printer{w: w} }
+
+// Line writes text as a single line.
+func (p *Printer) Line(text string) { p.write(oneLine(text) + "\n") }
+
+// Linef writes formatted text, which may hold several lines, and ends the last.
+func (p *Printer) Linef(format string, args ...any) {
+	p.write(escape.Terminal(fmt.Sprintf(format, args...)) + "\n")
+}
+
+// Row adds an indented row.
+func (p *Printer) Row(fields ...string) {
+	p.rows = append(p.rows, lists.Map(fields, oneLine))
+}
+
+// Flush writes the last rows, and returns the first error in writing.
+func (p *Printer) Flush() error {
+	p.write("")
+	return p.err
+}
+
+func (p *Printer) write(text string) {
+	if p.err == nil {
+		_, p.err = io.WriteString(p.w, align(p.rows, func(int) bool { return false })+text)
+	}
+	p.rows = nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -17,13 +18,9 @@ func partsOf(m *record.Manifest) []record.Part {
 	if len(m.Parts) > 0 {
 		return m.Parts
 	}
-	part := record.Part{Shard: m.Shard, Created: m.Created, Host: m.Host, Pilot: m.Pilot}
-	for _, c := range m.Cells {
-		if c.Basis == record.Measured && c.Forks > 0 && !slices.Contains(part.Measured, c.Workload) {
-			part.Measured = append(part.Measured, c.Workload)
-		}
-	}
-	return []record.Part{part}
+	measured := lists.Filter(m.Cells, func(c record.PlannedCell) bool { return c.Basis == record.Measured && c.Forks > 0 })
+	workloads := lists.Distinct(measured, func(c record.PlannedCell) string { return c.Workload })
+	return []record.Part{{Shard: m.Shard, Created: m.Created, Host: m.Host, Measured: workloads, Pilot: m.Pilot}}
 }
 
 func joinManifests(runs []*record.Run) (*record.Manifest, error) {

@@ -13,11 +13,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/analyze/analysis"
 	"github.com/gcbench/gcbench/internal/analyze/history"
 	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/render/chart"
@@ -65,9 +65,7 @@ func changeTable(h *history.History) *table.Table {
 		table.Numbers("change", rows, func(c history.Change) stats.Interval { return c.Relative }).In(record.Share).As(table.SignedTenths),
 		table.Text("note", rows, func(c history.Change) string { return c.Note }),
 	)
-	for _, c := range rows {
-		t.Tags = append(t.Tags, table.Tag{Workload: c.Workload, Collector: c.Collector})
-	}
+	t.Tags = lists.Map(rows, func(c history.Change) table.Tag { return table.Tag{Workload: c.Workload, Collector: c.Collector} })
 	return t
 }
 
@@ -90,19 +88,17 @@ func Write(h *history.History, dir string, terminal io.Writer) error {
 
 func writeFiles(h *history.History, dir string) error {
 	root := &document.Section{Title: "gcbench history", Paragraphs: []string{headline(h)}}
-	for _, warning := range h.Warnings {
-		root.Alerts = append(root.Alerts, warning+".")
-	}
+	root.Alerts = lists.Map(h.Warnings, func(warning string) string { return warning + "." })
 	if len(h.Changes) > 0 {
 		root.Tables = []*document.Table{{Table: changeTable(h), Stem: "changes"}}
 	}
-	collectors := analysis.Split(h.Series, func(s *history.Series) string { return s.Collector })
+	collectors := lists.GroupBy(h.Series, func(s *history.Series) string { return s.Collector })
 	styleOf := func(s *history.Series) chart.Style {
 		return chart.StyleOf(slices.IndexFunc(collectors, func(own []*history.Series) bool { return own[0].Collector == s.Collector }), 0, s.Basis == record.Modelled)
 	}
-	for _, all := range analysis.Split(h.Series, func(s *history.Series) string { return strings.ToLower(s.Workload) }) {
+	for _, all := range lists.GroupBy(h.Series, func(s *history.Series) string { return strings.ToLower(s.Workload) }) {
 		section := &document.Section{Title: all[0].Workload, Tag: table.Tag{Workload: all[0].Workload}}
-		for _, series := range analysis.Split(all, titleOf) {
+		for _, series := range lists.GroupBy(all, titleOf) {
 			if f := figure(h, series, styleOf); len(f.Panels) > 0 {
 				section.Figures = append(section.Figures, document.Plot(document.Stem(f.Title), f.Title,
 					"Bands are each run's 95% interval over its forks. Dotted lines are the levels between change points.", f.Page()))
@@ -121,7 +117,7 @@ func titleOf(s *history.Series) string {
 func figure(h *history.History, series []*history.Series, styleOf func(*history.Series) chart.Style) chart.Figure {
 	const crowded = 25 // runs, past which glyphs would merge into a band of their own
 	f := chart.Figure{Title: titleOf(series[0])}
-	for _, own := range analysis.Split(series, func(s *history.Series) string { return s.Collector + string(s.Basis) }) {
+	for _, own := range lists.GroupBy(series, func(s *history.Series) string { return s.Collector + string(s.Basis) }) {
 		f.Legend = append(f.Legend, chart.Series{Label: strings.TrimSuffix(fmt.Sprintf("%s (%s)", own[0].Collector, own[0].Basis), " ()"), Style: styleOf(own[0])})
 	}
 	x, stroke := chart.Axis{Label: "Run"}, chart.Banded
@@ -141,7 +137,7 @@ func figure(h *history.History, series []*history.Series, styleOf func(*history.
 			x.Ticks = append(x.Ticks, tick)
 		}
 	}
-	for _, peers := range analysis.Split(series, func(s *history.Series) string { return strings.ToLower(s.Heap) }) {
+	for _, peers := range lists.GroupBy(series, func(s *history.Series) string { return strings.ToLower(s.Heap) }) {
 		largest, known := 0.0, false
 		for _, s := range peers {
 			for _, p := range s.Usable() {

@@ -12,6 +12,7 @@ import (
 	"github.com/gcbench/gcbench/internal/analyze/analysis"
 	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/analyze/summary"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/render/table"
@@ -62,9 +63,7 @@ func Table(run *record.Run, cells []*summary.Cell) *table.Table {
 		table.Numbers("over baseline (ns)", rows, func(r *row) stats.Interval { return r.differenceNs().Interval() }).As(table.Signed),
 		table.Text("difference", rows, func(r *row) string { return r.verdict }),
 	)
-	for _, r := range rows {
-		t.Tags = append(t.Tags, table.Tag{Workload: r.Workload, Collector: r.Collector})
-	}
+	t.Tags = lists.Map(rows, func(r *row) table.Tag { return table.Tag{Workload: r.Workload, Collector: r.Collector} })
 	return t
 }
 
@@ -83,11 +82,7 @@ func rowsOf(run *record.Run, cells []*summary.Cell) []*row {
 		looping[c.Workload] = looping[c.Workload] || c.Get(record.Operations).Known() && c.BenchmarkN() == 0
 	}
 	collectors := analysis.Collectors(run)
-	var rows []*row
-	for _, c := range cells {
-		if !looping[c.Workload] {
-			continue
-		}
+	return lists.Map(lists.Filter(cells, func(c *summary.Cell) bool { return looping[c.Workload] }), func(c *summary.Cell) *row {
 		r := &row{Cell: c, use: strings.ToLower(c.Collector), priceNs: stats.MeanOf(summary.ForkValues(c.Forks, record.CPUPerOperation)).Times(1e9)}
 		if c.Basis == record.Modelled && len(c.Forks) == 1 {
 			r.priceNs = stats.Exact(r.priceNs.Value)
@@ -95,9 +90,8 @@ func rowsOf(run *record.Run, cells []*summary.Cell) []*row {
 		if collector, found := collectors[c.Key()]; found {
 			r.use, r.runtime = collector.Use, collector.Runtime
 		}
-		rows = append(rows, r)
-	}
-	return rows
+		return r
+	})
 }
 
 func (r *row) idle() bool { return strings.EqualFold(cmp.Or(r.Varied(forcingKey), "off"), "off") }
