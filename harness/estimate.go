@@ -33,12 +33,10 @@ func (s stretch) share() (Estimate, []Warning) {
 	unknown := Estimate{math.NaN(), 0, 1}
 	cpuNs, gcNs, totalNs := float64(s.processCPUNs), s.window.GCNs(), s.window.TotalNs()
 	if s.cycles == 0 || totalNs == 0 {
-		add(warning.LibraryNoCycles(gocpu.MinCycles))
-		return unknown, warnings
+		return unknown, []Warning{Warning(warning.LibraryNoCycles(gocpu.MinCycles))}
 	}
 	if cpuNs <= 0 {
-		add(warning.LibraryTooShort())
-		return unknown, warnings
+		return unknown, []Warning{Warning(warning.LibraryTooShort())}
 	}
 
 	// What the program did between the last cycle and the start is in the window too. Take it to be like the rest.

@@ -18,7 +18,6 @@ import (
 	"testing"
 
 	_ "github.com/gcbench/gcbench/cli"
-	"github.com/gcbench/gcbench/internal/base/warning"
 )
 
 const released = "testdata/released/"
@@ -238,8 +237,14 @@ func TestTheReleasedColumnsStillHold(t *testing.T) {
 
 func TestTheReleasedWarningCodesStillHold(t *testing.T) {
 	var codes []string
-	for _, code := range warning.InResults {
-		codes = append(codes, string(code))
+	for _, file := range []string{"warning.go", "warn/warn.go"} {
+		source, err := os.ReadFile("../base/warning/" + file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, match := range regexp.MustCompile(`Code(?: = |\()"(\w+)"`).FindAllSubmatch(source, -1) {
+			codes = append(codes, string(match[1]))
+		}
 	}
 	wantSuperset(t, "warnings.txt", codes)
 }

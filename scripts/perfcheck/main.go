@@ -14,26 +14,21 @@ import (
 	"log"
 	"math"
 	"os"
-	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"strings"
 
+	"github.com/gcbench/gcbench/internal/measure/catalog"
 	"github.com/gcbench/gcbench/internal/measure/child"
+	"github.com/gcbench/gcbench/internal/measure/gotest"
 	"github.com/gcbench/gcbench/internal/measure/host"
-	"github.com/gcbench/gcbench/internal/measure/keeper"
 	"github.com/gcbench/gcbench/internal/tools/accuracy"
 	"github.com/gcbench/gcbench/scripts/perfcheck/probe"
 )
 
 func main() {
 	log.SetFlags(0)
-	switch os.Getenv(child.RoleVariable) {
-	case keeper.Role:
-		keeper.Main()
-	case child.BusyRole:
-		child.BusyMain()
-	}
+	catalog.ServeIfFork()
 	user := flag.String("user", "", "run all but perf under this numeric user `id`, which may not sample the kernel")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -65,7 +60,7 @@ func check(ctx context.Context, user string) error {
 	var asUser []string
 	if user != "" {
 		asUser = []string{"setpriv", "--reuid", user, "--regid", user, "--clear-groups"}
-		if _, err := run(ctx, dir, "chown", "-R", user, "."); err != nil {
+		if _, err := gotest.Output(ctx, dir, nil, "chown", "-R", user, "."); err != nil {
 			return err
 		}
 	}
@@ -102,7 +97,7 @@ func build(ctx context.Context, dir string) error {
 	if err := errors.Join(err, os.WriteFile(extraPath, []byte(extra), 0o666), os.WriteFile(overlayPath, overlay, 0o666)); err != nil {
 		return err
 	}
-	_, err = run(ctx, "", "go", "build", "-overlay", overlayPath, "-o", dir, "./examples/server", "./examples/load", "./scripts/perfcheck")
+	_, err = gotest.Output(ctx, "", nil, "go", "build", "-overlay", overlayPath, "-o", dir, "./examples/server", "./examples/load", "./scripts/perfcheck")
 	return err
 }
 
@@ -126,7 +121,7 @@ func runTrial(ctx context.Context, dir string, asUser []string, program string, 
 	}
 	// The rate is unrelated to gcbench's, so that the two sample different moments.
 	args := strings.Fields("perf record -q -N -e cpu-clock -F 1499 -g -k CLOCK_MONOTONIC -o perf.data --")
-	out, err := run(ctx, dir, append(append(args, asUser...), "./perfcheck", "measure", program)...)
+	out, err := gotest.Output(ctx, dir, nil, append(append(args, asUser...), "./perfcheck", "measure", program)...)
 	stop()
 	if err != nil {
 		return t, err
@@ -142,20 +137,10 @@ func runTrial(ctx context.Context, dir string, asUser []string, program string, 
 	if err := errors.Join(json.Unmarshal(data, &t.library), os.Remove(path)); err != nil {
 		return t, err
 	}
-	script, err := run(ctx, dir, strings.Fields("perf script -i perf.data --no-inline -F pid,time,ip,sym")...)
+	script, err := gotest.Output(ctx, dir, nil, strings.Fields("perf script -i perf.data --no-inline -F pid,time,ip,sym")...)
 	if err != nil {
 		return t, err
 	}
 	t.perf, t.samples, err = perfShare(script, t.library)
 	return t, err
-}
-
-func run(ctx context.Context, dir string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
-	cmd.Dir, cmd.Stderr = dir, os.Stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", strings.Join(args, " "), err)
-	}
-	return string(out), nil
 }

@@ -4,11 +4,11 @@ package warning
 import "time"
 
 func LibraryNoCycles(enough int) Warning {
-	return NoCycles.Newf("no GC cycle ended, so what this garbage will cost is not known yet; measure more work, enough for %d cycles", enough)
+	return Code("no_cycles").Newf("no GC cycle ended, so what this garbage will cost is not known yet; measure more work, enough for %d cycles", enough)
 }
 
 func LibraryTooShort() Warning {
-	return TooShort.Newf("the operating system counted no CPU time in so short a stretch; measure more work")
+	return Code("too_short").Newf("the operating system counted no CPU time in so short a stretch; measure more work")
 }
 
 func LibraryFewCycles(enough int, factor float64) Warning {
@@ -16,7 +16,7 @@ func LibraryFewCycles(enough int, factor float64) Warning {
 }
 
 func LibraryUnevenCycles(head, tail time.Duration) Warning {
-	return UnevenCycles.Newf("the runtime's counters move when a GC cycle ends, and none did for %s before the start and %s before the end; call runtime.GC before starting, or measure more work", head, tail)
+	return Code("uneven_cycles").Newf("the runtime's counters move when a GC cycle ends, and none did for %s before the start and %s before the end; call runtime.GC before starting, or measure more work", head, tail)
 }
 
 func LibraryOffCPU(ratio float64) Warning {
@@ -28,9 +28,9 @@ func LibraryPauseCPU(shareOfGC float64) Warning {
 }
 
 func LibraryUntimed(untimed time.Duration) Warning {
-	return Untimed.Newf("the GC figures include %s for which the timer did not run; call harness.Benchmark just before the loop, and do not stop the timer", untimed)
+	return Code("untimed").Newf("the GC figures include %s for which the timer did not run; call harness.Benchmark just before the loop, and do not stop the timer", untimed)
 }
 
 func LibraryUnmarked(err error, variable string) Warning {
-	return Unmarked.Newf("gcbench was not told of an iteration (%v); let the program write the file named in %s", err, variable)
+	return Code("unmarked").Newf("gcbench was not told of an iteration (%v); let the program write the file named in %s", err, variable)
 }

@@ -19,32 +19,37 @@ func read(t *testing.T, path string) string {
 	return string(data)
 }
 
-func wantCodes(t *testing.T, where, text, pattern string, listed []Code) {
+// codesIn lists the codes of the warnings that a file words.
+func codesIn(t *testing.T, file string) (codes []string) {
 	t.Helper()
-	var found []Code
-	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
-		found = append(found, Code(match[1]))
+	constants := map[string]string{}
+	for _, match := range regexp.MustCompile(`(\w+) +Code = "(\w+)"`).FindAllStringSubmatch(read(t, "warning.go"), -1) {
+		constants[match[1]] = match[2]
 	}
-	slices.Sort(found)
-	if diff := cmp.Diff(slices.Compact(slices.Sorted(slices.Values(listed))), found); diff != "" {
-		t.Errorf("the list (-) differs from %s (+):\n%s", where, diff)
+	for _, match := range regexp.MustCompile(`(?:Code\("(\w+)"\)|\b([A-Z]\w+))\.Newf`).FindAllStringSubmatch(read(t, file), -1) {
+		codes = append(codes, match[1]+constants[match[2]])
 	}
+	slices.Sort(codes)
+	return slices.Compact(codes)
 }
 
-func TestTheManualsTablesHoldExactlyTheListedCodes(t *testing.T) {
-	for page, c := range map[string]struct {
-		header string
-		listed []Code
-	}{"results.md": {"| Code | Means |", InResults}, "library.md": {"| Warning | Cause |", InLibrary}} {
-		_, table, _ := strings.Cut(read(t, "../../../docs/"+page), c.header)
+func TestTheManualsTablesHoldExactlyTheCodesThatAreWorded(t *testing.T) {
+	for _, c := range []struct{ page, header, file string }{
+		{"results.md", "| Code | Means |", "warn/warn.go"},
+		{"library.md", "| Warning | Cause |", "library.go"},
+	} {
+		_, table, _ := strings.Cut(read(t, "../../../docs/"+c.page), c.header)
 		table, _, _ = strings.Cut(table, "\n\n")
 		firstColumn := regexp.MustCompile(`(?m)^\|[^|]*`).FindAllString(table, -1)
-		wantCodes(t, page, strings.Join(firstColumn, ""), "`(\\w+)`", c.listed)
+		var found []string
+		for _, match := range regexp.MustCompile("`(\\w+)`").FindAllStringSubmatch(strings.Join(firstColumn, ""), -1) {
+			found = append(found, match[1])
+		}
+		slices.Sort(found)
+		if diff := cmp.Diff(codesIn(t, c.file), found); diff != "" {
+			t.Errorf("%s (-) differs from %s (+):\n%s", c.file, c.page, diff)
+		}
 	}
-}
-
-func TestEveryCodeIsListed(t *testing.T) {
-	wantCodes(t, "the constants", read(t, "warning.go"), `Code = "(\w+)"`, slices.Concat(InResults, InLibrary))
 }
 
 func TestHostNoiseIsToldFromOtherAndUnknownCodes(t *testing.T) {

@@ -37,7 +37,7 @@ func StartBusy(ctx context.Context, cpus []int) (stop func(), err error) {
 		cmd := command.Cmd(ctx)
 		var wait func() error
 		if _, err = cmd.StdinPipe(); err == nil {
-			wait, err = Start(cmd, cpus)
+			wait, err = Start(cmd, cpus, nil)
 		}
 		if err != nil {
 			stop()

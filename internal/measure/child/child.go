@@ -43,7 +43,12 @@ type Command struct {
 
 // Self returns the command that starts gcbench's executable in a role.
 func Self(role string) (Command, error) {
-	path, err := selfPath()
+	// This stays the running program even if its file is rebuilt in mid-run.
+	path := fmt.Sprintf("/proc/%d/exe", os.Getpid())
+	_, err := os.Stat(path)
+	if err != nil {
+		path, err = os.Executable()
+	}
 	if err != nil {
 		return Command{}, fmt.Errorf("finding gcbench's own executable: %w", err)
 	}
@@ -68,7 +73,7 @@ func (c Command) Cmd(ctx context.Context) *exec.Cmd {
 func Output(cmd *exec.Cmd) (stdout, stderr string, err error) {
 	var out, errOut strings.Builder
 	cmd.Stdout, cmd.Stderr = &out, &errOut
-	wait, err := Start(cmd, nil)
+	wait, err := Start(cmd, nil, nil)
 	if err == nil {
 		err = wait()
 	}
@@ -132,7 +137,7 @@ func Run[Job, Ready any, R Report](ctx context.Context, command Command, job Job
 		return nil, err
 	}
 	meter := host.StartNoiseMeter(fork.Pin)
-	wait, err := start(cmd, fork.Pin, command.BeforeStart)
+	wait, err := Start(cmd, fork.Pin, command.BeforeStart)
 	if err != nil {
 		return nil, errors.Join(ctx.Err(), fmt.Errorf("starting a fork: %w", err))
 	}

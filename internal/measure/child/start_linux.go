@@ -10,22 +10,9 @@ import (
 	"github.com/gcbench/gcbench/internal/measure/host"
 )
 
-// selfPath stays the running program even if its file is rebuilt in mid-run.
-func selfPath() (string, error) {
-	path := fmt.Sprintf("/proc/%d/exe", os.Getpid())
-	if _, err := os.Stat(path); err != nil {
-		return os.Executable()
-	}
-	return path, nil
-}
-
 // Start starts cmd on those CPUs, or on any if there are none, so that it
-// cannot outlive gcbench. Call wait in place of cmd.Wait.
-func Start(cmd *exec.Cmd, cpus []int) (wait func() error, err error) {
-	return start(cmd, cpus, nil)
-}
-
-func start(cmd *exec.Cmd, cpus []int, before func(tid int)) (wait func() error, err error) {
+// cannot outlive gcbench. before is as in Command. Call wait in place of cmd.Wait.
+func Start(cmd *exec.Cmd, cpus []int, before func(tid int)) (wait func() error, err error) {
 	// In its own group it misses the terminal's Ctrl-C, which would pass for a crash.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }

@@ -2,19 +2,10 @@
 
 package child
 
-import (
-	"os"
-	"os/exec"
-)
-
-func selfPath() (string, error) { return os.Executable() }
+import "os/exec"
 
 // Start starts cmd. This system cannot pin it. Call wait in place of cmd.Wait.
-func Start(cmd *exec.Cmd, _ []int) (wait func() error, err error) {
+func Start(cmd *exec.Cmd, _ []int, _ func(tid int)) (wait func() error, err error) {
 	cmd.SysProcAttr = ownGroup()
 	return cmd.Wait, cmd.Start()
-}
-
-func start(cmd *exec.Cmd, cpus []int, _ func(tid int)) (wait func() error, err error) {
-	return Start(cmd, cpus)
 }

@@ -1,7 +1,6 @@
 package child
 
 import (
-	"math"
 	"slices"
 
 	"github.com/gcbench/gcbench/internal/base/warning/warn"
@@ -109,8 +108,8 @@ func settled(costs []float64) bool {
 	// A step is a gap between early and late values that is wider than either's spread.
 	for split := 1; split < len(window); split++ {
 		early, late := window[:split], window[split:]
-		gap := math.Max(slices.Min(early)-slices.Max(late), slices.Min(late)-slices.Max(early))
-		spread := math.Max(slices.Max(early)-slices.Min(early), slices.Max(late)-slices.Min(late))
+		gap := max(slices.Min(early)-slices.Max(late), slices.Min(late)-slices.Max(early))
+		spread := max(slices.Max(early)-slices.Min(early), slices.Max(late)-slices.Min(late))
 		if gap > tolerance && gap > 2*spread {
 			return false
 		}

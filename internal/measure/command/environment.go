@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/measure/child"
@@ -73,18 +72,7 @@ func (p *Program) environment(s target.Settings, cpus int, scratch string) envir
 	}
 	// The last of two settings wins, so Spec.Env can turn the trace off.
 	env = env.with("GODEBUG="+strings.TrimSuffix("gctrace=1,"+env.get("GODEBUG"), ","), marks.Variable+"="+filepath.Join(scratch, marksFile))
-	if s.GOGC == target.GOGCOff {
-		env = env.with("GOGC=off")
-	} else if s.GOGC > 0 {
-		env = env.with("GOGC=" + strconv.Itoa(s.GOGC))
-	}
-	if s.MemoryLimitBytes > 0 {
-		env = env.with("GOMEMLIMIT=" + strconv.FormatInt(s.MemoryLimitBytes, 10))
-	}
-	if !host.CanPin && cpus > 0 {
-		env = env.with("GOMAXPROCS=" + strconv.Itoa(cpus))
-	}
-	return env
+	return env.with(s.GoVariables(cpus)...)
 }
 
 // hasUnifiedLog reports whether the JVM is from JDK 9 or later. One of unknown version is taken to be.

@@ -134,15 +134,14 @@ func (a *attempt) hidesTrace(sampled samples) bool {
 }
 
 func (a *attempt) setFromSamples(profile *sampler.Profile, w window, pooled samples, v *record.Values) {
-	var own samples
-	own.Counts, own.foreign = profile.Between(w.from.atNs, w.to.atNs)
+	own, _ := profile.Between(w.from.atNs, w.to.atNs)
 	if own.Total() == 0 {
-		own = pooled // it is shorter than the time between samples
+		own = pooled.Counts // it is shorter than the time between samples
 	}
 	secondsPerSample := w.cpuSeconds() * a.sampledPart(profile) / float64(own.Total())
 	v.Set(record.GCCPU, secondsPerSample*float64(own.Explicit()))
-	v.Set(record.GCAssistCPU, secondsPerSample*float64(own.Counts[gostack.Assist]))
-	target.SetImplicitCPU(v, own.Counts, secondsPerSample)
+	v.Set(record.GCAssistCPU, secondsPerSample*float64(own[gostack.Assist]))
+	target.SetImplicitCPU(v, own, secondsPerSample)
 }
 
 // sampledPart returns the part of the CPU time that the sampler may look at.

@@ -122,11 +122,12 @@ func (p *Program) observe(ctx context.Context) error {
 	var watcher *proctree.Watcher
 	out := &output{}
 	job := keeper.Job{Args: p.Args, Env: p.plainEnvironment(CollectorVariables()...)}
-	process, err := p.launch(job, out, func(pid, _ int) { watcher = proctree.Watch(pid, time.Millisecond) })
+	job.BeforeStart = func(pid, _ int) { watcher = proctree.Watch(pid, time.Millisecond) }
+	process, err := p.launch(job, out)
+	if watcher != nil {
+		defer watcher.Stop()
+	}
 	if err != nil {
-		if watcher != nil {
-			watcher.Stop()
-		}
 		return cmp.Or(err, out.finish())
 	}
 	// A file is looked at while it runs: go run deletes its program afterwards.
@@ -169,9 +170,6 @@ func (p *Program) observe(ctx context.Context) error {
 		}
 	}
 	stop(process)
-	if watcher != nil {
-		watcher.Stop()
-	}
 	_ = out.finish() // it has no file to fail
 	switch name := p.Args[0]; {
 	case ended && process.Exit.Failure != "":

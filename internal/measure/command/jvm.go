@@ -21,21 +21,17 @@ import (
 // written lists the files of the temporary folder that JVMs made from a name with %p.
 func (a *attempt) written(name string) (paths []string) {
 	prefix, _, _ := strings.Cut(name, "%p")
+	sizes := map[string]int64{}
 	entries, _ := os.ReadDir(a.scratch) // none is the same as no log
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), prefix) {
-			paths = append(paths, filepath.Join(a.scratch, entry.Name()))
+		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), prefix) {
+			path := filepath.Join(a.scratch, entry.Name())
+			paths = append(paths, path)
+			sizes[path] = info.Size()
 		}
 	}
 	// The largest is the program's, if its wrapper also asked java for its version.
-	size := func(path string) int64 {
-		info, err := os.Stat(path)
-		if err != nil {
-			return 0
-		}
-		return info.Size()
-	}
-	slices.SortStableFunc(paths, func(a, b string) int { return cmp.Compare(size(b), size(a)) })
+	slices.SortStableFunc(paths, func(a, b string) int { return cmp.Compare(sizes[b], sizes[a]) })
 	return paths
 }
 

@@ -55,24 +55,21 @@ func (s *Spec) Find(name string) (string, error) {
 	return "", fault.Inputf("there is no program %s; build it, or mend the path", inDir(name))
 }
 
-// launch starts one of the spec's commands. The job lacks only its path and folder.
-func (s *Spec) launch(job keeper.Job, out *output, beforeStart func(pid, tid int)) (process *keeper.Process, err error) {
+// launch starts one of the spec's commands. The job lacks only its path, folder and output.
+func (s *Spec) launch(job keeper.Job, out *output) (process *keeper.Process, err error) {
 	if job.Path, err = s.Find(job.Args[0]); err != nil {
 		return nil, err
 	}
 	job.Dir = s.Dir
-	stdout, err := out.pipe(false)
-	if err != nil {
+	if job.Stdout, err = out.pipe(false); err != nil {
 		return nil, err
 	}
-	defer stdout.Close()
-	stderr, err := out.pipe(true)
-	if err != nil {
+	defer job.Stdout.Close()
+	if job.Stderr, err = out.pipe(true); err != nil {
 		return nil, err
 	}
-	defer stderr.Close()
-	process, err = keeper.Start(job, keeper.Options{Stdout: stdout, Stderr: stderr, BeforeStart: beforeStart})
-	if err != nil {
+	defer job.Stderr.Close()
+	if process, err = keeper.Start(job); err != nil {
 		return nil, fault.Inputf("%s cannot start: %w; check that it is built for this machine, or that its #! line names a program", job.Path, err)
 	}
 	return process, nil
@@ -98,7 +95,7 @@ func (s *Spec) step(ctx context.Context, name string, args []string, cpus []int)
 		return nil
 	}
 	s, out := s.forSteps(), &output{}
-	process, err := s.launch(keeper.Job{Args: args, Env: s.plainEnvironment(), CPUs: cpus}, out, nil)
+	process, err := s.launch(keeper.Job{Args: args, Env: s.plainEnvironment(), CPUs: cpus}, out)
 	ended := err == nil && await(ctx, process)
 	_ = out.finish() // it has no file to fail
 	switch {

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,10 +33,7 @@ func ParseReadiness(text string) (Readiness, error) {
 	case isPort(text):
 		return Readiness{Address: "localhost:" + text}, nil
 	case err == nil && isPort(port) && !strings.ContainsAny(host, ` *+?\^$()|`):
-		if host == "" {
-			host = "localhost"
-		}
-		return Readiness{Address: net.JoinHostPort(host, port)}, nil
+		return Readiness{Address: net.JoinHostPort(cmp.Or(host, "localhost"), port)}, nil
 	}
 	line, err := regexp.Compile(text)
 	if err != nil {

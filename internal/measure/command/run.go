@@ -121,9 +121,9 @@ func (a *attempt) run(ctx context.Context) (err error) {
 	limited, cancel := context.WithTimeout(ctx, a.fork.Timeout)
 	defer cancel()
 	noise := host.StartNoiseMeter(a.fork.Pin)
-	job := keeper.Job{Args: a.Args, Env: a.environment(a.settings, a.fork.CPUs, a.scratch), CPUs: a.fork.Pin, Scratch: a.scratchRoot}
+	job := keeper.Job{Args: a.Args, Env: a.environment(a.settings, a.fork.CPUs, a.scratch), CPUs: a.fork.Pin, Scratch: a.scratchRoot, BeforeStart: a.attach}
 	a.noSamples = errors.New("this system has none")
-	a.process, err = a.launch(job, a.out, a.attach)
+	a.process, err = a.launch(job, a.out)
 	ended := false
 	switch {
 	case err != nil:

@@ -85,7 +85,7 @@ func (a *attempt) serverEnded(when string) {
 }
 
 func (a *attempt) runLoad(ctx context.Context, out *output, cpus []int) (keeper.Exit, error) {
-	load, err := a.launch(keeper.Job{Args: a.Load, Env: a.plainEnvironment(), CPUs: cpus}, out, nil)
+	load, err := a.launch(keeper.Job{Args: a.Load, Env: a.plainEnvironment(), CPUs: cpus}, out)
 	if err != nil {
 		return keeper.Exit{}, cmp.Or(fmt.Errorf("the load: %w", err), out.finish())
 	}

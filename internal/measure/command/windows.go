@@ -62,25 +62,20 @@ func (a *attempt) findWindows() {
 const minPatternSeconds = 0.05
 
 func (a *attempt) takePatterns() {
-	a.windows = a.lines.windows
-	switch {
+	whole := a.whole()
+	switch found := a.lines.windows; {
 	case a.lines.tooMany:
-		a.windows = nil
 		a.fail(record.Crashed, "over %s match the pattern %s for an iteration's end; narrow it", units.Count(maxIterations, "line"), a.IterationEnd)
-		return
-	case len(a.windows) == 0 && a.lines.opened == nil:
+	case len(found) == 0 && a.lines.opened == nil:
 		a.fail(record.Crashed, "no line matches the pattern %s for an iteration's start; mend it%s", a.IterationStart, a.out.ending())
-		return
-	case len(a.windows) == 0:
+	case len(found) == 0:
 		a.fail(record.Crashed, "no line matches the pattern %s for an iteration's end; mend it%s", a.IterationEnd, a.out.ending())
-		return
-	}
-	whole, short := a.whole(), 0
-	if a.windows[len(a.windows)-1].from.atNs >= whole.to.atNs {
-		a.windows = nil
+	case found[len(found)-1].from.atNs >= whole.to.atNs:
 		a.fail(record.Crashed, "the lines around an iteration came only after %s had ended, so they time nothing; have it flush each line as it writes it, and make its iterations longer", a.Args[0])
-		return
+	default:
+		a.windows = found
 	}
+	short := 0
 	for i := range a.windows {
 		w := &a.windows[i]
 		w.from.atNs = max(w.from.atNs, whole.from.atNs)

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
 
 	"github.com/gcbench/gcbench/internal/analyze/histogram"
 	"github.com/gcbench/gcbench/internal/base/schema"
@@ -19,7 +18,6 @@ import (
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/measure/child"
 	"github.com/gcbench/gcbench/internal/measure/goruntime/driver"
-	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/record"
@@ -74,21 +72,13 @@ func startingLimit(heapBytes int64) int64 { return heapBytes + heapBytes/10 + 7*
 
 func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, error) {
 	job := driver.Job{Program: fork.Program, Seed: fork.Seed, Fork: fork.Index, HeapBytes: fork.Heap.LimitBytes}
+	settings := c.Settings(fork.Heap)
+	if job.HeapBytes > 0 {
+		job.GOGC = cmp.Or(fork.Heap.GOGC, c.gogc)
+		settings.GOGC = target.GOGCOff
+	}
 	command := c.command
-	setEnv := func(name, value string) {
-		command.Env = append(slices.Clip(command.Env), name+"="+value)
-	}
-	switch gogc := cmp.Or(fork.Heap.GOGC, c.gogc); {
-	case job.HeapBytes > 0:
-		job.GOGC = gogc
-		setEnv("GOGC", "off")
-		setEnv("GOMEMLIMIT", strconv.FormatInt(startingLimit(job.HeapBytes), 10))
-	case gogc > 0:
-		setEnv("GOGC", strconv.Itoa(gogc))
-	}
-	if !host.CanPin {
-		setEnv("GOMAXPROCS", strconv.Itoa(fork.CPUs))
-	}
+	command.Env = slices.Concat(command.Env, settings.GoVariables(fork.CPUs))
 	profile := "profiles/" + fork.Stem + ".pprof"
 	if fork.Profile {
 		job.ProfilePath = filepath.Join(fork.Dir, profile)
@@ -150,3 +140,17 @@ func warnOfSettings(o *record.Outcome, fork target.Fork, ready *driver.Ready, go
 		o.Warn(warn.GCLimiter())
 	}
 }
+
+func (*collector) Runtime() string { return "go" }
+
+// Settings cannot fit the limit to the heap as the driver does, so the rough allowance stays.
+func (c *collector) Settings(heap target.Heap) target.Settings {
+	if heap.LimitBytes == 0 {
+		return target.Settings{GOGC: cmp.Or(heap.GOGC, c.gogc)}
+	}
+	return target.Settings{GOGC: cmp.Or(c.gogc, target.GOGCOff), MemoryLimitBytes: startingLimit(heap.LimitBytes), HeapBytes: heap.LimitBytes}
+}
+
+func (c *collector) Provider() *yamldoc.Node { return cmp.Or(c.build.experiment, c.build.toolchain) }
+
+func (c *collector) Toolchain() (target.Toolchain, error) { return c.build.resolve() }

@@ -122,7 +122,13 @@ func (b build) driver(ctx context.Context) (path, goVersion string, err error) {
 	// Windows needs the suffix, and nothing else minds it.
 	path = filepath.Join(cache, files.Digest(settings)+".exe")
 	// Building every time lets the go command's own cache notice a toolchain that was edited in place.
-	if err := b.compile(ctx, cache, files, path); err != nil {
+	err = files.Build(cache, func(dir string) error {
+		if _, err := b.goCommand(ctx, dir, "build", "-trimpath", "-o", "driver.exe", "."); err != nil {
+			return err
+		}
+		return os.Rename(filepath.Join(dir, "driver.exe"), path)
+	})
+	if err != nil {
 		return "", "", err
 	}
 	info, err := buildinfo.ReadFile(path)
@@ -130,16 +136,4 @@ func (b build) driver(ctx context.Context) (path, goVersion string, err error) {
 		return "", "", err
 	}
 	return path, info.GoVersion, nil
-}
-
-func (b build) compile(ctx context.Context, cache string, files target.Source, path string) error {
-	dir, remove, err := files.Unpack(cache)
-	if err != nil {
-		return err
-	}
-	defer remove()
-	if _, err := b.goCommand(ctx, dir, "build", "-trimpath", "-o", "driver.exe", "."); err != nil {
-		return err
-	}
-	return os.Rename(filepath.Join(dir, "driver.exe"), path)
 }

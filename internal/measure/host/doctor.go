@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -156,12 +157,7 @@ func memoryFinding() Finding {
 }
 
 func environmentFinding() Finding {
-	var set []string
-	for _, name := range []string{"GOGC", "GOMEMLIMIT", "GOMAXPROCS", "GODEBUG", "JAVA_TOOL_OPTIONS"} {
-		if os.Getenv(name) != "" {
-			set = append(set, name)
-		}
-	}
+	set := slices.DeleteFunc([]string{"GOGC", "GOMEMLIMIT", "GOMAXPROCS", "GODEBUG", "JAVA_TOOL_OPTIONS"}, func(name string) bool { return os.Getenv(name) == "" })
 	if len(set) == 0 {
 		return Finding{Topic: "environment", State: "no runtime settings"}
 	}

@@ -133,27 +133,16 @@ func splitFlags(text string) []string {
 
 // forbidden says why a flag would make a cell something other than what its name says, or returns "".
 func forbidden(flag string) string {
+	begins := func(prefix string) bool { return strings.HasPrefix(flag, prefix) }
 	switch {
-	case !strings.HasPrefix(flag, "-"):
+	case !begins("-"):
 		return "is not a flag; begin it with a hyphen, as in -XX:+AlwaysPreTouch"
-	case hasAnyPrefix(flag, "-Xmx", "-Xms", "-XX:MaxHeapSize=", "-XX:InitialHeapSize=", "-XX:MinHeapSize="):
+	case slices.ContainsFunc([]string{"-Xmx", "-Xms", "-XX:MaxHeapSize=", "-XX:InitialHeapSize=", "-XX:MinHeapSize="}, begins):
 		return "sets the heap, which is the sweep's to set; remove it, and give the size in heaps"
 	case flag == "-XX:+DisableExplicitGC":
 		return "would skip the collection that ends set-up; remove it"
-	}
-	for _, a := range algorithms {
-		if flag == "-XX:-"+a.flag {
-			return "chooses the collector, which its name does; remove it"
-		}
+	case slices.ContainsFunc(algorithms, func(a algorithm) bool { return flag == "-XX:-"+a.flag }):
+		return "chooses the collector, which its name does; remove it"
 	}
 	return ""
-}
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(text, prefix) {
-			return true
-		}
-	}
-	return false
 }

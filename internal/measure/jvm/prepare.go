@@ -125,3 +125,11 @@ func (c *collector) arguments(forkFlags ...string) []string {
 	}
 	return slices.Concat(ours, c.selection(), c.flags, forkFlags, []string{"-cp", c.classes, mainClass})
 }
+
+func (*collector) Runtime() string { return "jvm" }
+
+func (c *collector) Settings(heap target.Heap) target.Settings {
+	return target.Settings{JVMFlags: slices.Concat(c.selection(), c.flags, heapFlags(heap)), HeapBytes: heap.LimitBytes}
+}
+
+func (c *collector) Provider() *yamldoc.Node { return c.options.Get("java_home") }

@@ -4,9 +4,7 @@
 // enough to end them.
 package keeper
 
-import (
-	"os"
-)
+import "os"
 
 // Role is what gcbench's executable is told to be when it is a keeper.
 const Role = "keeper"
@@ -20,14 +18,11 @@ type Job struct {
 	CPUs []int
 	// Scratch is a folder to remove if gcbench is killed.
 	Scratch string
-}
-
-// Options are the parts of a job that stay with gcbench.
-type Options struct {
-	Stdout, Stderr *os.File
+	// Stdout and Stderr, like BeforeStart, stay with gcbench.
+	Stdout, Stderr *os.File `json:"-"`
 	// BeforeStart, on Linux, is given the process that all of the job's descend
 	// from, and the thread of it that is about to start the program.
-	BeforeStart func(pid, tid int)
+	BeforeStart func(pid, tid int) `json:"-"`
 }
 
 // Exit is how a program ended, and what it and its descendants used.
@@ -51,14 +46,21 @@ type Process struct {
 	Done chan struct{}
 	Exit Exit
 
-	signal func(kill bool)
+	signal func(order byte)
 }
 
+// The orders that follow the job. The end of the pipe means that gcbench is gone.
+const (
+	orderStart     = 's'
+	orderTerminate = 't'
+	orderKill      = 'k'
+)
+
 // Terminate asks the program and its descendants to end.
-func (p *Process) Terminate() { p.signal(false) }
+func (p *Process) Terminate() { p.signal(orderTerminate) }
 
 // Kill ends them, and waits until they are gone.
 func (p *Process) Kill() {
-	p.signal(true)
+	p.signal(orderKill)
 	<-p.Done
 }

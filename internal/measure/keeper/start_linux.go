@@ -11,13 +11,6 @@ import (
 	"github.com/gcbench/gcbench/internal/measure/child"
 )
 
-// The orders that follow the job. The end of the pipe means that gcbench is gone.
-const (
-	orderStart     = 's'
-	orderTerminate = 't'
-	orderKill      = 'k'
-)
-
 // message is a line from a keeper: first TID, then nothing or Refusal, then Exit.
 type message struct {
 	TID     int
@@ -26,13 +19,13 @@ type message struct {
 }
 
 // Start starts a job.
-func Start(job Job, options Options) (*Process, error) {
+func Start(job Job) (*Process, error) {
 	self, err := child.Self(Role)
 	if err != nil {
 		return nil, err
 	}
 	cmd := self.Cmd(context.Background())
-	cmd.ExtraFiles = []*os.File{options.Stdout, options.Stderr}
+	cmd.ExtraFiles = []*os.File{job.Stdout, job.Stderr}
 	// In its own group it misses the terminal's Ctrl-C.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	orders, err := cmd.StdinPipe()
@@ -52,8 +45,8 @@ func Start(job Job, options Options) (*Process, error) {
 	answers := json.NewDecoder(stdout)
 	var m message
 	if err = answers.Decode(&m); err == nil {
-		if options.BeforeStart != nil {
-			options.BeforeStart(cmd.Process.Pid, m.TID)
+		if job.BeforeStart != nil {
+			job.BeforeStart(cmd.Process.Pid, m.TID)
 		}
 		order(orderStart)
 		err = answers.Decode(&m)
@@ -65,13 +58,7 @@ func Start(job Job, options Options) (*Process, error) {
 		_ = orders.Close()
 		return nil, errors.Join(err, cmd.Wait())
 	}
-	p := &Process{Done: make(chan struct{}), signal: func(kill bool) {
-		if kill {
-			order(orderKill)
-		} else {
-			order(orderTerminate)
-		}
-	}}
+	p := &Process{Done: make(chan struct{}), signal: order}
 	go func() {
 		defer close(p.Done)
 		lost := answers.Decode(&m)

@@ -17,20 +17,20 @@ import (
 func Main() {}
 
 // Start starts a job. This system cannot adopt its orphans.
-func Start(job Job, options Options) (*Process, error) {
-	cmd := &exec.Cmd{Path: job.Path, Args: job.Args, Env: job.Env, Dir: job.Dir, Stdout: options.Stdout, Stderr: options.Stderr}
+func Start(job Job) (*Process, error) {
+	cmd := &exec.Cmd{Path: job.Path, Args: job.Args, Env: job.Env, Dir: job.Dir, Stdout: job.Stdout, Stderr: job.Stderr}
 	startNs := host.MonotonicNs()
-	wait, err := child.Start(cmd, job.CPUs)
+	wait, err := child.Start(cmd, job.CPUs, nil)
 	if err != nil {
 		return nil, err
 	}
 	p := &Process{Done: make(chan struct{})}
-	p.signal = func(kill bool) {
+	p.signal = func(order byte) {
 		// Once it has been waited for, its number may be another's.
 		if err := cmd.Process.Signal(syscall.Signal(0)); err == os.ErrProcessDone { //nolint:errorlint // it is never wrapped
 			return
 		}
-		if kill || cmd.Process.Signal(syscall.SIGTERM) != nil {
+		if order == orderKill || cmd.Process.Signal(syscall.SIGTERM) != nil {
 			killTree(&process.Process{Pid: int32(cmd.Process.Pid)})
 		}
 	}

@@ -17,14 +17,9 @@ func read(pid int, name string) string {
 
 // numbered lists the entries of a folder that are numbers.
 func numbered(path string) (numbers []int) {
-	dir, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer dir.Close()
-	names, _ := dir.Readdirnames(-1) // a process that ends cuts its list short
-	for _, name := range names {
-		if n, err := strconv.Atoi(name); err == nil {
+	entries, _ := os.ReadDir(path) // a process that ends cuts its list short
+	for _, entry := range entries {
+		if n, err := strconv.Atoi(entry.Name()); err == nil {
 			numbers = append(numbers, n)
 		}
 	}
@@ -36,14 +31,8 @@ func number(text string) int64 {
 	return n
 }
 
-// stat is what /proc/PID/stat says.
-type stat struct {
-	parent int
-	// reapedNs is the CPU time of the descendants that it has waited for.
-	reapedNs int64
-}
-
-func readStat(pid int) (s stat, found bool) {
+// readStat reads /proc/PID/stat. reapedNs is the CPU time of the descendants that the process has waited for.
+func readStat(pid int) (parent int, reapedNs int64, found bool) {
 	// The fields are counted from the end of the name, which may hold anything.
 	const parentField, reapedUserField, reapedSystemField = 1, 13, 14
 	// USER_HZ is 100 on every processor that Go runs on.
@@ -51,12 +40,10 @@ func readStat(pid int) (s stat, found bool) {
 	text := read(pid, "stat")
 	fields := strings.Fields(text[strings.LastIndexByte(text, ')')+1:])
 	if len(fields) <= reapedSystemField {
-		return stat{}, false
+		return 0, 0, false
 	}
-	return stat{
-		parent:   int(number(fields[parentField])),
-		reapedNs: (number(fields[reapedUserField]) + number(fields[reapedSystemField])) * tickNs,
-	}, true
+	reapedTicks := number(fields[reapedUserField]) + number(fields[reapedSystemField])
+	return int(number(fields[parentField])), reapedTicks * tickNs, true
 }
 
 // field returns the first word of a line of /proc/PID/status.
@@ -88,8 +75,7 @@ func (f *family) members() []int {
 	for _, pid := range numbered("/proc") {
 		parent, known := f.parents[pid]
 		if !known {
-			s, _ := readStat(pid)
-			parent = s.parent
+			parent, _, _ = readStat(pid)
 		}
 		parents[pid] = parent
 	}

@@ -105,10 +105,10 @@ func (w *Watcher) Read() Reading {
 	r, living := &w.reading, map[int]*Process{}
 	// Parents are read first, so a child that is reaped meanwhile is missed once, and never counted twice.
 	members := w.family.members()
-	root, _ := readStat(w.family.root)
-	totalNs, residentBytes := root.reapedNs, int64(0)
+	_, totalNs, _ := readStat(w.family.root)
+	var residentBytes int64
 	for _, pid := range members {
-		s, found := readStat(pid)
+		_, reapedNs, found := readStat(pid)
 		if !found {
 			continue
 		}
@@ -117,7 +117,7 @@ func (w *Watcher) Read() Reading {
 			p = &Process{threads: map[int]*thread{}}
 		}
 		living[pid], p.CPUNs = p, max(p.CPUNs, cpuNs(pid))
-		totalNs += p.CPUNs + s.reapedNs
+		totalNs += p.CPUNs + reapedNs
 		if path, err := os.Readlink("/proc/" + strconv.Itoa(pid) + "/exe"); err == nil && path != p.Executable {
 			p.Executable, p.Args = path, strings.Split(read(pid, "cmdline"), "\x00")
 		}

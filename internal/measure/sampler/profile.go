@@ -6,6 +6,7 @@ package sampler
 
 import (
 	"cmp"
+	"os"
 	"slices"
 	"time"
 
@@ -108,4 +109,13 @@ func (p *Profile) Between(fromNs, toNs int64) (counts gostack.Counts, foreign in
 	}
 	counts[gostack.Application] += foreign
 	return counts, foreign
+}
+
+// Available says why sampling is not possible here, or returns nil.
+func Available() error {
+	s, err := Follow(os.Getpid())
+	if err == nil {
+		s.Stop()
+	}
+	return err
 }

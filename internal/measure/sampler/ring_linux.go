@@ -20,11 +20,11 @@ type ring struct {
 	data   []byte
 }
 
-// openRing takes a power of two for the size.
-func openRing(attr *unix.PerfEventAttr, tid, cpu, sizeBytes int) (*ring, error) {
+// openRing adds a ring. It takes a power of two for the size.
+func (s *Sampler) openRing(attr *unix.PerfEventAttr, tid, cpu, sizeBytes int) error {
 	fd, err := unix.PerfEventOpen(attr, tid, cpu, -1, unix.PERF_FLAG_FD_CLOEXEC)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	pageBytes := os.Getpagesize()
 	mapped, err := unix.Mmap(fd, 0, pageBytes+max(sizeBytes, pageBytes), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
@@ -33,9 +33,10 @@ func openRing(attr *unix.PerfEventAttr, tid, cpu, sizeBytes int) (*ring, error) 
 		if errors.Is(err, unix.EPERM) {
 			err = errLockLimit
 		}
-		return nil, err
+		return err
 	}
-	return &ring{fd, mapped, (*unix.PerfEventMmapPage)(unsafe.Pointer(&mapped[0])), mapped[pageBytes:]}, nil
+	s.rings = append(s.rings, &ring{fd, mapped, (*unix.PerfEventMmapPage)(unsafe.Pointer(&mapped[0])), mapped[pageBytes:]})
+	return nil
 }
 
 // drain hands over a copy of each record that is waiting.
@@ -58,10 +59,13 @@ func (r *ring) drain(take func(record)) {
 	}
 }
 
-func (r *ring) close() {
-	// Nothing was written through either.
-	_ = unix.Munmap(r.mapped)
-	_ = unix.Close(r.fd)
+func (s *Sampler) closeRings() {
+	for _, r := range s.rings {
+		// Nothing was written through either.
+		_ = unix.Munmap(r.mapped)
+		_ = unix.Close(r.fd)
+	}
+	s.rings = nil
 }
 
 // record is laid out as perf_event_open(2) says: a header of type, flags and

@@ -1,6 +1,7 @@
 package sampler
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -44,23 +45,21 @@ func Follow(tid int) (*Sampler, error) {
 		return nil, fmt.Errorf("sampling from outside needs frame pointers, which Go does not keep on %s", runtime.GOARCH)
 	}
 	// All of them, since a program can leave the CPUs that it was given.
-	online, err := os.ReadFile("/sys/devices/system/cpu/online")
-	if err != nil {
-		return nil, fmt.Errorf("listing the CPUs to sample: %w", err)
-	}
+	online, readErr := os.ReadFile("/sys/devices/system/cpu/online")
 	cpus, err := host.ParseCPUs(string(online))
-	if err != nil {
+	if err := cmp.Or(readErr, err); err != nil {
 		return nil, fmt.Errorf("listing the CPUs to sample: %w", err)
 	}
 	s := &Sampler{stopped: make(chan struct{}), tracker: newTracker()}
 	o := options{kernel: true, maxFrames: maxFrames}
 	for {
-		err = s.open(tid, cpus, o)
-		switch {
-		case err == nil:
+		if err = s.open(tid, cpus, o); err == nil {
 			s.tracker.profile.Period, s.tracker.profile.Kernel = period, o.kernel
 			go s.read()
 			return s, nil
+		}
+		s.closeRings()
+		switch {
 		case errors.Is(err, errLockLimit) && o.shrink < maxShrink:
 			o.shrink++
 		case errors.Is(err, os.ErrPermission) && o.kernel:
@@ -71,15 +70,6 @@ func Follow(tid int) (*Sampler, error) {
 			return nil, explain(err)
 		}
 	}
-}
-
-// Available says why sampling is not possible here, or returns nil.
-func Available() error {
-	s, err := Follow(os.Getpid())
-	if err == nil {
-		s.Stop()
-	}
-	return err
 }
 
 // options are what Follow gives up, one by one, until the host agrees.
@@ -94,11 +84,6 @@ type options struct {
 const maxShrink = 3
 
 func (s *Sampler) open(tid int, cpus []int, o options) (err error) {
-	defer func() {
-		if err != nil {
-			s.closeRings()
-		}
-	}()
 	samples := unix.PerfEventAttr{
 		Type: unix.PERF_TYPE_SOFTWARE, Config: unix.PERF_COUNT_SW_CPU_CLOCK, Size: uint32(unsafe.Sizeof(unix.PerfEventAttr{})),
 		Sample_type: unix.PERF_SAMPLE_TID | unix.PERF_SAMPLE_TIME, Clockid: unix.CLOCK_MONOTONIC,
@@ -127,21 +112,6 @@ func (s *Sampler) open(tid int, cpus []int, o options) (err error) {
 	}
 	s.stopFD, err = unix.Eventfd(0, unix.EFD_CLOEXEC)
 	return err
-}
-
-func (s *Sampler) openRing(attr *unix.PerfEventAttr, tid, cpu, sizeBytes int) error {
-	r, err := openRing(attr, tid, cpu, sizeBytes)
-	if err == nil {
-		s.rings = append(s.rings, r)
-	}
-	return err
-}
-
-func (s *Sampler) closeRings() {
-	for _, r := range s.rings {
-		r.close()
-	}
-	s.rings = nil
 }
 
 func explain(err error) error {
@@ -173,18 +143,12 @@ func (s *Sampler) read() {
 			}
 		}
 		// Whatever led to a record stamped before now is already in some ring.
-		nowNs := monotonicNs()
+		nowNs := host.MonotonicNs()
 		for _, r := range s.rings {
 			r.drain(s.tracker.queue)
 		}
 		s.tracker.advance(nowNs)
 	}
-}
-
-func monotonicNs() int64 {
-	var now unix.Timespec
-	_ = unix.ClockGettime(unix.CLOCK_MONOTONIC, &now) // this clock always exists
-	return now.Nano()
 }
 
 // Stop ends the sampling, and returns all that was sampled. It may be called again.

@@ -19,9 +19,3 @@ type allocatingStack struct{}
 
 // Allocators finds none.
 func (*Profile) Allocators(string) map[Caller]int64 { return nil }
-
-// Available says why sampling is not possible here.
-func Available() error {
-	_, err := Follow(0)
-	return err
-}

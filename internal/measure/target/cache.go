@@ -53,18 +53,18 @@ func (s Source) Digest(compiler string) string {
 	return fmt.Sprintf("%x", digest.Sum(nil)[:12])
 }
 
-// Unpack writes the files to a new folder in the cache, and returns the function that removes it.
-func (s Source) Unpack(cache string) (dir string, remove func(), err error) {
-	if dir, err = os.MkdirTemp(cache, "build-"); err != nil {
-		return "", nil, err
+// Build writes the files to a new folder in the cache, which lasts until compile returns.
+func (s Source) Build(cache string, compile func(dir string) error) error {
+	dir, err := os.MkdirTemp(cache, "build-")
+	if err != nil {
+		return err
 	}
-	remove = func() { _ = os.RemoveAll(dir) } // what is left is only cache
+	defer func() { _ = os.RemoveAll(dir) }() // what is left is only cache
 	for name, text := range s {
 		name = filepath.Join(dir, name)
 		if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, text, 0o666)); err != nil {
-			remove()
-			return "", nil, err
+			return err
 		}
 	}
-	return dir, remove, nil
+	return compile(dir)
 }

@@ -1,6 +1,11 @@
 package target
 
-import "github.com/gcbench/gcbench/internal/base/yamldoc"
+import (
+	"fmt"
+
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
+	"github.com/gcbench/gcbench/internal/measure/host"
+)
 
 // External is a collector that can be set from outside a program that gcbench did not write.
 type External interface {
@@ -25,6 +30,22 @@ type Settings struct {
 	JVMFlags []string
 	// HeapBytes is the heap that these stand for, or 0. A Go fork with more live is over_limit.
 	HeapBytes int64
+}
+
+// GoVariables returns Go's settings for that many CPUs, as NAME=value items.
+func (s Settings) GoVariables(cpus int) (env []string) {
+	if s.GOGC == GOGCOff {
+		env = append(env, "GOGC=off")
+	} else if s.GOGC > 0 {
+		env = append(env, fmt.Sprint("GOGC=", s.GOGC))
+	}
+	if s.MemoryLimitBytes > 0 {
+		env = append(env, fmt.Sprint("GOMEMLIMIT=", s.MemoryLimitBytes))
+	}
+	if !host.CanPin && cpus > 0 {
+		env = append(env, fmt.Sprint("GOMAXPROCS=", cpus))
+	}
+	return env
 }
 
 // Builder is a collector whose variant says how Go code is built.

@@ -13,6 +13,7 @@ import (
 	"github.com/gcbench/gcbench/internal/base/suggest"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/measure/gocpu"
+	"github.com/gcbench/gcbench/internal/model/calibration"
 	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/record"
 )
@@ -127,3 +128,11 @@ type Fork struct {
 
 // MinCycles is the fewest collections that a cost can be read from.
 const MinCycles = gocpu.MinCycles
+
+// Model is a Collector whose work a calibration prices. It starts with the built-in one.
+type Model interface {
+	// UseCalibration returns what it took from the file.
+	UseCalibration(file *calibration.File) calibration.Pricing
+	// Mismatches warns if the calibration is from another host, or another runtime than the peers'.
+	Mismatches(host record.Host, peers []record.Collector) []string
+}

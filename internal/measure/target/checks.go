@@ -7,6 +7,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/warning/warn"
+	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/record"
 )
@@ -38,4 +39,11 @@ func WarnFewCycles(o *record.Outcome, fork Fork, word func(int, warn.Remedy) rec
 		remedy = warn.RaiseRequestsTo(float64(fork.Program.Requests) * max(2, 2*MinCycles/got))
 	}
 	o.Warn(word(cycles, remedy))
+}
+
+// WarnIfNotPinned warns if the fork reported other CPUs than it was given.
+func WarnIfNotPinned(o *record.Outcome, fork Fork) {
+	if want := host.FormatCPUs(fork.Pin); o.AllowedCPUs != "" && o.AllowedCPUs != want {
+		o.Warn(warn.NotPinned(o.AllowedCPUs, want))
+	}
 }

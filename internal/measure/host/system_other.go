@@ -2,7 +2,10 @@
 
 package host
 
-import "os"
+import (
+	"os"
+	"time"
+)
 
 // CanPin says whether this system can hold a process to chosen CPUs.
 const CanPin = false
@@ -13,3 +16,6 @@ func allowedCPUs() []int { return firstCPUs() }
 func MoveTo([]int) {}
 
 func involuntarySwitches(*os.ProcessState) *int64 { return nil }
+
+// MonotonicNs reads a clock that all processes share. Here that is the time of day.
+func MonotonicNs() int64 { return time.Now().UnixNano() }
