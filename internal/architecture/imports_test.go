@@ -51,7 +51,7 @@ var rules = []rule{
 
 	{folders: "harness", may: "internal/base/warning internal/measure/gocpu internal/measure/marks", libraries: "golang.org/x/sys"},
 	{folders: "internal/measure/gocpu internal/measure/marks internal/measure/wire", libraries: none},
-	{folders: "internal/measure/goruntime/driver", may: "internal/measure/wire internal/analyze/histogram internal/model/program", libraries: none},
+	{folders: "internal/measure/goruntime/driver", may: "internal/measure/gocpu internal/measure/wire internal/analyze/histogram internal/model/program", libraries: none},
 	{folders: "internal/measure", may: leaves + "collectors internal/logs internal/model internal/record"},
 
 	{folders: "internal/plan", may: leaves + "configs internal/measure internal/model internal/record workloads", never: targets},

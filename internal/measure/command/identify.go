@@ -27,7 +27,7 @@ func Identify(ctx context.Context, spec Spec) (*Program, error) {
 	p := &Program{Spec: spec, seenArgs: spec.Args}
 	path, err := p.Find(p.Args[0])
 	if err == nil && p.adopt(path) || err != nil && len(p.Prepare) == 0 {
-		return p.checked(err)
+		return p, err
 	}
 	// The prepare step may be what builds it.
 	limited, cancel := context.WithTimeout(ctx, maxStepTime)
@@ -43,18 +43,11 @@ func Identify(ctx context.Context, spec Spec) (*Program, error) {
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return nil, ctx.Err()
 	}
-	return p.checked(fault.Input(err))
+	return p, fault.Input(err)
 }
 
 // maxStepTime bounds prepare and cleanup where no fork gives a timeout.
 const maxStepTime = 10 * time.Minute
-
-func (p *Program) checked(err error) (*Program, error) {
-	if err != nil {
-		return nil, err
-	}
-	return p, nil
-}
 
 func (s *Spec) check() error {
 	switch isServer := len(s.Load) > 0; {

@@ -36,7 +36,7 @@ func (a *attempt) written(name string) (paths []string) {
 }
 
 // concludeJVM fills the iterations of a Java program, from its log and its threads' CPU time.
-func (a *attempt) concludeJVM(ctx context.Context, log *logspan.Log) error {
+func (a *attempt) concludeJVM(ctx context.Context, log *logspan.Log) (err error) {
 	for i, path := range a.written(crashFile) {
 		if _, err := target.KeepLog(&a.Outcome, a.fork, path, fmt.Sprintf(".crash%d.log", i)); err != nil {
 			return err
@@ -44,13 +44,12 @@ func (a *attempt) concludeJVM(ctx context.Context, log *logspan.Log) error {
 	}
 	var collectors []string
 	logs, collecting := a.written(jvmLogFile), 0
-	for i, path := range logs {
-		if i == 0 {
-			var err error
-			if a.GCLog, err = target.KeepLog(&a.Outcome, a.fork, path, ".gc.log"); err != nil {
-				return err
-			}
+	if len(logs) > 0 {
+		if a.GCLog, err = target.KeepLog(&a.Outcome, a.fork, logs[0], ".gc.log"); err != nil {
+			return err
 		}
+	}
+	for _, path := range logs {
 		// JDK 8 stamps only its uptime, which starts a few milliseconds after the program.
 		originNs, err := logspan.JVMOriginNs(path)
 		if err != nil || !host.CanPin {

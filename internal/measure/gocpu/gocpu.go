@@ -3,8 +3,16 @@
 // The runtime counts wall time on a P, not CPU time, so a busy host inflates
 // its figures. Its classes are still comparable with each other: GC's share of
 // them, times the CPU time that the OS reports, is the estimate. docs/method.md
-// has the evidence. The package is linked into users' programs, so it imports nothing.
+// has the evidence. The package is linked into users' programs and the Go driver,
+// so it imports only the standard library and keeps to the language of Go 1.22.
 package gocpu
+
+import "embed"
+
+// Source lets the Go driver be rebuilt with another toolchain.
+//
+//go:embed *.go
+var Source embed.FS
 
 const (
 	// MinCycles is the fewest collections that a cost can be read from. The error of a share passes 3 points below it.

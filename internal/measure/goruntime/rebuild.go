@@ -17,6 +17,7 @@ import (
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/measure/child"
+	"github.com/gcbench/gcbench/internal/measure/gocpu"
 	"github.com/gcbench/gcbench/internal/measure/goruntime/driver"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/measure/wire"
@@ -40,7 +41,7 @@ func driverSource(goVersion string) (target.Source, error) {
 		"main.go": fmt.Appendf(nil, "package main\n\nimport \"%s/internal/measure/goruntime/driver\"\n\nfunc main() { driver.Main() }\n", module),
 	}
 	for dir, source := range map[string]embed.FS{
-		"internal/measure/goruntime/driver": driver.Source, "internal/measure/wire": wire.Source,
+		"internal/measure/goruntime/driver": driver.Source, "internal/measure/wire": wire.Source, "internal/measure/gocpu": gocpu.Source,
 		"internal/analyze/histogram": histogram.Source, "internal/model/program": program.Source,
 	} {
 		if err := files.Add(dir, source, "*.go"); err != nil {

@@ -20,11 +20,6 @@ const mainClass = "gcbench.Driver"
 //go:embed driver/*.java
 var embedded embed.FS
 
-func driverSource() (target.Source, error) {
-	files := target.Source{"Nodes.java": nodesSource()}
-	return files, files.Add(".", embedded, "driver/*.java")
-}
-
 // driver compiles the driver, or finds it in the cache, and returns its class path.
 func (j *jdk) driver(ctx context.Context) (string, error) {
 	cache, err := target.CacheDir("java-driver")
@@ -34,8 +29,8 @@ func (j *jdk) driver(ctx context.Context) (string, error) {
 	if strings.ContainsRune(cache, os.PathListSeparator) {
 		return "", fault.Inputf("a JVM cannot load the driver from %s, as %q would split its class path; set XDG_CACHE_HOME to another folder", cache, os.PathListSeparator)
 	}
-	files, err := driverSource()
-	if err != nil {
+	files := target.Source{"Nodes.java": nodesSource()}
+	if err := files.Add(".", embedded, "driver/*.java"); err != nil {
 		return "", err
 	}
 	classes := filepath.Join(cache, files.Digest(j.String()))

@@ -67,18 +67,18 @@ func Kinds() []target.Kind {
 		kinds = append(kinds, target.Kind{
 			Name: "jvm/" + a.name, Summary: a.summary, Basis: record.Measured, HeapStepBytes: heapAlignmentBytes,
 			New:       a.newCollector,
-			Available: func() error { return a.available(context.Background()) },
+			Available: a.available,
 		})
 	}
 	return kinds
 }
 
-func (a algorithm) available(ctx context.Context) error {
-	j, err := findJDK(ctx, "")
+func (a algorithm) available() error {
+	j, err := findJDK(context.Background(), "")
 	if err != nil {
 		return err
 	}
-	return a.checkPresent(ctx, j)
+	return a.checkPresent(context.Background(), j)
 }
 
 func (a algorithm) newCollector(given *yamldoc.Node) (target.Collector, []schema.Key) {
@@ -145,4 +145,46 @@ func forbidden(flag string) string {
 		return "chooses the collector, which its name does; remove it"
 	}
 	return ""
+}
+
+// Choice is a collector that a JVM has.
+type Choice struct {
+	// Name is its kind's, such as jvm/g1.
+	Name string
+	// Flags select it.
+	Flags []string
+}
+
+// Choices asks a JVM's launcher, which need not be a JDK's, for the collectors that it has and that free memory.
+func Choices(ctx context.Context, java string) ([]Choice, error) {
+	var choices []Choice
+	for _, a := range algorithms {
+		if a.neverFrees {
+			continue
+		}
+		for _, flags := range [][]string{{"-XX:+" + a.flag}, a.selection()} {
+			_, stderr, err := runTool(ctx, java, append(flags, "-Xmx64m", "-version")...)
+			if ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+			if err == nil && !strings.Contains(stderr, "Ignoring option ") {
+				choices = append(choices, Choice{"jvm/" + a.name, flags})
+			}
+			if err == nil || !strings.Contains(err.Error(), "experimental") {
+				break
+			}
+		}
+	}
+	return choices, nil
+}
+
+// CommonChoices lists the collectors that every server build of HotSpot has.
+func CommonChoices() []Choice {
+	var choices []Choice
+	for _, a := range algorithms {
+		if a.lacking == "" && !a.neverFrees {
+			choices = append(choices, Choice{"jvm/" + a.name, []string{"-XX:+" + a.flag}})
+		}
+	}
+	return choices
 }

@@ -72,12 +72,8 @@ func (c *collector) unusual(fork target.Fork) (things []string) {
 		"this cache": c.job.CacheBytes != simulation.DefaultCacheBytes, "stop_every": c.job.StopEveryNs > 0, "a rate": p.RatePerSecond > 0, "a loop": p.Loop != nil,
 		"collect_every": p.CollectEveryNs > 0, "a leak": p.Leaks(), "other than a thread for each core": p.Threads != fork.CPUs,
 	}
-	for _, name := range slices.Sorted(maps.Keys(others)) {
-		if others[name] {
-			things = append(things, name)
-		}
-	}
-	return things
+	maps.DeleteFunc(others, func(_ string, used bool) bool { return !used })
+	return append(things, slices.Sorted(maps.Keys(others))...)
 }
 
 // stateError puts the model's error in each row, so that no output can lose it.

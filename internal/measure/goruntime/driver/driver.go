@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/internal/analyze/histogram"
+	"github.com/gcbench/gcbench/internal/measure/gocpu"
 	"github.com/gcbench/gcbench/internal/measure/wire"
 	"github.com/gcbench/gcbench/internal/model/program"
 )
@@ -155,9 +156,9 @@ func (d *driver) iterate(iteration int) *Report {
 	r := &d.report
 	*r = Report{Latency: latencyBuffer[:0], MemoryLimitBytes: d.heap.limitBytes}
 	d.meter.begin()
-	cpuNs := processCPUNs()
+	cpuNs := gocpu.ProcessNs()
 	d.wake(iteration)
-	r.WallNs, r.ProcessCPUNs = nowNs()-d.startNs, processCPUNs()-cpuNs
+	r.WallNs, r.ProcessCPUNs = nowNs()-d.startNs, gocpu.ProcessNs()-cpuNs
 	d.meter.end(r, d.startNs)
 
 	d.latency = histogram.Dense{}

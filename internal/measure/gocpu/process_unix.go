@@ -1,15 +1,11 @@
-//go:build unix && !linux
+//go:build unix
 
-package harness
+package gocpu
 
-import (
-	"syscall"
-	"time"
-)
+import "syscall"
 
-func monotonicNs() int64 { return int64(time.Since(loaded)) }
-
-func processCPUNs() int64 {
+// ProcessNs returns the CPU time that the OS has counted for this process.
+func ProcessNs() int64 {
 	var usage syscall.Rusage
 	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for a bad argument
 	return usage.Utime.Nano() + usage.Stime.Nano()
