@@ -1,0 +1,132 @@
+// Package turns lets forks share their CPUs in short turns, so that they all meet the same host.
+// It imports only the standard library, and knows nothing of how a process is stopped.
+package turns
+
+import (
+	"runtime"
+	"sync"
+	"time"
+)
+
+// Supported says that this system can stop and continue a whole tree of processes.
+const Supported = runtime.GOOS == "linux"
+
+// Length is that of a turn. docs/turns.md has the experiment that chose it.
+const Length = 10 * time.Millisecond
+
+// Process is a fork's process, with all that descend from it.
+type Process interface {
+	Pause()
+	Resume()
+}
+
+// Table gives its seats their turns.
+type Table struct {
+	Seats []*Seat
+
+	length time.Duration
+	// starting and ending count the seats that are yet to reach their start, and their end.
+	starting, ending sync.WaitGroup
+
+	mu sync.Mutex
+	// running is the seat whose turn it is, or nil.
+	running *Seat
+	timer   *time.Timer
+}
+
+// Seat is one fork's place at a table. A nil Seat is that of a fork that runs alone, and its methods do nothing.
+type Seat struct {
+	table          *Table
+	number         int
+	process        Process
+	started, ended sync.Once
+}
+
+// NewTable returns a table at which each turn has that length.
+func NewTable(seats int, length time.Duration) *Table {
+	t := &Table{length: length}
+	t.starting.Add(seats)
+	t.ending.Add(seats)
+	for number := range seats {
+		t.Seats = append(t.Seats, &Seat{table: t, number: number})
+	}
+	return t
+}
+
+// AwaitStart waits until every fork is about to start its process, so that none runs beside another's preparation.
+func (s *Seat) AwaitStart() {
+	if s != nil {
+		s.started.Do(s.table.starting.Done)
+		s.table.starting.Wait()
+	}
+}
+
+// Join has a process that has just started run only in the seat's turns.
+func (s *Seat) Join(p Process) {
+	if s == nil {
+		return
+	}
+	t := s.table
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	s.process = p
+	if t.running != nil {
+		p.Pause()
+		return
+	}
+	t.running = s
+	t.startTurn()
+}
+
+// Leave gives the seat's turns to the others, and waits until they have ended
+// too, so that none runs beside another's clearing up. It may be called again.
+func (s *Seat) Leave() {
+	if s == nil {
+		return
+	}
+	t := s.table
+	t.mu.Lock()
+	s.process = nil
+	if t.running == s {
+		t.timer.Stop()
+		t.pass()
+	}
+	t.mu.Unlock()
+	s.started.Do(t.starting.Done)
+	s.ended.Do(t.ending.Done)
+	t.ending.Wait()
+}
+
+func (t *Table) startTurn() {
+	var timer *time.Timer
+	timer = time.AfterFunc(t.length, func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		// The seat may have left while this waited for the lock.
+		if t.timer == timer && t.running != nil {
+			t.pass()
+		}
+	})
+	t.timer = timer
+}
+
+// pass gives the turn to the next seat that has a process. The last one left is never stopped.
+func (t *Table) pass() {
+	last := t.running
+	t.running = nil
+	for step := 1; step <= len(t.Seats) && t.running == nil; step++ {
+		if next := t.Seats[(last.number+step)%len(t.Seats)]; next.process != nil {
+			t.running = next
+		}
+	}
+	if t.running == nil {
+		return
+	}
+	if t.running != last {
+		if last.process != nil {
+			last.process.Pause()
+		}
+		t.running.process.Resume()
+	}
+	t.startTurn()
+}
