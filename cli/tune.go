@@ -29,8 +29,9 @@ func tuneCommand() *cobra.Command {
 		Long: `Run your own Go or Java program under many GC settings, print its CPU against its
 memory, and recommend a setting whose saving was confirmed on fresh forks.
 
-The command must do the same work each time. With no --memory, the setting is the
-knee, past which more memory saves little. No command goes through a shell:
+The command must do the same work each time, or a server's load must print how
+much it did, for --work to find. With no --memory, the setting is the knee, past
+which more memory saves little. No command goes through a shell:
 --load, --prepare and --cleanup are split into words, with quotes honoured.
 
 Exits with 1 if no setting keeps the bounds.`,
@@ -55,6 +56,7 @@ Exits with 1 if no setting keeps the bounds.`,
 	flags.String("memory", "", "a bound on peak RSS, as a container's `size`; a tenth is left free")
 	flags.String("max-pause", "", "the longest GC pause allowed, a `time`")
 	addProgramFlags(cmd)
+	flags.String("work", "", "a `pattern` whose first group is the work that the load did, to rank by CPU for each unit")
 	flags.String("latency", "", "a `pattern` whose first group is a latency in the load's output")
 	flags.String("latency-unit", "", "the `unit`, such as ms, of a latency that is printed without one")
 	flags.String("max-latency", "", "the target for that latency, a `time`")
@@ -95,6 +97,8 @@ func tuneProgram(cmd *cobra.Command, args []string) error {
 		return cmp.Or(tuneErr, err)
 	case advice.Verdict == tune.NothingFits:
 		return fault.Gatef("no setting keeps the bounds; loosen one, or raise --budget so that more are tried")
+	case advice.Verdict == tune.NotFixedWork:
+		return fault.Inputf("settings cannot be ranked by CPU unless the work is fixed, or counted with --work")
 	case advice.Verdict == tune.Unconfirmed:
 		return errors.New("the budget ran out before a setting was confirmed; raise --budget")
 	}
@@ -111,6 +115,7 @@ func tuneOptions(cmd *cobra.Command, args []string) (tune.Options, error) {
 	spec := programSpec(cmd, &problems, args)
 	spec.IterationStart, spec.IterationEnd = pattern("iteration-start"), pattern("iteration-end")
 	spec.Latency, spec.LatencyUnit = pattern("latency"), parsedFlag(cmd, &problems, "latency-unit", parseTimeUnit)
+	spec.Work = pattern("work")
 	o := tune.Options{
 		Spec: spec,
 		Goals: tune.Goals{
@@ -121,7 +126,7 @@ func tuneOptions(cmd *cobra.Command, args []string) (tune.Options, error) {
 		Schedule: target.Schedule{Warmup: parsedFlag(cmd, &problems, "warmup", parseWarmup), Measured: count("iterations")},
 		Dir:      cmd.Flag("out").Value.String(), Machine: host.Probe(), Note: newProgress(cmd.ErrOrStderr()).Note,
 	}
-	needFlags(cmd, &problems, [][2]string{{"max-latency", "latency"}, {"latency-unit", "latency"}, {"latency", "load"}, {"iterations", "load"}})
+	needFlags(cmd, &problems, [][2]string{{"max-latency", "latency"}, {"latency-unit", "latency"}, {"latency", "load"}, {"work", "load"}, {"iterations", "load"}})
 	return o, fault.Input(errors.Join(problems...))
 }
 

@@ -199,8 +199,9 @@ func TestServer(t *testing.T) {
 	for _, ready := range []Readiness{{Address: address}, {Line: regexp.MustCompile("listening")}} {
 		spec := subject("serve", address)
 		spec.Ready, spec.Load, spec.Latency = ready, self("load", address), regexp.MustCompile(`p99 (\S+)`)
+		spec.Work = regexp.MustCompile(`(\S+) requests`)
 		r := run(t, identify(t, spec), target.Settings{GOGC: target.GOGCOff}, newFork(t), record.OK)
-		if len(r.Iterations) != 3 || r.Sum(record.GCCycles) != 4 || r.Sum(record.LoadLatency) != 0.005 {
+		if len(r.Iterations) != 3 || r.Sum(record.GCCycles) != 4 || r.Sum(record.LoadLatency) != 0.005 || r.Sum(record.Operations) != 2400 {
 			t.Errorf("got %+v", r.Iterations)
 		}
 		if r.Sum(record.ProcessCPU) > r.Sum(record.Wall)/2 {

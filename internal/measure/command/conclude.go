@@ -35,6 +35,10 @@ func (a *attempt) conclude(ctx context.Context, profile *sampler.Profile) (err e
 	}
 	for i := range a.Iterations {
 		a.Iterations[i].Values.Derive(nil)
+		// After the ratios, since cpu_per_operation_s is the price of a workload's loop and leaves GC out.
+		if work := a.windows[i].work; work > 0 {
+			a.Iterations[i].Values.Set(record.Operations, work)
+		}
 	}
 	if a.Status == record.OK {
 		a.warnOfProcesses()

@@ -63,6 +63,8 @@ func (s *Spec) check() error {
 		return fault.Inputf("there is a pattern for an iteration's start and none for its end; give both, or the end alone")
 	case s.Latency != nil && s.Latency.NumSubexp() == 0:
 		return fault.Inputf(`the latency pattern %s has no group; put the figure in brackets, as in p99 (\S+)`, s.Latency)
+	case s.Work != nil && s.Work.NumSubexp() == 0:
+		return fault.Inputf(`the work pattern %s has no group; put the figure in brackets, as in (\d+) requests in`, s.Work)
 	}
 	find := func(in *Spec, args []string) (err error) {
 		if len(args) > 0 {

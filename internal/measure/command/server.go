@@ -47,11 +47,14 @@ func (a *attempt) serve(ctx context.Context) (err error) {
 		if err == nil && a.Status == record.OK && a.Spec.Latency != nil {
 			w.latencySeconds = a.readLatency(out)
 		}
+		if err == nil && a.Status == record.OK && a.Work != nil {
+			w.work = a.readWork(out)
+		}
 		if err != nil || a.Status != record.OK {
 			return 0, false
 		}
 		a.windows, from = append(a.windows, w), w.to
-		return w.cpuSeconds(), true
+		return w.cpuSeconds() / cmp.Or(w.work, 1), true
 	})
 	return cmp.Or(err, closeOutput())
 }
@@ -119,14 +122,22 @@ func (a *attempt) runLoad(ctx context.Context, out *output, cpus []int) (keeper.
 	return load.Exit, err
 }
 
+// lastFigure returns the first group of a pattern's last match in the load's output, or fails the fork.
+func (a *attempt) lastFigure(out *output, name string, pattern *regexp.Regexp) (text string, found bool) {
+	matches := pattern.FindAllSubmatch(slices.Concat(out.stderr, out.stdout), -1)
+	if len(matches) == 0 {
+		a.fail(record.Crashed, "nothing that the load wrote matches the %s pattern %s; mend the pattern%s", name, pattern, out.ending())
+		return "", false
+	}
+	return strings.TrimSpace(string(matches[len(matches)-1][1])), true
+}
+
 // readLatency returns the last latency that the load printed, or fails the fork.
 func (a *attempt) readLatency(out *output) *float64 {
-	matches := a.Spec.Latency.FindAllSubmatch(slices.Concat(out.stderr, out.stdout), -1)
-	if len(matches) == 0 {
-		a.fail(record.Crashed, "nothing that the load wrote matches the latency pattern %s; mend the pattern%s", a.Spec.Latency, out.ending())
+	text, found := a.lastFigure(out, "latency", a.Spec.Latency)
+	if !found {
 		return nil
 	}
-	text := strings.TrimSpace(string(matches[len(matches)-1][1]))
 	if n, err := units.ParseNumber(text); err == nil && a.LatencyUnit > 0 {
 		return new(n * a.LatencyUnit.Seconds())
 	}

@@ -35,6 +35,8 @@ type Spec struct {
 	// Latency finds a latency in Load's output. Its first group is a time with its unit, or a number of LatencyUnit.
 	Latency     *regexp.Regexp
 	LatencyUnit time.Duration
+	// Work finds, as its first group, how much work a run of Load did. That becomes the iteration's operations.
+	Work *regexp.Regexp
 	// Runtime is what the program runs on, or "" to find out.
 	Runtime Runtime
 }

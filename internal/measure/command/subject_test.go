@@ -121,7 +121,7 @@ func act(what string, args []string) {
 		if err != nil {
 			os.Exit(1)
 		}
-		fmt.Println("p99 9ms\np99 2.5ms")
+		fmt.Println("p99 9ms\np99 2.5ms\n1,200 requests")
 	}
 }
 

@@ -27,6 +27,8 @@ type window struct {
 	// wallNs is set where it is not the whole of the window.
 	wallNs         int64
 	latencySeconds *float64
+	// work is how much the load says that it did, or 0.
+	work float64
 	// mark is set if the program marked the iteration itself.
 	mark *marks.Mark
 }

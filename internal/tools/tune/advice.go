@@ -31,7 +31,9 @@ type Advice struct {
 	Candidate string    `json:"candidate,omitempty"`
 	Pairs     int       `json:"pairs,omitempty"`
 	CPUSaving *Estimate `json:"cpu_saving,omitempty"`
-	Warnings  []string  `json:"warnings,omitempty"`
+	// PerUnitOfWork says that the ranking and CPUSaving are of the CPU for each unit of the load's work.
+	PerUnitOfWork bool     `json:"per_unit_of_work,omitempty"`
+	Warnings      []string `json:"warnings,omitempty"`
 
 	tuner *tuner
 }
@@ -45,9 +47,15 @@ type Estimate struct {
 
 // advise sums up the forks so far. whole says that the tuning ran to its end.
 func (t *tuner) advise(whole bool) *Advice {
-	a := &Advice{FormatVersion: record.FormatVersion, Runtime: t.runtime, Verdict: Unconfirmed, tuner: t}
+	a := &Advice{FormatVersion: record.FormatVersion, Runtime: t.runtime, Verdict: Unconfirmed, PerUnitOfWork: t.countsWork, tuner: t}
 	if whole {
 		a.Verdict = t.verdict()
+	}
+	if why := t.fixedTime(); why != "" {
+		a.warnf("%s", why)
+		if a.Verdict == KeepDefault {
+			a.Verdict = NotFixedWork
+		}
 	}
 	if size := t.liveBytes(); !math.IsNaN(size) {
 		a.LiveBytes = &size
@@ -58,7 +66,7 @@ func (t *tuner) advise(whole bool) *Advice {
 	if p := t.pairs; p != nil {
 		all, decisive = append(all, p.base, p.winner), []*point{p.base, p.winner}
 		a.Candidate, a.Pairs = p.winner.text, p.complete()
-		if change := p.change(cpu); change.Bounded() && a.Verdict != Unconfirmed {
+		if change := p.change(cpu); change.Bounded() && a.Verdict != Unconfirmed && a.Verdict != NotFixedWork {
 			a.CPUSaving = &Estimate{-change.Value, -change.Hi, -change.Lo}
 		}
 		if a.Pairs < p.planned && whole && len(p.winner.failures()) == 0 {

@@ -82,6 +82,8 @@ const (
 	Fits        Verdict = "fits"
 	KeepDefault Verdict = "keep_default"
 	NothingFits Verdict = "nothing_fits"
+	// NotFixedWork takes the place of KeepDefault where forks ran for a fixed time, so that their CPU could show no saving.
+	NotFixedWork Verdict = "not_fixed_work"
 	// Unconfirmed means that the tuning was stopped, or ran out of time, before it could tell.
 	Unconfirmed Verdict = "unconfirmed"
 )

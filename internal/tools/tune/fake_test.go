@@ -20,7 +20,9 @@ type fake struct {
 	// noise is that of one fork, and drift that of the host from one fork to the next.
 	noise, drift float64
 	// spoil, if it is set, may change a fork.
-	spoil func(s setting, in stage, t *trial)
+	spoil      func(s setting, in stage, t *trial)
+	load       []string
+	countsWork bool
 
 	random    *rand.Rand
 	remaining time.Duration
@@ -93,6 +95,8 @@ func (*fake) collectors(context.Context) ([]jvm.Choice, error) {
 func (f *fake) tune(ctx context.Context, seed uint64, goals Goals) (*Advice, error) {
 	f.random, f.remaining, f.speed, f.forks = rand.New(rand.NewPCG(seed, 1)), budget, 0, 0
 	t := &tuner{bench: f, goals: goals, runtime: f.runtime, budget: budget, hostBytes: 16 * units.GiB, random: rand.New(rand.NewPCG(seed, 2))}
+	t.load = f.load
+	t.countsWork = f.countsWork
 	err := t.tune(ctx)
 	return t.advise(err == nil), err
 }

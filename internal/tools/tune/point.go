@@ -29,7 +29,16 @@ func metric(m record.Metric) figure {
 	return func(t trial) float64 { return summary.ForkValue(t.Fork, m) }
 }
 
-func cpu(t trial) float64     { return summary.ForkValue(t.Fork, record.ProcessCPU) }
+// cpu is what settings are ranked by: that of an iteration, or of one unit where the load counts its work.
+func cpu(t trial) float64 {
+	seconds := summary.ForkValue(t.Fork, record.ProcessCPU)
+	if done := work(t); done > 0 {
+		return seconds / done
+	}
+	return seconds
+}
+
+func work(t trial) float64    { return summary.ForkValue(t.Fork, record.Operations) }
 func latency(t trial) float64 { return summary.ForkValue(t.Fork, record.LoadLatency) }
 func live(t trial) float64    { return t.liveBytes }
 

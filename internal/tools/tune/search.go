@@ -64,6 +64,9 @@ type tuner struct {
 	// hostBytes is the machine's memory, or 0.
 	hostBytes int64
 	random    *rand.Rand
+	// load is a server's, and countsWork says that its output tells how much it did.
+	load       []string
+	countsWork bool
 
 	// base is the default, and tried the other settings, with their forks in the search.
 	base  *point
@@ -78,6 +81,10 @@ var errNoTime = errors.New("no time is left")
 // tune leaves what it has measured in t, even if it fails.
 func (t *tuner) tune(ctx context.Context) error {
 	t.base = &point{setting: defaultSetting(t.runtime)}
+	// A load that is known by its flags is told of before the budget is spent.
+	if why := t.fixedTime(); why != "" {
+		t.notef("%s", why)
+	}
 	if err := t.probe(ctx); err != nil {
 		return err
 	}

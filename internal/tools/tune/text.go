@@ -62,11 +62,16 @@ func (t *tuner) figures(points []*point, estimate func(stats.Interval) stats.Int
 	mean := func(title string, f figure, unit record.Unit) table.Column {
 		return table.Numbers(title, points, func(p *point) stats.Interval { return estimate(p.mean(f)) }).In(unit)
 	}
+	cpuTitle := "CPU"
+	if t.countsWork {
+		cpuTitle = "CPU per unit"
+	}
 	tab := &table.Table{}
 	tab.Add(
 		table.Text("Setting", points, func(p *point) string { return p.text }),
 		table.Counts("Forks", points, func(p *point) int { return len(p.trials) }),
-		mean("Peak RSS", peakRSS, record.Bytes), mean("CPU", cpu, record.Seconds), mean("Wall", metric(record.Wall), record.Seconds),
+		mean("Peak RSS", peakRSS, record.Bytes), mean(cpuTitle, cpu, record.Seconds),
+		mean("Work", work, record.Number), mean("Wall", metric(record.Wall), record.Seconds),
 		mean("GC", metric(record.GCShare), record.Share),
 		table.Numbers("Max pause", points, func(p *point) stats.Interval { return stats.Point(p.worst(longestPause)) }).In(record.Seconds),
 		mean("Latency", latency, record.Seconds),
@@ -88,7 +93,7 @@ func (t *tuner) searchTable() string {
 		return ""
 	}))
 	tab.Add(table.Text("Ruled out by", points, func(p *point) string { return t.goals.miss(p, searchHeadroom).text }))
-	note := "A * marks the frontier: no other setting needs both less memory and less CPU.\n"
+	note := "A * marks the frontier: no other setting needs both less memory and less " + t.cpuName() + ".\n"
 	if len(best) == 0 {
 		note = "Peak RSS is unavailable, so there is no frontier.\n"
 	}
@@ -103,6 +108,14 @@ func (t *tuner) confirmationTable() string {
 	return strings.TrimRight(tab.Terminal(), "\n")
 }
 
+// cpuName is what settings are ranked by.
+func (t *tuner) cpuName() string {
+	if t.countsWork {
+		return "CPU for each unit of work"
+	}
+	return "CPU"
+}
+
 // percent writes a share with its interval: "12% [8%, 16%]".
 func percent(share stats.Interval) string { return strings.ReplaceAll(table.Change(share), "+", "") }
 
@@ -110,16 +123,18 @@ func (a *Advice) conclusion() string {
 	t := a.tuner
 	switch a.Verdict {
 	case Saves:
-		return fmt.Sprintf("%s\nIt saves %s of the default's CPU. %s\n%s", a.paste(), percent(a.saving()), a.otherChanges(), a.reason())
+		return fmt.Sprintf("%s\nIt saves %s of the default's %s. %s\n%s", a.paste(), percent(a.saving()), t.cpuName(), a.otherChanges(), a.reason())
 	case Fits:
-		return fmt.Sprintf("%s\nIt keeps the bounds, and the default does not (%s). No saving of CPU was confirmed: it changes by %s.\n%s",
-			a.paste(), t.defaultMiss().text, table.Change(t.pairs.change(cpu)), a.otherChanges())
+		return fmt.Sprintf("%s\nIt keeps the bounds, and the default does not (%s). No saving of %s was confirmed: it changes by %s.\n%s",
+			a.paste(), t.defaultMiss().text, t.cpuName(), table.Change(t.pairs.change(cpu)), a.otherChanges())
 	case KeepDefault:
 		text := "Keep the default: nothing was shown to beat it."
 		if share := t.base.average(metric(record.GCShare)); !math.IsNaN(share) {
 			text += fmt.Sprintf(" GC takes %s of its CPU.", units.Percent(share))
 		}
 		return text + "\n" + a.whyNot()
+	case NotFixedWork:
+		return "No recommendation: the forks ran for a fixed time and did unlike amounts of work, so their CPU cannot show which setting is best."
 	case NothingFits:
 		return fmt.Sprintf("No setting keeps the bounds, nor does the default (%s). %s", t.defaultMiss().text, a.whyNot())
 	}
@@ -139,7 +154,7 @@ func (a *Advice) otherChanges() string {
 	for _, other := range []struct {
 		name string
 		figure
-	}{{"Wall time", metric(record.Wall)}, {"peak RSS", peakRSS}, {"latency", latency}} {
+	}{{"Wall time", metric(record.Wall)}, {"work done", work}, {"peak RSS", peakRSS}, {"latency", latency}} {
 		if change := a.tuner.pairs.change(other.figure); change.Known() {
 			changes = append(changes, other.name+" "+table.Change(change))
 		}
@@ -165,12 +180,12 @@ func (a *Advice) whyNot() string {
 		if m := t.goals.miss(nearest, searchHeadroom); m.factor > 0 {
 			return fmt.Sprintf("The nearest was %s (%s).", nearest.text, m.text)
 		}
-		return "No setting in the search saved enough CPU to be worth its memory."
+		return fmt.Sprintf("No setting in the search saved enough %s to be worth its memory.", t.cpuName())
 	}
 	if m := t.goals.miss(t.pairs.winner, confirmHeadroom); m.factor > 0 {
 		return fmt.Sprintf("The best of the search, %s, did not hold on fresh forks (%s).", a.Candidate, m.text)
 	}
-	text := fmt.Sprintf("On fresh forks the best of the search, %s, changed CPU by %s.\n%s", a.Candidate, table.Change(t.pairs.change(cpu)), a.otherChanges())
+	text := fmt.Sprintf("On fresh forks the best of the search, %s, changed %s by %s.\n%s", a.Candidate, t.cpuName(), table.Change(t.pairs.change(cpu)), a.otherChanges())
 	if saving := a.saving(); saving.Lo <= 0 && saving.Value >= leastSaving && t.pairs.planned < mostPairs {
 		text += "\nA longer --budget would narrow the intervals, and might show a saving."
 	}

@@ -71,6 +71,7 @@ func Run(ctx context.Context, o Options) (*Advice, error) {
 	t := &tuner{
 		bench: b, goals: o.Goals, runtime: b.program.Runtime, budget: o.Budget,
 		hostBytes: o.Machine.MemoryBytes, random: rand.New(rand.NewPCG(seed, 0)),
+		load: o.Spec.Load, countsWork: o.Spec.Work != nil,
 	}
 	err = t.tune(ctx)
 	var advice *Advice
