@@ -87,12 +87,31 @@ func runSweep(cmd *cobra.Command, name string, flags runFlags) error {
 		return interrupted{"the forks so far are kept; to go on: " + again}
 	case err != nil:
 		return fmt.Errorf("%w\nThe forks so far are kept. Mend the cause, then: %s", err, again)
-	case len(stored.Forks) > 0 && !slices.ContainsFunc(stored.Forks, func(f *record.Fork) bool { return f.Status != record.Crashed }):
-		return errors.New("every fork crashed; the report has their messages")
+	case commonFailure(stored.Forks) != "":
+		return fmt.Errorf("every fork %s; the report has their messages", commonFailure(stored.Forks))
 	case slices.ContainsFunc(stored.Forks, func(f *record.Fork) bool { return f.Side() == record.BaseSide }):
 		return flags.against.gate(cmd, run)
 	}
 	return nil
+}
+
+// commonFailure says how the forks failed if none gave a result, or returns "". To run out of memory is a result.
+func commonFailure(forks []*record.Fork) string {
+	counts := map[record.Status]int{}
+	for _, fork := range forks {
+		counts[fork.Status]++
+	}
+	switch len(forks) {
+	case 0:
+		return ""
+	case counts[record.Crashed]:
+		return "crashed"
+	case counts[record.Timeout]:
+		return "timed out"
+	case counts[record.Crashed] + counts[record.Timeout]:
+		return "crashed or timed out"
+	}
+	return ""
 }
 
 // interrupted is the end of a command that the user stopped, with what they can do next.

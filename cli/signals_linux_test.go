@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -176,6 +177,40 @@ func TestASuspendedRunRepeatsTheForkThatTimedOut(t *testing.T) {
 	_ = run.Process.Signal(syscall.SIGCONT)
 	if code := run.exitCode(); code != 0 || rowsOf(t, filepath.Join(dir, "out", "summary.csv"))[0]["status"] != "ok" {
 		t.Errorf("exit code %d, or a cell that is not ok", code)
+	}
+}
+
+func TestASuspendedForkRunsAgain(t *testing.T) {
+	t.Parallel()
+	const slow = "workloads: {name: w, requests: 20, rate: 20/s, objects: {size: 64}}\n"
+	const own = "workloads: {name: w, runtime: go, command: [sh, app.sh]}\n"
+	// It stops in its first fork, which is the first run to have a heap.
+	const app = "[ -e tried -o -z \"$GOMEMLIMIT\" ] && exit; touch tried; (until grep -q stopped /proc/$$/status; do sleep 0.01; done; kill -CONT $$) & kill -STOP $$; sleep 0.3\n"
+	for name, workload := range map[string]string{"gcbench": slow, "driver": slow, "command": own} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir := sweepDir(t, workload+"heaps: 8MiB\ncpus: 1\nforks: 1\nwarmup: 0\niterations: 1\n")
+			writeFile(t, filepath.Join(dir, "app.sh"), app)
+			run := start(t, dir, "run", "sweep.yaml", "--out", "out")
+			if workload == slow {
+				run.await(t, "writing to")
+				pid := run.awaitChild(t)
+				if name == "gcbench" {
+					pid = strconv.Itoa(run.Process.Pid)
+				}
+				number, _ := strconv.Atoi(pid)
+				_ = syscall.Kill(number, syscall.SIGSTOP)
+				eventually(t, "it has stopped", func() bool {
+					state, _ := stat(pid)
+					return state == "T"
+				})
+				_ = syscall.Kill(number, syscall.SIGCONT)
+			}
+			run.await(t, "was suspended during w go 8MiB cpus=1, which runs again")
+			if code := run.exitCode(); code != 0 || strings.Count(readFile(t, filepath.Join(dir, "out", "journal.jsonl")), "\n") != 1 {
+				t.Errorf("exit code %d, or a journal of other than one fork", code)
+			}
+		})
 	}
 }
 

@@ -2,6 +2,7 @@ package record
 
 import (
 	"cmp"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -27,6 +28,7 @@ type Folder struct {
 	Earlier *Run
 
 	created time.Time
+	runID   string
 	lock    *flock.Flock
 	journal *Journal
 }
@@ -77,8 +79,10 @@ func LockFolder(dir string, resume bool) (*Folder, error) {
 	if err != nil {
 		return nil, cmp.Or(err, f.Close())
 	}
+	f.runID = rand.Text()
 	if started {
 		f.created = f.Earlier.Manifest.Created
+		f.runID = f.Earlier.Manifest.RunID
 	}
 	return f, nil
 }
@@ -96,7 +100,9 @@ func (f *Folder) Start(m *Manifest) error {
 
 // Replan stores a manifest in place of any earlier one.
 func (f *Folder) Replan(m *Manifest) error {
-	m.FormatVersion, m.Created = FormatVersion, f.created
+	m.FormatVersion = FormatVersion
+	m.Created = f.created
+	m.RunID = f.runID
 	if err := m.Write(f.Dir); err != nil {
 		return err
 	}
@@ -111,7 +117,10 @@ func (f *Folder) openJournal() (err error) {
 }
 
 // Append stores a fork. The folder must have been started.
-func (f *Folder) Append(fork *Fork) error { return f.journal.Append(fork) }
+func (f *Folder) Append(fork *Fork) error {
+	fork.RunID = f.runID
+	return f.journal.Append(fork)
+}
 
 // Close frees the folder.
 func (f *Folder) Close() error {
@@ -139,6 +148,8 @@ func difference(was, now *Manifest) string {
 		return fmt.Sprintf("it was started by gcbench %s, and this is %s", was.Gcbench, now.Gcbench)
 	}
 	switch {
+	case was.OtherBuild(now):
+		return fmt.Sprintf("it was started by another build of gcbench %s (%s, and this is %s)", was.Gcbench, was.GcbenchBuild, now.GcbenchBuild)
 	case was.Against == nil && now.Against != nil:
 		return "it was started without --against"
 	case was.Against != nil && (now.Against == nil || now.Against.Commit != was.Against.Commit):

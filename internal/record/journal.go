@@ -147,6 +147,11 @@ type forkID struct {
 
 func (r *Run) readJournal(path string, journal io.Reader) error {
 	seen := map[forkID]int{}
+	planned := map[string]*Resolved{}
+	for _, cell := range r.Manifest.Cells {
+		planned[cell.Key()] = &cell.Resolved
+	}
+	var firstForeign string
 	number := 0
 	for line := range decodeLines(journal) {
 		fork, readErr := line.fork, line.readErr
@@ -159,12 +164,16 @@ func (r *Run) readJournal(path string, journal io.Reader) error {
 			return err
 		}
 		id := forkID{fork.Key(), fork.Fork}
+		foreign := r.whyForeign(fork, planned[id.cell])
 		switch {
 		case len(bytes.TrimSpace(line.text)) == 0:
 		case line.err != nil && readErr != nil:
 			r.Damage = append(r.Damage, where+": the last line is torn, so its fork is left out; run --resume repeats it")
 		case line.err != nil || fork.FormatVersion < 1 || !slices.Contains(Statuses, fork.Status):
 			r.Damage = append(r.Damage, where+": the line is damaged, so its fork is left out; run --resume repeats it")
+		case foreign != "":
+			firstForeign = cmp.Or(firstForeign, where+": "+foreign)
+			r.Damage = append(r.Damage, where+": "+foreign+", so its fork is left out; to join runs, use merge")
 		case seen[id] > 0:
 			r.Damage = append(r.Damage, fmt.Sprintf("%s: the line repeats the fork on line %d, and is left out", where, seen[id]))
 		default:
@@ -172,7 +181,27 @@ func (r *Run) readJournal(path string, journal io.Reader) error {
 			r.Forks = append(r.Forks, fork)
 		}
 	}
+	if len(r.Forks) == 0 && firstForeign != "" {
+		return fault.Inputf("%s, and no line is of this run; restore the folder's own %s, or give its %s instead", firstForeign, JournalFile, IterationsFile)
+	}
 	return nil
+}
+
+// whyForeign says what shows that a fork is of another run than the manifest's, or returns "".
+// Where neither has an id, only the planned cell can show it.
+func (r *Run) whyForeign(fork *Fork, planned *Resolved) string {
+	const another = "the line is from another run than " + ManifestFile
+	switch {
+	case fork.RunID != r.Manifest.RunID:
+		return another + ", which has another run_id"
+	case planned == nil:
+		return fmt.Sprintf("%s, which has no cell %s", another, fork.Cell)
+	case planned.ProgramHash != fork.ProgramHash:
+		return fmt.Sprintf("%s, where %s is another program", another, fork.Workload)
+	case planned.HeapBytes != fork.HeapBytes && !r.IsTuning():
+		return fmt.Sprintf("%s, where the heap %s has another size", another, fork.Heap)
+	}
+	return ""
 }
 
 // journalLine is a line, and what came of reading and of decoding it.
@@ -211,10 +240,9 @@ func decodeLines(journal io.Reader) iter.Seq[*journalLine] {
 
 // sortByPlan undoes the random order of the rounds.
 func (r *Run) sortByPlan() {
-	// Counting down to 0 leaves a cell that the plan lacks at the end.
 	planned := map[string]int{}
 	for i, cell := range r.Manifest.Cells {
-		planned[cell.Key()] = i - len(r.Manifest.Cells)
+		planned[cell.Key()] = i
 	}
 	place := make(map[*Fork]int, len(r.Forks))
 	for _, fork := range r.Forks {

@@ -37,7 +37,7 @@ func TestValuesHoldWhatWasSet(t *testing.T) {
 func journalOf(t *testing.T, forks int) (dir string, j *Journal) {
 	t.Helper()
 	dir = t.TempDir()
-	if err := (&Manifest{FormatVersion: FormatVersion}).Write(dir); err != nil {
+	if err := (&Manifest{FormatVersion: FormatVersion, Cells: []PlannedCell{{}}}).Write(dir); err != nil {
 		t.Fatal(err)
 	}
 	j, err := OpenJournal(dir)

@@ -3,6 +3,7 @@ package record
 import (
 	"bufio"
 	"cmp"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -116,8 +117,12 @@ type Manifest struct {
 	FormatVersion int       `json:"format_version"`
 	Created       time.Time `json:"created"`
 	Gcbench       string    `json:"gcbench_version"`
-	Host          Host      `json:"host"`
-	Sweep         Settings  `json:"sweep"`
+	// GcbenchBuild tells apart the executables that share a version.
+	GcbenchBuild string `json:"gcbench_build,omitempty"`
+	// RunID is on each line of the run's journal too. Older runs have none.
+	RunID string   `json:"run_id,omitempty"`
+	Host  Host     `json:"host"`
+	Sweep Settings `json:"sweep"`
 	// Workloads are the workload files with their defaults filled in.
 	Workloads  []json.RawMessage `json:"workloads"`
 	Collectors []Collector       `json:"collectors"`
@@ -129,6 +134,11 @@ type Manifest struct {
 	Pilot *Pilot `json:"pilot,omitempty"`
 	// Against is set in a run with two sides.
 	Against *Against `json:"against,omitempty"`
+}
+
+// OtherBuild reports whether two runs are known to come from two executables of one version.
+func (m *Manifest) OtherBuild(other *Manifest) bool {
+	return m.Gcbench == other.Gcbench && m.GcbenchBuild != "" && other.GcbenchBuild != "" && m.GcbenchBuild != other.GcbenchBuild
 }
 
 // Write stores the manifest in a run folder.
@@ -218,10 +228,13 @@ type Pilot struct {
 
 // Save writes the journal and then the manifest into a new run folder.
 func (r *Run) Save(dir string) error {
+	r.Manifest.RunID = rand.Text()
 	err := WriteFile(filepath.Join(dir, JournalFile), func(w io.Writer) error {
 		encoder := json.NewEncoder(w)
 		for _, fork := range r.Forks {
-			if err := encoder.Encode(fork); err != nil {
+			line := *fork
+			line.RunID = r.Manifest.RunID
+			if err := encoder.Encode(&line); err != nil {
 				return err
 			}
 		}

@@ -227,6 +227,8 @@ func (o *Outcome) Sum(m Metric) float64 {
 // Fork is one line of the journal.
 type Fork struct {
 	FormatVersion int `json:"format_version"`
+	// RunID is that of the manifest.
+	RunID string `json:"run_id,omitempty"`
 	Resolved
 	Fork    int       `json:"fork"`
 	Started time.Time `json:"started,omitzero"`

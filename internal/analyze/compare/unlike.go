@@ -82,6 +82,9 @@ func (r *Result) warnOfManifests(was, now *record.Manifest) {
 	if was.Gcbench != now.Gcbench {
 		r.warnf("unlike toolchains: gcbench was %s, and is %s", was.Gcbench, now.Gcbench)
 	}
+	if was.OtherBuild(now) {
+		r.warnf("unlike toolchains: the sides come from two builds of gcbench %s", now.Gcbench)
+	}
 	for _, c := range now.Collectors {
 		// A varied option gives several collectors one name.
 		peers := slices.DeleteFunc(slices.Clone(was.Collectors), func(other record.Collector) bool { return !strings.EqualFold(other.Name, c.Name) })

@@ -13,7 +13,11 @@ import (
 	"golang.org/x/mod/semver"
 )
 
-const modulePath = "github.com/gcbench/gcbench"
+const (
+	modulePath = "github.com/gcbench/gcbench"
+	// untraced is Go's word for a build of no known commit.
+	untraced = "(devel)"
+)
 
 // archived is a placeholder in a clone. In an archive, git has replaced it with
 // the commit's hash, its time and its description, as .gitattributes asks.
@@ -24,7 +28,7 @@ var archived string
 // String returns the version of gcbench's module, whether it is the main one or a plug-in's dependency.
 func String() string {
 	info, _ := debug.ReadBuildInfo()
-	return cmp.Or(archivedVersion(archived), builtVersion(info), "(devel)")
+	return cmp.Or(archivedVersion(archived), builtVersion(info), untraced)
 }
 
 // archivedVersion returns the version that Go would give a clone of the same commit, or "".

@@ -1,11 +1,14 @@
 package child
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/gcbench/gcbench/internal/measure/host"
 )
@@ -32,6 +35,7 @@ func Start(cmd *exec.Cmd, cpus []int, before func(tid int)) (wait func() error, 
 		}
 		started <- err
 		if err == nil {
+			noteContinuations(cmd.Process.Pid)
 			<-ended
 		}
 	}()
@@ -44,4 +48,22 @@ func Start(cmd *exec.Cmd, cpus []int, before func(tid int)) (wait func() error, 
 		defer close(ended)
 		return cmd.Wait()
 	}, nil
+}
+
+// noteContinuations returns when the process ends, and leaves it to be reaped by another.
+func noteContinuations(pid int) {
+	const continued = 6 // CLD_CONTINUED, in waitid(2)
+	for {
+		var info unix.Siginfo
+		err := unix.Waitid(unix.P_PID, pid, &info, unix.WEXITED|unix.WCONTINUED|unix.WNOWAIT, nil)
+		if errors.Is(err, unix.EINTR) {
+			continue
+		}
+		if err != nil || info.Code != continued {
+			return
+		}
+		host.NoteContinuedFork()
+		// This takes the event, which WNOWAIT left. It fails only if the process has gone.
+		_ = unix.Waitid(unix.P_PID, pid, &info, unix.WCONTINUED|unix.WNOHANG, nil)
+	}
 }

@@ -12,6 +12,9 @@ import (
 	"github.com/gcbench/gcbench/internal/record"
 )
 
+// maxTries is more than a person suspends one fork, and ends the wait where a tool does so all the time.
+const maxTries = 5
+
 // Executor runs forks for one task.
 type Executor struct {
 	Machine host.Machine
@@ -78,15 +81,16 @@ func (e *Executor) Run(ctx context.Context, cell record.Resolved, t target.Targe
 		return nil, err
 	}
 	defer release()
-	for {
+	for range maxTries {
 		started, wasSuspended := time.Now(), host.WatchSuspension()
 		outcome, err := t.Run(ctx, fork)
 		suspended := wasSuspended()
 		if err != nil {
 			return nil, err
 		}
-		if suspended && outcome.Status == record.Timeout {
-			e.Notef("gcbench was suspended past the timeout of %s, which runs again", cell.Cell)
+		// A model's clock stands still meanwhile, so only its timeout can be wrong.
+		if suspended && (fork.Basis == record.Measured || outcome.Status == record.Timeout) {
+			e.Notef("gcbench or its fork was suspended during %s, which runs again", cell.Cell)
 			continue
 		}
 		return &record.Fork{
@@ -94,4 +98,5 @@ func (e *Executor) Run(ctx context.Context, cell record.Resolved, t target.Targe
 			Started: started.UTC().Truncate(time.Millisecond), ElapsedSeconds: time.Since(started).Seconds(),
 		}, nil
 	}
+	return nil, fmt.Errorf("gcbench or its fork was suspended in each of %d tries of %s, so its times would be wrong; let nothing stop and continue them, as Ctrl-Z and cpulimit do", maxTries, cell.Cell)
 }

@@ -36,6 +36,8 @@ type Exit struct {
 	PeakRSSBytes int64
 	// Strays counts the processes that outlived it, and were killed.
 	Strays int
+	// Continued is set, on Linux, if it was stopped by a signal and went on later.
+	Continued bool
 	// State is that of the process that gcbench itself waited for.
 	State *os.ProcessState `json:"-"`
 }

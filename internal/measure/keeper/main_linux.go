@@ -59,7 +59,9 @@ func Main() {
 			}
 		}
 	}()
-	exit.Failure = describe(waitFor(pid))
+	status, continued := waitFor(pid)
+	exit.Failure = describe(status)
+	exit.Continued = continued
 	exit.EndNs = host.MonotonicNs()
 	exit.Strays = clearUp()
 	var usage unix.Rusage
@@ -107,11 +109,14 @@ func start(job Job) (pid int, err error) {
 }
 
 // waitFor reaps children, adopted ones too, until that one ends.
-func waitFor(pid int) unix.WaitStatus {
+func waitFor(pid int) (status unix.WaitStatus, continued bool) {
 	for {
-		var status unix.WaitStatus
-		if got, err := unix.Wait4(-1, &status, 0, nil); got == pid || errors.Is(err, unix.ECHILD) {
-			return status
+		got, err := unix.Wait4(-1, &status, unix.WCONTINUED, nil)
+		switch {
+		case err == nil && status.Continued():
+			continued = true
+		case got == pid || errors.Is(err, unix.ECHILD):
+			return status, continued
 		}
 	}
 }

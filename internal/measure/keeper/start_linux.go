@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"github.com/gcbench/gcbench/internal/measure/child"
+	"github.com/gcbench/gcbench/internal/measure/host"
 )
 
 // message is a line from a keeper: first TID, then nothing or Refusal, then Exit.
@@ -68,6 +69,9 @@ func Start(job Job) (*Process, error) {
 			p.Exit = Exit{Failure: fmt.Sprintf("the loss of the process that watched over it (%v)", waitErr)}
 		}
 		p.Exit.State = cmd.ProcessState
+		if p.Exit.Continued {
+			host.NoteContinuedFork()
+		}
 	}()
 	return p, nil
 }

@@ -25,13 +25,20 @@ func partsOf(m *record.Manifest) []record.Part {
 
 func joinManifests(runs []*record.Run) (*record.Manifest, error) {
 	first := runs[0].Manifest
-	m := &record.Manifest{FormatVersion: record.FormatVersion, Created: first.Created, Gcbench: first.Gcbench, Host: first.Host, Sweep: first.Sweep, Against: first.Against}
+	m := &record.Manifest{
+		FormatVersion: record.FormatVersion, Created: first.Created, Gcbench: first.Gcbench, GcbenchBuild: first.GcbenchBuild,
+		Host: first.Host, Sweep: first.Sweep, Against: first.Against,
+	}
 	places := map[string]int{}
 	for i, run := range runs {
 		for _, earlier := range runs[:i] {
 			if reason := unlike(earlier.Manifest, run.Manifest); reason != "" {
 				return nil, fault.Inputf("cannot merge %s and %s: %s", earlier.Source, run.Source, reason)
 			}
+		}
+		// Shards often build one source apart, which gives other bytes.
+		if run.Manifest.OtherBuild(first) {
+			m.Warnings = append(m.Warnings, fmt.Sprintf("%s and %s come from two builds of gcbench %s, so make sure that both were of the same source", runs[0].Source, run.Source, first.Gcbench))
 		}
 		if err := addCells(m, places, run); err != nil {
 			return nil, err

@@ -57,7 +57,7 @@ func newFolder(b *realBench) (*folder, error) {
 		return nil, err
 	}
 	f := &folder{runtime: b.program.Version, manifest: &record.Manifest{
-		Gcbench: version.String(), Host: b.Machine.Host,
+		Gcbench: version.String(), GcbenchBuild: version.Build(), Host: b.Machine.Host,
 		Sweep: record.Settings{
 			Name: record.TuningPrefix + b.name(), Iterations: b.Schedule.Measured, Warmup: b.Schedule.WarmupText(), Seed: seed,
 			BudgetSeconds: b.Budget.Seconds(), VaryKeys: []string{record.StageKey},
