@@ -150,6 +150,10 @@ func ShortIterations(short, iterations int, minSeconds float64) Warning {
 	return warning.Code("short_iterations").Newf("%d of %s took under %s, too little to time by lines of output; make them longer, or have the program flush each line as it writes it", short, units.Count(iterations, "iteration"), units.Seconds(minSeconds))
 }
 
+func MarksOnAnotherClock() Warning {
+	return warning.Code("marks").Newf("the program's iterations are timed on another clock than gcbench's, so single pauses and heap sizes cannot be placed in them; build it with this release's harness library, and run it on this host's clock")
+}
+
 func OverlappingMarks() Warning {
 	return warning.Code("marks").Newf("the program's iterations overlap, so the whole run counts as one; mark them in one goroutine of one process")
 }
@@ -174,12 +178,20 @@ func HeapGoal(goalBytes, askedBytes float64) Warning {
 	return warning.Code("heap_goal").Newf("the heap goal was %s, not the %s asked for; add warm-up iterations, in which the limit is fitted", units.Bytes(goalBytes), units.Bytes(askedBytes))
 }
 
+func CommandHeapGoal(goalBytes, askedBytes float64) Warning {
+	return warning.Code("heap_goal").Newf("the heap goal was %s, not the %s asked for, as the limit also counts the runtime's own memory, which differs with the program and GOMAXPROCS; read the cell as a heap of that size, which heap_goal_bytes records", units.Bytes(goalBytes), units.Bytes(askedBytes))
+}
+
 func GCLimiter() Warning {
 	return warning.Code("gc_limiter").Newf("the runtime capped GC at half the CPU and let the heap overshoot, so this cell understates its cost; give it more heap")
 }
 
 func OffCPU(ratio, share, low, high float64) Warning {
 	return warning.OffCPU.Newf("the runtime counted %.2f times the CPU that the OS gave it, so GC's share is estimated at %s but may be from %s to %s; use a quiet host", ratio, units.Percent(share), units.Percent(low), units.Percent(high))
+}
+
+func OffCPUSampled(ratio, share float64, samples int64, estimated float64) Warning {
+	return warning.OffCPU.Newf("the runtime counted %.2f times the CPU that the OS gave it, so GC's share of %s is taken from %s, where the runtime's estimate was %s; use a quiet host, as waiting for a CPU also changes how the collector works", ratio, units.Percent(share), units.Count(samples, "sample"), units.Percent(estimated))
 }
 
 func PauseCPU(shareOfGC, shareOfProcess float64) Warning {
