@@ -67,26 +67,49 @@ func (g cgroup) quotaCPUs() float64 {
 	return tightest(quotas)
 }
 
-func (g cgroup) memoryLimitBytes() int64 {
+// memory returns the tightest limit, and the least room that is left under any. The limit is 0 if there is none.
+func (g cgroup) memory() (limitBytes, availableBytes int64) {
 	// Version 1 writes "no limit" as nearly 2⁶³.
 	const unlimited = 1 << 60
-	var limits []float64
+	var limits, rooms []float64
 	for _, dir := range slices.Concat(g.dirs[""], g.dirs["memory"]) {
-		limits = slices.Concat(limits, g.numbers(dir, "memory.max"), g.numbers(dir, "memory.limit_in_bytes"))
+		// Above memory.high nothing is killed, but the kernel stalls the group and takes its pages.
+		limit := tightest(slices.Concat(g.numbers(dir, "memory.max"), g.numbers(dir, "memory.high"), g.numbers(dir, "memory.limit_in_bytes")))
+		if limit > 0 && limit < unlimited {
+			limits = append(limits, limit)
+			rooms = append(rooms, max(0, limit-g.usedBytes(dir)))
+		}
 	}
-	if limit := tightest(limits); limit < unlimited {
-		return int64(limit)
+	return int64(tightest(limits)), int64(tightest(rooms))
+}
+
+// usedBytes is a group's memory without its cached files, which the kernel drops to make room.
+func (g cgroup) usedBytes(dir string) float64 {
+	stat := g.statistics(dir, "memory.stat")
+	if used := g.numbers(dir, "memory.usage_in_bytes"); len(used) > 0 {
+		return max(0, used[0]-stat["total_active_file"]-stat["total_inactive_file"])
 	}
-	return 0
+	return max(0, tightest(g.numbers(dir, "memory.current"))-stat["active_file"]-stat["inactive_file"])
+}
+
+// statistics reads a file with a name and a number on each line.
+func (g cgroup) statistics(dir, file string) map[string]float64 {
+	values := map[string]float64{}
+	for line := range strings.Lines(readText(g.root, path.Join(dir, file))) {
+		key, value, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if n, err := strconv.ParseFloat(value, 64); err == nil {
+			values[key] = n
+		}
+	}
+	return values
 }
 
 // throttledSeconds returns how long a quota has held the groups back, and whether that is known.
 func (g cgroup) throttledSeconds() (total float64, known bool) {
 	secondsPer := map[string]float64{"throttled_usec": 1e-6, "throttled_time": 1e-9}
 	for _, dir := range slices.Concat(g.dirs[""], g.dirs["cpu"]) {
-		for line := range strings.Lines(readText(g.root, path.Join(dir, "cpu.stat"))) {
-			key, value, _ := strings.Cut(strings.TrimSpace(line), " ")
-			if n, err := strconv.ParseFloat(value, 64); err == nil && secondsPer[key] > 0 {
+		for key, n := range g.statistics(dir, "cpu.stat") {
+			if secondsPer[key] > 0 {
 				total, known = total+n*secondsPer[key], true
 			}
 		}

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"cmp"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -42,43 +41,4 @@ func FormatCPUs(cpus []int) string { return cpuset.New(cpus...).String() }
 func readText(root fs.FS, path string) string {
 	data, _ := fs.ReadFile(root, path) // a file that is not there reads as unknown
 	return strings.TrimSpace(string(data))
-}
-
-func readCores(root fs.FS, cpus []int) map[int]int {
-	coreOf := map[int]int{}
-	for _, cpu := range cpus {
-		coreOf[cpu] = cpu
-		if siblings, err := ParseCPUs(readText(root, fmt.Sprintf("sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", cpu))); err == nil {
-			coreOf[cpu] = siblings[0]
-		}
-	}
-	return coreOf
-}
-
-// Choose picks count CPUs from a sorted pool: one from each physical core
-// before any core's second thread, and from the top, since interrupts favour CPU 0.
-func (m Machine) Choose(count int, pool []int) []int {
-	rank, taken := map[int]int{}, map[int]int{}
-	for _, cpu := range pool {
-		rank[cpu] = taken[m.coreOf[cpu]]
-		taken[m.coreOf[cpu]]++
-	}
-	order := slices.Clone(pool)
-	slices.SortFunc(order, func(a, b int) int { return cmp.Or(rank[a]-rank[b], b-a) })
-	return slices.Sorted(slices.Values(order[:min(count, len(order))]))
-}
-
-// Spare returns the allowed CPUs that disturb those in use least: those on
-// other cores, or else any others, or else all.
-func (m Machine) Spare(inUse []int) []int {
-	sameCPU := func(cpu int) bool { return slices.Contains(inUse, cpu) }
-	sameCore := func(cpu int) bool {
-		return slices.ContainsFunc(inUse, func(used int) bool { return m.coreOf[used] == m.coreOf[cpu] })
-	}
-	for _, disturbs := range []func(int) bool{sameCore, sameCPU} {
-		if spare := slices.DeleteFunc(slices.Clone(m.Allowed), disturbs); len(spare) > 0 {
-			return spare
-		}
-	}
-	return m.Allowed
 }

@@ -76,6 +76,7 @@ func (m Machine) settingFindings(root fs.FS) []Finding {
 	}
 	findings := []Finding{
 		m.cpuFinding(),
+		m.topologyFinding(),
 		m.quotaFinding(),
 		setting(root, "frequency governor", "performance", "set it to performance: a core that slows down while idle makes the same work cost more", governors...),
 		turbo,
@@ -124,13 +125,24 @@ func hugePagesFinding(root fs.FS) Finding {
 func (m Machine) cpuFinding() Finding {
 	cores := map[int]bool{}
 	for _, cpu := range m.Allowed {
-		cores[m.coreOf[cpu]] = true
+		cores[m.places[cpu].core] = true
 	}
 	f := Finding{Topic: "CPUs", State: fmt.Sprintf("%s allowed, on %s", m.AllowedCPUs, units.Count(len(cores), "physical core"))}
 	if len(cores) < len(m.Allowed) {
 		f.Fix = fmt.Sprintf("keep cpus at %d or fewer: two threads on one core slow each other, which shows as CPU time", len(cores))
 	}
 	return f
+}
+
+func (m Machine) topologyFinding() Finding {
+	count, difference := m.alikeCores()
+	if difference == "" {
+		return Finding{Topic: "topology", State: "one socket, NUMA node and kind of core"}
+	}
+	return Finding{
+		Topic: "topology", State: fmt.Sprintf("beyond the first %s, some %s", units.Count(count, "CPU"), difference),
+		Fix: fmt.Sprintf("keep cpus at %d or fewer, unless production runs this way: the same work costs more on the others", count),
+	}
 }
 
 func (m Machine) quotaFinding() Finding {
@@ -149,9 +161,24 @@ func memoryFinding() Finding {
 	if err != nil {
 		return Finding{Topic: "memory", State: "unavailable"}
 	}
-	f := Finding{Topic: "memory", State: fmt.Sprintf("%s available of %s", units.Bytes(memory.Available), units.Bytes(memory.Total))}
-	if memory.Available < memory.Total/4 {
-		f.Fix = "free some: a heap that is swapped out measures the disk"
+	return memoryWithin(readCgroup(os.DirFS("/")), int64(memory.Total), int64(memory.Available))
+}
+
+// memoryWithin judges the host's memory, or the container's where that is less.
+func memoryWithin(group cgroup, totalBytes, availableBytes int64) Finding {
+	whose := ""
+	fix := "free some: a heap that is swapped out measures the disk"
+	if limitBytes, roomBytes := group.memory(); limitBytes > 0 && limitBytes < totalBytes {
+		totalBytes = limitBytes
+		whose = ", the limit of this container or control group"
+		if roomBytes < availableBytes {
+			availableBytes = roomBytes
+			fix = "free some, or raise the limit: a fork that reaches it is stalled or killed"
+		}
+	}
+	f := Finding{Topic: "memory", State: fmt.Sprintf("%s available of %s%s", units.Bytes(availableBytes), units.Bytes(totalBytes), whose)}
+	if availableBytes < totalBytes/4 {
+		f.Fix = fix
 	}
 	return f
 }

@@ -20,8 +20,7 @@ type Machine struct {
 	record.Host
 	// Allowed lists the CPUs that gcbench may use.
 	Allowed []int
-	// coreOf maps a CPU to the first hardware thread of its physical core.
-	coreOf map[int]int
+	places  map[int]place
 }
 
 // Probe looks at this machine. What it cannot find out stays empty.
@@ -29,7 +28,7 @@ func Probe() Machine {
 	root := os.DirFS("/")
 	m := Machine{Allowed: allowedCPUs()}
 	m.OS, m.Arch, m.AllowedCPUs = runtime.GOOS, runtime.GOARCH, FormatCPUs(m.Allowed)
-	m.coreOf = readCores(root, m.Allowed)
+	m.places = readTopology(root, m.Allowed)
 	m.Name, _ = os.Hostname()
 	m.Kernel, _ = gohost.KernelVersion()
 	m.CPUs, _ = cpu.Counts(true)
@@ -42,7 +41,7 @@ func Probe() Machine {
 	}
 	group := readCgroup(root)
 	m.QuotaCPUs = group.quotaCPUs()
-	if limit := group.memoryLimitBytes(); limit > 0 && (m.MemoryBytes == 0 || limit < m.MemoryBytes) {
+	if limit, _ := group.memory(); limit > 0 && (m.MemoryBytes == 0 || limit < m.MemoryBytes) {
 		m.MemoryBytes = limit
 	}
 	return m

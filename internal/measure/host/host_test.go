@@ -34,7 +34,7 @@ func TestCPUListsReadBack(t *testing.T) {
 }
 
 func TestWholeCoresComeFirstAndTheRunnerKeepsOffThem(t *testing.T) {
-	m := Machine{Allowed: []int{0, 1, 2, 3, 4, 5}, coreOf: map[int]int{0: 0, 1: 1, 2: 2, 3: 0, 4: 1, 5: 2}}
+	m := Machine{Allowed: []int{0, 1, 2, 3, 4, 5}, places: map[int]place{1: {core: 1}, 2: {core: 2}, 4: {core: 1}, 5: {core: 2}}}
 	for count, want := range map[int][2]string{2: {"1-2", "0,3"}, 4: {"0-2,5", "3-4"}, 6: {"0-5", "0-5"}} {
 		chosen := m.Choose(count, m.Allowed)
 		if got := [2]string{FormatCPUs(chosen), FormatCPUs(m.Spare(chosen))}; got != want {
@@ -54,8 +54,9 @@ func TestCgroupLimits(t *testing.T) {
 			"sys/fs/cgroup/memory/memory.limit_in_bytes", "1000", "sys/fs/cgroup/cpu,cpuacct/cpu.stat", "throttled_time 2000000000"),
 	} {
 		g := readCgroup(root)
-		if throttled, _ := g.throttledSeconds(); g.quotaCPUs() != 1.5 || g.memoryLimitBytes() != 1000 || throttled != 2 {
-			t.Errorf("%s: %v CPUs, %d bytes, throttled for %v s", name, g.quotaCPUs(), g.memoryLimitBytes(), throttled)
+		limit, _ := g.memory()
+		if throttled, _ := g.throttledSeconds(); g.quotaCPUs() != 1.5 || limit != 1000 || throttled != 2 {
+			t.Errorf("%s: %v CPUs, %d bytes, throttled for %v s", name, g.quotaCPUs(), limit, throttled)
 		}
 	}
 	none := readCgroup(files("proc/self/cgroup", "1:cpu:/", "sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1", "sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000"))
@@ -66,7 +67,7 @@ func TestCgroupLimits(t *testing.T) {
 
 func TestDoctorAdvisesOnlyWhatIsWrong(t *testing.T) {
 	const cpu = "sys/devices/system/cpu/"
-	m := Machine{Allowed: []int{0, 1}, coreOf: map[int]int{0: 0, 1: 1}}
+	m := Machine{Allowed: []int{0, 1}, places: map[int]place{1: {core: 1}}}
 	var got []Change
 	for _, f := range m.settingFindings(files(
 		cpu+"cpu0/cpufreq/scaling_governor", "powersave", cpu+"cpu1/cpufreq/scaling_governor", "performance",
@@ -105,5 +106,26 @@ func TestModelsShareCPUsAndMeasuredForksDoNot(t *testing.T) {
 			second()
 		}
 		release()
+	}
+}
+
+func TestDoctorSeesTheContainersMemory(t *testing.T) {
+	const gib = 1 << 30
+	for name, c := range map[string]struct {
+		root    fstest.MapFS
+		state   string
+		advises bool
+	}{
+		"memory.high under memory.max": {files("proc/self/cgroup", "0::/a", "sys/fs/cgroup/a/memory.max", "8589934592", "sys/fs/cgroup/a/memory.high", "4294967296",
+			"sys/fs/cgroup/a/memory.current", "4294967296", "sys/fs/cgroup/a/memory.stat", "anon 1\ninactive_file 2147483648"), "2 GiB available of 4 GiB, the limit", false},
+		"a full parent": {files("proc/self/cgroup", "0::/a/b", "sys/fs/cgroup/a/b/memory.max", "4294967296",
+			"sys/fs/cgroup/a/memory.max", "8589934592", "sys/fs/cgroup/a/memory.current", "8053063680"), "512 MiB available of 4 GiB, the limit", true},
+		"version 1": {files("proc/self/cgroup", "4:memory:/", "sys/fs/cgroup/memory/memory.limit_in_bytes", "4294967296",
+			"sys/fs/cgroup/memory/memory.usage_in_bytes", "2147483648", "sys/fs/cgroup/memory/memory.stat", "total_active_file 1073741824"), "3 GiB available of 4 GiB, the limit", false},
+		"no limit": {files("proc/self/cgroup", "0::/", "sys/fs/cgroup/memory.high", "max"), "60 GiB available of 64 GiB", false},
+	} {
+		if f := memoryWithin(readCgroup(c.root), 64*gib, 60*gib); !strings.HasPrefix(f.State, c.state) || (f.Fix != "") != c.advises {
+			t.Errorf("%s: got %+v", name, f)
+		}
 	}
 }

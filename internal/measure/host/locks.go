@@ -38,53 +38,80 @@ func lockDir() string {
 	return cmp.Or(os.Getenv(LockDirVariable), filepath.Join(shared, "gcbench-locks"))
 }
 
-// Hold waits for those CPUs, which must be sorted so that two processes cannot
-// deadlock. Measured forks hold them exclusively; model forks share them.
+// An obstacle is a CPU that another process holds, or will be given first.
+type obstacle struct {
+	cpu    int
+	holder string
+}
+
+// Hold waits for those CPUs, behind all who asked for any of them earlier. Measured forks hold
+// them exclusively; model forks share them. A waiter holds none until it can have all, so it cannot deadlock.
 func (l Locks) Hold(ctx context.Context, cpus []int, exclusive bool) (release func(), err error) {
+	turn := newTicket(cpus, exclusive, fmt.Sprintf("process %d (%s)", os.Getpid(), l.Owner))
+	defer turn.leave()
+	for first := true; ; first = false {
+		blocked := turn.ahead()
+		if blocked == nil {
+			release, blocked, err = tryLocks(turn)
+		}
+		if blocked == nil {
+			return release, err
+		}
+		turn.renew()
+		if first && l.Waiting != nil {
+			l.Waiting(blocked.cpu, blocked.holder)
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(lockRetry):
+		}
+	}
+}
+
+func lockPath(cpu int) string { return filepath.Join(lockDir(), fmt.Sprintf("cpu-%d", cpu)) }
+
+// tryLocks takes all of a ticket's CPUs, or none.
+func tryLocks(t ticket) (release func(), blocked *obstacle, err error) {
 	var held []*flock.Flock
 	release = func() {
 		for _, lock := range held {
 			_ = lock.Close() // closing the file frees the lock whatever it returns
 		}
 	}
-	told := false
-	for _, cpu := range cpus {
-		lock, err := l.hold(ctx, cpu, exclusive, &told)
+	for _, cpu := range t.cpus {
+		lock, err := tryLock(lockPath(cpu), t.exclusive)
 		if err != nil {
 			release()
-			if ctx.Err() != nil {
-				return nil, ctx.Err()
-			}
-			return nil, fmt.Errorf("locking CPU %d: %w; set %s to a folder that you can write to", cpu, err, LockDirVariable)
+			return nil, nil, fmt.Errorf("locking CPU %d: %w; set %s to a folder that you can write to", cpu, err, LockDirVariable)
+		}
+		if lock == nil {
+			release()
+			signature, _ := os.ReadFile(lockPath(cpu)) // unreadable means unknown
+			return nil, &obstacle{cpu, describeOwner(string(signature))}, nil
 		}
 		held = append(held, lock)
 	}
-	return release, nil
+	for _, cpu := range t.cpus {
+		sign(lockPath(cpu), t.owner)
+	}
+	return release, nil, nil
 }
 
-func (l Locks) hold(ctx context.Context, cpu int, exclusive bool, told *bool) (*flock.Flock, error) {
-	path := filepath.Join(lockDir(), fmt.Sprintf("cpu-%d", cpu))
+// tryLock returns no lock if another holds it.
+func tryLock(path string, exclusive bool) (*flock.Flock, error) {
 	if err := createShared(path); err != nil {
 		return nil, err
 	}
 	// Linux refuses O_CREATE on another user's file in a sticky folder.
 	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
-	try, wait := lock.TryRLock, lock.TryRLockContext
+	try := lock.TryRLock
 	if exclusive {
-		try, wait = lock.TryLock, lock.TryLockContext
+		try = lock.TryLock
 	}
-	got, err := try()
-	if err == nil && !got {
-		if !*told && l.Waiting != nil {
-			l.Waiting(cpu, holderOf(path))
-		}
-		*told = true
-		_, err = wait(ctx, lockRetry)
-	}
-	if err != nil {
+	if got, err := try(); !got {
 		return nil, err
 	}
-	l.sign(path)
 	return lock, nil
 }
 
@@ -107,7 +134,7 @@ func createShared(path string) error {
 }
 
 // sign writes who holds the lock. It is a courtesy, so failures are ignored.
-func (l Locks) sign(path string) {
+func sign(path, owner string) {
 	file, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
 		return
@@ -117,11 +144,11 @@ func (l Locks) sign(path string) {
 	opened, openedErr := file.Stat()
 	named, namedErr := os.Lstat(path)
 	if openedErr == nil && namedErr == nil && os.SameFile(opened, named) && file.Truncate(0) == nil {
-		fmt.Fprintf(file, "process %d (%s)", os.Getpid(), l.Owner)
+		fmt.Fprint(file, owner)
 	}
 }
 
-func holderOf(path string) string {
-	text, _ := os.ReadFile(path) // unreadable means unknown
-	return cmp.Or(escape.Terminal(fmt.Sprintf("%.300s", strings.TrimSpace(string(text)))), "another gcbench")
+// describeOwner makes what another process wrote of itself fit to print.
+func describeOwner(text string) string {
+	return cmp.Or(escape.Terminal(fmt.Sprintf("%.300s", strings.TrimSpace(text))), "another gcbench")
 }
