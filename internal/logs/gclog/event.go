@@ -126,7 +126,9 @@ type Trace struct {
 	Pause, Assist, Background, Idle time.Duration
 	GoalBytes                       Maybe[int64]
 	StackBytes, GlobalBytes         Maybe[int64]
-	Procs                           Maybe[int64]
+	// ScannedBytes is how much of the heap was searched for pointers, says GODEBUG=gcpacertrace=1.
+	ScannedBytes Maybe[int64]
+	Procs        Maybe[int64]
 }
 
 // Total is the time that Ps spent on the cycle.
@@ -147,6 +149,8 @@ type Summary struct {
 	// Collectors and Versions are in order of appearance.
 	Collectors, Versions []string
 	Lines                int64
+	// MaxHeapBytes is the largest heap that a JVM stated as it started, or 0. JDK 8 states it before rounding it up.
+	MaxHeapBytes int64
 	// LongLines lost their beginnings, to keep memory flat.
 	LongLines int64
 	// MissingCycles counts the collections that the log's numbering skips.

@@ -57,10 +57,25 @@ func (p *parser) readGo(line string) bool {
 	part(Pause, "Mark termination", first+concurrent, last)
 	cycle := part(Cycle, "GC", 0, total)
 	readTrace(c, cycle)
+	if cycle.Trace != nil {
+		cycle.Trace.ScannedBytes = p.scannedBytes
+	}
+	p.scannedBytes = Maybe[int64]{}
 	if cycle.Trace == nil || !cycle.Heap.LiveBytes.Known {
 		p.unread("its pauses count, but its CPU or heap figures are cut off or torn")
 	}
 	return true
+}
+
+// readPacer reads the line that GODEBUG=gcpacertrace=1 writes before a cycle's own:
+//
+//	pacer: 25% CPU (25 exp.) for 4194304+8192+65536 B work (4268032 B exp.) in ...
+func (p *parser) readPacer(line string) {
+	c := after(after(line, "pacer: ").rest, " exp.) for ")
+	heapBytes := c.integer()
+	if c.accept("+") && strings.Contains(c.rest, " B work") {
+		p.scannedBytes = known(heapBytes)
+	}
 }
 
 func (p *parser) nextGoCycle(id int64, at Stamp) {

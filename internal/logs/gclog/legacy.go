@@ -56,6 +56,10 @@ func (p *parser) readLegacyBanner(line string) bool {
 		p.rotated = false
 		p.summary.Versions = appendNew(p.summary.Versions, version)
 	case strings.HasPrefix(line, "CommandLine flags: "):
+		c := after(line, "-XX:MaxHeapSize=")
+		if bytes := c.integer(); !c.bad {
+			p.summary.MaxHeapBytes = max(p.summary.MaxHeapBytes, bytes)
+		}
 		for _, flag := range [...][2]string{
 			{"Serial", Serial}, {"Parallel", Parallel}, {"ConcMarkSweep", CMS}, {"G1", G1}, {"Shenandoah", Shenandoah},
 		} {

@@ -25,6 +25,8 @@ type parser struct {
 	decorated bool
 	// rotated says that JDK 8 has just opened a new file, and so repeats its banner.
 	rotated bool
+	// scannedBytes is from a line of Go's pacer, and waits for the line of its cycle.
+	scannedBytes Maybe[int64]
 
 	process
 }
@@ -69,6 +71,7 @@ func (p *parser) readLine(raw string) {
 // readEmbedded looks for an event behind an unknown prefix, or behind output
 // that the application did not end with a newline.
 func (p *parser) readEmbedded(line string) {
+	p.readPacer(line)
 	if i := findDecorators(line, &p.calendar); i > 0 && p.readDecorated(line[i:]) {
 		return
 	}

@@ -61,6 +61,7 @@ func (p *parser) readMessage(message string, d *decorators) bool {
 		p.observe(d.at)
 		p.finishTotals()
 		p.totals = &CPUTotals{Process: -1, GC: -1}
+	case p.readMaxHeap(message, d):
 	case !p.readBanner(message, d):
 		return false
 	}
@@ -97,6 +98,26 @@ func (p *parser) readBanner(message string, d *decorators) bool {
 	}
 	if version != "" {
 		p.summary.Versions = appendNew(p.summary.Versions, version)
+	}
+	return true
+}
+
+// readMaxHeap reads the heap's size from the lines that the JVM writes as it starts.
+func (p *parser) readMaxHeap(message string, d *decorators) bool {
+	c := cursor{rest: message}
+	var bytes int64
+	switch {
+	case d.tags == "gc,init" && (c.accept("Heap Max Capacity: ") || c.accept("Max Capacity: ")),
+		d.tags == "gc" && c.accept("Non-resizeable heap; start/max: "):
+		bytes = c.size()
+	case d.tags == "gc,heap,coops" && c.accept("Heap address: "): // before JDK 15
+		c = after(c.rest, ", size: ")
+		bytes = c.mebibytes()
+	default:
+		return false
+	}
+	if !c.bad {
+		p.summary.MaxHeapBytes = max(p.summary.MaxHeapBytes, bytes)
 	}
 	return true
 }

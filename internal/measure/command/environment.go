@@ -75,14 +75,17 @@ func (p *Program) environment(s target.Settings, cpus int, scratch string) envir
 	return env.with(s.GoVariables(cpus)...)
 }
 
-// hasUnifiedLog reports whether the JVM is from JDK 9 or later. One of unknown version is taken to be.
-func (p *Program) hasUnifiedLog() bool { return !strings.Contains(" "+p.Version, " 1.") }
+// The first JDKs with unified logging, and that state every collector's heap under gc+init.
+const unifiedLogRelease, initLogRelease = 9, 15
 
 func (p *Program) jvmOptions(s target.Settings, cpus int, scratch string) string {
 	log := filepath.Join(scratch, jvmLogFile)
 	flags := []string{"-Xloggc:" + log, "-XX:+PrintGCDetails", "-XX:+PrintGCApplicationStoppedTime"}
-	if p.hasUnifiedLog() {
+	if p.jdkRelease() >= unifiedLogRelease {
 		tags := "gc,gc+init,gc+cpu,safepoint"
+		if p.jdkRelease() < initLogRelease {
+			tags += ",gc+heap+coops"
+		}
 		// ZGC alone logs its pauses under this tag, which would add lines, and so time, to each of the others'.
 		if chosen := p.chosenCollectors(s); len(chosen) > 0 && chosen[len(chosen)-1] == "UseZGC" {
 			tags += ",gc+phases"

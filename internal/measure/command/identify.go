@@ -1,13 +1,11 @@
 package command
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"debug/buildinfo"
 	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -26,7 +24,7 @@ func Identify(ctx context.Context, spec Spec) (*Program, error) {
 	}
 	p := &Program{Spec: spec, seenArgs: spec.Args}
 	path, err := p.Find(p.Args[0])
-	if err == nil && p.adopt(path) || err != nil && len(p.Prepare) == 0 {
+	if err == nil && p.adopt(ctx, path) || err != nil && len(p.Prepare) == 0 {
 		return p, err
 	}
 	// The prepare step may be what builds it.
@@ -34,7 +32,7 @@ func Identify(ctx context.Context, spec Spec) (*Program, error) {
 	defer cancel()
 	if err = p.step(limited, "prepare", p.Prepare, nil); err == nil {
 		path, err = p.Find(p.Args[0])
-		if err == nil && !p.adopt(path) {
+		if err == nil && !p.adopt(ctx, path) {
 			err = p.observe(ctx)
 		}
 	}
@@ -79,8 +77,8 @@ func (s *Spec) check() error {
 }
 
 // adopt takes an executable as the program's runtime, if it is one that Spec.Runtime allows.
-func (p *Program) adopt(path string) bool {
-	runtime, version := recognise(path)
+func (p *Program) adopt(ctx context.Context, path string) bool {
+	runtime, version := recognise(ctx, path)
 	if runtime == "" || p.Runtime != "" && p.Runtime != runtime {
 		return false
 	}
@@ -88,21 +86,26 @@ func (p *Program) adopt(path string) bool {
 	return true
 }
 
-func recognise(path string) (runtime Runtime, version string) {
+func recognise(ctx context.Context, path string) (runtime Runtime, version string) {
 	if info, err := buildinfo.ReadFile(path); err == nil {
 		return Go, info.GoVersion
 	}
-	// A JDK's tools are in its bin folder, or in JDK 8 in jre/bin, and its release file has the version.
-	path, _ = filepath.EvalSymlinks(path) // a broken link is no JDK
-	for _, up := range []string{"../..", "../../.."} {
-		text, _ := os.ReadFile(filepath.Join(path, up, "release")) // as is a folder without one
-		_, rest, found := bytes.Cut(text, []byte(`JAVA_VERSION="`))
-		number, _, _ := bytes.Cut(rest, []byte(`"`))
-		if found && filepath.Base(filepath.Dir(path)) == "bin" {
-			return JVM, "JDK " + string(number)
-		}
+	if version, found := jdkOfTool(ctx, path); found {
+		return JVM, version
 	}
 	return "", ""
+}
+
+// adoptLauncher takes a process as the program's JVM, if it has started one inside itself.
+func (p *Program) adoptLauncher(ctx context.Context, process proctree.Process) {
+	if !slices.Contains(process.ThreadNames, jvmfacts.VMThread) {
+		return
+	}
+	p.Runtime = JVM
+	p.Executable = process.Executable
+	if library := proctree.Library(process.PID, "libjvm.so"); library != "" {
+		p.Version = jdkOfLibrary(ctx, library)
+	}
 }
 
 const (
@@ -137,11 +140,11 @@ func (p *Program) observe(ctx context.Context) error {
 			}
 			if seen[process.Executable] == nil {
 				seen[process.Executable] = &Program{Spec: p.Spec, seenArgs: process.Args}
-				seen[process.Executable].adopt(process.Executable)
+				seen[process.Executable].adopt(ctx, process.Executable)
 			}
 			found := seen[process.Executable]
-			if found.Executable == "" && p.Runtime != Go && slices.Contains(process.ThreadNames, jvmfacts.VMThread) {
-				found.Runtime, found.Executable = JVM, process.Executable // a launcher of its own
+			if found.Executable == "" && p.Runtime != Go {
+				found.adoptLauncher(ctx, process)
 			}
 			cpuNs[found] += process.CPUNs
 			if found.Executable != "" && (best == nil || cpuNs[found] > cpuNs[best]) {

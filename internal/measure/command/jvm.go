@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -66,7 +67,7 @@ func (a *attempt) concludeJVM(ctx context.Context, log *logspan.Log) (err error)
 		}
 	}
 	a.GCCPUSource = record.FromNothing
-	if a.last.ByThreadNs[jvmfacts.VMThread] > 0 {
+	if a.sawJVM() && sawWorkers(a.last.ByThreadNs, collectors) {
 		a.GCCPUSource = record.FromJVMThreads
 	}
 	for i, w := range a.windows {
@@ -74,8 +75,11 @@ func (a *attempt) concludeJVM(ctx context.Context, log *logspan.Log) (err error)
 		if len(logs) > 0 {
 			log.Spans[i].SetJVM(it, !slices.Contains(collectors, gclog.Shenandoah))
 		}
-		if limit := a.settings.HeapBytes; limit > 0 {
-			it.Values.Set(record.MemoryLimit, float64(limit))
+		if log.HeapBytes > 0 {
+			it.Values.Set(record.HeapGoal, float64(log.HeapBytes))
+		}
+		if asked := a.settings.HeapBytes; asked > 0 {
+			it.Values.Set(record.MemoryLimit, float64(cmp.Or(log.HeapBytes, asked)))
 		}
 		if a.GCCPUSource == record.FromJVMThreads {
 			setFromThreads(w, collectors, &it.Values)
@@ -87,6 +91,15 @@ func (a *attempt) concludeJVM(ctx context.Context, log *logspan.Log) (err error)
 	return nil
 }
 
+func (a *attempt) sawJVM() bool { return a.last.ByThreadNs[jvmfacts.VMThread] > 0 }
+
+// sawWorkers reports whether the collector's threads were told apart. Some builds of JDK 8 leave them
+// the name of the process, and the VM thread alone would then pass for all of GC.
+func sawWorkers(byThreadNs map[string]int64, collectors []string) bool {
+	hasWorkers := slices.ContainsFunc(collectors, func(name string) bool { return name != gclog.Serial && name != gclog.Epsilon })
+	return !hasWorkers || slices.ContainsFunc(slices.Collect(maps.Keys(byThreadNs)), jvmfacts.IsWorker)
+}
+
 func cycles(log *logspan.Log) (count int64) {
 	for i := range log.Spans {
 		count += log.Spans[i].Cycles
@@ -95,14 +108,15 @@ func cycles(log *logspan.Log) (count int64) {
 }
 
 func setFromThreads(w window, collectors []string, v *record.Values) {
+	// The workers of these work both in pauses and outside them, in some or all releases.
+	mixed := slices.Contains(collectors, gclog.Shenandoah) || slices.Contains(collectors, gclog.ZGC)
 	var threads jvmfacts.CPU
 	for name, ns := range w.to.ByThreadNs {
 		threads[jvmfacts.RoleOf(name)] += ns - w.from.ByThreadNs[name]
+		mixed = mixed || jvmfacts.HidesRole(name)
 	}
 	threads = threads.Under(slices.Contains(collectors, gclog.Epsilon))
 	v.Set(record.GCCPU, threads.GCSeconds())
-	// The workers of these work both in pauses and outside them, in some or all releases.
-	mixed := slices.Contains(collectors, gclog.Shenandoah) || slices.Contains(collectors, gclog.ZGC)
 	threads.SetParts(v, !mixed)
 }
 
@@ -115,9 +129,13 @@ func (a *attempt) warnOfJVM(log *logspan.Log, logs, collecting int) {
 	default:
 		log.WarnIfUnread(&a.Outcome)
 	}
-	if a.GCCPUSource == record.FromNothing {
+	switch {
+	case !a.sawJVM():
 		a.Warn(warn.NoThreadCPU(watchInterval))
+	case a.GCCPUSource == record.FromNothing:
+		a.Warn(warn.UnnamedGCThreads())
 	}
+	jvmfacts.WarnIfHeapRounded(&a.Outcome, a.settings.HeapBytes, log.HeapBytes)
 	// A program that is measured from start to end pays for its JIT in real life too.
 	if share := a.Sum(record.JITCPU) / a.Sum(record.ProcessCPU); share > jvmfacts.MaxJITShare && (len(a.Load) > 0 || a.IterationEnd != nil) {
 		a.Warn(warn.JIT(share))

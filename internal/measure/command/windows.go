@@ -39,7 +39,10 @@ func (w window) cpuSeconds() float64 { return float64(w.to.CPUNs-w.from.CPUNs) /
 func (a *attempt) whole() window {
 	exit := a.process.Exit
 	w := window{from: moment{atNs: exit.StartNs}, to: moment{exit.EndNs, a.last}}
-	w.to.CPUNs, w.to.PeakRSSBytes = exit.UserNs+exit.SystemNs, max(exit.PeakRSSBytes, a.last.PeakRSSBytes)
+	w.to.CPUNs = exit.UserNs + exit.SystemNs
+	if !a.last.Aliased {
+		w.to.PeakRSSBytes = max(exit.PeakRSSBytes, a.last.PeakRSSBytes)
+	}
 	return w
 }
 

@@ -91,6 +91,7 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 		v.Set(record.Wall, float64(r.WallNs)/1e9)
 		v.Set(record.AllocBytes, float64(r.AllocBytes))
 		v.Set(record.MemoryLimit, float64(t.Ready.MaxHeapBytes))
+		v.Set(record.HeapGoal, float64(t.Ready.MaxHeapBytes))
 		v.SetKnown(record.PeakRSS, r.PeakRSSBytes, 1)
 		c.convertCPU(r, o.GCCPUSource, fork.CPUs, v)
 		log.convert(r, c.algorithm, it)
@@ -151,8 +152,6 @@ func (a algorithm) setUpCollections(p *program.Program) int {
 }
 
 const (
-	// maxHeapError is how far a heap may be rounded before it moves a tight cell's cost.
-	maxHeapError = 0.05
 	// maxAllocationError is well above what the draw of sizes moves an iteration's bytes by.
 	maxAllocationError = 0.05
 	// minDraws is the number of requests from which that holds.
@@ -166,9 +165,7 @@ func (c *collector) warnOfSettings(o *record.Outcome, fork target.Fork, r *ready
 	if r.Processors != fork.CPUs {
 		o.Warn(warn.ProcessorCount(r.Processors, fork.CPUs))
 	}
-	if asked := float64(fork.Heap.LimitBytes); asked > 0 && math.Abs(float64(r.MaxHeapBytes)/asked-1) > maxHeapError {
-		o.Warn(warn.HeapRounded(fork.Heap.LimitBytes, r.MaxHeapBytes))
-	}
+	jvmfacts.WarnIfHeapRounded(o, fork.Heap.LimitBytes, r.MaxHeapBytes)
 	requests := fork.Program.Requests * fork.Schedule.Measured
 	got, want := o.Sum(record.AllocBytes)/float64(requests), fork.Program.Footprint(c.Format(r.MaxHeapBytes)).Allocated.Bytes
 	if want > 0 && requests >= minDraws && math.Abs(got/want-1) > maxAllocationError {

@@ -76,6 +76,18 @@ func TestZGCStallsInATightHeap(t *testing.T) {
 	}
 }
 
+func TestZGCsHeapIsResidentOnce(t *testing.T) {
+	t.Parallel()
+	const heapMiB = 128
+	fork := forkOf(t, churn, heapMiB)
+	fork.Program.Requests *= 4 // for the whole heap to be used in two colours
+	v := run(t, prepared(t, "zgc", ""), fork).Iterations[1].Values
+	// The JVM's own memory is less than another such heap.
+	if got := v.Get(record.PeakRSS) / units.MiB; host.CanPin && !(got > heapMiB/2 && got < 2*heapMiB) {
+		t.Errorf("%v MiB were resident, with a heap of %d", got, heapMiB)
+	}
+}
+
 func TestForcedCyclesOfG1AreConcurrent(t *testing.T) {
 	t.Parallel()
 	o := run(t, prepared(t, "g1", ""), forkOf(t, "{name: w, requests: 20, rate: 100/s, collect_every: 1ms, loop: {operation: reread, count: 1}}", 32))

@@ -26,6 +26,8 @@ type Log struct {
 	// Unread counts the lines that were not understood, and FirstUnread is one of them.
 	Unread      int
 	FirstUnread int64
+	// HeapBytes is the most that the heap could grow to, by the first JVM's log that says, or 0.
+	HeapBytes int64
 }
 
 // Span holds the events of one iteration.
@@ -74,6 +76,8 @@ func (l *Log) during(ns int64) *Span {
 func (l *Log) Read(ctx context.Context, path string, originNs func(line int64) int64) (gclog.Summary, error) {
 	// A JVM's collection may have many events. It counts where the last of them ends.
 	cycleEndNs := map[int64]int64{}
+	var numbering gclog.Numbering
+	var capacityBytes int64
 	summary, err := gclog.Read(ctx, []gclog.Input{{Name: path}}, func(e *gclog.Event) {
 		if e.Kind == gclog.Unread {
 			l.Unread++
@@ -83,9 +87,10 @@ func (l *Log) Read(ctx context.Context, path string, originNs func(line int64) i
 			return
 		}
 		startNs, lengthNs := originNs(e.Line)+int64(e.At.Uptime), int64(e.Duration.Value)
-		if e.ID.Known && e.Collector != gclog.Go {
-			cycleEndNs[e.ID.Value] = max(cycleEndNs[e.ID.Value], startNs+lengthNs)
+		if id := numbering.Of(e); id.Known && e.Collector != gclog.Go {
+			cycleEndNs[id.Value] = max(cycleEndNs[id.Value], startNs+lengthNs)
 		}
+		capacityBytes = max(capacityBytes, e.Heap.CapacityBytes.Value)
 		// A line is stamped a little after its event ends, so a stop goes by its middle.
 		placeNs := lengthNs / 2
 		if e.Kind == gclog.Cycle {
@@ -96,6 +101,10 @@ func (l *Log) Read(ctx context.Context, path string, originNs func(line int64) i
 	})
 	for _, endNs := range cycleEndNs {
 		l.during(endNs).Cycles++
+	}
+	// A collection's capacity shows how JDK 8 rounded. Alone it would read low, as it may leave out a survivor space.
+	if summary.MaxHeapBytes > 0 && l.HeapBytes == 0 {
+		l.HeapBytes = max(summary.MaxHeapBytes, capacityBytes)
 	}
 	return summary, err
 }

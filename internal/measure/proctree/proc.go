@@ -55,7 +55,17 @@ func field(status, name string) string {
 }
 
 // PeakRSSBytes returns the most memory that a process has had resident, or 0.
-func PeakRSSBytes(pid int) int64 { return number(field(read(pid, "status"), "VmHWM")) << 10 }
+func PeakRSSBytes(pid int) int64 { return bytesOf(read(pid, "status"), "VmHWM") }
+
+// Library returns the path of the library of that name that a process has loaded, or "".
+func Library(pid int, name string) string {
+	for line := range strings.Lines(read(pid, "maps")) {
+		if strings.HasSuffix(line, "/"+name+"\n") {
+			return strings.TrimSuffix(line[strings.IndexByte(line, '/'):], "\n")
+		}
+	}
+	return ""
+}
 
 // Descendants lists the processes that descend from one, each after its parent.
 func Descendants(root int) []int {

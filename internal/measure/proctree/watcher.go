@@ -20,10 +20,13 @@ type Reading struct {
 	ByThreadNs     map[string]int64
 	// PeakRSSBytes is the peak of the largest, or the most seen in all of them at once.
 	PeakRSSBytes int64
+	// Aliased says that one mapped memory at several addresses. The kernel's own peaks are then too high, and are left out.
+	Aliased bool
 }
 
 // Process is a descendant, as it was last seen.
 type Process struct {
+	PID         int
 	Executable  string
 	Args        []string
 	CPUNs       int64
@@ -32,6 +35,7 @@ type Process struct {
 	ThreadNames []string
 
 	threads map[int]*thread
+	memory  memory
 }
 
 type thread struct {
@@ -106,7 +110,7 @@ func (w *Watcher) Read() Reading {
 	// Parents are read first, so a child that is reaped meanwhile is missed once, and never counted twice.
 	members := w.family.members()
 	_, totalNs, _ := readStat(w.family.root)
-	var residentBytes int64
+	resident := total{fileBytes: map[string]int64{}}
 	for _, pid := range members {
 		_, reapedNs, found := readStat(pid)
 		if !found {
@@ -114,7 +118,7 @@ func (w *Watcher) Read() Reading {
 		}
 		p, seenBefore := w.living[pid]
 		if !seenBefore {
-			p = &Process{threads: map[int]*thread{}}
+			p = &Process{PID: pid, threads: map[int]*thread{}}
 		}
 		living[pid], p.CPUNs = p, max(p.CPUNs, cpuNs(pid))
 		totalNs += p.CPUNs + reapedNs
@@ -124,8 +128,13 @@ func (w *Watcher) Read() Reading {
 		// Until it starts its program, a child shows its parent's memory.
 		if status := read(pid, "status"); seenBefore && field(status, "VmRSS") != "" {
 			p.AllowedCPUs = field(status, "Cpus_allowed_list")
-			residentBytes += number(field(status, "VmRSS")) << 10
-			r.PeakRSSBytes = max(r.PeakRSSBytes, residentBytes, number(field(status, "VmHWM"))<<10)
+			resident.add(p.Executable, p.memory.look(status, func(name string) string { return read(pid, name) }, time.Now))
+			r.PeakRSSBytes = max(r.PeakRSSBytes, resident.bytes)
+			if p.memory.aliased {
+				r.Aliased = true
+			} else {
+				r.PeakRSSBytes = max(r.PeakRSSBytes, bytesOf(status, "VmHWM"))
+			}
 		}
 		w.readThreads(pid, p)
 	}

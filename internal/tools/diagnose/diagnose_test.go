@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"bytes"
+	"compress/gzip"
 	"fmt"
 	"math"
 	"os"
@@ -194,5 +195,21 @@ func TestLongPausesAreToldOfThoughTheirCPUIsSmall(t *testing.T) {
 	e.CPU.Share, e.CPU.Paused = &Figure{Value: 0.03}, &Figure{Value: 0.4}
 	if v := e.decide(); v.Lever != None || !strings.Contains(strings.Join(v.Doubts, ""), "40% of the elapsed time") {
 		t.Errorf("got %+v", v)
+	}
+}
+
+func TestThePacersLinesAreReadWhereverTheTraceIs(t *testing.T) {
+	text := trace{live: []int{100}, goal: byDefault, scannedPart: 0.02}.text()
+	var zipped bytes.Buffer
+	w := gzip.NewWriter(&zipped)
+	if _, err := w.Write(text); err != nil || w.Close() != nil {
+		t.Fatal("the trace could not be compressed")
+	}
+	for name, content := range map[string][]byte{
+		"plain": text, "gzip": zipped.Bytes(), "after a long line": append(append(bytes.Repeat([]byte("x"), 100_000), '\n'), text...),
+	} {
+		if got := diagnoseData(t, content).Live.Scanned.or(1); got < 0.019 || got > 0.021 {
+			t.Errorf("%s: %v of the heap is scanned, want 0.02", name, got)
+		}
 	}
 }

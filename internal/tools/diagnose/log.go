@@ -1,11 +1,8 @@
 package diagnose
 
 import (
-	"bufio"
 	"context"
-	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -13,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gcbench/gcbench/internal/base/fault"
-	"github.com/gcbench/gcbench/internal/base/textfile"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
 	"github.com/gcbench/gcbench/internal/tools/logreport"
@@ -44,6 +40,7 @@ func (e *evidence) addLog(ctx context.Context, paths []string) error {
 			current = process
 			goLog.previous, goLog.previousLive = gclog.Stamp{}, 0
 			jvmLog.lastID = gclog.Maybe[int64]{}
+			jvmLog.numbering = gclog.Numbering{}
 		}
 		goLog.add(event)
 		jvmLog.add(event)
@@ -83,7 +80,6 @@ func (e *evidence) addLog(ctx context.Context, paths []string) error {
 	}
 	if isGo {
 		e.addGoCycles(&goLog)
-		e.addScanWork(paths)
 	} else {
 		e.addJVMCycles(&jvmLog, report)
 	}
@@ -98,7 +94,7 @@ type goCycles struct {
 	previousLive float64
 	// costAtDefault is what the prompted cycles would have cost with the default headroom.
 	cost, unpromptedCost, costAtDefault float64
-	live, headroom                      weighted
+	live, headroom, scanned             weighted
 }
 
 func (g *goCycles) add(e *gclog.Event) {
@@ -112,6 +108,9 @@ func (g *goCycles) add(e *gclog.Event) {
 	g.count++
 	g.cost += cost
 	g.live.add(live, cost)
+	if scanned := e.Trace.ScannedBytes; scanned.Known {
+		g.scanned.add(float64(scanned.Value), float64(scanned.Value))
+	}
 	switch {
 	case e.Cause == "forced", follows && gap >= forcedPeriod-time.Second:
 		g.unpromptedCost += cost
@@ -138,6 +137,10 @@ func (e *evidence) addGoCycles(g *goCycles) {
 	lasting := stat.Quantile(floor, stat.Empirical, slices.Sorted(slices.Values(g.live.values[g.count/2:])), nil)
 	e.Live.Bytes = &Figure{g.live.median(), Estimated, source + ": a typical cycle, ± 0.5 MiB"}
 	e.Live.Lasting = &Figure{min(lasting, e.Live.Bytes.Value), Estimated, source}
+	// gctrace is too coarse to divide by a smaller heap.
+	if live := e.Live.Bytes.Value; len(g.scanned.values) > 0 && live >= minHeapBytes {
+		e.Live.Scanned = &Figure{min(1, g.scanned.median()/live), Estimated, "gcpacertrace"}
+	}
 	if g.costAtDefault > 0 {
 		e.Live.Headroom = &Figure{g.headroom.median(), Estimated, source}
 		e.cycleRatio = floats.Sum(g.headroom.weights) / g.costAtDefault
@@ -151,32 +154,6 @@ func (g *goCycles) liveSizeVaries() bool {
 	// The first third is left to start-up.
 	late := g.live.values[g.count/3:]
 	return g.count < enoughCycles && slices.Max(late) >= minHeapBytes && slices.Max(late) > maxSwing*slices.Min(late)
-}
-
-// addScanWork reads the lines of GODEBUG=gcpacertrace=1, if the log has them:
-//
-//	pacer: 25% CPU (25 exp.) for 4194304+8192+65536 B work (4268032 B exp.) in ...
-func (e *evidence) addScanWork(paths []string) {
-	var scanned weighted
-	for _, path := range paths {
-		file, err := os.Open(path)
-		if err != nil {
-			continue
-		}
-		for lines := bufio.NewScanner(textfile.Decode(file)); lines.Scan(); {
-			_, line, _ := strings.Cut(lines.Text(), "pacer: ")
-			_, work, _ := strings.Cut(line, " exp.) for ")
-			heap, rest, _ := strings.Cut(work, "+")
-			if n, err := strconv.ParseInt(heap, 10, 64); err == nil && strings.Contains(rest, " B work") {
-				scanned.add(float64(n), float64(n))
-			}
-		}
-		_ = file.Close()
-	}
-	// gctrace is too coarse to divide by a smaller heap.
-	if live := e.Live.Bytes.or(0); len(scanned.values) > 0 && live >= minHeapBytes {
-		e.Live.Scanned = &Figure{min(1, scanned.median()/live), Estimated, "gcpacertrace"}
-	}
 }
 
 type weighted struct{ values, weights []float64 }
@@ -194,6 +171,7 @@ func (w *weighted) median() float64 {
 // jvmCycles sorts a JVM's collecting time by what it was spent on.
 type jvmCycles struct {
 	count                   int
+	numbering               gclog.Numbering
 	lastID                  gclog.Maybe[int64]
 	young, rest, unprompted time.Duration
 	concurrent              time.Duration
@@ -214,9 +192,9 @@ func (j *jvmCycles) add(e *gclog.Event) {
 	if e.Collector == gclog.ZGC && e.Kind != gclog.Cycle || e.Nested || e.Kind != gclog.Pause && e.Kind != gclog.Concurrent && e.Kind != gclog.Cycle {
 		return
 	}
-	if e.Kind != gclog.Concurrent && (!e.ID.Known || !j.lastID.Known || e.ID.Value > j.lastID.Value || e.Kind == gclog.Cycle) {
+	if id := j.numbering.Of(e); e.Kind != gclog.Concurrent && (!j.lastID.Known || id.Value > j.lastID.Value || e.Kind == gclog.Cycle) {
 		j.count++
-		j.lastID = e.ID
+		j.lastID = id
 	}
 	d := e.Duration.Value
 	if e.Kind == gclog.Concurrent {

@@ -126,6 +126,10 @@ func SeveralJVMs(count int) Warning {
 	return warning.SeveralProcesses.Newf("%d JVMs collected, each with the whole heap, so the figures are their sums; measure one alone", count)
 }
 
+func UnnamedGCThreads() Warning {
+	return warning.NoGCCPU.Newf("this JVM gives its collector's threads no names that gcbench knows, so their CPU time cannot be told from the program's; use JDK 11 or later, or Serial")
+}
+
 func NoThreadCPU(shortest time.Duration) Warning {
 	return warning.NoGCCPU.Newf("the CPU time of the JVM's threads could not be read; use Linux, and a program that runs for longer than %s", shortest)
 }

@@ -1,18 +1,24 @@
 package gcbench;
 
+import java.io.BufferedReader;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
+import java.io.FileReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 
 /** Reads Linux's /proc. Where a file is missing, its figure is unknown. */
 final class Proc {
     private static final File TASKS = new File("/proc/self/task");
 
     private final byte[] buffer = new byte[8192];
+
+    private final boolean aliased = hasAliases();
 
     static boolean exists() {
         return TASKS.exists();
@@ -44,15 +50,50 @@ final class Proc {
     }
 
     String status(String key) {
-        String status = read(new File("/proc/self/status"));
-        int start = status.indexOf(key);
-        int end = status.indexOf('\n', start);
-        return start < 0 || end < 0 ? "" : status.substring(start + key.length(), end).trim();
+        return field(read(new File("/proc/self/status")), key);
     }
 
-    long peakRssBytes() {
-        String kibibytes = status("VmHWM:");
+    private static String field(String text, String key) {
+        int start = text.indexOf(key);
+        int end = text.indexOf('\n', start);
+        return start < 0 || end < 0 ? "" : text.substring(start + key.length(), end).trim();
+    }
+
+    private static long bytes(String text, String key) {
+        String kibibytes = field(text, key);
         return kibibytes.endsWith(" kB") ? Long.parseLong(kibibytes, 0, kibibytes.indexOf(' '), 10) << 10 : -1;
+    }
+
+    /** Reports whether a part of the heap's file has several addresses, as under ZGC without generations. */
+    private static boolean hasAliases() {
+        try (BufferedReader maps = new BufferedReader(new FileReader("/proc/self/maps"))) {
+            Set<String> seen = new HashSet<>();
+            for (String line = maps.readLine(); line != null; line = maps.readLine()) {
+                // What follows the permissions names the part of the file.
+                int shared = line.indexOf(" rw-s ");
+                if (shared > 0 && !seen.add(line.substring(shared).replace(" ", ""))) {
+                    return true;
+                }
+            }
+            return false;
+        } catch (IOException missing) {
+            return false;
+        }
+    }
+
+    /**
+     * The kernel's peak counts a page once for each of its addresses. Where pages have several, this is
+     * the memory now, with the heap's proportional size. That walks the page tables, so it is not read otherwise.
+     */
+    long peakRssBytes() {
+        String status = read(new File("/proc/self/status"));
+        if (!aliased) {
+            return bytes(status, "VmHWM:");
+        }
+        String rollup = read(new File("/proc/self/smaps_rollup"));
+        long heapBytes = bytes(rollup, "Pss_Shmem:");
+        // Linux before 5.3 gives only the sum.
+        return heapBytes < 0 ? bytes(rollup, "Pss:") : bytes(status, "RssAnon:") + bytes(status, "RssFile:") + heapBytes;
     }
 
     void resetPeakRss() {
