@@ -73,3 +73,10 @@ func (s stretch) share() (Estimate, []Warning) {
 	low, high := gocpu.Range(least, most)
 	return Estimate{value, low, high}, warnings
 }
+
+// mayBeDiluted reports whether a share rests on the guess that what ran before the stretch
+// was like it. A set-up on more threads breaks that, and a mark has no range to say so with.
+func (s stretch) mayBeDiluted(share float64) bool {
+	raw := s.window.GCNs() / float64(s.processCPUNs)
+	return float64(s.headNs) > maxMismatch*float64(s.wallNs) && raw-share > gocpu.Slack
+}

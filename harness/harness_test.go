@@ -240,3 +240,18 @@ func TestImportsStayLight(t *testing.T) {
 		}
 	}
 }
+
+func TestAShareThatASetUpMayHaveDilutedIsNotMarked(t *testing.T) {
+	// One second at a share of 37%, after one of set-up on eight threads, or after none.
+	s := stretch{wallNs: 1e9, processCPUNs: 1e9, cycles: 50, procs: 8, headNs: 1e9}
+	s.window.AssistNs = 0.37e9
+	s.window.OtherNs = 8.63e9
+	if share := s.result().GCShare.Value; !s.mayBeDiluted(share) {
+		t.Errorf("a share of %v passes for 0.37", share)
+	}
+	s.headNs = 0
+	s.window.OtherNs = 0.63e9
+	if share := s.result().GCShare.Value; s.mayBeDiluted(share) {
+		t.Errorf("a share of %v is withheld", share)
+	}
+}

@@ -30,7 +30,7 @@ func Iteration(work func()) Result {
 		Cycles: s.cycles, PauseNs: s.pauseNs, LiveBytes: marks.Unknown,
 		AllocBytes: s.allocatedBytes, AllocObjects: end.counters[allocObjects] - start.counters[allocObjects],
 	}
-	if r.GCCPUSeconds.Known() {
+	if r.GCCPUSeconds.Known() && !s.mayBeDiluted(r.GCShare.Value) {
 		m.GCCPUNs = int64(r.GCCPUSeconds.Value * 1e9)
 	}
 	if end.counters[cycles] > 0 {

@@ -24,11 +24,11 @@ const Unknown = -1
 // Mark is one iteration.
 type Mark struct {
 	PID int `json:"pid"`
-	// StartNs and EndNs are on CLOCK_MONOTONIC on Linux. Elsewhere only their difference means anything.
+	// StartNs and EndNs are on the clock that gcbench places cycles by: CLOCK_MONOTONIC on Linux, and elsewhere the time of day.
 	StartNs      int64 `json:"start_ns"`
 	EndNs        int64 `json:"end_ns"`
 	ProcessCPUNs int64 `json:"process_cpu_ns"`
-	// GCCPUNs is the estimate, or Unknown if no cycle ended in the iteration.
+	// GCCPUNs is the estimate, or Unknown if the runtime's counters do not give one for this iteration alone.
 	GCCPUNs int64 `json:"gc_cpu_ns"`
 	// RuntimeGCCPUNs and RuntimeCPUNs are the runtime's uncorrected time in GC, and in all but idling.
 	RuntimeGCCPUNs int64 `json:"runtime_gc_cpu_ns"`
