@@ -2,7 +2,8 @@
 
 // Perfcheck holds the GC share of a command, and that of the harness library,
 // against perf record's. All three watch the same run of each program, alone and
-// beside two busy loops. Run it from the repository's root, as a user whom perf lets sample the kernel.
+// beside two busy loops. It then does the same for a YAML workload on the Go driver.
+// Run it from the repository's root, as a user whom perf lets sample the kernel.
 package main
 
 import (
@@ -16,12 +17,9 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/measure/catalog"
-	"github.com/gcbench/gcbench/internal/measure/child"
 	"github.com/gcbench/gcbench/internal/measure/gotest"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/tools/accuracy"
@@ -32,6 +30,7 @@ func main() {
 	log.SetFlags(0)
 	catalog.ServeIfFork()
 	user := flag.String("user", "", "run all but perf under this numeric user `id`, which may not sample the kernel")
+	only := flag.String("only", "", "run only this `part`: programs or driver")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	var err error
@@ -41,8 +40,10 @@ func main() {
 		err = runProgram(flag.Arg(1))
 	case "measure":
 		err = measure(ctx, flag.Arg(1))
+	case "drive":
+		err = drive(ctx)
 	default:
-		err = check(ctx, *user)
+		err = check(ctx, *user, *only)
 	}
 	stop()
 	if err != nil {
@@ -50,7 +51,10 @@ func main() {
 	}
 }
 
-func check(ctx context.Context, user string) error {
+func check(ctx context.Context, user, only string) error {
+	if only != "" && only != "programs" && only != "driver" {
+		return fmt.Errorf("there is no part %q; give -only programs or -only driver", only)
+	}
 	dir, err := os.MkdirTemp("", "gcbench-perfcheck-")
 	if err != nil {
 		return err
@@ -66,6 +70,17 @@ func check(ctx context.Context, user string) error {
 			return err
 		}
 	}
+	var programsErr, driverErr error
+	if only != "driver" {
+		programsErr = checkPrograms(ctx, dir, asUser)
+	}
+	if only != "programs" {
+		driverErr = checkDriver(ctx, dir, asUser)
+	}
+	return errors.Join(programsErr, driverErr)
+}
+
+func checkPrograms(ctx context.Context, dir string, asUser []string) error {
 	fmt.Println("| Program | Busy loops | perf | Command | Library | Its range | Its warnings | Command's source | perf's samples | Verdict |")
 	fmt.Println("|---|---:|---:|---:|---:|---|---|---|---:|---|")
 	machine := host.Probe()
@@ -117,14 +132,7 @@ func (t trial) passes() bool {
 }
 
 func runTrial(ctx context.Context, dir string, asUser []string, program string, busy []int) (t trial, err error) {
-	stop, err := child.StartBusy(ctx, busy)
-	if err != nil {
-		return t, err
-	}
-	// The rate is unrelated to gcbench's, so that the two sample different moments.
-	args := strings.Fields("perf record -q -N -e cpu-clock -F 1499 -g -k CLOCK_MONOTONIC -o perf.data --")
-	out, err := gotest.Output(ctx, dir, nil, append(append(args, asUser...), "./perfcheck", "measure", program)...)
-	stop()
+	out, samples, err := underPerf(ctx, dir, asUser, busy, "measure", program)
 	if err != nil {
 		return t, err
 	}
@@ -139,40 +147,6 @@ func runTrial(ctx context.Context, dir string, asUser []string, program string, 
 	if err := errors.Join(json.Unmarshal(data, &t.library), os.Remove(path)); err != nil {
 		return t, err
 	}
-	script, err := gotest.Output(ctx, dir, nil, strings.Fields("perf script -i perf.data --no-inline -F pid,time,ip,sym")...)
-	if err != nil {
-		return t, err
-	}
-	t.perf, t.samples, err = perfShare(script, t.library)
+	t.perf, t.samples, err = perfShare(samples, t.library.PID, t.library.FromNs, t.library.ToNs)
 	return t, err
-}
-
-// perfShare reads perf script's output: a paragraph for each sample, of its
-// process, its time and its frames. The names are perf's, from the ELF symbols,
-// and the rule shares nothing with gcbench's: a sample is GC's if it is under one of the
-// three ways into the collector, and not under the sweeper.
-func perfShare(script string, of probe.Report) (share float64, samples int, err error) {
-	head := regexp.MustCompile(`^\s*(\d+)\s+([\d.]+):`)
-	collector := regexp.MustCompile(`runtime\.(gcBgMarkWorker|gcAssistAlloc|gcStart)\b`)
-	gc := 0
-	for sample := range strings.SplitSeq(script, "\n\n") {
-		m := head.FindStringSubmatch(sample)
-		if m == nil || m[1] != strconv.Itoa(of.PID) {
-			continue
-		}
-		seconds, err := strconv.ParseFloat(m[2], 64)
-		if err != nil {
-			return 0, 0, err
-		}
-		if ns := int64(seconds * 1e9); of.FromNs <= ns && ns < of.ToNs {
-			samples++
-			if collector.MatchString(sample) && !strings.Contains(sample, "runtime.sweepone") {
-				gc++
-			}
-		}
-	}
-	if gc == 0 {
-		return 0, 0, fmt.Errorf("none of perf's %d samples is in the collector", samples)
-	}
-	return float64(gc) / float64(samples), samples, nil
 }

@@ -98,17 +98,9 @@ func convertPauses(r driver.Report, it *record.Iteration) {
 	}
 }
 
-func warnOfEstimate(o *record.Outcome, fork target.Fork) {
+func warnOfCycles(o *record.Outcome, fork target.Fork) {
 	cycles := o.Measured(record.GCCycles)
 	if fewest := slices.Min(cycles); fewest < target.MinCycles {
 		target.WarnFewCycles(o, fork, warn.FewCyclesInIteration, int(fewest), o.Sum(record.GCCycles)/float64(len(cycles)))
-	}
-	cpu, gc, raw := o.Sum(record.ProcessCPU), o.Sum(record.GCCPU), o.Sum(record.GCCPURuntime)
-	if ratio := o.Sum(record.RuntimeCPURatio) / float64(len(cycles)); ratio > gocpu.MaxRatio && o.Sum(record.GCCycles) >= target.MinCycles {
-		low, high := gocpu.Range(gc/cpu, raw/cpu)
-		o.Warn(warn.OffCPU(ratio, gc/cpu, low, high))
-	}
-	if pause := o.Sum(record.GCPauseCPU); pause > gocpu.MaxPauseShare*gc {
-		o.Warn(warn.PauseCPU(pause/gc, pause/cpu))
 	}
 }

@@ -48,8 +48,6 @@ type collector struct {
 	gogc    int
 	build   build
 	command child.Command
-	// sampled says to sample each fork from outside.
-	sampled bool
 }
 
 func (*collector) Format(int64) program.Format { return program.Go }
@@ -88,13 +86,10 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 	}
 
 	var watch outsideSampler
-	if c.sampled {
-		command.BeforeStart = watch.start
-	}
-
+	command.BeforeStart = watch.start
 	t, err := child.Run[driver.Job, driver.Ready, driver.Report](ctx, command, job, fork)
-	samples, samplingErr := watch.stop()
-	if err := cmp.Or(err, samplingErr); err != nil {
+	outside := watch.stop()
+	if err != nil {
 		return record.Outcome{}, err
 	}
 	o := &t.Outcome
@@ -112,20 +107,15 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 		return *o, nil
 	}
 	target.CheckSoftLimit(o, fork, program.Go)
-	warnOfEstimate(o, fork)
+	warnOfCycles(o, fork)
+	settleGCCPU(o, samplesOf(outside, t.Reports, o), windows)
 	warnOfSettings(o, fork, t.Ready, job.GOGC)
 	if fork.Profile {
 		o.Files = append(o.Files, profile)
 		addSamples(o, job.ProfilePath)
 	}
-	if samples != nil {
-		addOutsideSamples(o, samples, t.ReceivedNs, t.State)
-	}
 	return *o, nil
 }
-
-// maxGoalError is how far the heap goal may be from the size asked for.
-const maxGoalError = 0.10
 
 func warnOfSettings(o *record.Outcome, fork target.Fork, ready *driver.Ready, gogc int) {
 	target.WarnIfNotPinned(o, fork)
@@ -133,7 +123,7 @@ func warnOfSettings(o *record.Outcome, fork target.Fork, ready *driver.Ready, go
 		o.Warn(warn.GOMAXPROCS(ready.GOMAXPROCS, fork.CPUs))
 	}
 	goal, asked := o.Sum(record.HeapGoal)/float64(fork.Schedule.Measured), float64(fork.Heap.LimitBytes)
-	if asked > 0 && gogc == 0 && o.Status == record.OK && math.Abs(goal/asked-1) > maxGoalError {
+	if asked > 0 && gogc == 0 && o.Status == record.OK && math.Abs(goal/asked-1) > target.MaxGoalError {
 		o.Warn(warn.HeapGoal(goal, asked))
 	}
 	if o.Sum(record.GCLimiter) > 0 {

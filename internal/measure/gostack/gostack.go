@@ -20,8 +20,10 @@ const (
 	Allocating
 	// Barrier is the write barrier's buffer and its flush. The check before each store is inlined, and counts as Application.
 	Barrier
-	// Marking is the collector's workers and its pauses.
+	// Marking is the collector's workers.
 	Marking
+	// Pausing is the start or the end of a cycle, most of which the world is stopped for.
+	Pausing
 	// Assist is marking by a goroutine that wanted to allocate.
 	Assist
 	Sweeping
@@ -34,14 +36,16 @@ const MinSamples = 100
 
 // markers maps the starts of the runtime's function names to what they are part
 // of. They also match the closures that run on the system stack, such as
-// gcBgMarkWorker.func2, so a chain that ends at the switch of stacks is enough.
+// gcBgMarkWorker.func2, so a chain that ends at the switch of stacks is enough. The first that matches counts.
 var markers = [...]struct {
 	prefix   string
 	activity Activity
 }{
 	{"runtime.mallocgc", Allocating},
 	{"runtime.gcBgMarkWorker", Marking},
-	{"runtime.gcStart", Marking},
+	{"runtime.gcStart", Pausing},
+	{"runtime.gcMarkDone", Pausing},
+	{"runtime.gcMarkTermination", Pausing},
 	{"runtime.gcMark", Marking},
 	{"runtime.gcDrain", Marking},
 	{"runtime._GC", Marking},
@@ -79,6 +83,13 @@ func Classify(functionNames iter.Seq[string]) Activity {
 // Counts is a number of samples for each activity.
 type Counts [Activities]int64
 
+// Add adds other's samples to c.
+func (c *Counts) Add(other Counts) {
+	for activity, n := range other {
+		c[activity] += n
+	}
+}
+
 // Total is the number of samples.
 func (c Counts) Total() int64 {
 	var total int64
@@ -89,7 +100,7 @@ func (c Counts) Total() int64 {
 }
 
 // Explicit is the number of samples that count as GC CPU: those that the runtime's own accounts file under GC.
-func (c Counts) Explicit() int64 { return c[Marking] + c[Assist] }
+func (c Counts) Explicit() int64 { return c[Marking] + c[Pausing] + c[Assist] }
 
 // Implicit is the number in the work that GC adds to the application's own time.
 func (c Counts) Implicit() int64 { return c[Barrier] + c[Sweeping] }

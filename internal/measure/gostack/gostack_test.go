@@ -15,8 +15,8 @@ func TestStacks(t *testing.T) {
 		"runtime.mallocgcTiny main.main":   Allocating,
 		"runtime.wbBufFlush1 main.main":    Barrier,
 		"runtime.gcBgMarkWorker.func2":     Marking,
-		"runtime.gcStart runtime.mallocgc": Marking,
-		"runtime.wbBufFlush1 runtime.gcMarkDone runtime.gcBgMarkWorker": Marking,
+		"runtime.gcStart runtime.mallocgc": Pausing,
+		"runtime.wbBufFlush1 runtime.gcMarkDone runtime.gcBgMarkWorker": Pausing,
 		"runtime.gcDrainN runtime.gcAssistAlloc1 runtime.mallocgc":      Assist,
 		"runtime.sweepone runtime.gcStart runtime.mallocgc":             Sweeping,
 	}

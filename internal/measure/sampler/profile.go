@@ -6,10 +6,13 @@ package sampler
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/measure/gostack"
 )
 
@@ -31,7 +34,13 @@ type Profile struct {
 	shift int
 	// allocating counts the samples in the allocator, by who called it.
 	allocating map[allocatingStack]int64
+	// inRuntime counts the samples whose innermost function is the allocator's or the
+	// collector's, and so has a caller. callerless counts those of them that showed none.
+	inRuntime, callerless int64
 }
+
+// MaxMissingShare is the part of the samples or cycles above which those that are missing or foreign can move a share by a point or two.
+const MaxMissingShare = 0.05
 
 // Caller is a line of source. Where a call was inlined, the line is the callee's and the function is not.
 type Caller struct {
@@ -109,6 +118,30 @@ func (p *Profile) Between(fromNs, toNs int64) (counts gostack.Counts, foreign in
 	}
 	counts[gostack.Application] += foreign
 	return counts, foreign
+}
+
+// CheckStacks returns an error if the kernel gave only the innermost function of
+// most stacks, as older ones do on arm64. Nearly all of the collector's work then passes for the application's.
+func (p *Profile) CheckStacks() error {
+	if 2*p.callerless > p.inRuntime {
+		return errors.New("this kernel gives only the innermost function of each stack, which hides the collector; use a newer kernel")
+	}
+	return nil
+}
+
+// CheckShare returns an error if so few samples are the collector's that the
+// runtime's own estimate of its share cannot be of the same run.
+func CheckShare(counts gostack.Counts, estimatedShare float64) error {
+	// A busy host inflates an uncorrected estimate about threefold (docs/method.md).
+	const maxFactor = 4
+	// With this many expected, chance leaves under a quarter less than once in a million runs.
+	const minExpected = 40
+	total, found := float64(counts.Total()), float64(counts.Explicit())
+	if expected := estimatedShare * total; expected >= minExpected && found < expected/maxFactor {
+		return fmt.Errorf("its samples put GC's share at %s and the runtime at %s, so their stacks are likely cut short; use a newer kernel, or raise kernel.perf_event_max_stack",
+			units.Percent(found/total), units.Percent(estimatedShare))
+	}
+	return nil
 }
 
 // Available says why sampling is not possible here, or returns nil.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -41,6 +42,10 @@ type Sampler struct {
 // their descendants. The thread may be of this process, if a goroutine is locked
 // to it, or of another of the same user. The error says why sampling is not possible here.
 func Follow(tid int) (*Sampler, error) {
+	return follow(tid, options{kernel: true, maxFrames: maxFrames})
+}
+
+func follow(tid int, o options) (*Sampler, error) {
 	if runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" {
 		return nil, fmt.Errorf("sampling from outside needs frame pointers, which Go does not keep on %s", runtime.GOARCH)
 	}
@@ -51,7 +56,6 @@ func Follow(tid int) (*Sampler, error) {
 		return nil, fmt.Errorf("listing the CPUs to sample: %w", err)
 	}
 	s := &Sampler{stopped: make(chan struct{}), tracker: newTracker()}
-	o := options{kernel: true, maxFrames: maxFrames}
 	for {
 		if err = s.open(tid, cpus, o); err == nil {
 			s.tracker.profile.Period, s.tracker.profile.Kernel = period, o.kernel
@@ -67,7 +71,8 @@ func Follow(tid int) (*Sampler, error) {
 		case errors.Is(err, unix.EOVERFLOW) && o.maxFrames > 0:
 			o.maxFrames = 0
 		default:
-			return nil, explain(err)
+			level, _ := os.ReadFile("/proc/sys/kernel/perf_event_paranoid") // it only adds to the message
+			return nil, explain(err, strings.TrimSpace(string(level)))
 		}
 	}
 }
@@ -114,12 +119,17 @@ func (s *Sampler) open(tid int, cpus []int, o options) (err error) {
 	return err
 }
 
-func explain(err error) error {
+// maxParanoid is the highest kernel.perf_event_paranoid at which users may sample their own programs.
+const maxParanoid = 2
+
+func explain(err error, paranoid string) error {
+	level, levelErr := strconv.Atoi(paranoid)
 	switch {
+	// The setting refuses with EACCES. EPERM is a filter's, which no setting lifts.
+	case errors.Is(err, unix.EACCES) && levelErr == nil && level > maxParanoid:
+		return fmt.Errorf("this host forbids sampling, as kernel.perf_event_paranoid is %d; set that to %d or less", level, maxParanoid)
 	case errors.Is(err, os.ErrPermission):
-		level, _ := os.ReadFile("/proc/sys/kernel/perf_event_paranoid") // it only adds to the message
-		return fmt.Errorf("this host forbids sampling (perf_event_open: %w; kernel.perf_event_paranoid is %q); set that to 2 or less, and in a container add CAP_PERFMON",
-			err, strings.TrimSpace(string(level)))
+		return fmt.Errorf("a container or a security policy forbids sampling (perf_event_open: %w); allow that call, in Docker with --cap-add PERFMON", err)
 	case errors.Is(err, unix.ENOSYS), errors.Is(err, unix.ENOENT), errors.Is(err, unix.ENODEV):
 		return fmt.Errorf("this kernel or sandbox has no perf events to sample with (perf_event_open: %w)", err)
 	}

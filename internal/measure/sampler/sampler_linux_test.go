@@ -38,8 +38,8 @@ func sample(t *testing.T, args ...string) (counts gostack.Counts, foreign int64)
 	}
 	out, err := exec.Command(args[0], args[1:]...).CombinedOutput()
 	p := s.Stop()
-	if err != nil || p != s.Stop() || p.Lost > 0 || len(p.Unreadable) > 0 {
-		t.Fatalf("%v, %d lost, %q\n%s", err, p.Lost, p.Unreadable, out)
+	if err != nil || p != s.Stop() || p.Lost > 0 || len(p.Unreadable) > 0 || p.CheckStacks() != nil {
+		t.Fatalf("%v, %d lost, %q, %v\n%s", err, p.Lost, p.Unreadable, p.CheckStacks(), out)
 	}
 	if n := len(s.tracker.processes); n > 0 {
 		t.Errorf("%d processes are remembered after their end", n)
@@ -147,10 +147,35 @@ func TestWhatCouldNotBeReadIsReported(t *testing.T) {
 }
 
 func TestARefusalNamesItsRemedy(t *testing.T) {
-	if err := explain(unix.EACCES); !strings.Contains(err.Error(), "perf_event_paranoid") {
-		t.Error(err)
+	for _, c := range []struct {
+		err            error
+		paranoid, want string
+	}{
+		{unix.EACCES, "4", "perf_event_paranoid is 4"},
+		{unix.EACCES, "2", "security policy"},
+		{unix.EPERM, "-1", "--cap-add PERFMON"},
+		{unix.EPERM, "4", "--cap-add PERFMON"},
+	} {
+		got := explain(c.err, c.paranoid).Error()
+		if !strings.Contains(got, c.want) || strings.Contains(got, "paranoid") != strings.Contains(c.want, "paranoid") {
+			t.Errorf("%v at level %s: %s", c.err, c.paranoid, got)
+		}
 	}
 	if s, err := Follow(math.MaxInt32); err == nil {
 		t.Errorf("a thread that does not exist gave %v", s.Stop())
+	}
+}
+
+func TestStacksOfOneFrameAreNoticed(t *testing.T) {
+	path := build(t, "-ldflags=-s -w")
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	s, err := follow(unix.Gettid(), options{maxFrames: 1})
+	if err != nil {
+		t.Skip(err)
+	}
+	err = exec.Command(path, "collect").Run()
+	if p := s.Stop(); err != nil || p.CheckStacks() == nil {
+		t.Errorf("%d of %d stacks had no caller, and passed (error: %v)", p.callerless, p.inRuntime, err)
 	}
 }

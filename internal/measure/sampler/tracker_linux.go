@@ -53,6 +53,7 @@ func (t *tracker) apply(r record) {
 	case unix.PERF_RECORD_SAMPLE:
 		activity := p.classify(r)
 		t.profile.add(r.timeNs(), activity)
+		t.profile.noteDepth(p, r)
 		if activity == gostack.Allocating {
 			t.profile.addAllocation(p, r)
 		}
@@ -125,4 +126,21 @@ func (p *process) classify(sample record) gostack.Activity {
 		}
 	}
 	return found
+}
+
+// noteDepth counts a sample for CheckStacks. Only the runtime's functions serve, as C code may keep no frame pointers.
+func (p *Profile) noteDepth(in *process, sample record) {
+	frames := int(sample.u64(16)) - 1
+	if in == nil || frames < 1 {
+		return
+	}
+	address := sample.u64(32)
+	for _, m := range in.code {
+		if m.start <= address && address < m.end && m.symbols.at(address+m.toOffset) != gostack.Application {
+			p.inRuntime++
+			if frames == 1 {
+				p.callerless++
+			}
+		}
+	}
 }

@@ -47,3 +47,6 @@ func WarnIfNotPinned(o *record.Outcome, fork Fork) {
 		o.Warn(warn.NotPinned(o.AllowedCPUs, want))
 	}
 }
+
+// MaxGoalError is how far Go's heap goal may be from the size asked for.
+const MaxGoalError = 0.10

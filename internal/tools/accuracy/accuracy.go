@@ -25,7 +25,7 @@ import (
 	"github.com/gcbench/gcbench/workloads"
 )
 
-// Tolerance is how far the estimate may be from the profile, as a share.
+// Tolerance is how far gc_share may be from the profile, as a share.
 const Tolerance = 0.05
 
 // iterations gives each workload about 1,500 of pprof's samples, for a standard error near 1 point.
@@ -38,10 +38,15 @@ var iterations = []struct {
 type Trial struct {
 	record.Cell
 	BusyLoops int
-	// Sampled is from the profile, Estimated is gc_share, and Raw is the runtime's GC CPU over the process's.
+	// Sampled is from the profile, Estimated is the runtime's corrected share, and Raw is its GC CPU over the process's.
 	Sampled, Estimated, Raw float64
+	// Reported is gc_share, which comes from Source.
+	Reported float64
+	Source   string
 	// Coverage is the part of the CPU time that the profile saw.
 	Coverage float64
+	// WallSeconds is that of the measured iterations.
+	WallSeconds float64
 }
 
 // Check runs each workload in a heap on two CPUs: alone, and then beside a busy loop for each.
@@ -61,7 +66,7 @@ func Check(ctx context.Context, heap plan.Heap, w io.Writer, note func(message s
 				sweep.Iterations /= 4 // it samples ten times as often
 			}
 			e.Notef("running %s beside %s", i.workload, units.Count(len(busyCPUs), "busy loop"))
-			trial, err := run(ctx, e, sweep, busyCPUs)
+			trial, err := Run(ctx, e, sweep, busyCPUs)
 			if err != nil {
 				return err
 			}
@@ -71,13 +76,9 @@ func Check(ctx context.Context, heap plan.Heap, w io.Writer, note func(message s
 	return judge(w, trials, noSampler)
 }
 
-// run takes the runtime's own profile if the sweep asks for one, and otherwise the outside sampler's.
-func run(ctx context.Context, e *executor.Executor, sweep plan.Sweep, busyCPUs []int) (Trial, error) {
-	kind := goruntime.SampledKind()
-	if sweep.Profile {
-		kind = goruntime.Kind
-	}
-	p, err := plan.New(sweep, []target.Kind{kind}, e.Machine)
+// Run runs the sweep's first fork beside busy loops. It takes the runtime's own profile if the sweep asks for one, and otherwise the outside sampler's.
+func Run(ctx context.Context, e *executor.Executor, sweep plan.Sweep, busyCPUs []int) (Trial, error) {
+	p, err := plan.New(sweep, []target.Kind{goruntime.Kind}, e.Machine)
 	if err == nil {
 		err = p.Prepare(ctx, e.Notef)
 	}
@@ -104,33 +105,48 @@ func run(ctx context.Context, e *executor.Executor, sweep plan.Sweep, busyCPUs [
 	cpu := fork.Sum(record.ProcessCPU)
 	return Trial{
 		Cell: fork.Cell, BusyLoops: len(busyCPUs),
-		Sampled: fork.Sum(record.SampledGCCPU) / cpu, Estimated: fork.Sum(record.GCCPU) / cpu, Raw: fork.Sum(record.GCCPURuntime) / cpu,
-		Coverage: fork.Measured(record.ProfileCoverage)[0],
+		Sampled: fork.Sum(record.SampledGCCPU) / cpu, Estimated: estimatedShare(fork), Raw: fork.Sum(record.GCCPURuntime) / cpu,
+		Reported: fork.Sum(record.GCCPU) / cpu, Source: fork.GCCPUSource,
+		Coverage: fork.Measured(record.ProfileCoverage)[0], WallSeconds: fork.Sum(record.Wall),
 	}, nil
+}
+
+// estimatedShare is what gc_share would be with no sampler.
+func estimatedShare(fork *record.Fork) float64 {
+	if fork.GCCPUSource == record.FromRuntime {
+		return fork.Sum(record.GCCPU) / fork.Sum(record.ProcessCPU)
+	}
+	var seconds float64
+	for _, it := range fork.Iterations {
+		if ratio := it.Values.Get(record.RuntimeCPURatio); !it.Warmup && ratio > 0 {
+			seconds += it.Values.Get(record.GCCPURuntime) / ratio
+		}
+	}
+	return seconds / fork.Sum(record.ProcessCPU)
 }
 
 func judge(w io.Writer, trials []Trial, noSampler error) error {
 	out := table.NewPrinter(w)
 	out.Linef("GC's share of process CPU, in percent")
-	out.Row("workload", "heap", "busy loops", "profile", "gc_share", "difference", "raw counters", "CPU profiled")
+	out.Row("workload", "heap", "busy loops", "profile", "estimate", "difference", "raw counters", "CPU profiled", "gc_share", "its source")
 	worst := 0.0
 	for _, t := range trials {
 		percent := func(share float64) string { return fmt.Sprintf("%.1f", 100*share) }
 		out.Row(t.Workload, t.Heap, strconv.Itoa(t.BusyLoops), percent(t.Sampled), percent(t.Estimated),
-			fmt.Sprintf("%+.1f", 100*(t.Estimated-t.Sampled)), percent(t.Raw), percent(t.Coverage))
-		worst = max(worst, math.Abs(t.Estimated-t.Sampled))
+			fmt.Sprintf("%+.1f", 100*(t.Estimated-t.Sampled)), percent(t.Raw), percent(t.Coverage), percent(t.Reported), t.Source)
+		worst = max(worst, math.Abs(t.Reported-t.Sampled))
 	}
 	if noSampler == nil {
 		out.Linef("The profile was sampled from outside, on a timer of its own.")
 	} else {
 		out.Linef("The profile is pprof's, which a busy host biases, because %v.", noSampler)
 	}
-	out.Linef("The largest difference is %.1f points; the limit is %.0f.", 100*worst, 100*Tolerance)
+	out.Linef("gc_share is at most %.1f points from the profile; the limit is %.0f.", 100*worst, 100*Tolerance)
 	if err := out.Flush(); err != nil || worst <= Tolerance {
 		return err
 	}
 	if noSampler == nil {
-		return fault.Gatef("gc_share is off here; measure on a quiet host, and where a fork carries off_cpu, rely on the range that it gives")
+		return fault.Gatef("gc_share is off here; measure on a quiet host, and rely on sampled_gc_share")
 	}
 	return fault.Gatef("gc_share and the profile disagree here; where under 90%% of the CPU was profiled, the profile may be the one that is off, so measure on a quiet host")
 }

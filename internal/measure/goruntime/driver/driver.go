@@ -156,9 +156,12 @@ func (d *driver) iterate(iteration int) *Report {
 	r := &d.report
 	*r = Report{Latency: latencyBuffer[:0], MemoryLimitBytes: d.heap.limitBytes}
 	d.meter.begin()
+	systemNs := systemCPUNs()
+	r.StartNs = monotonicNs()
 	cpuNs := gocpu.ProcessNs()
 	d.wake(iteration)
 	r.WallNs, r.ProcessCPUNs = nowNs()-d.startNs, gocpu.ProcessNs()-cpuNs
+	r.SystemCPUNs = systemCPUNs() - systemNs
 	d.meter.end(r, d.startNs)
 
 	d.latency = histogram.Dense{}

@@ -57,7 +57,6 @@ type alarm struct {
 }
 
 func newAlarm() (alarm, error) {
-	const clockMonotonic = 1
 	fd, _, errno := syscall.RawSyscall(syscall.SYS_TIMERFD_CREATE, clockMonotonic, syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
 	if errno != 0 {
 		return alarm{}, os.NewSyscallError("timerfd_create", errno)
@@ -77,9 +76,20 @@ func (a *alarm) sleep(ns int64) {
 
 const hasThreadClock = true
 
-func threadCPUNs() int64 {
-	const clockThreadCPUTime = 3
+const clockMonotonic, clockThreadCPUTime = 1, 3
+
+func threadCPUNs() int64 { return clockNs(clockThreadCPUTime) }
+
+func monotonicNs() int64 { return clockNs(clockMonotonic) }
+
+func clockNs(clock uintptr) int64 {
 	var t syscall.Timespec
-	_, _, _ = syscall.RawSyscall(syscall.SYS_CLOCK_GETTIME, clockThreadCPUTime, uintptr(unsafe.Pointer(&t)), 0) // every Linux has this clock
+	_, _, _ = syscall.RawSyscall(syscall.SYS_CLOCK_GETTIME, clock, uintptr(unsafe.Pointer(&t)), 0) // every Linux has both clocks
 	return t.Nano()
+}
+
+func systemCPUNs() int64 {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for a bad argument
+	return usage.Stime.Nano()
 }

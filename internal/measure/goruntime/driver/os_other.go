@@ -21,3 +21,7 @@ func (*alarm) sleep(ns int64)  { time.Sleep(time.Duration(ns)) }
 const hasThreadClock = false
 
 func threadCPUNs() int64 { return 0 }
+
+// Only the sampler needs these, and there is none here.
+func monotonicNs() int64 { return 0 }
+func systemCPUNs() int64 { return 0 }

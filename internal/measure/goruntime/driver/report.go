@@ -10,6 +10,8 @@ import (
 // Report is the raw account of one iteration. A count is −1 where it is unknown.
 type Report struct {
 	WallNs, ProcessCPUNs int64
+	// StartNs is on the sampler's clock, and SystemCPUNs is the kernel's part of ProcessCPUNs. Only Linux has them.
+	StartNs, SystemCPUNs int64
 	// MutatorCPUNs is that of the threads that serve requests. It is negative unless the program has a loop.
 	MutatorCPUNs int64
 	// The runtime's classes of time on a P. They move only when a cycle ends,
@@ -50,6 +52,7 @@ func (r *Report) appendMessage(out []byte) []byte {
 		value int64
 	}{
 		{"WallNs", r.WallNs}, {"ProcessCPUNs", r.ProcessCPUNs}, {"MutatorCPUNs", r.MutatorCPUNs},
+		{"StartNs", r.StartNs}, {"SystemCPUNs", r.SystemCPUNs},
 		{"DedicatedNs", r.DedicatedNs}, {"IdleMarkNs", r.IdleMarkNs}, {"AssistNs", r.AssistNs},
 		{"PauseCPUNs", r.PauseCPUNs}, {"UserNs", r.UserNs}, {"ScavengeNs", r.ScavengeNs},
 		{"Cycles", r.Cycles}, {"PauseCount", r.PauseCount}, {"PauseTotalNs", r.PauseTotalNs}, {"PauseMaxNs", r.PauseMaxNs},
