@@ -3,7 +3,7 @@ package command
 import (
 	"cmp"
 	"context"
-	"math"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,8 +21,7 @@ import (
 	"github.com/gcbench/gcbench/internal/record"
 )
 
-// concludeGo fills the iterations of a Go program. GC CPU comes from the
-// sampler, else from the program's marks, else from its trace.
+// concludeGo fills the iterations of a Go program.
 func (a *attempt) concludeGo(ctx context.Context, log *logspan.Log, profile *sampler.Profile) (err error) {
 	path := filepath.Join(a.scratch, traceFile)
 	a.GCLog, err = target.KeepLog(&a.Outcome, a.fork, path, ".gctrace")
@@ -33,23 +32,26 @@ func (a *attempt) concludeGo(ctx context.Context, log *logspan.Log, profile *sam
 	if err != nil {
 		return err
 	}
+	// Marks on another clock say nothing of which samples and cycles are theirs.
+	placed := !slices.ContainsFunc(a.windows, a.isOnAnotherClock)
+	if !placed {
+		profile = nil
+		a.noSamples = cmp.Or(a.noSamples, errors.New("its samples cannot be matched with the iterations"))
+		a.Warn(warn.MarksOnAnotherClock())
+	}
 	sampled := a.countSamples(profile)
-	a.Profile, a.Samples = profile, sampled.Counts
 	// A program that takes its own error output elsewhere takes the trace too.
 	traced := len(a.lines.traceArrivalNs) > 0 || !a.hidesTrace(sampled)
-	switch {
-	case sampled.Total() > sampled.foreign:
-		a.GCCPUSource = record.FromSampler
-	case a.windows[0].mark != nil && !slices.ContainsFunc(a.windows, func(w window) bool { return w.mark.GCCPUNs == marks.Unknown }):
-		a.GCCPUSource = record.FromLibrary
-	case traced && a.Iterations[0].Values.Has(record.ProcessCPU):
-		a.GCCPUSource = record.FromTrace
-	default:
-		a.GCCPUSource = record.FromNothing
+	if err := a.checkSamples(profile, sampled, log); err != nil {
+		a.noSamples = err
+		profile = nil
+		sampled = samples{}
 	}
+	a.Profile, a.Samples = profile, sampled.Counts
+	a.GCCPUSource = a.chooseGoSource(sampled, traced && placed)
 	for i, w := range a.windows {
 		it, span := &a.Iterations[i], &log.Spans[i]
-		if traced {
+		if traced && placed {
 			span.SetGo(it)
 			it.Values.Set(record.GCCPURuntime, span.Trace.Total().Seconds())
 		}
@@ -74,8 +76,51 @@ func (a *attempt) concludeGo(ctx context.Context, log *logspan.Log, profile *sam
 	if a.Status == record.OK {
 		a.warnOfSource(profile, sampled)
 		a.warnOfTrace(log, summary, traced)
+		a.checkGoHeap(traced)
 	}
 	return nil
+}
+
+// chooseGoSource says where GC CPU comes from: the sampler, else the program's marks, else its trace.
+func (a *attempt) chooseGoSource(sampled samples, traced bool) string {
+	lacksEstimate := func(w window) bool { return w.mark == nil || a.counts(w) && w.mark.GCCPUNs == marks.Unknown }
+	switch {
+	case sampled.Total() > sampled.foreign:
+		return record.FromSampler
+	case !slices.ContainsFunc(a.windows, lacksEstimate):
+		return record.FromLibrary
+	case traced && a.Iterations[0].Values.Has(record.ProcessCPU):
+		return record.FromTrace
+	}
+	return record.FromNothing
+}
+
+// counts reports whether a window's figures are the fork's. A fork that failed may have only warm-up to show.
+func (a *attempt) counts(w window) bool { return !w.warmup || a.Status != record.OK }
+
+// isOnAnotherClock reports whether an iteration was marked outside the program's life.
+func (a *attempt) isOnAnotherClock(w window) bool {
+	// Off Linux the clock is the time of day, which moves in steps and is adjusted.
+	const slackNs = int64(time.Second)
+	exit := a.process.Exit
+	return w.mark != nil && (w.from.atNs < exit.StartNs-slackNs || w.to.atNs > exit.EndNs+slackNs)
+}
+
+// checkSamples says why the samples cannot be believed, or returns nil.
+func (a *attempt) checkSamples(profile *sampler.Profile, sampled samples, log *logspan.Log) error {
+	if profile == nil {
+		return nil
+	}
+	var tracedSeconds, cpuSeconds float64
+	for i, w := range a.windows {
+		var v record.Values
+		setFromTrace(&log.Spans[i], w, &v)
+		if a.counts(w) && v.Has(record.GCCPU) {
+			tracedSeconds += v.Get(record.GCCPU)
+			cpuSeconds += w.cpuSeconds()
+		}
+	}
+	return cmp.Or(profile.CheckStacks(), sampler.CheckShare(sampled.Counts, tracedSeconds/cpuSeconds))
 }
 
 // readTrace cuts the trace into the iterations. Each line came as its cycle
@@ -109,12 +154,10 @@ type samples struct {
 // countSamples adds up those of the measured iterations.
 func (a *attempt) countSamples(profile *sampler.Profile) (all samples) {
 	for _, w := range a.windows {
-		if profile != nil && (!w.warmup || a.Status != record.OK) {
+		if profile != nil && a.counts(w) {
 			counts, foreign := profile.Between(w.from.atNs, w.to.atNs)
 			all.foreign += foreign
-			for activity, count := range counts {
-				all.Counts[activity] += count
-			}
+			all.Add(counts)
 		}
 	}
 	return all
@@ -167,6 +210,13 @@ func setFromMark(m *marks.Mark, v *record.Values) {
 // setFromTrace estimates GC CPU. The trace counts wall time on a P, so the
 // part of that which threads spent waiting for a CPU is taken off.
 func setFromTrace(span *logspan.Span, w window, v *record.Values) {
+	t := span.Trace
+	// It also charges a pause to every P, though one thread does the work while the others sleep.
+	var stopped time.Duration
+	for _, pause := range span.Pauses {
+		stopped += time.Duration(pause[1])
+	}
+	t.Pause = min(t.Pause, stopped)
 	scale := 1.0
 	if run, delay := float64(w.to.RunNs-w.from.RunNs), float64(w.to.DelayNs-w.from.DelayNs); run > 0 {
 		scale = run / (run + delay)
@@ -176,37 +226,45 @@ func setFromTrace(span *logspan.Span, w window, v *record.Values) {
 			return
 		}
 		scale *= float64(span.Cycles) / float64(span.Traced) // a torn line stands for an average cycle
-		scale = min(scale, w.cpuSeconds()/max(span.Trace.Total(), time.Microsecond).Seconds())
+		scale = min(scale, w.cpuSeconds()/max(t.Total(), time.Microsecond).Seconds())
 	}
-	t := span.Trace
 	classes := gocpu.Window{DedicatedNs: float64(t.Background), IdleNs: float64(t.Idle), AssistNs: float64(t.Assist), PauseNs: float64(t.Pause)}
 	target.SetGoCPU(v, classes, scale, 1e9)
 }
 
-// Above this part of the samples or cycles, those that are missing or foreign can move a share by a point or two.
-const maxMissingShare = 0.05
-
 func (a *attempt) warnOfSource(profile *sampler.Profile, sampled samples) {
 	why := "it found no Go code running"
-	if a.sampler == nil {
+	if a.noSamples != nil {
 		why = a.noSamples.Error()
 	}
 	switch total := float64(sampled.Total()); a.GCCPUSource {
 	case record.FromNothing:
 		a.Warn(warn.NoSamplerOrTrace(why))
-	case record.FromTrace, record.FromLibrary:
+	case record.FromTrace:
 		a.Warn(warn.NoSampler(why))
+	case record.FromLibrary:
+		a.Warn(warn.NoSampler(why))
+		a.warnOfPauses()
 	case record.FromSampler:
 		if total < gostack.MinSamples {
 			a.Warn(warn.FewSamples(sampled.Total()))
-		} else if float64(profile.Lost) > maxMissingShare*total {
+		} else if float64(profile.Lost) > sampler.MaxMissingShare*total {
 			a.Warn(warn.LostSamples(profile.Lost, sampled.Total()))
 		}
-		if share := float64(sampled.foreign) / total; share > maxMissingShare && len(profile.Unreadable) > 0 {
+		if share := float64(sampled.foreign) / total; share > sampler.MaxMissingShare && len(profile.Unreadable) > 0 {
 			a.Warn(warn.NoSymbols(share, profile.Unreadable[0]))
-		} else if share > maxMissingShare {
+		} else if share > sampler.MaxMissingShare {
 			a.Warn(warn.NotGo(share))
 		}
+	}
+}
+
+// warnOfPauses is for the program's own estimate, in which the runtime charges each pause to every P.
+func (a *attempt) warnOfPauses() {
+	share := a.Sum(record.PauseTotal) * float64(a.goProcs(a.fork.CPUs)) / a.Sum(record.GCCPURuntime)
+	if a.Sum(record.GCCPURuntime) > 0 && share > gocpu.MaxPauseShare {
+		share = min(share, 1)
+		a.Warn(warn.PauseCPU(share, share*a.Sum(record.GCCPU)/a.Sum(record.ProcessCPU)))
 	}
 }
 
@@ -220,46 +278,7 @@ func (a *attempt) warnOfTrace(log *logspan.Log, summary gclog.Summary, traced bo
 		a.Warn(warn.NoTrace())
 	case summary.Switches > 0:
 		a.Warn(warn.SeveralGoProcesses())
-	case torn > maxMissingShare*cmp.Or(lines, 1):
+	case torn > sampler.MaxMissingShare*cmp.Or(lines, 1):
 		a.Warn(warn.TornTrace(torn, lines))
 	}
-}
-
-// goalCheck finds a Go program that overrides what was set from outside, by
-// holding each cycle's heap goal against what the cycle before it left.
-type goalCheck struct {
-	settings target.Settings
-	// lastID and lastLiveBytes are those of the cycle before.
-	lastID, lastLiveBytes int64
-	cycles, offGoal       int
-}
-
-func (c *goalCheck) add(e *gclog.Event) {
-	follows, live := e.ID.Value == c.lastID+1, float64(c.lastLiveBytes)
-	c.lastID, c.lastLiveBytes = e.ID.Value, e.Heap.LiveBytes.Value
-	if !follows || e.Trace == nil || !e.Trace.GoalBytes.Known {
-		return
-	}
-	// The trace rounds each size down to whole MiB, and the pacer moves a goal a little.
-	const roundingBytes, slack = 2 * units.MiB, 1.25
-	least, most := 0.0, math.Inf(1)
-	if growth := float64(cmp.Or(c.settings.GOGC, 100)) / 100; growth > 0 {
-		const smallestHeapBytes = 4 * units.MiB
-		roots := float64(e.Trace.StackBytes.Value + e.Trace.GlobalBytes.Value)
-		least, most = live*(1+growth), max(smallestHeapBytes, live+roots+roundingBytes)*(1+growth)
-	}
-	if limit := float64(c.settings.MemoryLimitBytes); limit > 0 {
-		least, most = 0, min(most, max(limit, live))
-	}
-	// One large allocation takes the goal with it.
-	most = max(most, float64(e.Heap.BeforeBytes.Value)/slack)
-	c.cycles++
-	if goal := float64(e.Trace.GoalBytes.Value); goal > most*slack+roundingBytes || goal < least/slack-roundingBytes {
-		c.offGoal++
-	}
-}
-
-// overridden reports whether most goals were not those that the settings give.
-func (c *goalCheck) overridden() bool {
-	return (c.settings.GOGC != 0 || c.settings.MemoryLimitBytes != 0) && 2*c.offGoal > c.cycles
 }

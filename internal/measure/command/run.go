@@ -59,12 +59,15 @@ func (p *Program) Run(ctx context.Context, settings target.Settings, fork target
 		return Result{}, err
 	}
 	defer temporary.Remove()
-	a := &attempt{Program: p, settings: settings, fork: fork, scratch: temporary.Dir, scratchRoot: temporary.Root}
+	a := &attempt{Program: p, settings: p.withRoomForProcs(settings, fork.CPUs), fork: fork, scratch: temporary.Dir, scratchRoot: temporary.Root}
 	a.Status = record.OK
 	limited, cancel := context.WithTimeout(ctx, fork.Timeout)
 	defer cancel()
 	if stepErr := p.step(limited, "prepare", p.Prepare, fork.Pin); stepErr != nil {
 		a.fail(record.Crashed, "%v", stepErr)
+	} else if settings.MemoryLimitBytes > 0 && p.ignoresMemoryLimit() {
+		// With GOGC off it would never collect, and might take all the host's memory.
+		a.fail(record.Crashed, "%s was not run: it was built with %s, which ignores GOMEMLIMIT, so its heap cannot be given a size; build it with Go 1.19 or later, or give heaps as gogc=N", p.Args[0], p.Version)
 	} else {
 		err = a.run(ctx)
 	}
