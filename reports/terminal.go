@@ -63,7 +63,11 @@ func (r *report) caveats() []string {
 }
 
 func (r *report) sourceCaveats() []string {
-	return lists.Distinct(r.Cells, func(c *cell) string { return sourceCaveats[c.GCCPUSource] })
+	var sources []string
+	for _, c := range r.Cells {
+		sources = append(sources, c.Sources()...)
+	}
+	return lists.Distinct(sources, func(source string) string { return sourceCaveats[source] })
 }
 
 // sourceCaveats is keyed by gc_cpu_source.

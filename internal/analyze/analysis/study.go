@@ -138,7 +138,7 @@ func runtimeOf(c *summary.Cell, known record.Collector) string {
 		// Another release compiles the application differently. What follows the version is the collector's.
 		version, _, _ := strings.Cut(known.Runtime, "X:")
 		return family + " " + strings.TrimRight(version, " -")
-	case use == "go" || c.GCCPUSource == "runtime_share":
+	case use == "go" || slices.ContainsFunc(c.Sources(), isGoSource):
 		return "go"
 	case hasFamily:
 		return family
@@ -146,6 +146,10 @@ func runtimeOf(c *summary.Cell, known record.Collector) string {
 		return "jvm"
 	}
 	return ""
+}
+
+func isGoSource(source string) bool {
+	return slices.Contains([]string{record.FromRuntime, record.FromSampler, record.FromLibrary, record.FromTrace}, source)
 }
 
 // Curves splits cells by their series.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/gcbench/gcbench/internal/analyze/histogram"
@@ -16,6 +17,7 @@ import (
 // Cell is what a run says about one cell.
 type Cell struct {
 	record.Resolved
+	// GCCPUSource joins those of its forks with +, in alphabetical order.
 	GCCPUSource string
 	// Status is the worst of its forks'.
 	Status record.Status
@@ -30,13 +32,21 @@ type Cell struct {
 // Get returns a metric's estimate for one iteration.
 func (c *Cell) Get(m record.Metric) stats.Interval { return c.estimates()[m] }
 
+// Sources lists where its forks' GC CPU came from.
+func (c *Cell) Sources() []string { return strings.Split(c.GCCPUSource, "+") }
+
+func joinSources(forks []*record.Fork) string {
+	sources := lists.Distinct(forks, func(fork *record.Fork) string { return fork.GCCPUSource })
+	slices.Sort(sources)
+	return strings.Join(sources, "+")
+}
+
 // Of summarises each cell that has a fork, in the run's order.
 func Of(run *record.Run) []*Cell {
 	var cells []*Cell
 	for _, forks := range lists.GroupBy(run.Forks, (*record.Fork).Key) {
 		c := &Cell{Resolved: forks[0].Resolved, Status: record.OK}
 		for _, fork := range forks {
-			c.GCCPUSource = cmp.Or(c.GCCPUSource, fork.GCCPUSource)
 			c.Status = c.Status.Worse(fork.Status)
 			if fork.Status.Completed() {
 				c.Forks = append(c.Forks, fork)
@@ -44,6 +54,7 @@ func Of(run *record.Run) []*Cell {
 				c.Failed = append(c.Failed, fork)
 			}
 		}
+		c.GCCPUSource = cmp.Or(joinSources(c.Forks), joinSources(c.Failed))
 		c.estimates = sync.OnceValue(func() []stats.Interval {
 			return lists.Map(record.Metrics(), func(m record.Metric) stats.Interval { return estimate(c.Forks, m) })
 		})
