@@ -3,6 +3,7 @@ package summary
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -31,7 +32,7 @@ func (c *Cell) gatherWarnings(run *record.Run) {
 	}
 	for _, fork := range all {
 		if fork.Status != record.OK {
-			reason, _, _ := strings.Cut(cmp.Or(fork.Reason, "the status was "+string(fork.Status)), "\n")
+			reason := oneLine(cmp.Or(fork.Reason, "the status was "+string(fork.Status)))
 			c.warn(record.Warning{Code: string(fork.Status), Message: ofForks(func(f *record.Fork) bool { return f.Status == fork.Status }) + reason})
 		}
 	}
@@ -43,6 +44,9 @@ func (c *Cell) gatherWarnings(run *record.Run) {
 			w.Message = ofForks(func(f *record.Fork) bool { return warning.Code(w.Code).In(f.Warnings) }) + w.Message
 			c.warn(w)
 		}
+	}
+	if share, jitShare := c.jitShares(); JITMovesShare(share, jitShare) {
+		c.warn(warn.JITInShare(share, jitShare))
 	}
 	// A bare CSV has the codes without their messages.
 	for _, fork := range c.Forks {
@@ -63,6 +67,39 @@ func (c *Cell) gatherWarnings(run *record.Run) {
 			c.warn(warn.Outlier(c.Forks[i].Fork, cpu[i], stats.MeanOf(cpu).Value))
 		}
 	}
+}
+
+// oneLine joins the lines of a failure's reason, since any of those that it quotes may name the cause.
+func oneLine(reason string) string {
+	var joined strings.Builder
+	separator := ""
+	for line := range strings.Lines(reason) {
+		line = strings.TrimSpace(line)
+		if line == "" {
+			continue
+		}
+		joined.WriteString(separator + line)
+		separator = " | "
+		if strings.HasSuffix(line, ":") {
+			separator = " "
+		}
+	}
+	return joined.String()
+}
+
+// jitShares returns GC's and the compiler's shares of the CPU, which are NaN without a compiler.
+func (c *Cell) jitShares() (share, jitShare float64) {
+	jit := ForkValues(c.Forks, record.JITCPU)
+	if len(jit) == 0 {
+		return math.NaN(), math.NaN()
+	}
+	return estimate(c.Forks, record.GCShare).Value, stats.Mean(jit).Value / estimate(c.Forks, record.ProcessCPU).Value
+}
+
+// JITMovesShare reports whether GC's share of the CPU would be a point or more higher without the JIT compiler's.
+func JITMovesShare(share, jitShare float64) bool {
+	const point = 0.01
+	return jitShare < 1 && share/(1-jitShare)-share >= point
 }
 
 // warnOfChecksums flags cells that ran the same program and read back different values.

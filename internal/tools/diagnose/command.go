@@ -11,10 +11,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/analyze/summary"
 	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/scratch"
 	"github.com/gcbench/gcbench/internal/base/warning"
+	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/logs/profiles"
 	"github.com/gcbench/gcbench/internal/measure/command"
 	"github.com/gcbench/gcbench/internal/measure/executor"
@@ -199,6 +201,9 @@ func (e *evidence) addRun(r *command.Result, executable string) {
 		return
 	}
 	c.Explicit = explicit
+	if jitShare := sum(record.JITCPU) / cpu; summary.JITMovesShare(explicit.Value, jitShare) {
+		e.Warnings = append(e.Warnings, warn.JITInShare(explicit.Value, jitShare).Message)
+	}
 	c.Assists, c.Barriers, c.Sweeping = figure(sum(record.GCAssistCPU)/cpu), figure(sum(record.BarrierCPU)/cpu), figure(sum(record.SweepCPU)/cpu)
 	c.Share = figure(c.Explicit.Value + c.Barriers.or(0) + c.Sweeping.or(0))
 	c.Cores = figure(c.Share.Value * cpu / sum(record.Wall))

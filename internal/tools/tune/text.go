@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/analyze/summary"
 	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/measure/command"
@@ -131,6 +132,9 @@ func (a *Advice) conclusion() string {
 		text := "Keep the default: nothing was shown to beat it."
 		if share := t.base.average(metric(record.GCShare)); !math.IsNaN(share) {
 			text += fmt.Sprintf(" GC takes %s of its CPU.", units.Percent(share))
+			if jitShare := t.base.average(metric(record.JITCPU)) / t.base.average(metric(record.ProcessCPU)); summary.JITMovesShare(share, jitShare) {
+				text += fmt.Sprintf(" Without the JIT compiler's time, that is %s.", units.Percent(share/(1-jitShare)))
+			}
 		}
 		return text + "\n" + a.whyNot()
 	case NotFixedWork:

@@ -230,6 +230,11 @@ func JIT(share float64) Warning {
 	return warning.Code("jit").Newf("the JIT compiler took %s of the CPU in the measured iterations, so the code was not yet warm; give it more warm-up, or longer iterations", units.Percent(share))
 }
 
+func JITInShare(share, jitShare float64) Warning {
+	return warning.Code("jit_in_share").Newf("GC's share of %s is of all the CPU, %s of which went to the JIT compiler; without that it is %s, which is nearer to what a long run would show",
+		units.Percent(share), units.Percent(jitShare), units.Percent(share/(1-jitShare)))
+}
+
 func UnreadLog(lines int, firstLine int64) Warning {
 	return warning.UnreadLog.Newf("%s of the JVM's log could not be read, from line %d on, so pauses may be missing; run 'gcbench log' on it to see them", units.Count(lines, "line"), firstLine)
 }
