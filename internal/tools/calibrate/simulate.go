@@ -10,6 +10,7 @@ import (
 
 	"github.com/gcbench/gcbench/collectors"
 	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/model/calibration"
 	"github.com/gcbench/gcbench/internal/model/simulation"
 	"github.com/gcbench/gcbench/internal/record"
@@ -78,18 +79,19 @@ func (p *prediction) add(r simulation.Report) {
 
 // predict simulates cells side by side, and never beside another gcbench's measured fork.
 func (b *Bench) predict(ctx context.Context, cells []*cell, fit *calibration.Fit) ([]*prediction, error) {
-	release, err := b.executor().Reserve(ctx, b.Machine.Allowed, record.Modelled)
-	if err != nil {
-		return nil, err
-	}
-	defer release()
 	predictions := make([]*prediction, len(cells))
 	group, ctx := errgroup.WithContext(ctx)
 	// Each holds up to a gigabyte.
 	const maxLanes = 8
 	group.SetLimit(min(len(b.Machine.Allowed), maxLanes))
 	for i, c := range cells {
-		group.Go(func() (err error) {
+		group.Go(func() error {
+			// Each takes its own turn, so that a waiter need not sit out the whole batch.
+			release, err := b.executor().Hold(ctx, target.Fork{Pin: b.Machine.Allowed, Basis: record.Modelled})
+			if err != nil {
+				return err
+			}
+			defer release()
 			predictions[i], err = simulate(ctx, c, fit)
 			return err
 		})
