@@ -28,11 +28,15 @@ func compareCommand() *cobra.Command {
 an iterations.csv. BASE may also be a folder of earlier runs, whose drift from run to
 run is then allowed for. A run that was made with --against is given alone.
 
+Each may also be the output of go test -bench, or JMH's JSON. Those are compared for
+one operation, by default on alloc_bytes, alloc_objects and wall_s.
+
 A cell has regressed if it is shown to be worse and its change passes the threshold,
 or if it used to run and now fails. Exit codes: 0 passed, 1 failed, 2 nothing could be tested.`,
 		Example: `  gcbench compare runs/before runs/after
   gcbench compare history runs/tonight --format markdown
   gcbench compare before.csv after.csv --metric alloc_bytes --threshold 1% --fail-on inconclusive
+  gcbench compare old.txt new.txt
   gcbench compare runs/pull-request --format markdown`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 1 {

@@ -17,7 +17,8 @@ func historyCommand() *cobra.Command {
 		Use:   "history DIR",
 		Short: "Plot trends and find change points over many runs",
 		Long: `Follow each cell through a folder of runs, print the runs at which its cost stepped
-to a new level, and write trend plots. The folder holds run folders or CSV files.
+to a new level, and write trend plots. The folder holds run folders or CSV files,
+or else the output of go test -bench or JMH's JSON, with a date in each name.
 Of runs that were made with --against, it follows the new side over the base.
 
 It is not a gate: it exits 0 whatever it finds.`,
@@ -28,6 +29,9 @@ It is not a gate: it exits 0 whatever it finds.`,
 			options, err := sensitivity.options()
 			if err != nil {
 				return err
+			}
+			if !cmd.Flags().Changed("metric") {
+				options.Metrics = nil
 			}
 			h, err := history.Read(args[0], options.Metrics, options.Threshold)
 			if err != nil {

@@ -5,6 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/reports"
 	"github.com/gcbench/gcbench/results"
 )
@@ -26,6 +28,9 @@ The journal, the manifest and the file that is read are never changed.`,
 			run, err := results.Open(args[0])
 			if err != nil {
 				return err
+			}
+			if other := record.Unwrap((*record.Handle)(run)).Imported; other != nil {
+				return fault.Inputf("%s is from %s, and has no figures for GC to report; give it to compare or history", args[0], other.Tool)
 			}
 			if err := publish(cmd, run, out, reports.Baseline(baseline)); err != nil || !hasSides(run) {
 				return err

@@ -60,7 +60,8 @@ type compareSettings struct {
 	lastRuns  int
 }
 
-// Metrics names the columns of iterations.csv to compare. The default is process_cpu_s and gc_cpu_s.
+// Metrics names the columns of iterations.csv to compare. The default is process_cpu_s and gc_cpu_s,
+// and for a file of go test or JMH alloc_bytes, alloc_objects and wall_s.
 func Metrics(columns ...string) CompareOption {
 	return func(s *compareSettings) { s.columns = columns }
 }
@@ -103,7 +104,7 @@ func compareRuns(base *results.Run, run *record.Run, options []CompareOption) (*
 		}
 		return s
 	}
-	s := settle(compare.Options{Metrics: compare.DefaultMetrics(), Threshold: compare.DefaultThreshold})
+	s := settle(compare.Options{Metrics: compare.DefaultMetricsOf(run), Threshold: compare.DefaultThreshold})
 	ofSides := base == nil && s.basePath == ""
 	if ofSides {
 		s = settle(compare.SideOptions(run))

@@ -4,6 +4,7 @@ package results
 import (
 	"iter"
 
+	"github.com/gcbench/gcbench/internal/analyze/benchfile"
 	"github.com/gcbench/gcbench/internal/analyze/summary"
 	"github.com/gcbench/gcbench/internal/record"
 )
@@ -14,8 +15,9 @@ type Run record.Handle
 func (r *Run) records() *record.Run { return record.Unwrap((*record.Handle)(r)) }
 
 // Open reads a run folder or an iterations.csv of this release or any earlier one.
+// It also reads the output of go test -bench and JMH's JSON, in which an iteration is one operation.
 func Open(path string) (*Run, error) {
-	run, err := record.Open(path)
+	run, err := benchfile.Open(path)
 	if err != nil {
 		return nil, err
 	}

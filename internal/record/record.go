@@ -248,6 +248,8 @@ type Run struct {
 	Damage []string
 	// Source is the folder or the CSV file that the run was read from.
 	Source string
+	// Imported is nil unless the file was another tool's.
+	Imported *Imported
 }
 
 // ReadFrom reports whether path is the file that the run was read from.

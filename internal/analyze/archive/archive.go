@@ -12,16 +12,19 @@ import (
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
 
+	"github.com/gcbench/gcbench/internal/analyze/benchfile"
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/textfile"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
-// Entry is a run folder or a CSV file, not yet read.
+// Entry is a run folder, a CSV file or a file of go test or JMH, not yet read.
 type Entry struct {
 	Name, Path string
-	// Created is zero if the run has no manifest.
+	// Created is zero if the run does not say.
 	Created time.Time
+
+	imported bool
 }
 
 func exists(parts ...string) bool {
@@ -46,7 +49,7 @@ func List(dir string) ([]Entry, error) {
 	if err != nil {
 		return nil, fault.Inputf("%w; give a folder that holds run folders", textfile.Explain(dir, err))
 	}
-	var entries []Entry
+	var entries, others []Entry
 	for _, file := range files {
 		e := Entry{Name: file.Name(), Path: filepath.Join(dir, file.Name())}
 		stem, isReport := strings.CutSuffix(e.Path, "-report")
@@ -63,12 +66,18 @@ func List(dir string) ([]Entry, error) {
 				e.Created = m.Created
 			}
 			entries = append(entries, e)
+		default:
+			others = append(others, e)
 		}
 	}
+	// Beside gcbench's own runs, such a file is a log or an export.
 	if len(entries) == 0 {
-		return nil, fault.Inputf("%s holds no run; give a folder of run folders, or of %s files", dir, record.IterationsFile)
+		entries = importable(others)
 	}
-	dated := !slices.ContainsFunc(entries, func(e Entry) bool { return e.Created.IsZero() })
+	if len(entries) == 0 {
+		return nil, fault.Inputf("%s holds no run; give a folder of run folders, or of %s files, go test -bench output or JMH's JSON", dir, record.IterationsFile)
+	}
+	dated := allDated(entries)
 	names := collate.New(language.Und, collate.Numeric)
 	slices.SortStableFunc(entries, func(a, b Entry) int {
 		if dated {
@@ -77,4 +86,26 @@ func List(dir string) ([]Entry, error) {
 		return names.CompareString(a.Name, b.Name)
 	})
 	return entries, nil
+}
+
+func allDated(entries []Entry) bool {
+	return !slices.ContainsFunc(entries, func(e Entry) bool { return e.Created.IsZero() })
+}
+
+// importable returns the files of go test and JMH among the entries, with their dates.
+func importable(entries []Entry) (files []Entry) {
+	for _, e := range entries {
+		if benchfile.Is(e.Path) {
+			files = append(files, Entry{Name: e.Name, Path: e.Path, Created: benchfile.Date(e.Path), imported: true})
+		}
+	}
+	return files
+}
+
+// OrderWarning returns a warning if the entries are files of another tool whose order is a guess, or "".
+func OrderWarning(dir string, entries []Entry) string {
+	if len(entries) < 2 || !entries[0].imported || allDated(entries) {
+		return ""
+	}
+	return "the files in " + dir + " are taken in the order of their names, as not all have a date; put one such as 2026-03-01 in each name"
 }

@@ -58,8 +58,8 @@ type Change struct {
 	contrast contrast
 }
 
-// Direct reports whether the change has no noise, and so was not tested.
-func (c *Change) Direct() bool { return c.contrast.direct }
+// Direct reports whether the change is a model's with no noise, and so was not tested.
+func (c *Change) Direct() bool { return c.contrast.direct && c.Basis == record.Modelled }
 
 func newChange(cell record.Resolved, metric string, verdict Verdict, note string) *Change {
 	nan := math.NaN()
@@ -86,6 +86,9 @@ type Result struct {
 	Paired bool
 	// ModelErrors says how far the new run's modelled cells may be from real ones.
 	ModelErrors string
+
+	// imported is the new run's, or nil.
+	imported *record.Imported
 }
 
 // Count returns how many cells and curves have a verdict.
@@ -107,6 +110,7 @@ func Runs(base []*record.Run, newRun *record.Run, options Options) (*Result, err
 func (r *Result) compare(base []*record.Run, newRun *record.Run) (*Result, error) {
 	r.NewSource, r.Drift = newRun.Source, map[record.Metric]float64{}
 	r.BaseSources = lists.Map(base, func(run *record.Run) string { return run.Source })
+	r.imported = newRun.Imported
 	pairs, missing := r.match(base, newRun)
 	if len(pairs) == 0 {
 		return nil, noCellInCommon(base[len(base)-1], newRun)
@@ -149,6 +153,8 @@ func (r *Result) requireSomeTest(pairs []pair, newRun *record.Run) error {
 		return fault.Inputf("nothing to compare: no cell can be tested. %s: %s", newRun.Source, gap)
 	case r.Paired && slices.ContainsFunc(pairs, baseNeverRan):
 		return fault.Inputf("nothing to compare: every fork of the base side crashed; it has only the commit's files, so commit its input, or name that by an absolute path outside the repository")
+	case r.imported != nil && some(func(c *Change) bool { return !math.IsNaN(c.Base + c.New) }):
+		return fault.Inputf("nothing to compare: one sample of time allows no test; run both sides several times, or with go test -benchmem or JMH's -prof gc to gate on allocation")
 	case some(func(c *Change) bool { return !math.IsNaN(c.Base + c.New) }):
 		return fault.Inputf("nothing to compare: every cell has just one completed fork on a side, which allows no test; run both sides with forks: 2 or more")
 	case some(func(c *Change) bool { return c.Verdict == Improved }):
@@ -172,7 +178,7 @@ const (
 // judge gives each change its verdict, with Holm's correction over them all.
 func (r *Result) judge() {
 	open := lists.Filter(slices.Concat(r.Cells, r.Curves), func(c *Change) bool { return c.Verdict == "" })
-	tested := lists.Filter(open, func(c *Change) bool { return !c.Direct() })
+	tested := lists.Filter(open, func(c *Change) bool { return !c.contrast.direct })
 	p := lists.Map(tested, func(c *Change) float64 { return c.contrast.p() })
 	for i, adjusted := range stats.Holm(p) {
 		tested[i].P, tested[i].AdjustedP = p[i], adjusted
@@ -200,6 +206,7 @@ func (r *Result) judge() {
 				suspects = append(suspects, c.Cell)
 			}
 		}
+		r.excuseFewBytes(c)
 	}
 	r.Suspects = len(suspects)
 	if r.Suspects > 0 {

@@ -55,7 +55,12 @@ func (s series) contrast(d drift, higherIsBetter bool) contrast {
 		}
 	}
 	was := stats.Average(means...)
+	bothLone := !was.Testable() && !now.Testable()
+	if s.counted {
+		was, now = loneCount(was, now), loneCount(now, was)
+	}
 	c := contrast{Estimate: now.Minus(was), byForks: now.Minus(was), runs: len(runs), base: was.Value, logs: s.logs, higherIsBetter: higherIsBetter}
+	c.direct = s.counted && bothLone
 	if !s.modelled() && !s.paired {
 		if len(runs) > 1 {
 			c.Estimate = stats.Sum(c.Estimate, d.own(s).Times(math.Sqrt(1+1/float64(len(runs)))))
@@ -141,9 +146,10 @@ func (s series) change(m record.Metric, d drift) *Change {
 	}
 	half := math.Hypot(c.HalfWidth(), c.margin)
 	change.Relative = stats.Interval{Value: c.Value, Lo: c.Value - half, Hi: c.Value + half}.Map(c.relative).Within(-1, math.Inf(1))
-	switch {
-	case c.direct:
+	if c.direct {
 		change.Relative = stats.Point(change.Relative.Value)
+	}
+	switch {
 	case !c.Testable():
 		change.Verdict, change.Note = Inconclusive, "one fork gives no interval"
 	case math.IsInf(change.Relative.Value, 0):
@@ -159,6 +165,7 @@ func (r *Result) compareMetric(pairs []pair, m record.Metric) []*Change {
 	for i, p := range pairs {
 		all[i] = seriesOf(p, m)
 		all[i].paired = r.Paired
+		all[i].counted = r.isCounted(m)
 		// All the cells together may show a false step once in twenty comparisons.
 		if first := all[i].lastStep(r.Threshold, level/float64(len(pairs))); first > 0 {
 			clear(all[i].base[:first])

@@ -58,9 +58,7 @@ func (r *Result) match(base []*record.Run, newRun *record.Run) (pairs []pair, mi
 	gone := lists.Filter(latest, func(c *summary.Cell) bool { return !present[c.Key()] })
 	r.warnOfCells(added, "the base has nothing to compare with")
 	r.warnOfCells(lists.Map(gone, func(c *summary.Cell) record.Cell { return c.Cell }), "the new run lacks")
-	return pairs, lists.Map(gone, func(c *summary.Cell) *Change {
-		return newChange(c.Resolved, statusMetric, Inconclusive, "the new run lacks it")
-	})
+	return pairs, lists.Map(gone, func(c *summary.Cell) *Change { return r.lacking(c.Resolved) })
 }
 
 func noCellInCommon(base, newRun *record.Run) error {
@@ -68,6 +66,9 @@ func noCellInCommon(base, newRun *record.Run) error {
 		if len(run.Forks) == 0 {
 			return fault.Inputf("nothing to compare: %s holds no fork; complete it with run --resume", run.Source)
 		}
+	}
+	if base.Imported != nil || newRun.Imported != nil {
+		return noBenchmarkInCommon(base, newRun)
 	}
 	return fault.Inputf("nothing to compare: the runs have no cell in common. %s has such as %q, and %s such as %q; run the same sweep, with the same cpus, on both sides",
 		base.Source, base.Forks[0].Cell, newRun.Source, newRun.Forks[0].Cell)

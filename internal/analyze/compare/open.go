@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gcbench/gcbench/internal/analyze/archive"
+	"github.com/gcbench/gcbench/internal/analyze/benchfile"
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/record"
 )
@@ -13,7 +14,7 @@ import (
 // few runs of that sweep that come before it in the folder there.
 func WithPath(basePath string, newRun *record.Run, last int, options Options) (*Result, error) {
 	if !archive.IsFolderOfRuns(basePath) {
-		base, err := record.Open(basePath)
+		base, err := benchfile.Open(basePath)
 		if err != nil {
 			return nil, err
 		}
@@ -39,7 +40,7 @@ func WithPath(basePath string, newRun *record.Run, last int, options Options) (*
 		if len(base) == last {
 			break
 		}
-		switch run, err := record.Open(e.Path); {
+		switch run, err := benchfile.Open(e.Path); {
 		case err != nil:
 			leftOut = append(leftOut, "left out of the base: "+err.Error())
 		case slices.ContainsFunc(run.Forks, func(f *record.Fork) bool { return cells[f.Key()] }):
@@ -52,6 +53,9 @@ func WithPath(basePath string, newRun *record.Run, last int, options Options) (*
 			reason = "; " + leftOut[0]
 		}
 		return nil, fault.Inputf("nothing to compare: no earlier run in %s has a cell of %s%s", basePath, newRun.Source, reason)
+	}
+	if note := archive.OrderWarning(basePath, entries); note != "" {
+		leftOut = append(leftOut, note)
 	}
 	r, err := Runs(base, newRun, options)
 	if err == nil {

@@ -61,6 +61,8 @@ type series struct {
 	logs bool
 	// paired says that forks of one number ran back to back.
 	paired bool
+	// counted says that one sample is enough to judge by.
+	counted bool
 }
 
 func seriesOf(p pair, m record.Metric) series {

@@ -37,9 +37,12 @@ func (r *Result) warnOfUnlikeRuns(base []*record.Run, newRun *record.Run) {
 		r.warnOfGaps(run)
 	}
 	for _, run := range base {
-		if was, now := run.Manifest, newRun.Manifest; was != nil && now != nil {
-			r.warnOfManifests(was, now)
-		} else {
+		switch {
+		case run.Manifest != nil && newRun.Manifest != nil:
+			r.warnOfManifests(run.Manifest, newRun.Manifest)
+		case run.Imported != nil && newRun.Imported != nil:
+			r.warnOfImported(run.Imported, newRun.Imported)
+		default:
 			r.warnf("a bare %s does not name its host or toolchain, so make sure that the sides share them", record.IterationsFile)
 		}
 	}

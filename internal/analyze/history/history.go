@@ -13,6 +13,8 @@ import (
 
 	"github.com/gcbench/gcbench/internal/analyze/analysis"
 	"github.com/gcbench/gcbench/internal/analyze/archive"
+	"github.com/gcbench/gcbench/internal/analyze/benchfile"
+	"github.com/gcbench/gcbench/internal/analyze/compare"
 	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/analyze/summary"
 	"github.com/gcbench/gcbench/internal/base/fault"
@@ -107,6 +109,7 @@ type History struct {
 }
 
 // Read reads the runs one at a time, so that years of them fit in memory. Steps under the threshold are not changes.
+// With no metrics it follows the default ones of the first run.
 func Read(dir string, metrics []record.Metric, threshold float64) (*History, error) {
 	if _, err := record.ReadManifest(dir); err == nil {
 		return nil, fault.Inputf("%s is one run; give the folder that holds it and the others", dir)
@@ -118,22 +121,28 @@ func Read(dir string, metrics []record.Metric, threshold float64) (*History, err
 	h := &History{Metrics: metrics, Threshold: threshold}
 	byCell := map[string][]*Series{}
 	for _, e := range entries {
-		run, err := record.Open(e.Path)
+		run, err := benchfile.Open(e.Path)
 		if err != nil {
 			h.Warnings = append(h.Warnings, "left out: "+err.Error())
 			continue
 		}
 		h.Runs, h.Warnings = append(h.Runs, e), append(h.Warnings, run.Damage...)
+		if h.Metrics == nil {
+			h.Metrics = defaultMetrics(run)
+		}
 		h.add(run, byCell)
 	}
 	if len(h.Runs) == 0 {
 		return nil, fault.Inputf("no run in %s can be read; %s", dir, h.Warnings[0])
 	}
+	if note := archive.OrderWarning(dir, entries); note != "" {
+		h.Warnings = append(h.Warnings, note)
+	}
 	if !slices.ContainsFunc(h.Series, func(s *Series) bool { return len(s.Usable()) > 0 }) {
-		return nil, fault.Inputf("no run in %s has a figure for %s; pick another column with --metric", dir, metrics[0])
+		return nil, fault.Inputf("no run in %s has a figure for %s; pick another column with --metric", dir, h.Metrics[0])
 	}
 	for _, s := range h.Series {
-		if s.Metric == metrics[0] {
+		if s.Metric == h.Metrics[0] {
 			h.Changes = append(h.Changes, s.statusChanges()...)
 		}
 		// All the series together may show a false step once in twenty histories.
@@ -143,7 +152,30 @@ func Read(dir string, metrics []record.Metric, threshold float64) (*History, err
 	return h, nil
 }
 
+// defaultMetrics has all that another tool's file can hold, since a later one may have more than the first.
+func defaultMetrics(first *record.Run) []record.Metric {
+	if first.Imported != nil {
+		return compare.ImportedMetrics()
+	}
+	return compare.DefaultMetrics()
+}
+
+func (h *History) warnOfImported(about *record.Imported) {
+	warnings := slices.Clone(about.Caveats)
+	if slices.Contains(h.Metrics, record.Wall) {
+		warnings = append(warnings, "the time in the files of "+about.Tool+" is wall time, and the runs were not paired, so a step in it may be the host's")
+	}
+	for _, warning := range warnings {
+		if !slices.Contains(h.Warnings, warning) {
+			h.Warnings = append(h.Warnings, warning)
+		}
+	}
+}
+
 func (h *History) add(run *record.Run, byCell map[string][]*Series) {
+	if run.Imported != nil {
+		h.warnOfImported(run.Imported)
+	}
 	collectors := analysis.Collectors(run)
 	cells, bases := summary.Of(run), map[string]*summary.Cell{}
 	h.ModelErrors = summary.ModelErrors(cells)
@@ -176,6 +208,9 @@ func (h *History) add(run *record.Run, byCell map[string][]*Series) {
 			}
 			p.Run = len(h.Runs) - 1
 			p.setup = setupOf(c, run.Manifest, collectors)
+			if run.Imported != nil {
+				p.setup.host = run.Imported.Setup
+			}
 			s.Points = append(s.Points, p)
 		}
 	}

@@ -110,6 +110,15 @@ func UnitFor(unit record.Unit, largest float64) (suffix string, scale float64) {
 	return "", 1
 }
 
+// FittingUnit is UnitFor, but gives a small size, such as that of one operation, in bytes.
+func FittingUnit(unit record.Unit, largest float64) (suffix string, scale float64) {
+	const smallBytes = 100_000
+	if unit == record.Bytes && math.Abs(largest) < smallBytes {
+		return " (B)", 1
+	}
+	return UnitFor(unit, largest)
+}
+
 // Numeric reports whether the column holds values.
 func (c Column) Numeric() bool { return c.Values != nil }
 
@@ -218,7 +227,7 @@ func Quantity(e stats.Interval, unit record.Unit) string {
 	if !e.Known() {
 		return ""
 	}
-	suffix, scale := UnitFor(unit, e.Value)
+	suffix, scale := FittingUnit(unit, e.Value)
 	text := Format(e.Times(scale), PlusMinus) + strings.NewReplacer("(", "", ")", "").Replace(suffix)
 	return strings.Replace(text, " %", "%", 1)
 }

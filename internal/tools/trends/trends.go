@@ -144,7 +144,7 @@ func figure(h *history.History, series []*history.Series, styleOf func(*history.
 				largest, known = max(largest, p.Value.Value), true
 			}
 		}
-		suffix, scale := table.UnitFor(series[0].Unit(), largest)
+		suffix, scale := table.FittingUnit(series[0].Unit(), largest)
 		panel := chart.Panel{Title: "Heap " + peers[0].Heap, X: x, Y: chart.Axis{Label: series[0].Quantity() + suffix}}
 		for _, s := range peers {
 			curve := chart.Curve{Style: styleOf(s), Stroke: stroke}
