@@ -26,10 +26,10 @@ const driverTolerance = 0.02
 // drive runs one fork of xalan, in a heap tight enough for a busy host to bias the runtime's estimate, and prints its trial.
 func drive(ctx context.Context) error {
 	e := &executor.Executor{Machine: host.Probe(), Task: "checking itself against perf"}
-	// So many iterations give the difference of the two samplers a standard error near half a point.
+	// So many iterations give the difference of the two samplers a standard error near 0.7 points.
 	sweep := plan.Sweep{
 		Workloads: []workloads.Source{workloads.Named("xalan")}, Heaps: []plan.Heap{{Size: "2.5x"}},
-		CPUs: []int{len(e.Machine.Choose(2, e.Machine.Allowed))}, Iterations: 20, Warmup: new(1), Timeout: 10 * time.Minute,
+		CPUs: []int{len(e.Machine.Choose(2, e.Machine.Allowed))}, Iterations: 30, Warmup: new(1), Timeout: 10 * time.Minute,
 	}
 	trial, err := accuracy.Run(ctx, e, sweep, nil)
 	if err != nil {

@@ -91,9 +91,6 @@ type Transcript[Ready any, R Report] struct {
 	// Ready is nil if the fork failed in set-up.
 	Ready   *Ready
 	Reports []R
-	// ReceivedNs is when Ready and then each report came, on the clock of [host.MonotonicNs].
-	ReceivedNs []int64
-	State      *os.ProcessState
 	// Stderr is the start of the fork's error output.
 	Stderr string
 	// Outcome has the status, the noise, and an empty iteration for each report
@@ -157,7 +154,7 @@ func Run[Job, Ready any, R Report](ctx context.Context, command Command, job Job
 	}
 
 	o := &t.Outcome
-	t.Stderr, t.State = stderr.String(), cmd.ProcessState
+	t.Stderr = stderr.String()
 	done := len(t.Reports) == len(pace.steps)-1 && pace.steps[len(t.Reports)] == wire.End
 	switch {
 	case failure != nil && failure.OutOfMemory:
@@ -219,7 +216,6 @@ func (t *Transcript[Ready, R]) readMessages(stdin io.Writer, stdout io.Reader, p
 		default:
 			return nil, fmt.Errorf("the fork sent something unexpected: %.200q", bytes.TrimSpace(line))
 		}
-		t.ReceivedNs = append(t.ReceivedNs, host.MonotonicNs())
 		if !pace.ended() {
 			_, _ = stdin.Write([]byte{byte(pace.next())}) // as for the job
 		}

@@ -15,7 +15,7 @@ import (
 type outsideSampler struct{ sampler *sampler.Sampler }
 
 func (s *outsideSampler) start(tid int) {
-	s.sampler, _ = sampler.Follow(tid) // without it the estimate stands, and warns when it must
+	s.sampler, _ = sampler.FollowLightly(tid) // without it the estimate stands, and warns when it must
 }
 
 // stop returns nil if sampling never started.

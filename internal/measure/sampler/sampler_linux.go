@@ -21,6 +21,8 @@ const (
 	// period gives a second of CPU a standard error under 1.6 points. It is a prime
 	// number of microseconds, so that it keeps step with no tick and no timer.
 	period = 1009 * time.Microsecond
+	// lightPeriod, also a prime, has a third of the cost, and a standard error under 2.9 points.
+	lightPeriod = 3301 * time.Microsecond
 	// maxFrames reaches from any of the collector's leaves to a function that gives it away.
 	maxFrames = 48
 	// The rings of one CPU hold over half a second of the deepest stacks, within the
@@ -42,7 +44,12 @@ type Sampler struct {
 // their descendants. The thread may be of this process, if a goroutine is locked
 // to it, or of another of the same user. The error says why sampling is not possible here.
 func Follow(tid int) (*Sampler, error) {
-	return follow(tid, options{kernel: true, maxFrames: maxFrames})
+	return follow(tid, options{period: period, kernel: true, maxFrames: maxFrames})
+}
+
+// FollowLightly is Follow with fewer samples, for a program that seldom needs them. Each costs it an interrupt.
+func FollowLightly(tid int) (*Sampler, error) {
+	return follow(tid, options{period: lightPeriod, kernel: true, maxFrames: maxFrames})
 }
 
 func follow(tid int, o options) (*Sampler, error) {
@@ -58,7 +65,7 @@ func follow(tid int, o options) (*Sampler, error) {
 	s := &Sampler{stopped: make(chan struct{}), tracker: newTracker()}
 	for {
 		if err = s.open(tid, cpus, o); err == nil {
-			s.tracker.profile.Period, s.tracker.profile.Kernel = period, o.kernel
+			s.tracker.profile.Period, s.tracker.profile.Kernel = o.period, o.kernel
 			go s.read()
 			return s, nil
 		}
@@ -77,8 +84,9 @@ func follow(tid int, o options) (*Sampler, error) {
 	}
 }
 
-// options are what Follow gives up, one by one, until the host agrees.
+// options are how to sample. All but the period are given up, one by one, until the host agrees.
 type options struct {
+	period time.Duration
 	kernel bool
 	// maxFrames of 0 is the host's own limit.
 	maxFrames uint16
@@ -100,7 +108,7 @@ func (s *Sampler) open(tid int, cpus []int, o options) (err error) {
 	processes.Config, processes.Wakeup = unix.PERF_COUNT_SW_DUMMY, 1
 	processes.Bits |= unix.PerfBitExcludeKernel | unix.PerfBitTask | unix.PerfBitMmap | unix.PerfBitMmap2 | unix.PerfBitComm | unix.PerfBitCommExec
 
-	samples.Sample, samples.Sample_max_stack = uint64(period), o.maxFrames
+	samples.Sample, samples.Sample_max_stack = uint64(o.period), o.maxFrames
 	samples.Wakeup = sampleRingBytes >> o.shrink / 4
 	samples.Sample_type |= unix.PERF_SAMPLE_CALLCHAIN
 	samples.Bits |= unix.PerfBitExcludeCallchainKernel

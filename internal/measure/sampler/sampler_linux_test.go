@@ -170,7 +170,7 @@ func TestStacksOfOneFrameAreNoticed(t *testing.T) {
 	path := build(t, "-ldflags=-s -w")
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	s, err := follow(unix.Gettid(), options{maxFrames: 1})
+	s, err := follow(unix.Gettid(), options{period: period, maxFrames: 1})
 	if err != nil {
 		t.Skip(err)
 	}

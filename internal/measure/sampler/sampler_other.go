@@ -12,6 +12,9 @@ func Follow(int) (*Sampler, error) {
 	return nil, errors.New("sampling a program from outside needs Linux")
 }
 
+// FollowLightly says the same.
+func FollowLightly(tid int) (*Sampler, error) { return Follow(tid) }
+
 // Stop returns an empty profile.
 func (*Sampler) Stop() *Profile { return &Profile{} }
 

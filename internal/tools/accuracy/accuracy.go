@@ -63,7 +63,7 @@ func Check(ctx context.Context, heap plan.Heap, w io.Writer, note func(message s
 				Iterations: i.count, Warmup: new(1), Timeout: 10 * time.Minute, Profile: noSampler != nil,
 			}
 			if noSampler == nil {
-				sweep.Iterations /= 4 // it samples ten times as often
+				sweep.Iterations /= 2 // it samples three times as often
 			}
 			e.Notef("running %s beside %s", i.workload, units.Count(len(busyCPUs), "busy loop"))
 			trial, err := Run(ctx, e, sweep, busyCPUs)

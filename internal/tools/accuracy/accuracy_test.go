@@ -24,7 +24,7 @@ func TestTheOutsideSamplerSeesTheMeasuredIterations(t *testing.T) {
 		t.Skip(err)
 	}
 	t.Setenv("GCBENCH_LOCK_DIR", t.TempDir())
-	sweep := plan.Sweep{Workloads: []workloads.Source{workloads.Named("xalan")}, Heaps: []plan.Heap{{Size: "4x"}}, CPUs: []int{1}, Iterations: 1, Warmup: new(1)}
+	sweep := plan.Sweep{Workloads: []workloads.Source{workloads.Named("xalan")}, Heaps: []plan.Heap{{Size: "4x"}}, CPUs: []int{1}, Iterations: 3, Warmup: new(3)}
 	got, err := Run(t.Context(), &executor.Executor{Machine: host.Probe()}, sweep, nil)
 	if err != nil {
 		t.Fatal(err)
