@@ -18,6 +18,7 @@ jobs:
   gate:
     # Hosted runners differ from night to night. The gate allows for the drift
     # that it has seen, but one quiet machine of your own shows far smaller changes.
+    # For your own benchmarks, last-good.yml needs neither.
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
