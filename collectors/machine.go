@@ -69,9 +69,17 @@ func (m *Machine) CPU() (application, gc time.Duration) {
 
 func (m *Machine) cpuPs() (applicationPs, gcPs int64) {
 	ps := m.ledger.price(m.prices)
-	return m.earlierApplicationPs + ps[simulation.Mutator] + ps[simulation.Barrier] + ps[simulation.Sweep] + ps[simulation.Cache],
-		m.earlierGCPs + ps[simulation.Pause] + ps[simulation.Concurrent] + ps[simulation.Assist]
+	applicationPs = m.earlierApplicationPs + ps[simulation.Mutator] + ps[simulation.Barrier] + ps[simulation.Sweep] + ps[simulation.Cache]
+	// Go's limiter, which this serves, takes idle marking for idle time (runtime/mgclimit.go).
+	gcPs = m.earlierGCPs - ps[simulation.IdleMarking]
+	for _, account := range simulation.GCAccounts {
+		gcPs += ps[account]
+	}
+	return applicationPs, gcPs
 }
+
+// NoteLimited records that the collector has capped its own CPU, and lets the heap overshoot.
+func (m *Machine) NoteLimited() { m.report.Limited = true }
 
 // Cycle describes a collection that has ended.
 type Cycle struct {

@@ -17,6 +17,16 @@ func newPrices(calibratedPs map[string]int64) *prices {
 	return &p
 }
 
+// CostNames lists the kinds of work that a calibration file can price.
+func CostNames() (names []string) {
+	for w, cost := range defaultCosts {
+		if Work(w) != nanosecond {
+			names = append(names, cost.name)
+		}
+	}
+	return names
+}
+
 // defaultCosts gives each kind of work its name in a calibration file, and the cost
 // that a fit starts from. Those are orders of magnitude for a 3 GHz server
 // core, reasoned from the instructions and cache misses in each.

@@ -2,6 +2,7 @@
 name: sweep
 workloads: [xalan, petclinic]
 collectors: [go, model/go, model/serial, model/parallel]
+calibration: host
 heaps: [2.5x, 3x, 3.5x, 4x, 5x]
 forks: 6
 iterations: 3

@@ -49,6 +49,9 @@ func (s *session) open(ctx context.Context, draft *plan.Draft, dir string) (err 
 
 // start sizes the plan, as the folder's earlier start did if it had one, and holds the folder to it.
 func (s *session) start(ctx context.Context) error {
+	if err := s.priceForHost(ctx); err != nil {
+		return err
+	}
 	if earlier := s.folder.Earlier; earlier != nil {
 		s.plan.SizeAs(earlier.Manifest)
 		s.done = earlier.Forks

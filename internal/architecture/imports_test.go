@@ -55,7 +55,7 @@ var rules = []rule{
 	{folders: "internal/measure", may: leaves + "collectors internal/logs internal/model internal/record"},
 
 	{folders: "internal/plan", may: leaves + "configs internal/measure internal/model internal/record workloads", never: targets},
-	{folders: "runner", may: leaves + "internal/measure internal/model internal/plan internal/record results workloads", never: "reports internal/render"},
+	{folders: "runner", may: leaves + "internal/measure internal/model internal/plan internal/record internal/tools/calibrate results workloads", never: "reports"},
 
 	{folders: "internal/analyze", may: leaves + "internal/record", never: "internal/measure"},
 	{folders: "results", may: leaves + "internal/analyze internal/record"},

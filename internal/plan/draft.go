@@ -204,7 +204,9 @@ func (s *Draft) Prepare(ctx context.Context, notef func(format string, args ...a
 			return err
 		}
 	}
-	s.checkCalibration()
+	if !s.hostCosts {
+		s.checkCalibration()
+	}
 	if len(s.Own) > 0 || s.Against != nil {
 		s.builder = own.Builder{Notef: notef, Warnf: s.warnf, Timeout: s.Timeout}
 		if err := s.expandOwn(ctx); err != nil {

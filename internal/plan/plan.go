@@ -11,6 +11,7 @@ import (
 	"github.com/gcbench/gcbench/internal/base/version"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/target"
+	"github.com/gcbench/gcbench/internal/model/calibration"
 	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/plan/own"
 	"github.com/gcbench/gcbench/internal/record"
@@ -36,6 +37,9 @@ type Plan struct {
 	Own []*own.Workload
 	// Against is set in a run with two sides.
 	Against *record.Against
+
+	// hostCosts says that the sweep has "calibration: host".
+	hostCosts bool
 }
 
 // Collector is a collector with its options set.
@@ -43,6 +47,8 @@ type Collector struct {
 	record.Collector
 	Kind   target.Kind
 	Target target.Collector
+
+	pricing calibration.Pricing
 }
 
 // Cell is one workload, collector, heap and CPU count.

@@ -79,7 +79,7 @@ func (s *Sweep) keys(kinds []target.Kind) []schema.Key {
 		schema.Field("timeout", &s.Timeout, schema.Duration(time.Millisecond, maxTimeout).Default(2*time.Minute), "The time limit of one fork."),
 		schema.Field("profile", &s.Profile, schema.Bool().Default(false), "Keep a CPU profile of each Go fork, and add the sampled costs."),
 		schema.Field("timeline", &s.Timeline, schema.Bool().Default(false), "Draw what each modelled core did."),
-		schema.Field("calibration", &s.Calibration, schema.Text().Default(calibration.BuiltInName), "A file from 'gcbench calibrate', relative to this one."),
+		schema.Field("calibration", &s.Calibration, schema.Text().Default(calibration.BuiltInName), "The models' unit costs: built-in, host for a fit to this machine, or a file from 'gcbench calibrate', relative to this one."),
 	}
 }
 

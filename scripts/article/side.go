@@ -142,10 +142,4 @@ func throughput(f fork) float64 { return pooled(f, record.AllocBytes) / wall(f) 
 // stalledShare takes a thread for each CPU.
 func stalledShare(f fork) float64 { return pooled(f, record.StallTotal) / wall(f) / float64(f.CPUs) }
 
-// gcCPU adds the model's refinement, which a JVM runs on its GC threads.
-func gcCPU(f fork) float64 {
-	if refinement := pooled(f, record.RefineCPU); !math.IsNaN(refinement) {
-		return pooled(f, record.GCCPU) + refinement
-	}
-	return pooled(f, record.GCCPU)
-}
+func gcCPU(f fork) float64 { return pooled(f, record.GCCPU) }

@@ -216,6 +216,7 @@ func (c *collector) assist(t *collectors.Thread) {
 		c.limited, c.limiterAsked = c.limiter.limiting(c.machine.CPU()), t.Now()
 	}
 	if c.limited {
+		c.machine.NoteLimited()
 		return
 	}
 	cycle, ratio := c.cycles, c.workPerByte()

@@ -136,6 +136,7 @@ func (r *Result) compare(base []*record.Run, newRun *record.Run) (*Result, error
 	if err := r.requireSomeTest(pairs, newRun); err != nil {
 		return nil, err
 	}
+	r.excuseRecounts(pairs)
 	r.Cells = append(r.Cells, missing...)
 	r.judge()
 	return r, nil

@@ -49,6 +49,7 @@ func (r *Result) match(base []*record.Run, newRun *record.Run) (pairs []pair, mi
 				p.base[i] = nil // a model and a measurement share only a name
 			}
 		}
+		p.preferAlike()
 		if p.latestBase() == nil {
 			added = append(added, c.Cell)
 		} else {

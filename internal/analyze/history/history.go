@@ -34,7 +34,7 @@ type Point struct {
 }
 
 // setup is what else than the code under test can move a cost.
-type setup struct{ host, runtime, collector, program, base string }
+type setup struct{ host, runtime, collector, program, base, gcCPU string }
 
 func setupOf(c *summary.Cell, m *record.Manifest, collectors map[string]record.Collector) setup {
 	collector, planned := collectors[c.Key()]
@@ -42,6 +42,9 @@ func setupOf(c *summary.Cell, m *record.Manifest, collectors map[string]record.C
 		return setup{program: c.ProgramHash}
 	}
 	s := setup{program: c.ProgramHash, runtime: collector.Runtime, collector: collector.Setup()}
+	if refinement := c.Refinement(); refinement != summary.NoRefinement {
+		s.gcCPU = fmt.Sprint(refinement)
+	}
 	if c.Basis == record.Measured {
 		s.host = fmt.Sprint(m.Host.CPUModel, m.Host.CPUs, m.Host.QuotaCPUs, m.Host.Kernel)
 	}
@@ -55,7 +58,7 @@ func (s setup) changesFrom(was setup) (changes []string) {
 	for _, part := range [][3]string{
 		{"the host", was.host, s.host}, {"the runtime", was.runtime, s.runtime},
 		{"the collector's options", was.collector, s.collector}, {"the workload", was.program, s.program},
-		{"the base commit", was.base, s.base},
+		{"the base commit", was.base, s.base}, {"what counts as GC CPU", was.gcCPU, s.gcCPU},
 	} {
 		if part[1] != part[2] && part[1] != "" && part[2] != "" {
 			changes = append(changes, part[0])

@@ -1,11 +1,16 @@
 package summary
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/base/lists"
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/warning"
 	"github.com/gcbench/gcbench/internal/record"
 )
@@ -13,27 +18,57 @@ import (
 // Extrapolates reports whether the cell is a model's, outside what its error speaks for.
 func (c *Cell) Extrapolates() bool { return warning.Extrapolated.In(c.Warnings) }
 
-// ModelError says in a few words how far the cell's GC CPU may be from a real collector's. It is "" for a measured cell.
-func (c *Cell) ModelError() string {
-	switch median := c.Get(record.ModelGCError); {
-	case c.Basis != record.Modelled || len(c.Forks) == 0:
-		return ""
-	case c.Extrapolates():
-		return "extrapolated"
-	case !median.Known():
-		return "unknown"
-	default:
-		return fmt.Sprintf("%.0f%%", 100*median.Value)
+// StatedError is the median error in GC CPU that the calibration of a modelled cell states, or "".
+func (c *Cell) StatedError() string {
+	if median := c.Get(record.ModelGCError); median.Known() {
+		return percent(median.Value)
 	}
+	return ""
+}
+
+func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
+
+// ModelError says in a few words how far the cell's GC CPU may be from a real collector's, and how
+// far it is from its twin's in this run. It is "" for a measured cell.
+func (c *Cell) ModelError() string {
+	if c.Basis != record.Modelled || len(c.Forks) == 0 {
+		return ""
+	}
+	stated := c.StatedError()
+	if c.Extrapolates() {
+		stated = "extrapolated"
+	}
+	switch {
+	case c.twin == nil:
+		return cmp.Or(stated, "unknown")
+	case stated == "":
+		return percent(c.errorSeen()) + " here"
+	}
+	return fmt.Sprintf("%s (%s here)", stated, percent(c.errorSeen()))
 }
 
 // ModelErrors returns sentences on the error of the modelled cells, or "" if there are none.
 func ModelErrors(cells []*Cell) string {
 	var sentences []string
 	modelled := lists.Filter(cells, func(c *Cell) bool { return c.ModelError() != "" })
-	known := func(c *Cell) bool { return c.Get(record.ModelGCError).Known() }
+	name := func(c *Cell) string { return c.Collector }
+	// say words a sentence about the collectors of some cells, if there are any.
+	say := func(format string, has func(*Cell) bool) {
+		if names := lists.Distinct(lists.Filter(modelled, has), name); len(names) > 0 {
+			sentences = append(sentences, fmt.Sprintf(format, english.WordSeries(names, "and")))
+		}
+	}
+	say("The seconds of %s are those of gcbench's reference machine, and not of the one that ran the sweep.", func(c *Cell) bool { return c.Setup.Origin() == record.BuiltInCosts })
+	say("The unit costs of %s were scaled to the machine that ran the sweep.", func(c *Cell) bool { return c.Setup.Origin() == record.HostCosts })
+	paired := lists.Filter(modelled, func(c *Cell) bool { return c.twin != nil })
+	for _, group := range lists.GroupBy(paired, name) {
+		seen := lists.Map(group, (*Cell).errorSeen)
+		sentences = append(sentences, fmt.Sprintf("In this run, the GC CPU of %s is %s from that of %s at the median of %s, and %s at the worst.",
+			group[0].Collector, percent(stats.Median(seen)), group[0].twin.Collector, units.Count(len(group), "cell"), percent(slices.Max(seen))))
+	}
+	known := func(c *Cell) bool { return c.StatedError() != "" }
 	errors := lists.Distinct(lists.Filter(modelled, known), func(c *Cell) string {
-		return fmt.Sprintf("%.0f%% (%.0f%%) for %s", 100*c.Get(record.ModelGCError).Value, 100*c.Get(record.ModelGCErrorWorst).Value, c.Collector)
+		return fmt.Sprintf("%s (%s) for %s", c.StatedError(), percent(c.Get(record.ModelGCErrorWorst).Value), c.Collector)
 	})
 	if len(errors) > 0 {
 		sentences = append(sentences, "Against the real collectors, on cells that its calibration never saw, the model's median (worst) error in GC CPU was "+strings.Join(errors, ", ")+".")
@@ -41,8 +76,7 @@ func ModelErrors(cells []*Cell) string {
 	if extrapolated := lists.Count(modelled, (*Cell).Extrapolates); extrapolated > 0 {
 		sentences = append(sentences, fmt.Sprintf("The model extrapolates in %d of its %d cells, where its error is unknown.", extrapolated, len(modelled)))
 	}
-	if slices.ContainsFunc(modelled, func(c *Cell) bool { return !c.Extrapolates() && !known(c) }) {
-		sentences = append(sentences, "This run does not state the model's error: trust its trends, not its seconds.")
-	}
+	say("This run does not state the error of %s: trust the trends, not the seconds.", func(c *Cell) bool { return !c.Extrapolates() && !known(c) && c.twin == nil })
+	say("The release that made this run left refinement out of the GC CPU of %s; add refine_cpu_s to it.", func(c *Cell) bool { return c.Refinement() == RefinementImplicit })
 	return strings.Join(sentences, " ")
 }

@@ -25,6 +25,10 @@ type Cell struct {
 	Forks, Failed []*record.Fork
 	// Warnings has one for each code, so that no output can lose them.
 	Warnings []record.Warning
+	// Setup is its collector as the manifest has it, or the zero one.
+	Setup record.Collector
+	// twin is the real cell that a modelled one stands for, if the run has it.
+	twin *Cell
 	// estimates is by metric, and waits until one is wanted.
 	estimates func() []stats.Interval
 }
@@ -62,6 +66,8 @@ func Of(run *record.Run) []*Cell {
 		cells = append(cells, c)
 	}
 	warnOfChecksums(cells)
+	noteSetups(cells, run.Manifest)
+	pairTwins(cells)
 	return cells
 }
 

@@ -1,11 +1,13 @@
 package modelled
 
 import (
+	"fmt"
 	"maps"
 	"runtime"
 	"slices"
 
 	"github.com/gcbench/gcbench/collectors"
+	"github.com/gcbench/gcbench/internal/base/suggest"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/warning"
 	"github.com/gcbench/gcbench/internal/base/warning/warn"
@@ -31,6 +33,8 @@ func (c *collector) UseCalibration(file *calibration.File) calibration.Pricing {
 	c.pricing = file.Price(c.definition.Name, fallbackModel(c.definition))
 	if fit := c.pricing.Fit; fit != nil {
 		c.job.CostsPs = fit.CostsPs
+		known := collectors.CostNames()
+		c.pricing.UnknownCosts = slices.DeleteFunc(slices.Sorted(maps.Keys(fit.CostsPs)), func(name string) bool { return slices.Contains(known, name) })
 	}
 	return c.pricing
 }
@@ -47,7 +51,11 @@ func (c *collector) Mismatches(host record.Host, peers []record.Collector) (warn
 	} else if fit.Twin == "go" {
 		here = runtime.Version()
 	}
-	return c.pricing.File.Mismatches(fit, host, here)
+	for _, name := range c.pricing.UnknownCosts {
+		warnings = append(warnings, fmt.Sprintf("the calibration %s does not price model/%s as it was fitted, so its error is unknown: %s",
+			c.pricing.File.Name, fit.Model, suggest.Unknown("unit cost", name, collectors.CostNames())))
+	}
+	return append(warnings, c.pricing.File.Mismatches(fit, host, here)...)
 }
 
 // unusual lists the options and the parts of a workload that no validation tries.
@@ -70,7 +78,7 @@ func (c *collector) unusual(fork target.Fork) (things []string) {
 	p := fork.Program
 	others := map[string]bool{
 		"this cache": c.job.CacheBytes != simulation.DefaultCacheBytes, "stop_every": c.job.StopEveryNs > 0, "a rate": p.RatePerSecond > 0, "a loop": p.Loop != nil,
-		"collect_every": p.CollectEveryNs > 0, "a leak": p.Leaks(), "other than a thread for each core": p.Threads != fork.CPUs,
+		"unpolled work": p.Unpolled.Rounds > 0, "collect_every": p.CollectEveryNs > 0, "a leak": p.Leaks(), "other than a thread for each core": p.Threads != fork.CPUs,
 	}
 	maps.DeleteFunc(others, func(_ string, used bool) bool { return !used })
 	return append(things, slices.Sorted(maps.Keys(others))...)
@@ -79,7 +87,14 @@ func (c *collector) unusual(fork target.Fork) (things []string) {
 // stateError puts the model's error in each row, so that no output can lose it.
 func (c *collector) stateError(o *record.Outcome, fork target.Fork) {
 	liveBytes := max(4*units.MiB, int64(fork.Program.Footprint(program.Nominal).Live.Bytes))
-	reasons := c.pricing.Beyond(calibration.Use{CPUs: fork.CPUs, HeapBytes: fork.Heap.LimitBytes, LiveBytes: liveBytes, Unusual: c.unusual(fork)})
+	reasons := c.pricing.Beyond(calibration.Use{
+		CPUs: fork.CPUs, HeapBytes: fork.Heap.LimitBytes, LiveBytes: liveBytes, Features: calibration.FeaturesOf(fork.Program), Unusual: c.unusual(fork),
+	})
+	// Go's pacer allows itself a tenth over its goal (maxOvershoot in runtime/mgcpacer.go).
+	const maxOvershoot = 1.1
+	if peak := slices.Max(append(o.Measured(record.PeakHeap), 0)); fork.Heap.LimitBytes > 0 && peak > maxOvershoot*float64(fork.Heap.LimitBytes) {
+		reasons = append(reasons, fmt.Sprintf("it used %s in a heap of %s", units.Bytes(peak), units.Bytes(fork.Heap.LimitBytes)))
+	}
 	if len(reasons) > 0 {
 		o.Warn(warn.Extrapolated(reasons))
 	}

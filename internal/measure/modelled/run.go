@@ -45,6 +45,9 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 	t.Fill(func(r simulation.Report, it *record.Iteration) histogram.Sparse {
 		convertCosts(r, &it.Values)
 		convertStops(r, it)
+		if c.definition.Properties.SoftLimit {
+			it.Values.Set(record.GCLimiter, map[bool]float64{true: 1}[r.Limited])
+		}
 		it.Checksum = record.FormatChecksum(r.Checksum)
 		return r.Latency
 	})
@@ -68,6 +71,9 @@ func (c *collector) warn(o *record.Outcome, fork target.Fork, usableBytes int64)
 	if float64(usableBytes) < (1-material)*heapBytes {
 		o.Warn(warn.HeapRounded(fork.Heap.LimitBytes, usableBytes))
 	}
+	if o.Sum(record.GCLimiter) > 0 {
+		o.Warn(warn.GCLimiter())
+	}
 	// Each iteration's cost is exact, but a cycle more or less must not swing the mean.
 	if cycles := o.Sum(record.GCCycles); !properties.NeverFrees && !properties.FreesAtOnce && cycles < target.MinCycles {
 		target.WarnFewCycles(o, fork, warn.FewCycles, int(cycles), cycles)
@@ -80,18 +86,15 @@ func (c *collector) warn(o *record.Outcome, fork target.Fork, usableBytes int64)
 	}
 }
 
-// GCAccounts are the kinds of work that count as GC CPU in the model.
-var GCAccounts = []simulation.Account{simulation.Pause, simulation.Concurrent, simulation.IdleMarking, simulation.Assist}
-
 func convertCosts(r simulation.Report, v *record.Values) {
 	for metric, accounts := range map[record.Metric][]simulation.Account{
-		record.GCCPU:           GCAccounts,
+		record.GCCPU:           simulation.GCAccounts,
 		record.GCPauseCPU:      {simulation.Pause},
 		record.GCAssistCPU:     {simulation.Assist},
-		record.GCConcurrentCPU: {simulation.Concurrent, simulation.IdleMarking},
-		record.GCDedicatedCPU:  {simulation.Concurrent},
+		record.GCConcurrentCPU: {simulation.Concurrent, simulation.Refine, simulation.IdleMarking},
+		record.GCDedicatedCPU:  {simulation.Concurrent, simulation.Refine},
 		record.GCIdleCPU:       {simulation.IdleMarking},
-		record.ImplicitCPU:     {simulation.Barrier, simulation.Sweep, simulation.Refine},
+		record.ImplicitCPU:     {simulation.Barrier, simulation.Sweep},
 		record.MutatorCPU:      {simulation.Mutator, simulation.Barrier, simulation.Sweep, simulation.Cache, simulation.Assist},
 		record.BarrierCPU:      {simulation.Barrier},
 		record.SweepCPU:        {simulation.Sweep},

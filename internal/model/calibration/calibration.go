@@ -4,6 +4,7 @@ package calibration
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/json"
@@ -26,12 +27,15 @@ const FormatVersion = 1
 
 // File is a calibration.
 type File struct {
-	FormatVersion int         `json:"format_version"`
-	Created       time.Time   `json:"created"`
-	Gcbench       string      `json:"gcbench_version"`
-	Host          record.Host `json:"host"`
-	Quick         bool        `json:"quick,omitempty"`
-	Collectors    []Fit       `json:"collectors"`
+	FormatVersion int           `json:"format_version"`
+	Created       time.Time     `json:"created"`
+	Gcbench       string        `json:"gcbench_version"`
+	Host          record.Host   `json:"host"`
+	Quick         bool          `json:"quick,omitempty"`
+	Origin        record.Origin `json:"origin,omitempty"`
+	// ProbeSeconds is what a fixed fork took at times during a fit to the host.
+	ProbeSeconds []float64 `json:"probe_s,omitempty"`
+	Collectors   []Fit     `json:"collectors"`
 
 	// Name is the path that it was read from, or BuiltInName.
 	Name string `json:"-"`
@@ -43,6 +47,8 @@ type Fit struct {
 	Model   string `json:"model"`
 	Twin    string `json:"twin"`
 	Runtime string `json:"runtime"`
+	// Host is set where the fit was made on another than the file's.
+	Host *record.Host `json:"host,omitempty"`
 	// Options are those that make the model like that release of its twin.
 	Options map[string]float64 `json:"options,omitempty"`
 	CostsPs map[string]int64   `json:"unit_costs_ps"`
@@ -100,9 +106,11 @@ type Validation struct {
 	Created time.Time   `json:"created"`
 	Host    record.Host `json:"host"`
 	Runtime string      `json:"runtime"`
-	Range   Range       `json:"range"`
-	Model   Errors      `json:"model_error"`
-	Formula Errors      `json:"formula_error"`
+	// Costs is the Hash of the fit that was validated.
+	Costs   string `json:"unit_costs_hash,omitempty"`
+	Range   Range  `json:"range"`
+	Model   Errors `json:"model_error"`
+	Formula Errors `json:"formula_error"`
 	// Noise is the median standard error of a cell's measured GC CPU, as a share of it.
 	Noise float64 `json:"gc_cpu_noise"`
 	Cells []Cell  `json:"cells,omitempty"`
@@ -114,10 +122,12 @@ type Range struct {
 	MinHeap      float64 `json:"min_heap"`
 	MaxHeap      float64 `json:"max_heap"`
 	MaxLiveBytes int64   `json:"max_live_bytes"`
+	// Features holds the span of each of the workloads' Features.
+	Features map[string]Span `json:"features,omitempty"`
 }
 
 // BuiltInName is how a sweep or a flag names the calibration that gcbench comes with.
-const BuiltInName = "built-in"
+const BuiltInName = string(record.BuiltInCosts)
 
 //go:embed built-in.json
 var builtIn []byte
@@ -128,6 +138,7 @@ var BuiltIn = sync.OnceValue(func() *File {
 	if err != nil {
 		panic(err) // a test reads it
 	}
+	f.Origin = record.BuiltInCosts
 	return f
 })
 
@@ -192,6 +203,35 @@ func (f *File) Write(path string) error {
 		encoder.SetIndent("", " ")
 		return encoder.Encode(f)
 	})
+}
+
+// hostOf returns the machine that a fit was made on.
+func (f *File) hostOf(fit *Fit) record.Host { return *cmp.Or(fit.Host, &f.Host) }
+
+func sameKind(a, b record.Host) bool {
+	return a.OS == b.OS && a.Arch == b.Arch && a.CPUModel == b.CPUModel && a.CPUs == b.CPUs
+}
+
+// Over returns the calibration with those fits of an older one, which may be nil, that it lacks. They come last.
+func (f *File) Over(old *File) *File {
+	if old == nil {
+		return f
+	}
+	whole := *f
+	whole.Collectors = slices.Clone(f.Collectors)
+	for _, fit := range old.Collectors {
+		if f.Find(fit.Model) != nil {
+			continue
+		}
+		host := old.hostOf(&fit)
+		fit.Host = nil
+		if !sameKind(host, f.Host) {
+			fit.Host = &host
+		}
+		whole.Collectors = append(whole.Collectors, fit)
+		whole.Quick = whole.Quick || old.Quick
+	}
+	return &whole
 }
 
 // Find returns a model's fit, or nil.

@@ -93,6 +93,9 @@ const (
 	Accounts
 )
 
+// GCAccounts are those that count as GC CPU, as a real runtime counts it: a JVM refines cards on its GC threads.
+var GCAccounts = []Account{Pause, Concurrent, IdleMarking, Refine, Assist}
+
 var accountNames = [Accounts]string{
 	"mutator", "barrier", "sweep", "cache", "refinement", "pause", "concurrent GC", "idle marking", "assist",
 	"other stop", "safepoint wait", "stall", "idle",
@@ -144,6 +147,8 @@ type Report struct {
 	Cycles, FullCycles, Failures              int64
 	AllocBytes, AllocObjects, PeakHeapBytes   int64
 	MarkedObjects, CopiedBytes, PromotedBytes int64
+	// Limited says that the collector capped its own CPU, and let the heap overshoot.
+	Limited bool
 	// UsableBytes is the part of the heap that the collector can use.
 	UsableBytes int64
 	// LiveBytes has a value for each request, and FloatingBytes for each full cycle.

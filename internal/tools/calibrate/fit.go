@@ -60,7 +60,7 @@ func (b *Bench) Calibrate(ctx context.Context) (*calibration.File, error) {
 		b.Note(fmt.Sprintf("[%d/%d] measured %s", i+1, len(trials), t.name))
 	}
 	file := &calibration.File{
-		FormatVersion: calibration.FormatVersion, Created: started.UTC().Truncate(time.Second), Gcbench: version.String(), Host: b.host(), Quick: b.Quick,
+		FormatVersion: calibration.FormatVersion, Created: started.UTC().Truncate(time.Second), Gcbench: version.String(), Host: nameless(b.Machine.Host), Quick: b.Quick,
 	}
 	for i, fit := range fits {
 		own := cellsOf(cells, fit.Model)
@@ -75,9 +75,8 @@ func (b *Bench) Calibrate(ctx context.Context) (*calibration.File, error) {
 	return file, nil
 }
 
-// host leaves out the machine's name, since a calibration is made to be shared.
-func (b *Bench) host() record.Host {
-	h := b.Machine.Host
+// nameless leaves out the machine's name, since a calibration is made to be shared.
+func nameless(h record.Host) record.Host {
 	h.Name = ""
 	return h
 }
@@ -169,7 +168,7 @@ func equationsOf(cells []*cell, predictions []*prediction) (equations []equation
 		for _, count := range p.Counts {
 			n := float64(count.N) / p.iterations
 			reasonedPs[count.Work] = float64(count.ReasonedPs)
-			if !slices.Contains(gcAccounts, count.Account) {
+			if !slices.Contains(simulation.GCAccounts, count.Account) {
 				rest.counts[count.Work] += n
 				continue
 			}

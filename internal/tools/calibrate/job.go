@@ -28,12 +28,12 @@ type Job struct {
 	Seed                  int64
 }
 
-// existing returns the calibration to validate, or nil to make one. It refuses to replace any other kind of file.
+// existing returns the calibration in Out, or nil. It refuses to replace any other kind of file.
 func (j *Job) existing() (*calibration.File, error) {
 	switch {
 	case j.Seed < 0:
 		return nil, fault.Inputf("--seed is %d; give a number from 0 up", j.Seed)
-	case j.Out == "" || strings.EqualFold(j.Out, calibration.BuiltInName):
+	case j.Out == "" || strings.EqualFold(j.Out, calibration.BuiltInName) || strings.EqualFold(j.Out, string(record.HostCosts)):
 		return nil, fault.Inputf("--out needs the name of a file, such as calibration.json")
 	}
 	var old *calibration.File
@@ -47,6 +47,11 @@ func (j *Job) existing() (*calibration.File, error) {
 	if err := errors.Join(os.MkdirAll(filepath.Dir(j.Out), 0o777), os.WriteFile(probe, nil, 0o666), os.Remove(probe)); err != nil {
 		return nil, fmt.Errorf("cannot write in %s; give --out a file in another folder", filepath.Dir(j.Out))
 	}
+	return old, nil
+}
+
+// toValidate returns the calibration to validate, or nil to make one.
+func (j *Job) toValidate(old *calibration.File) (*calibration.File, error) {
 	switch {
 	case j.From != "" && old != nil && filepath.Clean(j.From) != filepath.Clean(j.Out) && !j.OutChosen:
 		return nil, fault.Inputf("the validated copy of %s would replace %s; give --out another name, or that one", j.From, j.Out)
@@ -58,9 +63,26 @@ func (j *Job) existing() (*calibration.File, error) {
 	return nil, nil
 }
 
+// writeOver writes new fits to Out, and keeps its other collectors.
+func (j *Job) writeOver(old, file *calibration.File) error {
+	whole := file.Over(old)
+	for _, fit := range whole.Collectors[len(file.Collectors):] {
+		if fit.Host == nil {
+			j.Note(fmt.Sprintf("keeping the fit of model/%s in %s", fit.Model, j.Out))
+		} else {
+			j.Note(fmt.Sprintf("warning: keeping the fit of model/%s in %s, whose seconds are those of another host (%s)", fit.Model, j.Out, fit.Host))
+		}
+	}
+	return whole.Write(j.Out)
+}
+
 // Run does the job, and prints what it found.
 func (j *Job) Run(ctx context.Context, w io.Writer) error {
-	file, err := j.existing()
+	old, err := j.existing()
+	if err != nil {
+		return err
+	}
+	file, err := j.toValidate(old)
 	if err != nil {
 		return err
 	}
@@ -74,10 +96,10 @@ func (j *Job) Run(ctx context.Context, w io.Writer) error {
 	}
 	show := func(text string) { fmt.Fprintln(w, text) }
 	if file == nil {
-		if file, err = j.Calibrate(ctx); err == nil {
-			err = file.Write(j.Out)
+		if file, err = j.Calibrate(ctx); err != nil {
+			return err
 		}
-		if err != nil {
+		if err := j.writeOver(old, file); err != nil {
 			return err
 		}
 		for i := range file.Collectors {

@@ -32,16 +32,11 @@ type Bench struct {
 	Note   func(message string)
 }
 
-// twins pairs each model that has a real collector with it.
-var twins = []struct{ model, real string }{
-	{"go", "go"}, {"serial", "jvm/serial"}, {"parallel", "jvm/parallel"}, {"g1", "jvm/g1"}, {"zgc", "jvm/zgc"}, {"shenandoah", "jvm/shenandoah"},
-}
-
 // present returns an empty fit for each wanted model whose real collector is on this machine.
 func (b *Bench) present() (fits []calibration.Fit, err error) {
 	var names, wanted []string
-	for _, twin := range twins {
-		names = append(names, twin.model)
+	for _, twin := range record.Twins {
+		names = append(names, twin.Model)
 	}
 	for _, name := range b.Models {
 		name = strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(name), "model/"), "jvm/")
@@ -50,21 +45,21 @@ func (b *Bench) present() (fits []calibration.Fit, err error) {
 			return nil, fault.Inputf("--collector: %s", suggest.Unknown("model with a real twin", name, names))
 		}
 	}
-	for _, twin := range twins {
-		if len(wanted) > 0 && !slices.Contains(wanted, twin.model) {
+	for _, twin := range record.Twins {
+		if len(wanted) > 0 && !slices.Contains(wanted, twin.Model) {
 			continue
 		}
-		kind, err := target.Find(b.Kinds, twin.real)
+		kind, err := target.Find(b.Kinds, twin.Real)
 		if err == nil && kind.Available != nil {
 			err = kind.Available()
 		}
 		switch {
 		case err == nil:
-			fits = append(fits, calibration.Fit{Model: twin.model, Twin: twin.real})
+			fits = append(fits, calibration.Fit{Model: twin.Model, Twin: twin.Real})
 		case len(wanted) > 0:
-			return nil, fault.Inputf("--collector: %s cannot run here: %w", twin.real, err)
+			return nil, fault.Inputf("--collector: %s cannot run here: %w", twin.Real, err)
 		default:
-			b.Note(fmt.Sprintf("leaving out %s: %v", twin.real, err))
+			b.Note(fmt.Sprintf("leaving out %s: %v", twin.Real, err))
 		}
 	}
 	return fits, nil

@@ -22,16 +22,13 @@ type prediction struct {
 	iterations float64
 }
 
-// gcAccounts are those that a real runtime counts as GC: a JVM refines cards on its GC threads.
-var gcAccounts = []simulation.Account{simulation.Pause, simulation.Concurrent, simulation.IdleMarking, simulation.Assist, simulation.Refine}
-
 // figures returns nil for a model that ran out of memory.
 func (p *prediction) figures() *calibration.Figures {
 	if p == nil {
 		return nil
 	}
 	return &calibration.Figures{
-		GCCPUSeconds: p.Seconds(gcAccounts...) / p.iterations, ProcessCPUSeconds: p.CPUSeconds() / p.iterations, Cycles: float64(p.Cycles) / p.iterations,
+		GCCPUSeconds: p.Seconds(simulation.GCAccounts...) / p.iterations, ProcessCPUSeconds: p.CPUSeconds() / p.iterations, Cycles: float64(p.Cycles) / p.iterations,
 	}
 }
 

@@ -34,8 +34,8 @@ func (t trial) sweep(collector string) plan.Sweep {
 	}
 }
 
-// The streams of random numbers. No seed of one gives the other's workloads.
-const trainingStream, validationStream = 1, 2
+// The streams of random numbers. No seed of one gives another's workloads.
+const trainingStream, validationStream, probeStream = 1, 2, 3
 
 // The heaps that are tried, as multiples of the live size. Under the least, real
 // collectors with 8-byte references or whole regions fail as often as they run.

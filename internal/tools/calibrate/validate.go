@@ -53,7 +53,7 @@ func (b *Bench) Validate(ctx context.Context, file *calibration.File, seed int64
 		if err != nil {
 			return nil, err
 		}
-		result := &calibration.Validation{Seed: seed, Created: time.Now().UTC().Truncate(time.Second), Host: b.host(), Runtime: own[0].runtime}
+		result := &calibration.Validation{Seed: seed, Created: time.Now().UTC().Truncate(time.Second), Host: nameless(b.Machine.Host), Runtime: own[0].runtime, Costs: fit.Hash()}
 		for i, c := range own {
 			outcome := c.beside(predictions[i].figures())
 			outcome.Formula = applyFormula(fit.Formula, c.terms())
@@ -127,6 +127,7 @@ func widen(r *calibration.Range, c *cell) {
 		r.MinHeap = heap
 	}
 	r.MaxCPUs, r.MaxHeap, r.MaxLiveBytes = max(r.MaxCPUs, c.cpus), max(r.MaxHeap, heap), max(r.MaxLiveBytes, live)
+	r.Include(calibration.FeaturesOf(c.planned.Program))
 }
 
 func byModel(c calibration.Cell) *calibration.Figures   { return c.Modelled }

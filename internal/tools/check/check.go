@@ -20,6 +20,7 @@ import (
 	"github.com/gcbench/gcbench/internal/plan"
 	"github.com/gcbench/gcbench/internal/plan/own"
 	"github.com/gcbench/gcbench/internal/render/table"
+	"github.com/gcbench/gcbench/internal/tools/calibrate"
 )
 
 // File checks a sweep or a workload, given as a path or by its built-in name, and prints its plan.
@@ -68,6 +69,13 @@ func checkSweep(ctx context.Context, out *table.Printer, root *yamldoc.Node) (wa
 		p.Name, units.Count(len(p.Cells), "cell"), units.Count(forks, "fork"), units.Count(p.Iterations, "iteration"), p.Warmup)
 	if p.NeedsPilot() {
 		out.Linef("Those forks are a guess: a pilot will size the run for ±%s, within %s.", units.PrecisePercent(p.Precision), units.Seconds(p.BudgetSeconds))
+	}
+	if models := p.HostModels(); len(models) > 0 {
+		sentence, warnings := calibrate.NewHost(catalog.Kinds(), p.Machine, func(string) {}).Due(ctx, models)
+		p.Warnings = append(p.Warnings, warnings...)
+		if sentence != "" {
+			out.Linef("%s", sentence)
+		}
 	}
 	out.Linef("Expected time: about %s (a rough estimate).\n", units.Seconds(p.ExpectedTime().Seconds()))
 

@@ -32,7 +32,7 @@ func joinManifests(runs []*record.Run) (*record.Manifest, error) {
 	places := map[string]int{}
 	for i, run := range runs {
 		for _, earlier := range runs[:i] {
-			if reason := unlike(earlier.Manifest, run.Manifest); reason != "" {
+			if reason := unlike(earlier, run); reason != "" {
 				return nil, fault.Inputf("cannot merge %s and %s: %s", earlier.Source, run.Source, reason)
 			}
 		}
@@ -84,8 +84,23 @@ func sameCollector(a, b record.Collector) bool {
 	return a.Name == b.Name && a.Setup() == b.Setup() && a.Runtime == b.Runtime
 }
 
+// refitted reports whether two models differ at most by a fit to the host.
+func refitted(a, b record.Collector) bool {
+	return a.Setup() == b.Setup() && (a.Origin() == record.HostCosts || b.Origin() == record.HostCosts)
+}
+
+// holdsAll reports whether the earlier run has each of a collector's cells that the later one has.
+func holdsAll(earlier, later *record.Run, collector string) bool {
+	held := map[string]bool{}
+	for _, fork := range earlier.Forks {
+		held[fork.Key()] = true
+	}
+	return !slices.ContainsFunc(later.Forks, func(f *record.Fork) bool { return strings.EqualFold(f.Collector, collector) && !held[f.Key()] })
+}
+
 // unlike says why two runs may not be merged, or returns "".
-func unlike(a, b *record.Manifest) string {
+func unlike(earlier, later *record.Run) string {
+	a, b := earlier.Manifest, later.Manifest
 	for _, setting := range [][3]string{
 		{"gcbench", a.Gcbench, b.Gcbench},
 		{"iterations", strconv.Itoa(a.Sweep.Iterations), strconv.Itoa(b.Sweep.Iterations)},
@@ -103,6 +118,9 @@ func unlike(a, b *record.Manifest) string {
 	}
 	for _, c := range a.Collectors {
 		i := slices.IndexFunc(b.Collectors, func(o record.Collector) bool { return strings.EqualFold(o.Name, c.Name) })
+		if i >= 0 && refitted(c, b.Collectors[i]) && holdsAll(earlier, later, c.Name) {
+			continue // a model's cell is taken from the first run that has it, so no two fits meet
+		}
 		if i >= 0 && !slices.ContainsFunc(b.Collectors, func(o record.Collector) bool { return sameCollector(o, c) }) {
 			return fmt.Sprintf("%s is %s (%s) in one and %s (%s) in the other; run them alike, or name them apart",
 				c.Name, c.Setup(), c.Runtime, b.Collectors[i].Setup(), b.Collectors[i].Runtime)

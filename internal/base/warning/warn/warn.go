@@ -46,6 +46,11 @@ func Extrapolated(reasons []string) Warning {
 	return warning.Extrapolated.Newf("the model extrapolates, so its error here is unknown: %s; trust its trends more than its seconds", strings.Join(reasons, "; "))
 }
 
+func ModelError(seen, stated float64, twin string, cells int) Warning {
+	return warning.Code("model_error").Newf("the model's GC CPU is %s from that of %s at the median of %s, which passes its stated error of %s by more than noise explains; "+
+		"trust the measured figures, and fit the model to this machine with \"calibration: host\"", units.Percent(seen), twin, units.Count(cells, "cell"), units.Percent(stated))
+}
+
 func FewCycles(cycles int, remedy Remedy) Warning {
 	return warning.FewCycles.Newf("%s in all the measured iterations is too few for a steady figure; %s", units.Count(cycles, "GC cycle"), remedy)
 }
