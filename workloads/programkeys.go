@@ -79,7 +79,7 @@ func (p *Program) commandKeys() []schema.Key {
 	runtime := schema.Choice("go", "jvm", "java").Then(func(_ *yamldoc.Decoder, _ *yamldoc.Node, word *string) {
 		*word = strings.Replace(*word, "java", "jvm", 1)
 	})
-	ready := schema.Text()
+	ready := lineType(schema.Text())
 	ready.JSON = schema.Filled()
 	latency := patternType().Then(func(d *yamldoc.Decoder, n *yamldoc.Node, pattern *string) {
 		if regexp.MustCompile(*pattern).NumSubexp() == 0 {
@@ -138,7 +138,7 @@ func benchTimeType() schema.Type[BenchTime] {
 }
 
 func patternType() schema.Type[string] {
-	return schema.Checked(schema.Filled(), func(text string) error {
+	return lineType(schema.Checked(schema.Filled(), func(text string) error {
 		if _, err := regexp.Compile(text); err != nil {
 			return fmt.Errorf("%w; put a backslash before a character that stands for itself", err)
 		}
@@ -146,7 +146,12 @@ func patternType() schema.Type[string] {
 			return errors.New("the pattern is empty; give a regular expression, or remove the key")
 		}
 		return nil
-	})
+	}))
+}
+
+// lineType is text to match within a line. It keeps its spaces, but not the line break that ends a YAML block.
+func lineType(t schema.Type[string]) schema.Type[string] {
+	return t.Verbatim().Then(func(_ *yamldoc.Decoder, _ *yamldoc.Node, text *string) { *text = strings.TrimSuffix(*text, "\n") })
 }
 
 func envType() schema.Type[[]string] {
@@ -167,7 +172,7 @@ func envType() schema.Type[[]string] {
 				case slices.Contains(swept, strings.ToUpper(key.Text)):
 					d.Failf(key, "%s is the sweep's to set; remove it, and give heaps such as [256MiB, gogc=200]", key.Text)
 				}
-				env = append(env, key.Text+"="+schema.Text().Decode(d, n.Items[i]))
+				env = append(env, key.Text+"="+schema.Text().Verbatim().Decode(d, n.Items[i]))
 			}
 			return env
 		},
@@ -196,7 +201,7 @@ func argumentsType() schema.Type[[]string] {
 		return nil
 	})
 	word.JSON.Not = schema.Enum(shellWords...)
-	return schema.List(word, maxArguments).Then(checkProgramName)
+	return schema.List(word.Verbatim(), maxArguments).Then(checkProgramName)
 }
 
 func checkProgramName(d *yamldoc.Decoder, n *yamldoc.Node, all *[]string) {

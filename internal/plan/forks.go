@@ -3,6 +3,7 @@ package plan
 import (
 	"context"
 	"fmt"
+	"hash/crc32"
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/base/escape"
@@ -54,6 +55,10 @@ func stem(c record.Cell, fork int) string {
 	parts := []string{c.Workload, c.Collector, c.Heap, fmt.Sprint(c.CPUs, "cpu")}
 	for _, s := range c.Vary {
 		parts = append(parts, s.Key, s.Value)
+		// A variable's values may differ only in their letter case, which the name loses.
+		if record.IsVariable(s.Key) && s.Value != strings.ToLower(s.Value) {
+			parts = append(parts, fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(s.Value))))
+		}
 	}
 	return fmt.Sprintf("%s-fork%d", escape.FileName(strings.ToLower(strings.Join(parts, "-"))), fork)
 }

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -45,22 +44,6 @@ func multipleHeap(multiple float64) Heap {
 	return Heap{Size: strconv.FormatFloat(multiple, 'f', -1, 64) + "x", multiple: multiple}
 }
 
-// usualCase spells units one way, so that 64mib and 64MiB are one cell.
-var usualCase = map[string]string{
-	"b": "B", "kb": "kB", "mb": "MB", "gb": "GB", "tb": "TB", "kib": "KiB", "mib": "MiB", "gib": "GiB", "tib": "TiB",
-	"ki": "Ki", "mi": "Mi", "gi": "Gi", "ti": "Ti",
-}
-
-// tidy writes a number with a unit in the usual way, and leaves other text alone.
-func tidy(text string) string {
-	number, unit := units.Split(text)
-	n, err := units.ParseNumber(number)
-	if err != nil {
-		return text
-	}
-	return strconv.FormatFloat(n, 'f', -1, 64) + cmp.Or(usualCase[unit], unit)
-}
-
 // ParseHeap reads one heap.
 func ParseHeap(text string) (Heap, error) {
 	lower := strings.ReplaceAll(strings.ToLower(text), "×", "x")
@@ -92,7 +75,7 @@ func ParseHeap(text string) (Heap, error) {
 	case err == nil && (bytes < minHeapBytes || bytes > program.MaxHeapBytes):
 		err = fmt.Errorf("%s is out of range; give a size from %s to %s", text, units.Bytes(minHeapBytes), units.Bytes(program.MaxHeapBytes))
 	}
-	return Heap{Size: tidy(text), bytes: bytes}, err
+	return Heap{Size: units.Tidy(text), bytes: bytes}, err
 }
 
 // ParseFixedHeap reads a heap that means the same for any workload: a size, or a GOGC.

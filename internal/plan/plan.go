@@ -107,7 +107,7 @@ func appendEncoded[T any](encoded []json.RawMessage, items []T) ([]json.RawMessa
 // Manifest describes the plan for a run folder.
 func (p *Plan) Manifest() (*record.Manifest, error) {
 	m := &record.Manifest{
-		Gcbench: version.String(), GcbenchBuild: version.Build(), Host: p.Machine.Host,
+		Gcbench: version.String(), GcbenchBuild: version.Build(), ExactText: true, Host: p.Machine.Host,
 		Sweep: p.Settings, Warnings: p.Warnings, Shard: p.Shard, Pilot: p.Pilot, Against: p.Against,
 	}
 	encoded, err := appendEncoded(nil, p.Workloads)

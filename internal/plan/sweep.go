@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/internal/base/schema"
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/target"
@@ -116,7 +117,16 @@ func sourceType() schema.Type[workloads.Source] {
 }
 
 func cpusType() schema.Type[[]int] {
-	return schema.List(schema.Int(1, program.MaxThreads).Or("all", 0), maxListItems)
+	count := schema.Int(1, program.MaxThreads).Or("all", 0)
+	decode := count.Decode
+	count.Decode = func(d *yamldoc.Decoder, n *yamldoc.Node) int {
+		if units.IsRange(n.Text) {
+			d.Failf(n, "%[1]q is a range, and cpus takes counts; list each count, as in [1, 2, 4], or to choose the CPUs by their numbers, write \"pin: %[1]s\"", n.Text)
+			return 0
+		}
+		return decode(d, n)
+	}
+	return schema.List(count, maxListItems)
 }
 
 func pinType() schema.Type[[]int] {

@@ -1,11 +1,14 @@
 package plan
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/schema"
 	"github.com/gcbench/gcbench/internal/base/suggest"
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/record"
 )
@@ -36,8 +39,10 @@ func decodeAxes(d *yamldoc.Decoder, n *yamldoc.Node) (axes []Axis) {
 	for i, key := range n.Keys {
 		a := Axis{Key: key.Text, at: key, values: d.List(n.Items[i], maxListItems)}
 		for _, value := range a.values {
-			text := label(value)
-			if slices.ContainsFunc(a.Values, func(other string) bool { return strings.EqualFold(other, text) }) {
+			text := valueText(a.Key, value)
+			if slices.ContainsFunc(a.Values, func(other string) bool {
+				return other == text || !record.IsVariable(a.Key) && strings.EqualFold(other, text)
+			}) {
 				d.Failf(value, "%s comes twice; remove one", text)
 			}
 			a.Values = append(a.Values, text)
@@ -54,15 +59,31 @@ func encodeAxes(axes []Axis) *yamldoc.Node {
 		for _, text := range a.Values {
 			list.Items = append(list.Items, valueNode(a.Key, text, a.values...))
 		}
-		n.Keys = append(n.Keys, yamldoc.Word("vary", a.Key))
+		n.Keys = append(n.Keys, yamldoc.Word("vary", a.written()))
 		n.Items = append(n.Items, list)
 	}
 	return n
 }
 
+// written is the key in the letter case that the user gave it.
+func (a Axis) written() string {
+	if a.at != nil && strings.EqualFold(a.at.Text, a.Key) {
+		return a.at.Text
+	}
+	return a.Key
+}
+
+// valueText is a value of that key as text. Only the program knows what a variable's means, so that stays as it is.
+func valueText(key string, n *yamldoc.Node) string {
+	if record.IsVariable(key) && n.Kind == yamldoc.Scalar {
+		return n.Verbatim().Text
+	}
+	return label(n)
+}
+
 // valueNode returns the node that a label was made from, since that may be a list or a map, or else the text as it is.
 func valueNode(key, text string, read ...*yamldoc.Node) *yamldoc.Node {
-	if i := slices.IndexFunc(read, func(n *yamldoc.Node) bool { return n != nil && label(n) == text }); i >= 0 {
+	if i := slices.IndexFunc(read, func(n *yamldoc.Node) bool { return n != nil && valueText(key, n) == text }); i >= 0 {
 		return read[i]
 	}
 	return yamldoc.Word(key, text)
@@ -83,7 +104,7 @@ func label(n *yamldoc.Node) string {
 	case yamldoc.List:
 		return "[" + strings.Join(items, ", ") + "]"
 	}
-	return tidy(n.Text)
+	return units.Tidy(n.Text)
 }
 
 // labels returns those of a map's values, or nil if it has none.
@@ -108,9 +129,16 @@ func (s *Draft) checkAxes() {
 		valid = append(valid, paths(s.optionKeys(v))...)
 	}
 	for i, a := range s.sweep.Vary {
-		at := slices.IndexFunc(valid, func(path string) bool { return yamldoc.Fold(path) == yamldoc.Fold(a.Key) })
+		at := slices.Index(valid, a.written())
 		if at < 0 {
-			s.failf(a.at, "no workload or collector of this sweep has the key %q and leaves it free to vary; did you mean %q?", a.Key, suggest.Nearest(a.Key, valid))
+			at = slices.IndexFunc(valid, func(path string) bool { return yamldoc.Fold(path) == yamldoc.Fold(a.Key) })
+		}
+		if at < 0 {
+			fix := "remove it, or add it to a workload"
+			if nearest, found := suggest.Nearest(a.Key, valid); found {
+				fix = fmt.Sprintf("did you mean %q?", nearest)
+			}
+			s.failf(a.at, "no workload or collector of this sweep has the key %q and leaves it free to vary; %s", a.Key, fix)
 			continue
 		}
 		s.sweep.Vary[i].Key = strings.ToLower(valid[at])
@@ -133,16 +161,30 @@ type choice struct {
 	settings []record.Setting
 }
 
+// keyOf finds the key that an axis varies. Letter case counts only where it tells two variables apart.
+func (s *Draft) keyOf(a Axis, keys []varyKey) (key varyKey, found bool) {
+	alike := lists.Filter(keys, func(k varyKey) bool { return strings.EqualFold(k.path, a.Key) })
+	if i := slices.Index(paths(alike), a.written()); i >= 0 {
+		return alike[i], true
+	}
+	if len(alike) == 0 {
+		return varyKey{}, false
+	}
+	if len(alike) > 1 && record.IsVariable(a.Key) {
+		s.failf(a.at, "%s could be %s; write it as one of those", a.written(), strings.Join(paths(alike), " or "))
+	}
+	return alike[0], true
+}
+
 // choices returns every combination of the axes that are among those keys of root.
 func (s *Draft) choices(root *yamldoc.Node, keys []varyKey) []choice {
 	all := []choice{{root: root}}
 	var varied []varyKey
 	for _, a := range s.sweep.Vary {
-		i := slices.IndexFunc(keys, func(k varyKey) bool { return strings.EqualFold(k.path, a.Key) })
-		if i < 0 {
+		key, found := s.keyOf(a, keys)
+		if !found {
 			continue
 		}
-		key := keys[i]
 		if same := slices.IndexFunc(varied, func(k varyKey) bool { return slices.Equal(k.steps, key.steps) }); same >= 0 {
 			s.failf(s.root.Get("vary"), "%s and %s are one key; keep one", varied[same].path, key.path)
 		}
@@ -154,7 +196,7 @@ func (s *Draft) choices(root *yamldoc.Node, keys []varyKey) []choice {
 		var next []choice
 		for _, c := range all {
 			for j, value := range a.values {
-				next = append(next, choice{set(c.root, key.steps, value), append(slices.Clip(c.settings), record.Setting{Key: a.Key, Value: a.Values[j]})})
+				next = append(next, choice{set(c.root, key.steps, value), append(slices.Clip(c.settings), record.NewSetting(a.Key, a.Values[j]))})
 			}
 		}
 		all = next

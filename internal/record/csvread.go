@@ -170,6 +170,9 @@ func (r *iterationsReader) readRow() {
 		it.Values.Set(m, n)
 	}
 	it.Values.Derive(nil)
+	if it.Values.Get(GCShare) > 1 {
+		r.failf("%s is more than %s, which would leave the application a negative time; give both in seconds, and count GC's threads in the process", GCCPU, ProcessCPU)
+	}
 	r.scratch, it.Values.values = it.Values.values, slices.Clone(it.Values.values)
 	r.lines[fork] = append(r.lines[fork], r.line)
 	fork.Iterations = append(fork.Iterations, it)

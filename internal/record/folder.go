@@ -92,7 +92,12 @@ func (f *Folder) Start(m *Manifest) error {
 	if f.Earlier == nil {
 		return f.Replan(m)
 	}
-	if change := difference(f.Earlier.Manifest, m); change != "" {
+	was, wasErr := f.Earlier.Manifest.concealed()
+	now, nowErr := m.concealed()
+	if err := cmp.Or(wasErr, nowErr); err != nil {
+		return fault.Inputf("cannot resume %s: %w", f.Dir, err)
+	}
+	if change := difference(was, now); change != "" {
 		return fault.Inputf("cannot resume %s: %s; undo the change, or start a new run without --resume", f.Dir, change)
 	}
 	return f.openJournal()

@@ -171,6 +171,8 @@ func (r *Run) readJournal(path string, journal io.Reader) error {
 			r.Damage = append(r.Damage, where+": the last line is torn, so its fork is left out; run --resume repeats it")
 		case line.err != nil || fork.FormatVersion < 1 || !slices.Contains(Statuses, fork.Status):
 			r.Damage = append(r.Damage, where+": the line is damaged, so its fork is left out; run --resume repeats it")
+		case fork.hasNegativeTime():
+			r.Damage = append(r.Damage, where+": the line has a negative time, so its fork is left out; run --resume repeats it")
 		case foreign != "":
 			firstForeign = cmp.Or(firstForeign, where+": "+foreign)
 			r.Damage = append(r.Damage, where+": "+foreign+", so its fork is left out; to join runs, use merge")
@@ -185,6 +187,13 @@ func (r *Run) readJournal(path string, journal io.Reader) error {
 		return fault.Inputf("%s, and no line is of this run; restore the folder's own %s, or give its %s instead", firstForeign, JournalFile, IterationsFile)
 	}
 	return nil
+}
+
+// hasNegativeTime looks at the times that are read from clocks, and not those worked out as differences of others.
+func (f *Fork) hasNegativeTime() bool {
+	return slices.ContainsFunc(f.Iterations, func(it Iteration) bool {
+		return slices.ContainsFunc([]Metric{Wall, ProcessCPU, GCCPU, PauseTotal, PauseMax}, func(m Metric) bool { return it.Values.Get(m) < 0 })
+	})
 }
 
 // whyForeign says what shows that a fork is of another run than the manifest's, or returns "".

@@ -120,9 +120,11 @@ type Manifest struct {
 	// GcbenchBuild tells apart the executables that share a version.
 	GcbenchBuild string `json:"gcbench_build,omitempty"`
 	// RunID is on each line of the run's journal too. Older runs have none.
-	RunID string   `json:"run_id,omitempty"`
-	Host  Host     `json:"host"`
-	Sweep Settings `json:"sweep"`
+	RunID string `json:"run_id,omitempty"`
+	// ExactText says that quoted text reached the programs untrimmed, and that labels have variables' values as they were given.
+	ExactText bool     `json:"exact_text,omitempty"`
+	Host      Host     `json:"host"`
+	Sweep     Settings `json:"sweep"`
 	// Workloads are the workload files with their defaults filled in.
 	Workloads  []json.RawMessage `json:"workloads"`
 	Collectors []Collector       `json:"collectors"`
@@ -141,12 +143,16 @@ func (m *Manifest) OtherBuild(other *Manifest) bool {
 	return m.Gcbench == other.Gcbench && m.GcbenchBuild != "" && other.GcbenchBuild != "" && m.GcbenchBuild != other.GcbenchBuild
 }
 
-// Write stores the manifest in a run folder.
+// Write stores the manifest in a run folder, with digests in place of the variables that may be secret.
 func (m *Manifest) Write(dir string) error {
+	safe, err := m.concealed()
+	if err != nil {
+		return err
+	}
 	return WriteFile(filepath.Join(dir, ManifestFile), func(w io.Writer) error {
 		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")
-		return encoder.Encode(m)
+		return encoder.Encode(safe)
 	})
 }
 

@@ -86,11 +86,14 @@ type Cell struct {
 
 // Key identifies the cell within and between runs.
 func (c Cell) Key() string {
-	parts := []string{c.Workload, c.Collector, c.Heap, fmt.Sprint(c.CPUs)}
+	parts := []string{strings.ToLower(strings.Join([]string{c.Workload, c.Collector, c.Heap, fmt.Sprint(c.CPUs)}, "\x00"))}
 	for _, s := range c.Vary {
-		parts = append(parts, s.Key+"="+s.Value)
+		if !IsVariable(s.Key) {
+			s.Value = strings.ToLower(s.Value)
+		}
+		parts = append(parts, strings.ToLower(s.Key)+"="+s.Value)
 	}
-	return strings.ToLower(strings.Join(parts, "\x00"))
+	return strings.Join(parts, "\x00")
 }
 
 // Varied returns the cell's value for a key of vary, or "".

@@ -103,7 +103,8 @@ func (r *Result) Verdict() Verdict {
 
 // Runs compares a new run with the base runs, which are oldest first.
 func Runs(base []*record.Run, newRun *record.Run, options Options) (*Result, error) {
-	return (&Result{Options: options}).compare(base, newRun)
+	runs := record.RespellAll(append(slices.Clip(base), newRun))
+	return (&Result{Options: options}).compare(runs[:len(base)], runs[len(base)])
 }
 
 // compare fills the result in, and returns it.

@@ -30,10 +30,6 @@ func WithPath(basePath string, newRun *record.Run, last int, options Options) (*
 	if at := slices.IndexFunc(entries, isNew); at >= 0 {
 		entries = entries[:at] // a later run may hold the very change that is being judged
 	}
-	cells := map[string]bool{}
-	for _, fork := range newRun.Forks {
-		cells[fork.Key()] = true
-	}
 	var base []*record.Run
 	var leftOut []string
 	for _, e := range slices.Backward(entries) {
@@ -43,7 +39,7 @@ func WithPath(basePath string, newRun *record.Run, last int, options Options) (*
 		switch run, err := benchfile.Open(e.Path); {
 		case err != nil:
 			leftOut = append(leftOut, "left out of the base: "+err.Error())
-		case slices.ContainsFunc(run.Forks, func(f *record.Fork) bool { return cells[f.Key()] }):
+		case shareACell(run, newRun):
 			base = slices.Insert(base, 0, run)
 		}
 	}
@@ -62,4 +58,13 @@ func WithPath(basePath string, newRun *record.Run, last int, options Options) (*
 		r.Warnings = append(leftOut, r.Warnings...)
 	}
 	return r, err
+}
+
+func shareACell(a, b *record.Run) bool {
+	runs := record.RespellAll([]*record.Run{a, b})
+	cells := map[string]bool{}
+	for _, fork := range runs[0].Forks {
+		cells[fork.Key()] = true
+	}
+	return slices.ContainsFunc(runs[1].Forks, func(f *record.Fork) bool { return cells[f.Key()] })
 }

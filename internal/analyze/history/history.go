@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -123,6 +124,7 @@ func Read(dir string, metrics []record.Metric, threshold float64) (*History, err
 	}
 	h := &History{Metrics: metrics, Threshold: threshold}
 	byCell := map[string][]*Series{}
+	spellings := sync.OnceValue(func() record.Spellings { return spellingsOf(entries) })
 	for _, e := range entries {
 		run, err := benchfile.Open(e.Path)
 		if err != nil {
@@ -132,6 +134,9 @@ func Read(dir string, metrics []record.Metric, threshold float64) (*History, err
 		h.Runs, h.Warnings = append(h.Runs, e), append(h.Warnings, run.Damage...)
 		if h.Metrics == nil {
 			h.Metrics = defaultMetrics(run)
+		}
+		if run.VariesVariable() {
+			run = spellings().Respell(run)
 		}
 		h.add(run, byCell)
 	}
@@ -173,6 +178,17 @@ func (h *History) warnOfImported(about *record.Imported) {
 			h.Warnings = append(h.Warnings, warning)
 		}
 	}
+}
+
+// spellingsOf reads every run ahead, since it is the later ones that spell the earlier ones' labels.
+func spellingsOf(entries []archive.Entry) record.Spellings {
+	spellings := record.Spellings{}
+	for _, e := range entries {
+		if run, err := record.Open(e.Path); err == nil { // Read reports a bad one
+			spellings.Learn(run)
+		}
+	}
+	return spellings
 }
 
 func (h *History) add(run *record.Run, byCell map[string][]*Series) {

@@ -75,6 +75,13 @@ func (t Type[T]) Or(word string, value T) Type[T] {
 	return either
 }
 
+// Verbatim returns the type of text that goes to a program, and so keeps all that stands within its quotes.
+func (t Type[T]) Verbatim() Type[T] {
+	decode := t.Decode
+	t.Decode = func(d *yamldoc.Decoder, n *yamldoc.Node) T { return decode(d, n.Verbatim()) }
+	return t
+}
+
 // Then has check look at each value that decoded without a problem. It may complete the value.
 func (t Type[T]) Then(check func(d *yamldoc.Decoder, n *yamldoc.Node, value *T)) Type[T] {
 	decode := t.Decode

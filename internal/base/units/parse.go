@@ -30,7 +30,7 @@ var ErrNoUnit = errors.New("has no unit")
 // thousands; where it could be either, the number is refused.
 func ParseNumber(text string) (float64, error) {
 	if words := strings.Fields(text); len(words) > 1 && !Grouped(strings.Join(words, " "), " ") {
-		return 0, fmt.Errorf("%q is not one number; write a list as [%s]", text, strings.Join(words, ", "))
+		return 0, fmt.Errorf("%q is not one number; give one, or a list in brackets if the key takes several", text)
 	}
 	plain := strings.Map(func(r rune) rune {
 		if r == '_' || unicode.IsSpace(r) {
@@ -51,9 +51,37 @@ func ParseNumber(text string) (float64, error) {
 	}
 	n, err := strconv.ParseFloat(plain, 64)
 	if err != nil || math.IsNaN(n) || math.IsInf(n, 0) || strings.ContainsAny(plain, "xX") {
-		return 0, fmt.Errorf("%q is not a finite number", text)
+		return 0, whyNoNumber(text)
 	}
 	return n, nil
+}
+
+func whyNoNumber(text string) error {
+	number, suffix := Split(text)
+	n, err := strconv.ParseFloat(number, 64)
+	if scale := map[string]float64{"k": 1e3, "m": 1e6}[suffix]; err == nil && scale > 0 {
+		return fmt.Errorf("%q has a suffix, which only sizes and times take; write it in full, as %.12g", text, n*scale)
+	}
+	if from, to, isRange := cutRange(text); isRange {
+		return fmt.Errorf("%q is a range, and not one number; give one, or if the key takes several, list each, as in [%s, %s]", text, from, to)
+	}
+	return fmt.Errorf("%q is not a finite number", text)
+}
+
+// IsRange reports whether text is two whole numbers with a dash or dots between, such as 1-4.
+func IsRange(text string) bool {
+	_, _, isRange := cutRange(text)
+	return isRange
+}
+
+func cutRange(text string) (from, to string, isRange bool) {
+	for _, mark := range []string{"-", "–", ".."} {
+		from, to, _ = strings.Cut(strings.ReplaceAll(text, " ", ""), mark)
+		if allDigits(from) && allDigits(to) {
+			return from, to, true
+		}
+	}
+	return "", "", false
 }
 
 // Grouped reports whether text is a whole number whose thousands are separated by mark.

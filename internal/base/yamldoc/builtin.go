@@ -56,6 +56,13 @@ func (b BuiltIn) Find(name, dir string) (*Node, error) {
 	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
 		return load(path)
 	}
+	exists := func(word string) bool {
+		_, err := b.Find(word, dir)
+		return !errors.Is(err, ErrNotFound)
+	}
+	if err := missingBrackets(name, exists); err != nil {
+		return nil, fault.Input(notFound(err.Error()))
+	}
 	if !strings.ContainsAny(name, `./\`) {
 		return nil, fault.Input(notFound(suggest.Unknown(b.Kind, name, b.Names())))
 	}

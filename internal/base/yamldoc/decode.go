@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/suggest"
+	"github.com/gcbench/gcbench/internal/base/units"
 )
 
 const maxProblemsShown = 20
@@ -122,8 +124,21 @@ func Parsed[T any](d *Decoder, n *Node, parse func(string) (T, error)) (zero T) 
 	}
 	value, err := parse(n.Text)
 	if err != nil {
-		d.Failf(n, "%v", err)
+		d.Failf(n, "%v", cmp.Or(missingBrackets(n.Text, func(word string) bool {
+			_, err := parse(word)
+			return err == nil
+		}), err))
 		return zero
 	}
 	return value
+}
+
+// missingBrackets explains text that is several valid values, and returns nil for any other.
+func missingBrackets(text string, valid func(string) bool) error {
+	words := strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) })
+	number, _ := units.Split(text)
+	if len(words) < 2 || units.Grouped(number, ",") || units.Grouped(number, " ") || slices.ContainsFunc(words, func(word string) bool { return !valid(word) }) {
+		return nil
+	}
+	return fmt.Errorf("%q is not one value; give one, or if the key takes several, write a list as [%s]", text, strings.Join(words, ", "))
 }

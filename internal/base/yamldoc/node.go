@@ -8,6 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
+
+	"github.com/gcbench/gcbench/internal/base/lists"
 )
 
 // Kind is what a node holds.
@@ -41,9 +44,31 @@ type Node struct {
 	Kind Kind
 	// Name is the key that the value stands under, for messages.
 	Name string
+	// Text has no space around it, and none of a word processor's invisible characters. See [Node.Verbatim].
 	Text string
 	// Keys holds a map's keys, and Items its values, or a list's items.
 	Keys, Items []*Node
+
+	// quoted is what stood in quotes or in a block, where that is not Text.
+	quoted string
+}
+
+// Verbatim returns a scalar whose Text is just what the user quoted, for text that goes to a program.
+func (n *Node) Verbatim() *Node {
+	if n == nil || n.quoted == "" {
+		return n
+	}
+	exact := *n
+	exact.Text = n.quoted
+	return &exact
+}
+
+// Trimmed returns a copy of the tree in which [Node.Verbatim] changes nothing.
+func (n *Node) Trimmed() *Node {
+	trimmed := *n
+	trimmed.quoted = ""
+	trimmed.Items = lists.Map(n.Items, (*Node).Trimmed)
+	return &trimmed
 }
 
 // Word makes a scalar that comes from no file, such as a command's argument.
@@ -51,12 +76,21 @@ func Word(name, text string) *Node { return &Node{Kind: Scalar, Name: name, Text
 
 // Fold is the form in which keys and names are compared.
 func Fold(key string) string {
-	return strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(strings.TrimSpace(key)))
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r == ' ' {
+			return '_'
+		}
+		return unicode.ToLower(r)
+	}, strings.TrimSpace(key))
 }
 
 func (n *Node) index(key string) int {
 	if n == nil {
 		return -1
+	}
+	// Two variables may differ only in their letter case.
+	if i := slices.IndexFunc(n.Keys, func(k *Node) bool { return k.Text == key }); i >= 0 {
+		return i
 	}
 	key = Fold(key)
 	return slices.IndexFunc(n.Keys, func(k *Node) bool { return Fold(k.Text) == key })

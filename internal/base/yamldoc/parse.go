@@ -1,9 +1,11 @@
 package yamldoc
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -34,8 +36,15 @@ func load(path string) (*Node, error) {
 // typography undoes what word processors and web pages do to pasted YAML.
 var typography = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u200b", "", "\ufeff", "", "\x1a", "")
 
+// withoutVersion makes a comment of a %YAML line. The library refuses that of 1.2, though it reads what sweeps use of it.
+func withoutVersion(text string) string {
+	return regexp.MustCompile(`(?m)^(\x{feff}?)%YAML[ \t]+1\.[12]\b`).ReplaceAllString(text, "$1#")
+}
+
 // Parse reads one YAML document. file names it in messages.
 func Parse(file, text string) (*Node, error) {
+	text = withoutVersion(text)
+	untouched := yaml.NewDecoder(strings.NewReader(text))
 	text = typography.Replace(text)
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	var root *Node
@@ -48,7 +57,12 @@ func Parse(file, text string) (*Node, error) {
 		if err != nil {
 			return nil, syntaxError(file, text, err)
 		}
-		e := expander{file: file}
+		e := expander{file: file, quoted: map[*yaml.Node]string{}}
+		// Where the layout itself needs the mending, the file was pasted, and what it quotes is mended too.
+		var asWritten yaml.Node
+		if untouched.Decode(&asWritten) == nil {
+			e.noteQuoted(&document, &asWritten)
+		}
 		node, err := e.expand(document.Content[0], "", 0)
 		switch {
 		case err != nil:
@@ -86,6 +100,20 @@ func syntaxError(file, text string, err error) error {
 type expander struct {
 	file  string
 	nodes int
+	// quoted holds the scalars whose quotes kept characters that typography changes.
+	quoted map[*yaml.Node]string
+}
+
+func (e *expander) noteQuoted(mended, asWritten *yaml.Node) {
+	const quoting = yaml.SingleQuotedStyle | yaml.DoubleQuotedStyle | yaml.LiteralStyle | yaml.FoldedStyle
+	if asWritten.Style&quoting != 0 && asWritten.Value != mended.Value && typography.Replace(asWritten.Value) == typography.Replace(mended.Value) {
+		e.quoted[mended] = asWritten.Value
+	}
+	if len(mended.Content) == len(asWritten.Content) {
+		for i, child := range mended.Content {
+			e.noteQuoted(child, asWritten.Content[i])
+		}
+	}
 }
 
 func (e *expander) expand(source *yaml.Node, name string, depth int) (*Node, error) {
@@ -115,23 +143,37 @@ func (e *expander) expand(source *yaml.Node, name string, depth int) (*Node, err
 		if source.ShortTag() != "!!null" {
 			node.Kind, node.Text = Scalar, strings.TrimSpace(source.Value)
 		}
+		if exact := cmp.Or(e.quoted[source], source.Value); node.Kind == Scalar && source.Style != 0 && exact != node.Text {
+			node.quoted = exact
+		}
 		return node, nil
 	}
 }
 
+// variablesKey holds the names of environment variables, where http_proxy is not HTTP_PROXY.
+const variablesKey = "env"
+
 func (e *expander) expandMap(node *Node, source *yaml.Node, depth int) error {
 	var merged []*Node
 	lines := map[string]int{}
+	fold := Fold
+	if Fold(node.Name) == variablesKey {
+		fold = strings.TrimSpace
+	}
 	for i := 0; i+1 < len(source.Content); i += 2 {
 		key, err := e.expand(source.Content[i], node.Name, depth+1)
 		if err != nil {
 			return err
 		}
-		value, err := e.expand(source.Content[i+1], key.Text, depth+1)
+		name := key.Text
+		if source.Content[i].ShortTag() == "!!merge" {
+			name = node.Name
+		}
+		value, err := e.expand(source.Content[i+1], name, depth+1)
 		if err != nil {
 			return err
 		}
-		switch first, repeated := lines[Fold(key.Text)]; {
+		switch first, repeated := lines[fold(key.Text)]; {
 		case source.Content[i].ShortTag() == "!!merge" && value.Kind == List:
 			merged = append(merged, value.Items...)
 		case source.Content[i].ShortTag() == "!!merge":
@@ -141,7 +183,7 @@ func (e *expander) expandMap(node *Node, source *yaml.Node, depth int) error {
 		case repeated:
 			return fmt.Errorf("%s: %q is given twice, first on line %d; keep one", key.Pos, key.Text, first)
 		default:
-			lines[Fold(key.Text)] = key.Line
+			lines[fold(key.Text)] = key.Line
 			node.Keys, node.Items = append(node.Keys, key), append(node.Items, value)
 		}
 	}
@@ -150,8 +192,8 @@ func (e *expander) expandMap(node *Node, source *yaml.Node, depth int) error {
 			return fmt.Errorf("%s: << merges keys and values, and this is not a map", base.Pos)
 		}
 		for i, key := range base.Keys {
-			if _, set := lines[Fold(key.Text)]; !set {
-				lines[Fold(key.Text)] = key.Line
+			if _, set := lines[fold(key.Text)]; !set {
+				lines[fold(key.Text)] = key.Line
 				node.Keys, node.Items = append(node.Keys, key), append(node.Items, base.Items[i])
 			}
 		}

@@ -57,6 +57,7 @@ func (s *Spec) Find(name string) (string, error) {
 
 // launch starts one of the spec's commands. The job lacks only its path, folder and output.
 func (s *Spec) launch(job keeper.Job, out *output) (process *keeper.Process, err error) {
+	out.secrets = s.secrets()
 	if job.Path, err = s.Find(job.Args[0]); err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/workloads"
@@ -95,7 +96,7 @@ func compileStructure(o workloads.Objects) program.Structure {
 		}
 		s.Classes, shares = append(s.Classes, class), append(shares, size.Share)
 	}
-	s.Tape = spread(shares)
+	s.Tape = tapeOf(shares)
 	return s
 }
 
@@ -156,4 +157,16 @@ func spread(shares []float64) []uint8 {
 		tape[at] = uint8(next)
 	}
 	return tape
+}
+
+// tapes holds the tape of each mix of sizes, which a sweep's thousands of programs share. None is ever changed.
+var tapes sync.Map
+
+func tapeOf(shares []float64) []uint8 {
+	mix := fmt.Sprint(shares)
+	tape, found := tapes.Load(mix)
+	if !found {
+		tape, _ = tapes.LoadOrStore(mix, spread(shares))
+	}
+	return tape.([]uint8)
 }

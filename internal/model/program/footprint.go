@@ -1,6 +1,7 @@
 package program
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -23,8 +24,9 @@ func (f Format) amount(l Layout) Amount {
 // Shares returns the part of the tape that each class takes.
 func (s *Structure) Shares() []float64 {
 	shares := make([]float64, len(s.Classes))
-	for _, class := range s.Tape {
-		shares[class] += 1 / float64(len(s.Tape))
+	// A vectorised count for each class is many times faster than one pass by hand, and a plan asks for every cell.
+	for class := range shares {
+		shares[class] = float64(bytes.Count(s.Tape, []byte{uint8(class)})) / float64(max(1, len(s.Tape)))
 	}
 	return shares
 }

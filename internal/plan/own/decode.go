@@ -17,10 +17,11 @@ import (
 func Decode(d *yamldoc.Decoder, root *yamldoc.Node) *Workload {
 	before := d.Failures()
 	w := &Workload{Program: schema.Of[workloads.Program]().Decode(d, root), at: cmp.Or(root.Get("command"), root.Get("gotest"))}
+	w.trimmed = schema.Of[workloads.Program]().Decode(new(yamldoc.Decoder), root.Trimmed())
 	w.spec = command.Spec{
 		Args: w.Command, Dir: w.findDir(d, root), Env: w.Env, Prepare: w.Prepare, Cleanup: w.Cleanup, Load: w.Load,
 		IterationStart: pattern(w.IterationStart), IterationEnd: pattern(w.IterationEnd), Latency: pattern(w.Latency),
-		Ready: yamldoc.Parsed(d, root.Get("ready"), command.ParseReadiness), Runtime: command.Runtime(w.Runtime),
+		Ready: w.readiness(d, root.Get("ready")), Runtime: command.Runtime(w.Runtime),
 	}
 	if w.LatencyUnit != "" {
 		w.spec.LatencyUnit, _ = time.ParseDuration("1" + w.LatencyUnit) // it is one of a few words
@@ -32,6 +33,10 @@ func Decode(d *yamldoc.Decoder, root *yamldoc.Node) *Workload {
 		return nil
 	}
 	return w
+}
+
+func (w *Workload) readiness(d *yamldoc.Decoder, n *yamldoc.Node) command.Readiness {
+	return yamldoc.Parsed(d, n, func(string) (command.Readiness, error) { return command.ParseReadiness(w.Ready) })
 }
 
 // pattern compiles one that its key has checked, or returns nil for none.

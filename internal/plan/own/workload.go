@@ -19,6 +19,8 @@ import (
 type Workload struct {
 	workloads.Program
 	spec command.Spec
+	// trimmed lacks the space around quoted text, as stored runs' hashes do.
+	trimmed workloads.Program
 	// at is the value of command or gotest, where errors point.
 	at *yamldoc.Node
 }
@@ -34,7 +36,7 @@ func (w *Workload) builds() bool { return w.GoTest != "" || len(w.Build) > 0 }
 // hash identifies the work that is asked for. The program's code stays out of
 // it: that is what a comparison of two nights is about.
 func (w *Workload) hash(benchmark string) string {
-	work := w.Program
+	work := w.trimmed
 	work.Name, work.Description, work.LiveBytes, work.MinheapBytes = "", "", 0, 0
 	work.Bench, work.BenchTime = benchmark, workloads.BenchTime{}
 	encoded, _ := json.Marshal(work) // it holds only text and numbers

@@ -52,8 +52,25 @@ func find(name string) (*yamldoc.Node, error) {
 	return root, err
 }
 
+// decode returns as soon as ctx ends. Decoding only computes, so there is nothing to wait for.
+func decode(ctx context.Context, root *yamldoc.Node) (*plan.Draft, error) {
+	var draft *plan.Draft
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		draft, err = plan.Decode(root, catalog.Kinds(), host.Probe())
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case err := <-done:
+		return draft, err
+	}
+}
+
 func checkSweep(ctx context.Context, out *table.Printer, root *yamldoc.Node) (warnings []string, err error) {
-	p, err := plan.Decode(root, catalog.Kinds(), host.Probe())
+	p, err := decode(ctx, root)
 	if err != nil {
 		return nil, err
 	}
@@ -85,6 +102,9 @@ func checkSweep(ctx context.Context, out *table.Printer, root *yamldoc.Node) (wa
 	}
 	var heaps []string
 	for i, c := range p.Cells {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		heaps = append(heaps, describeHeap(c))
 		if i+1 < len(p.Cells) && sameButHeap(c, p.Cells[i+1]) {
 			continue

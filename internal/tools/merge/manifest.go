@@ -40,6 +40,7 @@ func joinManifests(runs []*record.Run) (*record.Manifest, error) {
 		if run.Manifest.OtherBuild(first) {
 			m.Warnings = append(m.Warnings, fmt.Sprintf("%s and %s come from two builds of gcbench %s, so make sure that both were of the same source", runs[0].Source, run.Source, first.Gcbench))
 		}
+		m.ExactText = run.Manifest.ExactText && (i == 0 || m.ExactText)
 		if err := addCells(m, places, run); err != nil {
 			return nil, err
 		}
@@ -73,11 +74,26 @@ func addCells(m *record.Manifest, places map[string]int, run *record.Run) error 
 			m.Cells[place] = c
 		case c.Forks > 0 && (c.Build != m.Cells[place].Build || c.Operations != m.Cells[place].Operations):
 			return fault.Inputf("%s holds %s with another build or b.N than an earlier run does, and such forks are never pooled; use compare, or run one build with a stated benchtime such as 1000x", run.Source, c.Cell)
+		case c.Forks > 0 && m.ExactText && c.ProgramHash == m.Cells[place].ProgramHash && !sameText(m.Workloads[c.WorkloadIndex], m.Workloads[m.Cells[place].WorkloadIndex]):
+			return fault.Inputf("%s holds %s with other spaces in its arguments, patterns or env than an earlier run does, and such forks are never pooled; use compare", run.Source, c.Cell)
 		case c.Basis == record.Measured:
 			m.Cells[place].Forks += c.Forks
 		}
 	}
 	return nil
+}
+
+// sameText holds two programs to the text whose outer spaces their hash leaves out.
+func sameText(a, b json.RawMessage) bool {
+	var keys [2]map[string]json.RawMessage
+	_ = json.Unmarshal(a, &keys[0]) // what is no object has no text
+	_ = json.Unmarshal(b, &keys[1])
+	compact := func(value json.RawMessage) string {
+		text, _ := json.Marshal(value) // it was just parsed
+		return string(text)
+	}
+	return !slices.ContainsFunc([]string{"command", "build", "prepare", "cleanup", "load", "env", "env_digests", "iteration_start", "iteration_end", "ready", "latency"},
+		func(key string) bool { return compact(keys[0][key]) != compact(keys[1][key]) })
 }
 
 func sameCollector(a, b record.Collector) bool {

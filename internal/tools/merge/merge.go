@@ -26,6 +26,7 @@ func Into(dir string, runs []*record.Run) (*record.Run, error) {
 	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fault.Inputf("%w; give --out a new folder", textfile.Explain(dir, err))
 	}
+	runs = record.RespellAll(runs)
 	merged := &record.Run{Source: dir}
 	if !slices.ContainsFunc(runs, func(r *record.Run) bool { return r.Manifest == nil }) {
 		var err error
