@@ -64,7 +64,7 @@ func (r *report) writeBench(w io.Writer) error {
 			for _, u := range benchUnits {
 				if value := summary.ForkValue(fork, u.metric); !math.IsNaN(value) {
 					text := strconv.FormatFloat(math.Round(value*u.scale*1e3)/1e3, 'f', -1, 64)
-					if perOperation := c.ScaleTo(1, u.metric); perOperation != 1 {
+					if perOperation := c.ForkScaleTo(1, u.metric)(fork); perOperation != 1 {
 						text = units.Digits(value*u.scale*perOperation, 6)
 					}
 					figures = append(figures, text+" "+u.unit)

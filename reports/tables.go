@@ -49,7 +49,7 @@ func (s *workloadReport) costTable() *table.Table {
 	return t
 }
 
-// operationTable has a Go benchmark's figures as go test gives them. It is nil for any other workload.
+// operationTable has a Go benchmark's figures as go test gives them, or a server's for each unit of work. It is nil for any other workload.
 func (s *workloadReport) operationTable() *table.Table {
 	return figureTable("For one operation", s.Cells, func(cells []*cell) (columns []table.Column) {
 		for _, m := range []record.Metric{record.Wall, record.ProcessCPU, record.GCCPU, record.AllocBytes, record.AllocObjects} {
@@ -57,11 +57,11 @@ func (s *workloadReport) operationTable() *table.Table {
 				if c.BenchmarkN() == 0 {
 					return stats.Unknown()
 				}
-				return c.Get(m).Times(1 / c.BenchmarkN())
+				return c.At(1, m)
 			}).In(m.Definition().Unit))
 		}
 		return columns
-	}, "An iteration's figures over its b.N.")
+	}, "An iteration's figures over its b.N, or over the work that its load did.")
 }
 
 func (s *workloadReport) overheadTable() *table.Table {

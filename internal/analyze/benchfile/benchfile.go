@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -74,7 +75,7 @@ func Is(path string) bool { return formatOf(path) != nil }
 func Open(path string) (*record.Run, error) {
 	f := formatOf(path)
 	if f == nil {
-		return record.Open(path)
+		return openOwn(path)
 	}
 	text, err := textfile.Read(path, maxBytes)
 	if err != nil {
@@ -82,6 +83,16 @@ func Open(path string) (*record.Run, error) {
 	}
 	run, err := f.read(path, text)
 	return run, fault.Input(err)
+}
+
+// openOwn reads gcbench's own formats. A file that is named as another tool's may have been meant as one.
+func openOwn(path string) (*record.Run, error) {
+	run, err := record.Open(path)
+	_, statErr := os.Stat(path)
+	if err != nil && statErr == nil && slices.Contains([]string{".txt", ".json", ".jsonl", ".log", ".out", ".bench"}, strings.ToLower(filepath.Ext(path))) {
+		err = fmt.Errorf("%w. Nor is it the output of go test -bench, or JMH's JSON", err)
+	}
+	return run, err
 }
 
 // process is what one process measured of one benchmark.

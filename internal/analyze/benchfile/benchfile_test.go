@@ -136,15 +136,16 @@ func TestJMH(t *testing.T) {
 func TestBadFilesAreExplained(t *testing.T) {
 	jmh := sample(t, "jmh.json")
 	for want, text := range map[string]string{
-		"bad:3: JMH's JSON is torn":   strings.Join(strings.Split(jmh, "\n")[:3], "\n"),
-		"threads cannot be a string":  strings.Replace(jmh, `"threads" : 1`, `"threads" : "x"`, 1),
-		`the unit "furlongs"`:         strings.Replace(jmh, "ns/op", "furlongs", 1),
-		"it has no result":            "[\n]\n",
-		"ran no benchmark":            "PASS\nok  \tp\t0.1s\n",
-		"go test failed in p, and no": "FAIL\tp [build failed]\nFAIL\n",
-		"over the limit":              "goos: linux\n" + strings.Repeat("\n", 64<<20),
+		"bad.txt:3: JMH's JSON is torn": strings.Join(strings.Split(jmh, "\n")[:3], "\n"),
+		"threads cannot be a string":    strings.Replace(jmh, `"threads" : 1`, `"threads" : "x"`, 1),
+		`the unit "furlongs"`:           strings.Replace(jmh, "ns/op", "furlongs", 1),
+		"Nor is it the output":          "",
+		"it has no result":              "[\n]\n",
+		"ran no benchmark":              "PASS\nok  \tp\t0.1s\n",
+		"go test failed in p, and no":   "FAIL\tp [build failed]\nFAIL\n",
+		"over the limit":                "goos: linux\n" + strings.Repeat("\n", 64<<20),
 	} {
-		_, err := benchfile.Open(write(t, "bad", text))
+		_, err := benchfile.Open(write(t, "bad.txt", text))
 		if err == nil || !strings.Contains(err.Error(), want) || fault.ExitCode(err) != fault.ExitBadInput {
 			t.Errorf("want %q, got %v", want, err)
 		}

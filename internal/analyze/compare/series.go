@@ -4,10 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/analyze/summary"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -67,14 +66,14 @@ type series struct {
 
 func seriesOf(p pair, m record.Metric) series {
 	valueOf := p.pooling(m)
-	s := series{cell: p.new.Resolved, new: sampleOf(p.new, valueOf), logs: true}
-	for _, c := range p.base {
-		was := sampleOf(c, valueOf)
-		if c != nil && c.ProgramHash == p.new.ProgramHash {
-			floats.Scale(c.ScaleTo(p.new.BenchmarkN(), m), was.values)
+	scaled := func(c *summary.Cell) sample {
+		if c == nil || c.ProgramHash != p.new.ProgramHash {
+			return sampleOf(c, valueOf)
 		}
-		s.base = append(s.base, was)
+		scale := c.ForkScaleTo(p.new.BenchmarkN(), m)
+		return sampleOf(c, func(fork *record.Fork) float64 { return valueOf(fork) * scale(fork) })
 	}
+	s := series{cell: p.new.Resolved, base: lists.Map(p.base, scaled), new: scaled(p.new), logs: true}
 	for _, run := range s.runs() {
 		s.logs = s.logs && !slices.ContainsFunc(run.values, func(v float64) bool { return v <= 0 })
 	}

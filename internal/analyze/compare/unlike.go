@@ -73,7 +73,7 @@ func (r *Result) warnOfUnlikeCells(pairs []pair) {
 		}
 	}
 	r.warnOfCells(resized, "unlike heaps: the same words come to another size in")
-	r.warnOfCells(recounted, "b.N differs, so the base is scaled to the new run's count of operations in")
+	r.warnOfCells(recounted, "b.N or the load's work differs, so the base is scaled to the new run's count of operations in")
 	r.warnOfCells(resourced, "unlike methods: GC CPU has another source in")
 	r.warnOfCells(disturbed, "a busy or throttled host disturbed")
 }

@@ -35,10 +35,6 @@ func (a *attempt) conclude(ctx context.Context, profile *sampler.Profile) (err e
 	}
 	for i := range a.Iterations {
 		a.Iterations[i].Values.Derive(nil)
-		// After the ratios, since cpu_per_operation_s is the price of a workload's loop and leaves GC out.
-		if work := a.windows[i].work; work > 0 {
-			a.Iterations[i].Values.Set(record.Operations, work)
-		}
 	}
 	if a.Status == record.OK {
 		a.warnOfProcesses()
@@ -61,6 +57,9 @@ func (a *attempt) setTimes(w window, v *record.Values) {
 	}
 	if w.to.PeakRSSBytes > 0 {
 		v.Set(record.PeakRSS, float64(w.to.PeakRSSBytes))
+	}
+	if w.work > 0 {
+		v.Set(record.Operations, w.work)
 	}
 	if w.latencySeconds != nil {
 		v.Set(record.LoadLatency, *w.latencySeconds)

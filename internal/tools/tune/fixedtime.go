@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/montanaflynn/stats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gcbench/gcbench/internal/base/units"
@@ -82,8 +81,6 @@ func (t *tuner) fixedTime() string {
 func clockBound(points []*point) string {
 	const (
 		leastSeen = 6
-		// steadyWall is the median deviation of a time that a timer ends, as a share of it.
-		steadyWall = 0.01
 		// leastMove of GC's share should move CPU by more than a fork's noise.
 		leastMove = 0.05
 		midSlope  = 0.5
@@ -102,9 +99,7 @@ func clockBound(points []*point) string {
 	if len(shares) < leastSeen || slices.Max(shares)-slices.Min(shares) < leastMove {
 		return ""
 	}
-	// Both are NaN with no wall times, which is not steady.
-	wall, _ := stats.Median(walls)
-	deviation, _ := stats.MedianAbsoluteDeviation(walls)
+	wall, steady := timerSeconds(walls)
 	intercept, slope := stat.LinearRegression(stretches, cpus, nil, false)
 	var squares float64
 	for i, stretch := range stretches {
@@ -113,9 +108,23 @@ func clockBound(points []*point) string {
 	}
 	n := float64(len(cpus))
 	slopeError := math.Sqrt(squares / (n - 2) / ((n - 1) * stat.Variance(stretches, nil)))
-	if deviation <= steadyWall*wall && slope < midSlope && slope+2*slopeError < 1 {
+	if steady && slope < midSlope && slope+2*slopeError < 1 {
 		return fmt.Sprintf("it took %s whatever the setting, and CPU did not follow GC's share from %s to %s",
 			units.Seconds(wall), units.Percent(slices.Max(shares)), units.Percent(slices.Min(shares)))
 	}
 	return ""
+}
+
+// timerSeconds finds a time that over a third of the iterations took, to within 1%.
+// Not all do under a timer: a busy host makes some late, and wrk looks at its own only every 100 ms.
+func timerSeconds(walls []float64) (seconds float64, found bool) {
+	const within = 1.01
+	slices.Sort(walls)
+	third := len(walls) / 3
+	for i := third; i < len(walls); i++ {
+		if walls[i] <= within*walls[i-third] {
+			return walls[i], true
+		}
+	}
+	return 0, false
 }
