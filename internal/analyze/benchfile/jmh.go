@@ -96,11 +96,11 @@ func (r *jmhResult) cell() record.Cell {
 	const classAndMethod = 2
 	parts := strings.Split(r.Benchmark, ".")
 	at := max(0, len(parts)-classAndMethod)
-	name := strings.Join(parts[at:], ".")
+	levels := []string{strings.Join(parts[at:], ".")}
 	for _, key := range slices.Sorted(maps.Keys(r.Params)) {
-		name += "/" + key + "=" + r.Params[key]
+		levels = append(levels, key+"="+r.Params[key])
 	}
-	cell := cellOf("jvm", strings.Join(parts[:at], "."), name, max(1, r.Threads))
+	cell := cellOf("jvm", strings.Join(parts[:at], "."), strings.Join(levels, "/"), max(1, r.Threads))
 	cell.Vary = append(cell.Vary, record.Setting{Key: "mode", Value: r.Mode})
 	// A batch counts as one operation, so those of another size are another benchmark.
 	if r.MeasurementBatchSize > 1 {
