@@ -36,7 +36,7 @@ func addCompletions(root *cobra.Command) {
 	// A flag goes by its name alone, unless a command means something else by it.
 	flags := map[string]cobra.CompletionFunc{
 		"out": folders, "dir": folders, "runs": folders, "prepare": files, "cleanup": files, "load": files,
-		"collector": completeCollector, "baseline": completeCollector, "metric": severalOf(func() []string { return compare.Columns(record.Metrics()) }), "runtime": oneOf("go", "jvm"),
+		"collector": completeCollector, "baseline": completeCollector, "metric": severalOf(func() []string { return compare.Columns(record.Metrics()) }), "runtime": oneOf("go", "jvm"), "schedule": oneOf("alone", "turns"),
 		"fail-on": oneOf(string(compare.Regressed), string(compare.Inconclusive)), "latency-unit": oneOf("ns", "us", "ms", "s"),
 		"compare format": oneOf("text", "markdown", "json"), "log format": oneOf("text", "json", "html", "csv"), "diagnose format": oneOf("text", "json"),
 		"calibrate out": calibrations, "calibrate from": calibrations, "calibrate collector": severalOf(calibratedModels), "fit out": filesEnding("yaml", "yml"),

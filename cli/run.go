@@ -8,11 +8,14 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gcbench/gcbench/internal/base/escape"
+	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/suggest"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/runner"
 )
@@ -28,7 +31,9 @@ Each fork is stored as it ends. Ctrl-C leaves a report of the forks so far, and
 --resume runs the rest. A cell that runs out of memory is a result, not a failure.
 
 With --against, benchmarks and commands that have a build step are built at that
-commit too, and both sides run in each round. It exits 1 if the work tree is worse.`,
+commit too, and both sides run in each round. It exits 1 if the work tree is worse.
+The two sides of a benchmark share their CPUs in short turns, which cancels most of
+the host's noise, and take as many rounds as fit in --budget.`,
 		Example: `  gcbench run configs/sweep.yaml
   gcbench run quick --out runs/first
   gcbench run quick --out runs/first --resume
@@ -40,6 +45,7 @@ commit too, and both sides run in each round. It exits 1 if the work tree is wor
 	cmd.Flags().StringVar(&flags.out, "out", "", "the run folder `DIR` (default runs/<name>-<time>)")
 	cmd.Flags().BoolVar(&flags.resume, "resume", false, "complete the run in --out, or this sweep's latest under runs")
 	cmd.Flags().StringVar(&flags.shard, "shard", "", "run only part `I/N` of the sweep, counted from 1, for merge to join")
+	cmd.Flags().String("schedule", "", "`alone` or turns: whether forks that will be compared share their CPUs in short turns (default the sweep's, or turns for benchmarks with --against)")
 	flags.against.add(cmd)
 	return cmd
 }
@@ -58,6 +64,11 @@ func runSweep(cmd *cobra.Command, name string, flags runFlags) error {
 	options, err := flags.against.runOptions(cmd)
 	if err != nil {
 		return err
+	}
+	if cmd.Flags().Changed("schedule") {
+		if sweep.Schedule, err = parseSchedule(cmd.Flag("schedule").Value.String()); err != nil {
+			return fault.Inputf("--schedule: %w", err)
+		}
 	}
 	if cmd.Flags().Changed("shard") {
 		options = append(options, runner.Shard(flags.shard))
@@ -80,6 +91,9 @@ func runSweep(cmd *cobra.Command, name string, flags runFlags) error {
 	again := fmt.Sprintf("gcbench run %s --out %s --resume", escape.Shell(name), escape.Shell(stored.Source))
 	if shard := stored.Manifest.Shard; shard.Count > 0 {
 		again += " --shard " + shard.String()
+	}
+	if cmd.Flags().Changed("schedule") {
+		again += " --schedule " + sweep.Schedule
 	}
 	again += flags.against.again(cmd, stored.Manifest.Against)
 	switch {
@@ -119,3 +133,11 @@ type interrupted struct{ advice string }
 
 func (e interrupted) Error() string { return "interrupted; " + e.advice }
 func (interrupted) Unwrap() error   { return context.Canceled }
+
+func parseSchedule(text string) (string, error) {
+	words := []string{string(record.Alone), string(record.Turns)}
+	if word := strings.ToLower(strings.TrimSpace(text)); slices.Contains(words, word) {
+		return word, nil
+	}
+	return "", errors.New(suggest.Unknown("schedule", text, words))
+}

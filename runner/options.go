@@ -16,6 +16,7 @@ type settings struct {
 	resume   bool
 	shard    record.Shard
 	against  *record.Against
+	budget   time.Duration
 	note     func(message string)
 	progress func(Progress)
 }
@@ -55,6 +56,19 @@ func Against(ref string, threshold float64, columns ...string) Option {
 				return fault.Inputf("%q is not a column of iterations.csv; give one such as %s", column, record.ProcessCPU)
 			}
 		}
+		return nil
+	}
+}
+
+// Budget has a run with [Against] take as many pairs of forks as fit in that time, building included,
+// unless the sweep states its forks. By default, Go benchmarks get 55 seconds each.
+func Budget(budget time.Duration) Option {
+	return func(s *settings) error {
+		const most = 7 * 24 * time.Hour
+		if budget < time.Second || budget > most {
+			return fault.Inputf("--budget: %v is out of range; give a time from 1s to %v", budget, most)
+		}
+		s.budget = budget
 		return nil
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/plan"
@@ -33,6 +34,9 @@ func (s *session) chooseForks(ctx context.Context) error {
 	p := s.plan
 	if !p.NeedsPilot() || len(p.Trial(1).Cells) == 0 {
 		return nil
+	}
+	if p.FillsBudget() {
+		return s.fitBudget(ctx)
 	}
 	forks, rounds, err := s.runPilot(ctx)
 	if err != nil {
@@ -94,6 +98,9 @@ func forksFor(p *plan.Plan, forks []*record.Fork, rounds int) (pilot *record.Pil
 
 	roundSeconds, otherSeconds := pilot.Seconds/float64(rounds), pilot.Seconds
 	for _, c := range p.Cells {
+		if c.Block != "" {
+			roundSeconds += elapsedSeconds(lists.Filter(forks, func(f *record.Fork) bool { return f.Key() == c.Key() })) / float64(rounds) // once more, in turns
+		}
 		if c.Basis == record.Modelled {
 			otherSeconds += p.ExpectedSeconds(c) * float64(c.Forks) / float64(p.Lanes(c))
 		}

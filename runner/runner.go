@@ -8,6 +8,7 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/measure/catalog"
@@ -30,8 +31,8 @@ var initialised atomic.Bool
 type (
 	// Sweep says what to run. Its fields are the keys of a sweep file, and one that is left at
 	// zero takes that key's default: Name, Workloads, Collectors, Heaps, HeapBasis, CPUs, Pin, Vary,
-	// Forks, Precision, Budget, ModelForks, Iterations, Warmup, Seed, Timeout, Profile, Timeline
-	// and Calibration. Only Workloads must be given.
+	// Forks, Precision, Budget, ModelForks, Iterations, Warmup, Seed, Timeout, Profile, Timeline,
+	// Calibration and Schedule. Only Workloads must be given.
 	Sweep = plan.Sweep
 	// Variant is an item of Collectors: the collector to Use, and its Name, Options, CPUs and Heaps.
 	Variant = plan.Variant
@@ -73,6 +74,11 @@ type session struct {
 	plan     *plan.Plan
 	folder   *record.Folder
 	executor *executor.Executor
+	started  time.Time
+	// roundTimes holds the seconds of each measured round.
+	roundTimes []float64
+	// keptAlone says why a cell that was meant to take turns does not.
+	keptAlone map[*plan.Cell]string
 
 	// mu guards the rest, the folder and the callbacks, which model forks share.
 	mu       *sync.Mutex
@@ -83,6 +89,7 @@ type session struct {
 
 func runDraft(ctx context.Context, draft *plan.Draft, dir string, options ...Option) (*record.Run, error) {
 	s := &session{settings: settings{note: func(string) {}, progress: func(Progress) {}}, plan: draft.Plan, mu: new(sync.Mutex)}
+	s.started, s.keptAlone = time.Now(), map[*plan.Cell]string{}
 	for _, option := range options {
 		if err := option(&s.settings); err != nil {
 			return nil, err
@@ -91,7 +98,10 @@ func runDraft(ctx context.Context, draft *plan.Draft, dir string, options ...Opt
 	if s.against != nil && draft.Forks < 2 {
 		return nil, fault.Inputf("--against: one fork allows no test; set forks to 6 or more")
 	}
-	draft.Shard, draft.Against = s.shard, s.against
+	if s.against == nil && s.budget > 0 {
+		return nil, fault.Inputf("--budget is for a gate; add --against REF, or give the sweep forks: auto and a budget")
+	}
+	draft.Shard, draft.Against, draft.Budget = s.shard, s.against, s.budget
 	s.executor = &executor.Executor{Machine: draft.Machine, Task: "running " + draft.Name, Note: func(message string) {
 		s.mu.Lock()
 		defer s.mu.Unlock()

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gcbench/gcbench/configs"
 	"github.com/gcbench/gcbench/internal/base/fault"
@@ -27,6 +28,9 @@ var Ready = yamldoc.BuiltIn{Kind: "sweep", Files: configs.Files}
 // workload but the user's own programs, which Prepare must build first.
 type Draft struct {
 	*Plan
+	// Budget, if it is set before Prepare, has the run take as many forks as fit in it.
+	Budget time.Duration
+
 	problems yamldoc.Decoder
 	sweep    Sweep
 	// root is the sweep as a tree, for the lines that messages name.
@@ -168,15 +172,15 @@ func (s *Draft) choosePool() {
 func (s *Draft) settle() {
 	sweep, file := s.sweep, cmp.Or(s.root.File, "sweep")
 	s.Timeout = sweep.Timeout
-	s.Schedule = target.Schedule{Warmup: target.AutoWarmup, Measured: sweep.Iterations}
+	s.ForkSchedule = target.Schedule{Warmup: target.AutoWarmup, Measured: sweep.Iterations}
 	if sweep.Warmup != nil {
-		s.Schedule.Warmup = *sweep.Warmup
+		s.ForkSchedule.Warmup = *sweep.Warmup
 	}
 	s.Settings = record.Settings{
 		Name:  cmp.Or(sweep.Name, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))),
-		Forks: sweep.Forks, ModelForks: sweep.ModelForks, Iterations: sweep.Iterations, Warmup: s.Schedule.WarmupText(),
+		Forks: sweep.Forks, ModelForks: sweep.ModelForks, Iterations: sweep.Iterations, Warmup: s.ForkSchedule.WarmupText(),
 		Seed: int64(*sweep.Seed), TimeoutSeconds: sweep.Timeout.Seconds(), HeapBasis: sweep.HeapBasis,
-		Pin: s.Pin, Profile: sweep.Profile, Timeline: sweep.Timeline,
+		Pin: s.Pin, Profile: sweep.Profile, Timeline: sweep.Timeline, Schedule: record.Schedule(sweep.Schedule),
 	}
 	if sweep.Forks == AutoForks {
 		s.Forks = defaultForks // until the pilot has run
@@ -216,6 +220,8 @@ func (s *Draft) Prepare(ctx context.Context, notef func(format string, args ...a
 	if s.Shard.Count > 0 {
 		s.keepShard()
 	}
+	s.formBlocks()
+	s.fillBudget(notef)
 	return nil
 }
 

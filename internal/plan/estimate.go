@@ -24,10 +24,10 @@ const (
 
 // iterationsInFork returns how many iterations a fork is expected to run, warm-up included.
 func (p *Plan) iterationsInFork() int {
-	if p.Schedule.Warmup == target.AutoWarmup {
+	if p.ForkSchedule.Warmup == target.AutoWarmup {
 		return child.TypicalAutoWarmup + p.Iterations
 	}
-	return p.Schedule.Warmup + p.Iterations
+	return p.ForkSchedule.Warmup + p.Iterations
 }
 
 // ExpectedSeconds estimates how long one of the cell's forks takes.

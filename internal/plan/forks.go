@@ -7,12 +7,17 @@ import (
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/base/escape"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/measure/executor"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
 // NeedsPilot reports whether the number of forks is yet to be found.
-func (p *Plan) NeedsPilot() bool { return p.Precision > 0 && p.Pilot == nil }
+func (p *Plan) NeedsPilot() bool { return p.BudgetSeconds > 0 && p.Pilot == nil }
+
+func (p *Plan) measuredCells() []*Cell {
+	return lists.Filter(p.Cells, func(c *Cell) bool { return c.Basis == record.Measured && c.Forks > 0 })
+}
 
 // MostForks returns how many forks the limits of a sweep allow.
 func (p *Plan) MostForks() int {
@@ -21,34 +26,40 @@ func (p *Plan) MostForks() int {
 
 // SetPilot gives every measured cell the number of forks that a pilot chose.
 func (p *Plan) SetPilot(pilot *record.Pilot) {
-	p.Pilot, p.Forks = pilot, pilot.Forks
-	for _, c := range p.Cells {
-		if c.Basis == record.Measured && c.Forks > 0 {
-			c.Forks = pilot.Forks
+	p.Pilot = pilot
+	p.SetRounds(pilot.Forks)
+	for _, c := range p.measuredCells() {
+		if c.Block != "" && !p.FillsBudget() {
+			c.Forks *= 2
 		}
 	}
 }
 
-// Trial returns a plan with that many forks of the measured cells alone.
+// Trial returns a plan with that many forks of the measured cells, each alone.
 func (p *Plan) Trial(forks int) *Plan {
 	trial := *p
-	trial.Cells, trial.Forks, trial.Precision, trial.BudgetSeconds = nil, forks, 0, 0
-	for _, c := range p.Cells {
-		if c.Basis == record.Measured && c.Forks > 0 {
-			cell := *c
-			cell.Forks = forks
-			trial.Cells = append(trial.Cells, &cell)
-		}
-	}
+	trial.Precision, trial.BudgetSeconds = 0, 0
+	trial.Cells = lists.Map(p.measuredCells(), func(c *Cell) *Cell {
+		cell := *c
+		cell.Block = ""
+		return &cell
+	})
+	trial.SetRounds(forks)
 	return &trial
 }
 
-// Run runs one of a cell's forks, whose files go into dir unless that is empty. The plan must be prepared.
-func (p *Plan) Run(ctx context.Context, e *executor.Executor, c *Cell, index int, dir string) (*record.Fork, error) {
+// Job returns one of a cell's forks, whose files go into dir unless that is empty. The plan must be prepared.
+func (p *Plan) Job(c *Cell, index int, dir string) executor.Job {
 	order := p.Fork(c, index)
 	order.Dir, order.Stem = dir, stem(c.Cell, index)
 	order.Profile, order.Timeline = p.Profile, p.Timeline
-	return e.Run(ctx, c.Resolved, c.Target, order)
+	return executor.Job{Cell: c.Resolved, Target: c.Target, Fork: order}
+}
+
+// Run runs such a fork, alone.
+func (p *Plan) Run(ctx context.Context, e *executor.Executor, c *Cell, index int, dir string) (*record.Fork, error) {
+	job := p.Job(c, index, dir)
+	return e.Run(ctx, job.Cell, job.Target, job.Fork)
 }
 
 func stem(c record.Cell, fork int) string {

@@ -20,7 +20,7 @@ func (s *Draft) checkCell(c *Cell, w compiled, cpus cpuCount, h Heap) {
 	if c.Program.Leaks() && h.multiple > 0 {
 		s.failf(h.at, "%s leaks, so it has no live size to take a multiple of; give heaps as sizes, such as \"heaps: 64MiB\"", c.Workload)
 	}
-	if c.Program.Leaks() && s.Schedule.Warmup == target.AutoWarmup {
+	if c.Program.Leaks() && s.ForkSchedule.Warmup == target.AutoWarmup {
 		s.failf(cmp.Or(s.root.Get("warmup"), w.at), "%s leaks, so its cost never settles; give warmup a count, such as \"warmup: 1\"", c.Workload)
 	}
 	if c.HeapBytes > program.MaxHeapBytes {

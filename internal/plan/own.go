@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/measure/command"
+	"github.com/gcbench/gcbench/internal/measure/executor"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/plan/own"
 	"github.com/gcbench/gcbench/internal/record"
@@ -190,4 +192,16 @@ func (p *Plan) checkSides() error {
 		}
 	}
 	return nil
+}
+
+// Relink links each Go side of a run against another commit again, with its functions in the order that
+// a seed gives. No fork may be running. A side that cannot be linked again stays as it is.
+func (p *Plan) Relink(ctx context.Context, e *executor.Executor, seed int64) error {
+	programs := lists.Map(lists.Filter(p.measuredCells(), func(c *Cell) bool { return c.Side() != "" }), func(c *Cell) *own.Built { return c.Own })
+	release, err := e.Reserve(ctx, p.Machine.Allowed, record.Modelled)
+	if err != nil {
+		return err
+	}
+	defer release()
+	return own.Relink(ctx, programs, seed, len(p.Machine.Allowed))
 }

@@ -21,9 +21,10 @@ import (
 // Plan is the cells of a sweep on one machine.
 type Plan struct {
 	record.Settings
-	Schedule target.Schedule
-	Timeout  time.Duration
-	Machine  host.Machine
+	// ForkSchedule is the iterations of each fork.
+	ForkSchedule target.Schedule
+	Timeout      time.Duration
+	Machine      host.Machine
 	// Pool lists the CPUs that forks are drawn from.
 	Pool []int
 	// Workloads and Collectors have an item for each value of a varied key.
@@ -40,6 +41,9 @@ type Plan struct {
 
 	// hostCosts says that the sweep has "calibration: host".
 	hostCosts bool
+
+	// leastPairs is the fewest that a budget may leave, or 0 for any that give an interval.
+	leastPairs int
 }
 
 // Collector is a collector with its options set.
@@ -61,6 +65,8 @@ type Cell struct {
 	// Target runs its forks.
 	Target target.Target
 	Memory target.Heap
+	// Block names the cells that it takes turns with, or is empty.
+	Block string
 	// multiple is that of a heap written 2x, or 0.
 	multiple float64
 }
@@ -85,7 +91,7 @@ func (c *Cell) SetBasis(bytes int64) {
 func (p *Plan) Fork(c *Cell, index int) target.Fork {
 	fork := target.Fork{
 		Program: c.Program, Seed: p.Seed, Index: index, Heap: c.Memory, CPUs: c.CPUs,
-		Schedule: p.Schedule, Timeout: p.Timeout, Basis: c.Basis, Pin: p.Pool, Operations: c.Operations,
+		Schedule: p.ForkSchedule, Timeout: p.Timeout, Basis: c.Basis, Pin: p.Pool, Operations: c.Operations,
 	}
 	if c.Basis == record.Measured {
 		fork.Pin = p.Machine.Choose(c.CPUs, p.Pool)

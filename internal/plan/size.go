@@ -82,5 +82,6 @@ func (p *Plan) SizeAs(was *record.Manifest) {
 	}
 	if was.Pilot != nil && p.NeedsPilot() {
 		p.SetPilot(was.Pilot)
+		p.AloneEvery = was.Sweep.AloneEvery
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/gcbench/gcbench/internal/model/compile"
 	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/plan/own"
+	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/workloads"
 )
 
@@ -55,6 +56,8 @@ type Sweep struct {
 	Timeout           time.Duration
 	Profile, Timeline bool
 	Calibration       string
+	// Schedule is alone or turns. If it is empty, only Go benchmarks take turns, and only against another commit.
+	Schedule string
 
 	// source is the file that the sweep was read from, or nil. Relative paths start from its folder.
 	source *yamldoc.Node
@@ -80,6 +83,7 @@ func (s *Sweep) keys(kinds []target.Kind) []schema.Key {
 		schema.Field("timeout", &s.Timeout, schema.Duration(time.Millisecond, maxTimeout).Default(2*time.Minute), "The time limit of one fork."),
 		schema.Field("profile", &s.Profile, schema.Bool().Default(false), "Keep a CPU profile of each Go fork, and add the sampled costs."),
 		schema.Field("timeline", &s.Timeline, schema.Bool().Default(false), "Draw what each modelled core did."),
+		schema.Field("schedule", &s.Schedule, schema.Choice(string(record.Alone), string(record.Turns)), "Whether cells that will be compared also run in short turns on the same CPUs, which cancels the host's noise in their ratios. Default: alone, but turns for Go benchmarks under --against."),
 		schema.Field("calibration", &s.Calibration, schema.Text().Default(calibration.BuiltInName), "The models' unit costs: built-in, host for a fit to this machine, or a file from 'gcbench calibrate', relative to this one."),
 	}
 }

@@ -81,7 +81,7 @@ func readIterations(path string, file io.Reader) (*Run, error) {
 // sortColumns finds the metrics and the keys of vary: the columns of unknown
 // names that stand between the cell's first column and fork.
 func (r *iterationsReader) sortColumns() {
-	known := append(CellHeader(nil), "fork", "iteration", "warmup", "status", "checksum", "warnings", "format_version")
+	known := append(CellHeader(nil), "fork", "iteration", "warmup", "status", "checksum", "warnings", "format_version", scheduleColumn)
 	var ignored []string
 	for i, name := range r.names {
 		_, isMetric := MetricNamed(name)
@@ -212,6 +212,9 @@ func (r *iterationsReader) forkOfRow() *Fork {
 		},
 		Fork:    id.fork,
 		Outcome: Outcome{Status: OK, GCCPUSource: strings.ToLower(r.word("gc_cpu_source"))},
+	}
+	if r.choice(scheduleColumn, string(Alone), string(Turns)) == string(Turns) {
+		fork.Schedule = Turns
 	}
 	if bytes, err := units.ParseBytes(cell.Heap); err == nil && fork.HeapBytes == 0 {
 		fork.HeapBytes = bytes

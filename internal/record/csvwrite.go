@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"io"
 	"slices"
 	"strconv"
@@ -46,7 +47,7 @@ func CellFields(cell Resolved, gcCPUSource string, varyKeys []string) []string {
 // WriteIterations writes iterations.csv.
 func (r *Run) WriteIterations(w io.Writer) error {
 	header := slices.Concat(CellHeader(r.VaryKeys), []string{"fork", "iteration", "warmup", "status"}, lists.Map(Metrics(), Metric.String))
-	if _, err := w.Write(append(appendFields(nil, append(header, "checksum", "warnings", "format_version")...), '\n')); err != nil {
+	if _, err := w.Write(append(appendFields(nil, append(header, "checksum", "warnings", "format_version", scheduleColumn)...), '\n')); err != nil {
 		return err
 	}
 	// Writing numbers is most of the work, so a batch of pieces is formatted on every core.
@@ -84,7 +85,7 @@ func (f *Fork) appendRows(text []byte, iterations []Iteration, varyKeys []string
 			}
 			text = append(text, ',')
 		}
-		text = append(appendFields(text, escape.CSV(it.Checksum), escape.CSV(strings.Join(f.codesFor(it), " ")), strconv.Itoa(FormatVersion)), '\n')
+		text = append(appendFields(text, escape.CSV(it.Checksum), escape.CSV(strings.Join(f.codesFor(it), " ")), strconv.Itoa(FormatVersion), string(cmp.Or(f.Schedule, Alone))), '\n')
 	}
 	return text
 }

@@ -121,10 +121,12 @@ func (f *Folder) openJournal() (err error) {
 	return err
 }
 
-// Append stores a fork. The folder must have been started.
-func (f *Folder) Append(fork *Fork) error {
-	fork.RunID = f.runID
-	return f.journal.Append(fork)
+// Append stores forks. The folder must have been started.
+func (f *Folder) Append(forks ...*Fork) error {
+	for _, fork := range forks {
+		fork.RunID = f.runID
+	}
+	return f.journal.Append(forks...)
 }
 
 // Close frees the folder.

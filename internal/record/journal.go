@@ -67,14 +67,18 @@ func (j *Journal) mendEnd(file io.Reader) error {
 	}
 }
 
-// Append stores a fork durably. If it fails, the journal is as it was.
-func (j *Journal) Append(fork *Fork) error {
-	fork.FormatVersion = FormatVersion
-	line, err := json.Marshal(fork)
-	if err == nil {
-		err = j.write(append(line, '\n'))
+// Append stores forks durably, in one write. If it fails, the journal is as it was.
+func (j *Journal) Append(forks ...*Fork) error {
+	var lines []byte
+	for _, fork := range forks {
+		fork.FormatVersion = FormatVersion
+		line, err := json.Marshal(fork)
+		if err != nil {
+			return textfile.Explain(j.path, err)
+		}
+		lines = append(append(lines, line...), '\n')
 	}
-	if err != nil {
+	if err := j.write(lines); err != nil {
 		return textfile.Explain(j.path, err)
 	}
 	return nil

@@ -68,9 +68,12 @@ type Settings struct {
 	Profile        bool     `json:"profile"`
 	Timeline       bool     `json:"timeline"`
 	VaryKeys       []string `json:"vary_keys,omitempty"`
-	// Precision and BudgetSeconds are set only with "forks: auto".
+	// Precision is set with "forks: auto". BudgetSeconds is set with it, or alone where the run takes as many forks as fit.
 	Precision     float64 `json:"precision,omitempty"`
 	BudgetSeconds float64 `json:"budget_s,omitempty"`
+	// Schedule is as it was asked for, or empty. Where some cells take turns, one round in AloneEvery runs alone.
+	Schedule   Schedule `json:"schedule,omitempty"`
+	AloneEvery int      `json:"alone_every,omitempty"`
 }
 
 // Collector is a collector as a run used it.

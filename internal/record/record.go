@@ -235,7 +235,12 @@ type Fork struct {
 	Resolved
 	Fork    int       `json:"fork"`
 	Started time.Time `json:"started,omitzero"`
-	// ElapsedSeconds is the real time that the fork took, even if it is modelled.
+	// Schedule is empty for a fork that ran alone. Forks with one Block and one number took turns with each other.
+	Schedule Schedule `json:"schedule,omitempty"`
+	Block    string   `json:"block,omitempty"`
+	// LayoutSeed is the -randlayout that its program was linked with, or 0.
+	LayoutSeed int64 `json:"layout_seed,omitempty"`
+	// ElapsedSeconds is the real time that the fork took, even if it is modelled. In turns it is an equal part of its block's.
 	ElapsedSeconds float64 `json:"elapsed_s,omitempty"`
 	Outcome
 }

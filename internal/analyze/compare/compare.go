@@ -54,6 +54,9 @@ type Change struct {
 	Note       string
 
 	Unit record.Unit
+	// Pairs counts the rounds behind a change between two sides. InTurns says that their forks took turns.
+	Pairs   int
+	InTurns bool
 
 	contrast contrast
 }

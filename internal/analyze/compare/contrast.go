@@ -2,6 +2,7 @@ package compare
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -141,6 +142,10 @@ func (s series) change(m record.Metric, d drift) *Change {
 	}
 	c := s.contrast(d, m.Definition().Pooling == record.ByMin)
 	change.contrast, change.Unit, change.Base, change.New = c, m.Definition().Unit, c.base, c.base+c.Value
+	change.InTurns = s.inTurns
+	if s.paired {
+		change.Pairs = lists.Count(s.new.forks, func(fork int) bool { return slices.Contains(s.base[0].forks, fork) })
+	}
 	if s.logs {
 		change.Base, change.New = math.Exp(change.Base), math.Exp(change.New)
 	}
@@ -163,8 +168,7 @@ func (r *Result) compareMetric(pairs []pair, m record.Metric) []*Change {
 	all := make([]series, len(pairs))
 	var stepped []record.Cell
 	for i, p := range pairs {
-		all[i] = seriesOf(p, m)
-		all[i].paired = r.Paired
+		all[i] = seriesOf(p, m, r.Paired)
 		all[i].counted = r.isCounted(m)
 		// All the cells together may show a false step once in twenty comparisons.
 		if first := all[i].lastStep(r.Threshold, level/float64(len(pairs))); first > 0 {
@@ -186,7 +190,7 @@ func (r *Result) compareMetric(pairs []pair, m record.Metric) []*Change {
 		}
 		changes[i] = s.change(m, d)
 		if s.logs && !s.new.empty() && len(s.baseRuns()) > 0 {
-			key := curveOf(s.cell.Cell).Key()
+			key := fmt.Sprint(curveOf(s.cell.Cell).Key(), s.inTurns) // the two kinds of fork are never pooled
 			curves[key] = append(curves[key], s)
 			if len(curves[key]) == 2 {
 				order = append(order, key)
@@ -225,7 +229,7 @@ func curveSeries(heaps []series) series {
 			}
 		}
 	}
-	curve := series{cell: heaps[0].cell, base: rounds[:len(rounds)-1], new: rounds[len(rounds)-1], logs: true, paired: heaps[0].paired}
+	curve := series{cell: heaps[0].cell, base: rounds[:len(rounds)-1], new: rounds[len(rounds)-1], logs: true, paired: heaps[0].paired, inTurns: heaps[0].inTurns}
 	curve.cell.Cell = curveOf(curve.cell.Cell)
 	return curve
 }

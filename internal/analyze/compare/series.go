@@ -58,13 +58,29 @@ type series struct {
 	new  sample
 	// logs says that the samples hold logarithms, which they do unless a value is 0.
 	logs bool
-	// paired says that forks of one number ran back to back.
-	paired bool
+	// paired says that forks of one number ran back to back, or with inTurns at once.
+	paired, inTurns bool
 	// counted says that one sample is enough to judge by.
 	counted bool
 }
 
-func seriesOf(p pair, m record.Metric) series {
+// inTurns returns the two sides of a run with only their forks that took turns, if a metric is to be judged on those.
+func (p pair) inTurns(m record.Metric) (_ pair, found bool) {
+	base, now := *p.latestBase(), *p.new
+	pairs, found := summary.Paired(&base, &now, m)
+	if !found {
+		return p, false
+	}
+	base.Forks = lists.Map(pairs, func(p summary.Pair) *record.Fork { return p.Base })
+	now.Forks = lists.Map(pairs, func(p summary.Pair) *record.Fork { return p.New })
+	return pair{[]*summary.Cell{&base}, &now}, true
+}
+
+func seriesOf(p pair, m record.Metric, paired bool) series {
+	inTurns := false
+	if paired {
+		p, inTurns = p.inTurns(m)
+	}
 	valueOf := p.pooling(m)
 	scaled := func(c *summary.Cell) sample {
 		if c == nil || c.ProgramHash != p.new.ProgramHash {
@@ -73,7 +89,7 @@ func seriesOf(p pair, m record.Metric) series {
 		scale := c.ForkScaleTo(p.new.BenchmarkN(), m)
 		return sampleOf(c, func(fork *record.Fork) float64 { return valueOf(fork) * scale(fork) })
 	}
-	s := series{cell: p.new.Resolved, base: lists.Map(p.base, scaled), new: scaled(p.new), logs: true}
+	s := series{cell: p.new.Resolved, base: lists.Map(p.base, scaled), new: scaled(p.new), logs: true, paired: paired, inTurns: inTurns}
 	for _, run := range s.runs() {
 		s.logs = s.logs && !slices.ContainsFunc(run.values, func(v float64) bool { return v <= 0 })
 	}

@@ -23,6 +23,8 @@ type Cell struct {
 	Status record.Status
 	// Forks ran to the end, and the figures come from them. Failed did not.
 	Forks, Failed []*record.Fork
+	// Turns holds the forks that took turns, failed or not, which are in neither. They serve only for ratios: see Paired.
+	Turns []*record.Fork
 	// Warnings has one for each code, so that no output can lose them.
 	Warnings []record.Warning
 	// Setup is its collector as the manifest has it, or the zero one.
@@ -50,6 +52,10 @@ func Of(run *record.Run) []*Cell {
 	var cells []*Cell
 	for _, forks := range lists.GroupBy(run.Forks, (*record.Fork).Key) {
 		c := &Cell{Resolved: forks[0].Resolved, Status: record.OK}
+		// A CSV file may have been cut down to the rows of turns, which must then give the figures.
+		if alone := lists.Filter(forks, func(f *record.Fork) bool { return !f.InTurns() }); len(alone) > 0 {
+			c.Turns, forks = lists.Filter(forks, (*record.Fork).InTurns), alone
+		}
 		for _, fork := range forks {
 			c.Status = c.Status.Worse(fork.Status)
 			if fork.Status.Completed() {

@@ -114,7 +114,7 @@ func warnOfChecksums(cells []*Cell) {
 	}
 	first := map[work]firstSeen{}
 	for _, c := range cells {
-		for _, fork := range slices.Concat(c.Forks, c.Failed) {
+		for _, fork := range slices.Concat(c.Forks, c.Failed, c.Turns) {
 			for i := range fork.Iterations {
 				it := &fork.Iterations[i]
 				key := work{c.ProgramHash, fork.Fork, it.Index}

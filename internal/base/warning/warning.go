@@ -17,9 +17,11 @@ const (
 	BusyHost         Code = "busy_host"
 	Extrapolated     Code = "extrapolated"
 	FewCycles        Code = "few_cycles"
+	FixedLayout      Code = "fixed_layout"
 	NeverCollected   Code = "never_collected"
 	NoGCCPU          Code = "no_gc_cpu"
 	NoSampler        Code = "no_sampler"
+	NoTurns          Code = "no_turns"
 	NotPinned        Code = "not_pinned"
 	OffCPU           Code = "off_cpu"
 	OtherProcesses   Code = "other_processes"
@@ -55,3 +57,6 @@ func (c Code) In(warnings []Warning) bool { return slices.ContainsFunc(warnings,
 func IsHostNoise(w Warning) bool {
 	return slices.Contains([]Code{BusyHost, Steal, Throttled}, Code(w.Code))
 }
+
+// IsAboutTime reports whether a warning rests on wall time, or on who else used the CPUs.
+func IsAboutTime(w Warning) bool { return IsHostNoise(w) || OffCPU.Matches(w) || PauseCPU.Matches(w) }

@@ -120,6 +120,7 @@ func Run[Job, Ready any, R Report](ctx context.Context, command Command, job Job
 	if err != nil {
 		return nil, err
 	}
+	fork.Seat.AwaitStart()
 	limited, cancel := context.WithTimeout(ctx, fork.Timeout)
 	defer cancel()
 	cmd := command.Cmd(limited)
@@ -139,6 +140,7 @@ func Run[Job, Ready any, R Report](ctx context.Context, command Command, job Job
 		return nil, errors.Join(ctx.Err(), fmt.Errorf("starting a fork: %w", err))
 	}
 
+	fork.Seat.Join(group(cmd.Process.Pid))
 	t := &Transcript[Ready, R]{}
 	pace := pacer{schedule: fork.Schedule}
 	// A fork that has died refuses what is written; its exit says why.
@@ -149,6 +151,7 @@ func Run[Job, Ready any, R Report](ctx context.Context, command Command, job Job
 		cancel()
 	}
 	exitErr := wait()
+	fork.Seat.Leave()
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}

@@ -67,3 +67,9 @@ func noteContinuations(pid int) {
 		_ = unix.Waitid(unix.P_PID, pid, &info, unix.WCONTINUED|unix.WNOHANG, nil)
 	}
 }
+
+// group is a fork's process group. One that has ended refuses a signal, and needs none.
+type group int
+
+func (g group) Pause()  { _ = syscall.Kill(-int(g), syscall.SIGSTOP) }
+func (g group) Resume() { _ = syscall.Kill(-int(g), syscall.SIGCONT) }

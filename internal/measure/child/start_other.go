@@ -9,3 +9,9 @@ func Start(cmd *exec.Cmd, _ []int, _ func(tid int)) (wait func() error, err erro
 	cmd.SysProcAttr = ownGroup()
 	return cmd.Wait, cmd.Start()
 }
+
+// group stands for a fork's processes, which on this system never take turns.
+type group int
+
+func (group) Pause()  {}
+func (group) Resume() {}

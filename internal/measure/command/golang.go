@@ -120,6 +120,9 @@ func (a *attempt) checkSamples(profile *sampler.Profile, sampled samples, log *l
 			cpuSeconds += w.cpuSeconds()
 		}
 	}
+	if a.fork.Seat != nil {
+		return profile.CheckStacks() // the trace counts the time for which it was stopped
+	}
 	return cmp.Or(profile.CheckStacks(), sampler.CheckShare(sampled.Counts, tracedSeconds/cpuSeconds))
 }
 

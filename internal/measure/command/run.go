@@ -121,6 +121,7 @@ func (a *attempt) run(ctx context.Context) (err error) {
 	a.lines = newListener(&a.Spec, bufio.NewWriter(trace), a.now)
 	a.out.onLine = a.lines.handleLine
 
+	a.fork.Seat.AwaitStart()
 	limited, cancel := context.WithTimeout(ctx, a.fork.Timeout)
 	defer cancel()
 	noise := host.StartNoiseMeter(a.fork.Pin)
@@ -139,7 +140,9 @@ func (a *attempt) run(ctx context.Context) (err error) {
 			a.serverEnded("under load")
 		}
 	default:
+		a.fork.Seat.Join(a.process)
 		ended = await(limited, a.process)
+		a.fork.Seat.Leave()
 	}
 	err = cmp.Or(err, a.out.finish(), a.lines.trace.Flush())
 	err = cmp.Or(err, closeOutput())

@@ -3,12 +3,16 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/target"
+	"github.com/gcbench/gcbench/internal/measure/turns"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -22,6 +26,8 @@ type Executor struct {
 	Task string
 	// Note, if it is set, is told of waits and of forks that run again. Model forks may call it at once.
 	Note func(message string)
+	// TurnLength, if it is set, replaces the usual one.
+	TurnLength time.Duration
 
 	reserved bool
 }
@@ -74,29 +80,87 @@ func (e *Executor) Hold(ctx context.Context, fork target.Fork) (release func(), 
 	}, nil
 }
 
-// Run runs one fork of a cell. A fork that fails is a record, and an error means that no more should run.
+// Job is one fork to run.
+type Job struct {
+	Cell   record.Resolved
+	Target target.Target
+	Fork   target.Fork
+}
+
+// Run runs one fork of a cell, alone. A fork that fails is a record, and an error means that no more should run.
 func (e *Executor) Run(ctx context.Context, cell record.Resolved, t target.Target, fork target.Fork) (*record.Fork, error) {
-	release, err := e.Hold(ctx, fork)
+	forks, err := e.RunInTurns(ctx, "", []Job{{cell, t, fork}})
 	if err != nil {
 		return nil, err
 	}
-	defer release()
+	return forks[0], nil
+}
+
+// RunInTurns runs a block of measured forks in short turns, on the first one's CPUs. A block of one runs alone.
+// Forks during which gcbench was suspended run again.
+func (e *Executor) RunInTurns(ctx context.Context, block string, jobs []Job) ([]*record.Fork, error) {
 	for range maxTries {
-		started, wasSuspended := time.Now(), host.WatchSuspension()
-		outcome, err := t.Run(ctx, fork)
-		suspended := wasSuspended()
-		if err != nil {
+		forks, suspended, err := e.try(ctx, jobs)
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case suspended:
+			e.Notef("gcbench or its fork was suspended during %s, which runs again", jobs[0].Cell.Cell)
+			continue
+		case err != nil:
 			return nil, err
 		}
-		// A model's clock stands still meanwhile, so only its timeout can be wrong.
-		if suspended && (fork.Basis == record.Measured || outcome.Status == record.Timeout) {
-			e.Notef("gcbench or its fork was suspended during %s, which runs again", cell.Cell)
-			continue
+		for _, fork := range forks {
+			if len(forks) > 1 {
+				fork.TakeTurns(block)
+			}
 		}
-		return &record.Fork{
-			Resolved: cell, Fork: fork.Index, Outcome: outcome,
-			Started: started.UTC().Truncate(time.Millisecond), ElapsedSeconds: time.Since(started).Seconds(),
-		}, nil
+		return forks, nil
 	}
-	return nil, fmt.Errorf("gcbench or its fork was suspended in each of %d tries of %s, so its times would be wrong; let nothing stop and continue them, as Ctrl-Z and cpulimit do", maxTries, cell.Cell)
+	return nil, fmt.Errorf("gcbench or its fork was suspended in each of %d tries of %s, so its times would be wrong; let nothing stop and continue them, as Ctrl-Z and cpulimit do", maxTries, jobs[0].Cell.Cell)
+}
+
+func (e *Executor) try(ctx context.Context, jobs []Job) (forks []*record.Fork, suspended bool, err error) {
+	measured := jobs[0].Fork.Basis == record.Measured
+	if measured {
+		var done func()
+		ctx, done = host.EndAtCtrlZ(ctx)
+		defer done()
+	}
+	release, err := e.Hold(ctx, jobs[0].Fork)
+	if err != nil {
+		return nil, ctx.Err() != nil, err
+	}
+	defer release()
+	// Turns stop and continue the forks all the time.
+	wasSuspended := host.WatchSuspension(len(jobs) == 1)
+	forks, err = e.runTogether(ctx, jobs)
+	// A model's clock stands still meanwhile, so only its timeout can be wrong.
+	suspended = wasSuspended() && err == nil && (measured || forks[0].Status == record.Timeout)
+	return forks, suspended || ctx.Err() != nil, err
+}
+
+func (e *Executor) runTogether(ctx context.Context, jobs []Job) ([]*record.Fork, error) {
+	seats := make([]*turns.Seat, len(jobs))
+	if len(jobs) > 1 {
+		seats = turns.NewTable(len(jobs), cmp.Or(e.TurnLength, turns.Length)).Seats
+	}
+	forks, started := make([]*record.Fork, len(jobs)), time.Now()
+	group, ctx := errgroup.WithContext(ctx)
+	for i, job := range jobs {
+		job.Fork.Seat = seats[i]
+		job.Fork.Timeout *= time.Duration(len(jobs))
+		group.Go(func() error {
+			// A fork that never started must not keep the others waiting.
+			defer seats[i].Leave()
+			outcome, err := job.Target.Run(ctx, job.Fork)
+			forks[i] = &record.Fork{Resolved: job.Cell, Fork: job.Fork.Index, Outcome: outcome, Started: started.UTC().Truncate(time.Millisecond)}
+			return err
+		})
+	}
+	err := group.Wait()
+	for _, fork := range forks {
+		fork.ElapsedSeconds = time.Since(started).Seconds() / float64(len(jobs))
+	}
+	return forks, err
 }

@@ -108,7 +108,7 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 	}
 	target.CheckSoftLimit(o, fork, program.Go)
 	warnOfCycles(o, fork)
-	settleGCCPU(o, samplesOf(outside, t.Reports, o), windows)
+	settleGCCPU(o, samplesOf(outside, t.Reports, o), windows, fork.Seat != nil)
 	warnOfSettings(o, fork, t.Ready, job.GOGC)
 	if fork.Profile {
 		o.Files = append(o.Files, profile)

@@ -20,12 +20,13 @@ func chooseSource(offCPU bool, s *samples) string {
 
 // settleGCCPU takes a completed fork whose iterations hold the runtime's estimate. It adds the
 // sampler's figure, if s is not nil, puts that in the estimate's place if it is the better, and warns.
-func settleGCCPU(o *record.Outcome, s *samples, windows []gocpu.Window) {
+func settleGCCPU(o *record.Outcome, s *samples, windows []gocpu.Window, inTurns bool) {
 	cpu := o.Sum(record.ProcessCPU)
 	estimated := o.Sum(record.GCCPU) / cpu
 	ratio := o.Sum(record.RuntimeCPURatio) / float64(len(o.Measured(record.ProcessCPU)))
-	offCPU := ratio > gocpu.MaxRatio && o.Sum(record.GCCycles) >= target.MinCycles
-	if s != nil && (s.measured.Total() < gostack.MinSamples || sampler.CheckShare(s.measured, estimated) != nil) {
+	offCPU := inTurns || ratio > gocpu.MaxRatio && o.Sum(record.GCCycles) >= target.MinCycles
+	// In turns the estimate counts the time for which the fork was stopped, and so can contradict nothing.
+	if s != nil && (s.measured.Total() < gostack.MinSamples || !inTurns && sampler.CheckShare(s.measured, estimated) != nil) {
 		s = nil
 	}
 	if s != nil {

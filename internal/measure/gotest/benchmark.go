@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,10 +33,13 @@ type timing struct {
 
 // run runs the binary with those flags, and no test.
 func (b *Binary) run(ctx context.Context, settings target.Settings, fork target.Fork, flags ...string) (command.Result, []timing, error) {
-	path := filepath.Join(b.scratch, "results")
-	if err := os.WriteFile(path, nil, 0o666); err != nil {
+	// Forks of one binary may take turns.
+	file, err := os.CreateTemp(b.scratch, "results")
+	if err != nil {
 		return command.Result{}, nil, err
 	}
+	path := file.Name()
+	defer func() { _ = cmp.Or(file.Close(), os.Remove(path)) }() // the folder goes in the end
 	p := *b.Program
 	p.Args, p.Env = slices.Concat(p.Args, []string{"-test.run=^$", "-test.benchmem"}, flags), append(slices.Clip(p.Env), resultsVariable+"="+path)
 	result, err := p.Run(ctx, settings, fork)

@@ -21,6 +21,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/measure/child"
 	"github.com/gcbench/gcbench/internal/measure/command"
+	"github.com/gcbench/gcbench/internal/measure/layout"
 	"github.com/gcbench/gcbench/internal/measure/target"
 )
 
@@ -42,6 +43,8 @@ type Package struct {
 type Binary struct {
 	// Program runs in the package's folder, as under go test.
 	Program *command.Program
+	// Link makes it again, with those flags for the linker.
+	Link    func(ctx context.Context, flags string) error
 	scratch string
 }
 
@@ -115,8 +118,9 @@ func (p Package) Build(ctx context.Context, scratch string) (*Binary, error) {
 	}
 	// Windows needs the suffix, and nothing else minds it.
 	spec.Args, spec.Runtime = []string{filepath.Join(scratch, "benchmark.exe")}, command.Go
+	build := []string{tool, "test", "-c", "-vet=off", "-overlay", overlay, "-o", spec.Args[0], p.Path}
 	if err == nil {
-		_, err = run("test", "-c", "-vet=off", "-overlay", overlay, "-o", spec.Args[0], p.Path)
+		_, err = run(build[1:]...)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("it does not compile: %w", err)
@@ -125,7 +129,24 @@ func (p Package) Build(ctx context.Context, scratch string) (*Binary, error) {
 		return nil, fmt.Errorf("%w in %s, which has no test file; give the folder of a package with benchmarks", ErrNoBenchmark, spec.Dir)
 	}
 	program, err := command.Identify(ctx, spec)
-	return &Binary{program, scratch}, err
+	link := func(ctx context.Context, flags string) error { return BuildWith(ctx, p.Spec.Dir, env, build, flags) }
+	return &Binary{Program: program, Link: link, scratch: scratch}, err
+}
+
+// BuildWith runs a build step whose go command gives the linker those flags, beside any of the user's own.
+func BuildWith(ctx context.Context, dir string, env, args []string, linkerFlags string) error {
+	tool := "go"
+	if strings.TrimSuffix(filepath.Base(args[0]), ".exe") == tool {
+		tool, args = args[0], layout.InArguments(args, linkerFlags)
+	}
+	goflags, err := Output(ctx, dir, env, tool, "env", "GOFLAGS")
+	if err == nil {
+		goflags, err = layout.InGOFLAGS(goflags, linkerFlags)
+	}
+	if err == nil {
+		_, err = Output(ctx, dir, append(slices.Clip(env), "GOFLAGS="+goflags), args...)
+	}
+	return err
 }
 
 // linkTo gives a GOROOT a second name. It is the same in every run, since the binary holds it.

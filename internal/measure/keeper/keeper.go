@@ -56,10 +56,18 @@ const (
 	orderStart     = 's'
 	orderTerminate = 't'
 	orderKill      = 'k'
+	orderPause     = 'p'
+	orderResume    = 'r'
 )
 
 // Terminate asks the program and its descendants to end.
 func (p *Process) Terminate() { p.signal(orderTerminate) }
+
+// Pause stops the program and its descendants, on Linux.
+func (p *Process) Pause() { p.signal(orderPause) }
+
+// Resume lets them go on.
+func (p *Process) Resume() { p.signal(orderResume) }
 
 // Kill ends them, and waits until they are gone.
 func (p *Process) Kill() {

@@ -49,12 +49,18 @@ func Main() {
 	answer(message{})
 	var abandoned atomic.Bool
 	go func() {
+		tree := pausable{program: pid, family: proctree.FamilyOf(os.Getpid())}
 		for !abandoned.Load() {
 			order, err := orders.ReadByte()
 			abandoned.Store(err != nil)
-			if order == orderTerminate {
+			switch order {
+			case orderPause:
+				tree.pause()
+			case orderResume:
+				tree.resume()
+			case orderTerminate:
 				signalAll(syscall.SIGTERM)
-			} else {
+			default:
 				signalAll(syscall.SIGKILL)
 			}
 		}
@@ -129,6 +135,30 @@ func describe(status unix.WaitStatus) string {
 		return fmt.Sprint("exit status ", status.ExitStatus())
 	}
 	return ""
+}
+
+// pausable stops and continues all that descend from a keeper, in whatever group or session.
+type pausable struct {
+	program int
+	family  *proctree.Family
+	stopped []int
+}
+
+// A process that has ended refuses a signal, and needs none.
+func (p *pausable) pause() {
+	// The program's own group stops at once, and so starts no more while the others are looked for.
+	_ = unix.Kill(-p.program, syscall.SIGSTOP)
+	p.stopped = p.family.Members()
+	for _, pid := range p.stopped {
+		_ = unix.Kill(pid, syscall.SIGSTOP)
+	}
+}
+
+func (p *pausable) resume() {
+	_ = unix.Kill(-p.program, syscall.SIGCONT)
+	for _, pid := range p.stopped {
+		_ = unix.Kill(pid, syscall.SIGCONT)
+	}
 }
 
 // signalAll signals every descendant, and returns those that it reached.

@@ -69,18 +69,22 @@ func Library(pid int, name string) string {
 
 // Descendants lists the processes that descend from one, each after its parent.
 func Descendants(root int) []int {
-	return (&family{root: root}).members()
+	return FamilyOf(root).Members()
 }
 
-// family finds descendants again and again, without rereading every process of the host.
-type family struct {
+// Family finds descendants again and again, without rereading every process of the host.
+type Family struct {
 	root int
 	// parents holds each process's parent when it was first seen. One that is adopted stays in the family.
 	parents map[int]int
 	ours    map[int]bool
 }
 
-func (f *family) members() []int {
+// FamilyOf returns the family of a process.
+func FamilyOf(root int) *Family { return &Family{root: root} }
+
+// Members lists the descendants as they are now, each after its parent.
+func (f *Family) Members() []int {
 	parents, children := map[int]int{}, map[int][]int{}
 	for _, pid := range numbered("/proc") {
 		parent, known := f.parents[pid]

@@ -47,7 +47,7 @@ type thread struct {
 // Watcher follows the descendants of a process, which itself is left out.
 type Watcher struct {
 	mu      sync.Mutex
-	family  family
+	family  *Family
 	living  map[int]*Process
 	ended   []Process
 	reading Reading
@@ -67,9 +67,9 @@ const maxEnded, maxNames = 10_000, 256
 
 // Watch starts to look at root's descendants, at most once in minInterval.
 func Watch(root int, minInterval time.Duration) *Watcher {
-	w := &Watcher{family: family{root: root}, stop: make(chan struct{}), stopped: make(chan struct{})}
+	w := &Watcher{family: FamilyOf(root), stop: make(chan struct{}), stopped: make(chan struct{})}
 	w.reading.ByThreadNs = map[string]int64{}
-	w.family.members() // the first listing is the dear one
+	w.family.Members() // the first listing is the dear one
 	go func() {
 		defer close(w.stopped)
 		for started := time.Now(); ; {
@@ -108,7 +108,7 @@ func (w *Watcher) Read() Reading {
 	defer w.mu.Unlock()
 	r, living := &w.reading, map[int]*Process{}
 	// Parents are read first, so a child that is reaped meanwhile is missed once, and never counted twice.
-	members := w.family.members()
+	members := w.family.Members()
 	_, totalNs, _ := readStat(w.family.root)
 	resident := total{fileBytes: map[string]int64{}}
 	for _, pid := range members {

@@ -13,6 +13,7 @@ import (
 	"github.com/gcbench/gcbench/internal/base/suggest"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/measure/gocpu"
+	"github.com/gcbench/gcbench/internal/measure/turns"
 	"github.com/gcbench/gcbench/internal/model/calibration"
 	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/record"
@@ -27,6 +28,8 @@ type Kind struct {
 	TakesGOGC bool
 	// NeedsLimit says that it cannot size its own heap, so the heap "default" must be given a size.
 	NeedsLimit bool
+	// PacedByClock says that turns would change how often it collects.
+	PacedByClock bool
 	// HeapStepBytes, if it is set, is what a heap is rounded down to a multiple of.
 	HeapStepBytes int64
 	// New returns a collector, and the keys by which a variant sets its options. given is
@@ -121,6 +124,8 @@ type Fork struct {
 	Basis record.Basis
 	// Pin lists the real CPUs that the process may use.
 	Pin []int
+	// Seat is nil unless it takes turns with other forks.
+	Seat *turns.Seat
 	// Dir is the run folder, or "" to keep no files. Stem names this fork's files in it.
 	Dir, Stem         string
 	Profile, Timeline bool

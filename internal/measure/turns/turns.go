@@ -130,3 +130,9 @@ func (t *Table) pass() {
 	}
 	t.startTurn()
 }
+
+// Why some forks run alone, each to follow "since".
+const (
+	WhyUnsupported  = "only on Linux can forks take turns"
+	WhyPacedByClock = "its collector starts cycles by the clock, which runs on while it is stopped, and so turns would change its cost"
+)

@@ -27,6 +27,7 @@ type Builder struct {
 	scratch *scratch.Folder
 	base    *base
 	against *record.Against
+	linkers []*linker
 	made    map[order][]*Built
 }
 
@@ -35,8 +36,13 @@ type order struct {
 	toolchain target.Toolchain
 }
 
-// Close removes what was built.
+// Close removes what was built, and leaves a program in the work tree as its build step made it.
 func (b *Builder) Close() {
+	for _, l := range b.linkers {
+		if l.changed {
+			_ = l.restore() // the program in its place does the same
+		}
+	}
 	if b.scratch != nil {
 		b.scratch.Remove()
 	}
@@ -125,10 +131,11 @@ func (b *Builder) build(ctx context.Context, w, placed *Workload, side string, t
 		}
 		b.Notef("building %s", what)
 	}
+	var link linkFunc
 	if w.GoTest != "" {
-		programs, err = b.buildBenchmarks(ctx, w, placed, toolchain)
+		programs, link, err = b.buildBenchmarks(ctx, w, placed, toolchain)
 	} else {
-		programs, err = buildCommand(ctx, w, placed)
+		programs, link, err = buildCommand(ctx, w, placed)
 	}
 	if err != nil {
 		return nil, w.refuse(ctx, side, err)
@@ -137,25 +144,28 @@ func (b *Builder) build(ctx context.Context, w, placed *Workload, side string, t
 	for _, built := range programs {
 		built.Workload, built.Side, built.Build, built.digest = w, side, build, build
 	}
-	return programs, nil
+	return programs, b.linkAgain(programs, link)
 }
 
-func buildCommand(ctx context.Context, w, placed *Workload) ([]*Built, error) {
+func buildCommand(ctx context.Context, w, placed *Workload) ([]*Built, linkFunc, error) {
+	env := placed.spec.Env
 	if len(placed.Build) > 0 {
-		env := placed.spec.Env
 		// Go would stamp the program with the state of the work tree, which a run folder in it changes.
 		if flags, err := gotest.Output(ctx, placed.spec.Dir, env, "go", "env", "GOFLAGS"); err == nil {
 			env = append(slices.Clip(env), "GOFLAGS="+strings.TrimSpace("-buildvcs=false "+flags))
 		}
 		if _, err := gotest.Output(ctx, placed.spec.Dir, env, placed.Build...); err != nil {
-			return nil, fmt.Errorf("its build step failed: %w", err)
+			return nil, nil, fmt.Errorf("its build step failed: %w", err)
 		}
 	}
+	link := func(ctx context.Context, flags string) error {
+		return gotest.BuildWith(ctx, placed.spec.Dir, env, placed.Build, flags)
+	}
 	program, err := command.Identify(ctx, placed.spec)
-	return []*Built{{Name: w.Name, Hash: w.hash(""), Command: program}}, err
+	return []*Built{{Name: w.Name, Hash: w.hash(""), Command: program}}, link, err
 }
 
-func (b *Builder) buildBenchmarks(ctx context.Context, w, placed *Workload, toolchain target.Toolchain) (programs []*Built, err error) {
+func (b *Builder) buildBenchmarks(ctx context.Context, w, placed *Workload, toolchain target.Toolchain) (programs []*Built, _ linkFunc, err error) {
 	pkg := gotest.Package{Spec: placed.spec, Path: placed.GoTest, Toolchain: toolchain}
 	pkg.Spec.StepsDir = placed.spec.Dir
 	if dir, _ := placed.packageDir(); isFolder(dir) {
@@ -163,11 +173,11 @@ func (b *Builder) buildBenchmarks(ctx context.Context, w, placed *Workload, tool
 	}
 	dir, err := b.folder()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	binary, err := pkg.Build(ctx, dir)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	benchmarks, err := binary.List(ctx, w.Bench, b.Timeout)
 	// A cell's key ignores letter case, and a benchmark's name does not.
@@ -180,7 +190,7 @@ func (b *Builder) buildBenchmarks(ctx context.Context, w, placed *Workload, tool
 		}
 		programs = append(programs, &Built{Name: name, Hash: w.hash(bench.Name), Command: binary.Program, benchmark: bench})
 	}
-	return programs, err
+	return programs, binary.Link, err
 }
 
 // Verify refuses a command that a later build step has replaced: its cells would run another's program.

@@ -28,6 +28,8 @@ type Built struct {
 	Command     *command.Program
 
 	benchmark *gotest.Benchmark
+	// linker is nil unless it is a Go side of a run against another commit.
+	linker *linker
 	// digest is that of its files just after they were built.
 	digest string
 }

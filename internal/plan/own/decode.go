@@ -18,6 +18,7 @@ func Decode(d *yamldoc.Decoder, root *yamldoc.Node) *Workload {
 	before := d.Failures()
 	w := &Workload{Program: schema.Of[workloads.Program]().Decode(d, root), at: cmp.Or(root.Get("command"), root.Get("gotest"))}
 	w.trimmed = schema.Of[workloads.Program]().Decode(new(yamldoc.Decoder), root.Trimmed())
+	w.statesBenchTime = root.Get("benchtime") != nil
 	w.spec = command.Spec{
 		Args: w.Command, Dir: w.findDir(d, root), Env: w.Env, Prepare: w.Prepare, Cleanup: w.Cleanup, Load: w.Load,
 		IterationStart: pattern(w.IterationStart), IterationEnd: pattern(w.IterationEnd), Latency: pattern(w.Latency),

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/measure/command"
@@ -18,7 +19,8 @@ import (
 // they were written, so that they mean the same in every clone of a repository.
 type Workload struct {
 	workloads.Program
-	spec command.Spec
+	spec            command.Spec
+	statesBenchTime bool
 	// trimmed lacks the space around quoted text, as stored runs' hashes do.
 	trimmed workloads.Program
 	// at is the value of command or gotest, where errors point.
@@ -49,4 +51,11 @@ func (w *Workload) packageDir() (dir string, certain bool) {
 		return w.GoTest, true
 	}
 	return filepath.Join(w.spec.Dir, w.GoTest), strings.HasPrefix(w.GoTest, ".")
+}
+
+// Shorten lowers the default time of a benchmark's iteration to at most that. One that the user stated stays.
+func (w *Workload) Shorten(most time.Duration) {
+	if !w.statesBenchTime {
+		w.Duration = min(w.Duration, most.Round(time.Millisecond))
+	}
 }

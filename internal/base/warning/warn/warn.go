@@ -251,3 +251,12 @@ func NoGCCPUInJDK() Warning {
 func UnclassifiedThreads(share float64, names []string) Warning {
 	return warning.Code("unclassified_threads").Newf("%s of the CPU went to threads that gcbench does not know (%s); if they are the collector's, add that to GC's share", units.Percent(share), strings.Join(names, ", "))
 }
+
+func FixedLayout(cause error) Warning {
+	first, _, _ := strings.Cut(cause.Error(), "\n")
+	return warning.FixedLayout.Newf("its functions lie alike in every fork, so a change of up to a few percent may be luck: it cannot be linked again, as %s; build it with go build, of Go 1.23 or later", strings.TrimSuffix(first, ":"))
+}
+
+func NoTurns(why string) Warning {
+	return warning.NoTurns.Newf("it ran alone, and its ratios are the noisier for that, since %s; --schedule alone skips the attempt", why)
+}

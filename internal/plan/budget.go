@@ -1,0 +1,73 @@
+package plan
+
+import (
+	"slices"
+	"time"
+
+	"github.com/gcbench/gcbench/internal/base/lists"
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+const (
+	// benchmarkBudget is the default for each benchmark of a gate. With gcbench's start and end, one takes under a minute.
+	benchmarkBudget = 55 * time.Second
+	// Each round has a layout of its own, and so many short rounds tell more than a few long ones.
+	wantedRounds = 24
+	// measuringShare is about the part of a budget that is left after building, linking and starting forks.
+	measuringShare = 0.6
+	// Below leastBenchTime, an iteration has few cycles, and few turns.
+	leastBenchTime = 50 * time.Millisecond
+)
+
+// fillBudget has a gate take as many forks as fit in its budget, unless the sweep says how many.
+func (s *Draft) fillBudget(notef func(format string, args ...any)) {
+	measured := s.measuredCells()
+	// Other shards' cells count here, so that all shards run their forks alike.
+	onlyBenchmarks := !slices.ContainsFunc(s.Cells, func(c *Cell) bool { return c.Basis == record.Measured && (c.Own == nil || !c.Own.IsBenchmark()) })
+	budget := s.Budget
+	switch given := s.root.Get("forks"); {
+	case s.Against == nil || len(measured) == 0:
+		return
+	case given != nil && s.sweep.Forks != AutoForks:
+		if budget > 0 {
+			notef("the sweep states forks: %d, so the budget does not choose their number", s.Forks)
+		}
+		return
+	case budget == 0 && (given != nil || !onlyBenchmarks):
+		return
+	case budget == 0:
+		budget = benchmarkBudget * time.Duration(len(lists.GroupBy(measured, func(c *Cell) string { return c.Workload })))
+		s.leastPairs = defaultForks
+	}
+	s.Precision, s.BudgetSeconds = 0, budget.Seconds()
+	if !onlyBenchmarks {
+		return
+	}
+	if s.root.Get("iterations") == nil {
+		s.Iterations, s.ForkSchedule.Measured = 2, 2
+	}
+	iterations := len(measured) * (s.Iterations + max(1, s.ForkSchedule.Warmup))
+	for _, w := range s.Own {
+		w.Shorten(max(leastBenchTime, time.Duration(measuringShare*float64(budget))/time.Duration(wantedRounds*iterations)))
+	}
+}
+
+// FillsBudget reports whether the run takes as many forks as fit in BudgetSeconds.
+func (p *Plan) FillsBudget() bool { return p.BudgetSeconds > 0 && p.Precision == 0 }
+
+// LeastRounds is the fewest that a run takes, whatever its budget: two of each kind give an interval.
+func (p *Plan) LeastRounds() int {
+	pairs := max(2, p.leastPairs)
+	if p.AloneEvery == 0 {
+		return pairs
+	}
+	return pairs + max(2, pairs/2)
+}
+
+// SetRounds gives every measured cell a fork in each of that many rounds.
+func (p *Plan) SetRounds(rounds int) {
+	p.Forks = rounds
+	for _, c := range p.measuredCells() {
+		c.Forks = rounds
+	}
+}
