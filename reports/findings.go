@@ -134,10 +134,14 @@ func (s *workloadReport) cliffs(cells []*cell) string {
 		}
 		if len(shape.Fitting) > 0 {
 			for _, c := range curve {
-				if !c.Fits() && analysis.HeapSize(c) > analysis.HeapSize(shape.Fitting[0]) {
+				if !c.Fits() && !c.Unsimulated() && analysis.HeapSize(c) > analysis.HeapSize(shape.Fitting[0]) {
 					parts = append(parts, fmt.Sprintf("%s at the larger %s", c.Status, c.Heap))
 				}
 			}
+		}
+		if slow := lists.Filter(curve, (*cell).Unsimulated); len(slow) > 0 {
+			heaps := list(lists.Map(slow, func(c *cell) string { return c.Heap }))
+			parts = append(parts, "unknown at "+heaps+", where the simulation ran out of this host's time")
 		}
 		if len(parts) > 0 {
 			clauses = append(clauses, clause{"for " + curve[0].Series, strings.Join(parts, ", then ")})
@@ -254,4 +258,4 @@ func (s *workloadReport) whatNotToTrust() string {
 }
 
 // halfWidth is that of an interval, as a fraction of its value.
-func halfWidth(i stats.Interval) float64 { return (i.Hi - i.Value) / i.Value }
+func halfWidth(i stats.Interval) float64 { return max(i.Hi-i.Value, i.Value-i.Lo) / i.Value }

@@ -14,23 +14,23 @@ import (
 	"github.com/gcbench/gcbench/internal/record"
 )
 
-// keepOtherRows moves an iterations.csv aside if writing the run's own would lose
+// placeForOtherRows returns where to move an iterations.csv, or "". It must move if writing the run's own would lose
 // rows: it may be another run's, or the only whole copy beside a damaged journal.
-func (r *report) keepOtherRows(dir string) error {
-	if r.Run.ReadFrom(dir) && len(r.Run.Damage) == 0 && summary.Incomplete(r.Run) == "" {
-		return nil
-	}
+func (r *report) placeForOtherRows(dir string) (string, error) {
 	path := filepath.Join(dir, record.IterationsFile)
+	if r.Run.ReadFrom(path) || r.Run.ReadFrom(dir) && len(r.Run.Damage) == 0 && summary.Incomplete(r.Run) == "" {
+		return "", nil
+	}
 	lost, err := r.wouldLoseRows(path)
 	for n := 1; lost && err == nil; n++ {
 		kept := filepath.Join(dir, fmt.Sprintf("iterations.kept-%d.csv", n))
 		_, err = os.Lstat(kept)
 		if errors.Is(err, fs.ErrNotExist) {
 			r.Run.Damage = append(r.Run.Damage, fmt.Sprintf("%s held rows that this run lacks, and is kept as %s", path, filepath.Base(kept)))
-			return os.Rename(path, kept)
+			return kept, nil
 		}
 	}
-	return err
+	return "", err
 }
 
 func (r *report) wouldLoseRows(path string) (bool, error) {

@@ -131,7 +131,7 @@ func (r *report) methodSection() *document.Section {
 			section.Items = append(section.Items, fmt.Sprintf("Collector %s is %s: %s, %s.", c.Name, c.Setup(), c.Basis, list(runtimesOf(m, c.Name))))
 		}
 	}
-	section.Items = append(section.Items, "Where an interval is uneven, ± is its wider side; summary.csv has both limits.")
+	section.Items = append(section.Items, "An interval that is lopsided or has no bound is written as [lower, upper]; summary.csv has both limits of every one.")
 	return section
 }
 

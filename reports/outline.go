@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -76,19 +77,31 @@ func (r *report) writeFiles(dir string) error {
 	write := func(name string, content func(io.Writer) error) {
 		group.Go(func() error { return record.WriteFile(filepath.Join(dir, filepath.FromSlash(name)), content) })
 	}
-	if !r.Run.ReadFrom(filepath.Join(dir, record.IterationsFile)) {
-		if err := r.keepOtherRows(dir); err != nil {
+	const summaryFile, benchFile, methodFile = "summary.csv", "bench.txt", "tables/method.tex"
+	rows := filepath.Join(dir, record.IterationsFile)
+	kept, err := r.placeForOtherRows(dir)
+	if err != nil {
+		return err
+	}
+	outline := r.outline()
+	if err := outline.Check(dir, reportName, summaryFile, benchFile, methodFile); err != nil {
+		return err
+	}
+	if kept != "" {
+		if err := os.Rename(rows, kept); err != nil {
 			return err
 		}
+	}
+	if !r.Run.ReadFrom(rows) {
 		write(record.IterationsFile, r.Run.WriteIterations)
 	}
-	write("summary.csv", func(w io.Writer) error { return summary.WriteCSV(w, summaries(r.Cells), r.Run.VaryKeys) })
-	write("bench.txt", r.writeBench)
-	write("tables/method.tex", func(w io.Writer) error {
+	write(summaryFile, func(w io.Writer) error { return summary.WriteCSV(w, summaries(r.Cells), r.Run.VaryKeys) })
+	write(benchFile, r.writeBench)
+	write(methodFile, func(w io.Writer) error {
 		_, err := fmt.Fprintln(w, document.LaTeXHeader()+escape.LaTeX(r.method()))
 		return err
 	})
-	return cmp.Or(r.outline().Write(dir, reportName), group.Wait())
+	return cmp.Or(outline.Write(dir, reportName), group.Wait())
 }
 
 // outline puts the findings first, then each workload's plots and tables, the warnings and the method.

@@ -41,7 +41,7 @@ func comparisonNotes(r *compare.Result) []string {
 		}
 		slices.Sort(sizes)
 		line := fmt.Sprintf("In %s it could have detected a regression of %s in the median measured cell, and of %s in the noisiest",
-			m, units.Percent(sizes[len(sizes)/2]), units.Percent(sizes[len(sizes)-1]))
+			m, units.Percent(stats.Median(sizes)), units.Percent(sizes[len(sizes)-1]))
 		if drift, found := r.Drift[m]; found {
 			line += fmt.Sprintf(", allowing for a drift of ±%s between runs", units.Percent(drift))
 		}

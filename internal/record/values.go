@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gcbench/gcbench/internal/analyze/histogram"
 )
@@ -136,6 +137,14 @@ func FormatNumber(value float64) string {
 		return ""
 	}
 	return string(appendNumber(nil, value))
+}
+
+// FormatLimit is FormatNumber for the limit of an interval, where one with no bound is not an unknown one.
+func FormatLimit(limit float64) string {
+	if math.IsInf(limit, 0) {
+		return strings.TrimPrefix(strconv.FormatFloat(limit, 'f', 0, 64), "+")
+	}
+	return FormatNumber(limit)
 }
 
 // SetKnown sets a figure from a counter that is negative where it is unknown, and has perUnit steps to the metric's unit.

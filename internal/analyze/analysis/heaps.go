@@ -76,7 +76,7 @@ type Shape struct {
 
 // ShapeOf describes one series. With fewer than two fitting heaps it has no steps.
 func ShapeOf(curve []*Cell, m record.Metric) Shape {
-	curve = lists.Filter(curve, func(c *Cell) bool { return !math.IsInf(HeapSize(c), 0) })
+	curve = lists.Filter(curve, func(c *Cell) bool { return !math.IsInf(HeapSize(c), 0) && !c.Unsimulated() })
 	slices.SortStableFunc(curve, func(a, b *Cell) int { return cmp.Compare(HeapSize(a), HeapSize(b)) })
 	s := Shape{Fitting: usable(curve, m)}
 	for i := 0; i < len(curve) && !curve[i].Fits(); i++ {

@@ -26,12 +26,7 @@ func (q Quotient) Ratio() stats.Interval {
 	if q.Itself && q.Under.Value > 0 {
 		return stats.Point(1)
 	}
-	ratio := stats.Ratio(q.Over, q.Under)
-	if ratio.Known() && !ratio.Bounded() && q.Over.Testable() && q.Under.Testable() {
-		// The baseline cannot be told from 0. With no limits at all, the figure would pass for an exact one.
-		ratio.Lo, ratio.Hi = 0, math.Inf(1)
-	}
-	return ratio.Within(0, math.Inf(1))
+	return stats.Ratio(q.Over, q.Under).Within(0, math.Inf(1))
 }
 
 // Excess is the ratio less 1.

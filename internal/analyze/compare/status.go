@@ -76,6 +76,8 @@ func statusChanges(pairs []pair) []*Change {
 		c := newChange(p.new.Resolved, statusMetric, Inconclusive, fmt.Sprintf("was %s, is %s", describe(p.base...), describe(p.new)))
 		changes[i] = c
 		switch {
+		case p.new.Unsimulated() || p.latestBase().Unsimulated() && now.ok == now.all:
+			c.Note += "; a model's timeout is of the host's time, so raise timeout"
 		case now.plainlyWorse(was):
 			c.Verdict = Regressed
 		case was.ok == 0 && now.ok == now.all, was.completed == 0 && now.completed == now.all:

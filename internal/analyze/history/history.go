@@ -283,7 +283,7 @@ func (s *Series) findSteps(threshold, level float64) (changes []Change) {
 		before := stats.MeanOf(values[first:at])
 		if at < len(points) {
 			after := stats.MeanOf(values[at:ends[i+1]])
-			relative := stats.Ratio(after, before).Map(func(ratio float64) float64 { return ratio - 1 })
+			relative := stats.Ratio(after, before).Within(0, math.Inf(1)).Map(func(ratio float64) float64 { return ratio - 1 })
 			if math.Abs(relative.Value) <= threshold {
 				continue // small steps count once they add up
 			}

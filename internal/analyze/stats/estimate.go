@@ -96,7 +96,7 @@ func (e Estimate) P() float64 {
 }
 
 // Ratio returns over ÷ under with Fieller's interval, for independent
-// estimates. If under cannot be told from 0 there is no interval.
+// estimates. If under cannot be told from 0 it has no bounds.
 func Ratio(over, under Estimate) Interval {
 	y, x := over.Value, under.Value
 	if x == 0 {
@@ -109,7 +109,7 @@ func Ratio(over, under Estimate) Interval {
 	t := residual.student().Quantile(0.5 + Confidence/2)
 	a := x*x - t*t*under.Variance
 	if a <= 0 {
-		return Point(y / x)
+		return unbounded(y / x)
 	}
 	root := t * math.Sqrt(y*y*under.Variance+a*over.Variance)
 	return Interval{y / x, min(y/x, (x*y-root)/a), max(y/x, (x*y+root)/a)}

@@ -21,13 +21,16 @@ type Interval struct{ Value, Lo, Hi float64 }
 // Point is an estimate with no interval.
 func Point(value float64) Interval { return Interval{value, math.NaN(), math.NaN()} }
 
+// unbounded is an estimate whose data rule out no value. As a Point it would pass for an exact one.
+func unbounded(value float64) Interval { return Interval{value, math.Inf(-1), math.Inf(1)} }
+
 // Unknown is the lack of an estimate.
 func Unknown() Interval { return Point(math.NaN()) }
 
 // Known reports whether there is an estimate.
 func (i Interval) Known() bool { return !math.IsNaN(i.Value) }
 
-// Bounded reports whether there is an interval.
+// Bounded reports whether there is an interval, though a limit may be infinite.
 func (i Interval) Bounded() bool { return !math.IsNaN(i.Lo) && !math.IsNaN(i.Hi) }
 
 // Within cuts the limits back to the values that are possible.
@@ -49,7 +52,7 @@ func Median(values []float64) float64 {
 }
 
 // PairedRatio returns sum(over) ÷ sum(under) with Fieller's interval, for
-// values that come in pairs. If under's mean cannot be told from 0 there is no interval.
+// values that come in pairs. If under's mean cannot be told from 0 it has no bounds.
 func PairedRatio(over, under []float64) Interval {
 	y, x := stat.Mean(over, nil), stat.Mean(under, nil)
 	if len(over) == 0 || x == 0 {
@@ -64,7 +67,7 @@ func PairedRatio(over, under []float64) Interval {
 	b := x*y - scale*stat.Covariance(over, under, nil)
 	c := y*y - scale*stat.Variance(over, nil)
 	if a <= 0 {
-		return Point(y / x)
+		return unbounded(y / x)
 	}
 	root := math.Sqrt(max(0, b*b-a*c))
 	return Interval{y / x, min(y/x, (b-root)/a), max(y/x, (b+root)/a)}

@@ -28,7 +28,7 @@ func TestARatioOverAConstantIsAMean(t *testing.T) {
 	if math.Abs(got.Lo-want.Lo/2) > 1e-9 || math.Abs(got.Hi-want.Hi/2) > 1e-9 {
 		t.Errorf("got %+v, want half of %+v", got, want)
 	}
-	if wild := PairedRatio([]float64{1, 2}, []float64{1, 9}); wild.Bounded() {
+	if wild := PairedRatio([]float64{1, 2}, []float64{1, 9}); !math.IsInf(wild.Hi, 1) || !math.IsInf(wild.Lo, -1) {
 		t.Errorf("a divisor that may be 0 gave %+v", wild)
 	}
 }

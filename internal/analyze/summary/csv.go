@@ -21,7 +21,7 @@ func WriteCSV(w io.Writer, cells []*Cell, varyKeys []string) error {
 	for _, c := range cells {
 		row := append(record.CellFields(c.Resolved, c.GCCPUSource, varyKeys), string(c.Status), strconv.Itoa(len(c.Forks)), strconv.Itoa(len(c.Failed)))
 		for _, e := range c.estimates() {
-			row = append(row, record.FormatNumber(e.Value), record.FormatNumber(e.Lo), record.FormatNumber(e.Hi))
+			row = append(row, record.FormatNumber(e.Value), record.FormatLimit(e.Lo), record.FormatLimit(e.Hi))
 		}
 		codes := lists.Map(c.Warnings, func(w record.Warning) string { return w.Code })
 		rows = append(rows, append(row, escape.CSV(strings.Join(codes, " ")), strconv.Itoa(record.FormatVersion)))

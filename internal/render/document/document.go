@@ -79,15 +79,30 @@ func (s *Section) shownTables() []*Table {
 	return lists.Filter(s.Tables, func(t *Table) bool { return !t.FileOnly })
 }
 
+// Check refuses if Write, or the caller with its other files, would overwrite one that gcbench did not write.
+func (s *Section) Check(dir, name string, others ...string) error {
+	paths := append(slices.Clip(others), name+".html")
+	s.eachFile(name, func(path string, _ func(io.Writer) error) { paths = append(paths, path) })
+	return CheckOwned(dir, paths...)
+}
+
 // Write writes NAME.md and NAME.html into dir, with every figure and table as files of their own.
 func (s *Section) Write(dir, name string) error {
 	var group errgroup.Group
 	group.SetLimit(2 * runtime.GOMAXPROCS(0)) // half of them wait for the disk
 	var written []string
-	write := func(path string, content func(io.Writer) error) {
+	s.eachFile(name, func(path string, content func(io.Writer) error) {
 		written = append(written, path)
 		group.Go(func() error { return record.WriteFile(filepath.Join(dir, filepath.FromSlash(path)), content) })
+	})
+	if err := cmp.Or(group.Wait(), replaceListing(dir, name, written)); err != nil {
+		return err
 	}
+	return record.WriteFile(filepath.Join(dir, name+".html"), s.writeInteractiveHTML)
+}
+
+// eachFile gives every figure and table a name of its own, and hands on each file but the page, which embeds the figures.
+func (s *Section) eachFile(name string, write func(path string, content func(io.Writer) error)) {
 	hasTables, taken := false, map[string]int{}
 	// Titles such as "a b" and "a-b" come to one stem.
 	unique := func(stem string) string {
@@ -115,10 +130,6 @@ func (s *Section) Write(dir, name string) error {
 		write("tables.tex", s.writeLaTeX)
 	}
 	write(name+".md", s.writeMarkdown)
-	if err := cmp.Or(group.Wait(), replaceListing(dir, name, written)); err != nil {
-		return err
-	}
-	return record.WriteFile(filepath.Join(dir, name+".html"), s.writeInteractiveHTML)
 }
 
 // writeSVG keeps the drawing, which the page embeds.
@@ -142,7 +153,7 @@ func replaceListing(dir, name string, written []string) error {
 	earlier, _ := os.ReadFile(path) // with no list, nothing is known to be stale
 	for file := range strings.SplitSeq(string(earlier), "\n") {
 		generated := strings.HasPrefix(file, "plots/") || strings.HasPrefix(file, "tables/")
-		if generated && !strings.Contains(file, "..") && !slices.Contains(written, file) {
+		if generated && !strings.Contains(file, "..") && !slices.Contains(written, file) && CheckOwned(dir, file) == nil {
 			_ = os.Remove(filepath.Join(dir, filepath.FromSlash(file))) // the user may have removed it already
 		}
 	}

@@ -34,7 +34,7 @@ type Notation uint8
 
 // The notations.
 const (
-	PlusMinus    Notation = iota // 12.3 ± 0.4, by the wider side
+	PlusMinus    Notation = iota // 12.3 ± 0.4, or as Limits if the interval is lopsided
 	Limits                       // 1.23 [1.10, 1.41]
 	Tenths                       // 4.3 [3.1, 5.6], for percentages, where less than a tenth of a point is noise
 	Signed                       // +2.31 [-1.04, +5.66]
@@ -185,7 +185,13 @@ func round(e stats.Interval, n Notation) rounded {
 	case n == Whole:
 		return rounded{value: strconv.FormatFloat(e.Value, 'f', 0, 64)}
 	case math.IsInf(half, 0):
-		return rounded{value: sign(units.Digits(e.Value, 2)), half: "∞"}
+		limit := func(x float64, outwards func(float64) float64) string {
+			if math.IsInf(x, 0) {
+				return sign(strings.NewReplacer("+", "", "Inf", "∞").Replace(fmt.Sprint(x)))
+			}
+			return sign(strconv.FormatFloat(outwards(100*x)/100, 'f', -1, 64))
+		}
+		return rounded{sign(units.Digits(e.Value, 2)), limit(e.Lo, math.Floor), limit(e.Hi, math.Ceil), "∞"}
 	case e.Bounded() && half > 1e-9*size:
 	case capped && size < 1000:
 		return rounded{value: sign(strconv.FormatFloat(e.Value, 'f', mostPlaces, 64))}
@@ -210,12 +216,19 @@ func round(e stats.Interval, n Notation) rounded {
 	}
 }
 
+// lopsided reports whether ± the wider side would misstate the other by over a quarter, or has no bound to state.
+func lopsided(e stats.Interval) bool {
+	const mostRatio = 1.25
+	below, above := e.Value-e.Lo, e.Hi-e.Value
+	return math.IsInf(below+above, 0) || max(below, above) > mostRatio*min(below, above)
+}
+
 // Format writes an estimate to the digits that its interval supports, or nothing if it is unknown.
 func Format(e stats.Interval, n Notation) string {
 	switch r := round(e, n); {
 	case r.half == "":
 		return r.value
-	case n == PlusMinus || r.hi == "":
+	case n == PlusMinus && !lopsided(e):
 		return r.value + " ± " + r.half
 	default:
 		return fmt.Sprintf("%s [%s, %s]", r.value, r.lo, r.hi)
@@ -238,5 +251,5 @@ func Change(e stats.Interval) string {
 	if r.hi == "" {
 		return r.value + "%"
 	}
-	return fmt.Sprintf("%s%% [%s%%, %s%%]", r.value, r.lo, r.hi)
+	return strings.ReplaceAll(fmt.Sprintf("%s%% [%s%%, %s%%]", r.value, r.lo, r.hi), "∞%", "∞")
 }

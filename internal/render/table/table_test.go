@@ -16,8 +16,10 @@ func TestDigitsFollowTheInterval(t *testing.T) {
 	for want, got := range map[string]string{
 		"12.35 ± 0.42":      table.Format(stats.Interval{Value: 12.3456, Lo: 11.93, Hi: 12.76}, table.PlusMinus),
 		"12300 ± 2400":      table.Format(stats.Interval{Value: 12345, Lo: 10000, Hi: 14690}, table.PlusMinus),
-		"3 ± 457":           table.Format(stats.Interval{Value: 3, Lo: 0, Hi: 460}, table.PlusMinus),
-		"26 ± ∞":            table.Format(stats.Interval{Value: 26.4, Lo: 0, Hi: math.Inf(1)}, table.Tenths),
+		"3 [0, 460]":        table.Format(stats.Interval{Value: 3, Lo: 0, Hi: 460}, table.PlusMinus),
+		"+12% [-100%, +∞]":  table.Change(stats.Interval{Value: 0.12, Lo: -1, Hi: math.Inf(1)}),
+		"0.30 [-∞, ∞]":      table.Format(stats.PairedRatio([]float64{1, 2}, []float64{1, 9}), table.PlusMinus),
+		"26 [0, ∞]":         table.Format(stats.Interval{Value: 26.4, Lo: 0, Hi: math.Inf(1)}, table.Tenths),
 		"12.3":              table.Format(stats.Point(12.3456), table.PlusMinus),
 		"0.0 [-2.1, +2.1]":  table.Format(stats.Interval{Value: -0.01, Lo: -2.04, Hi: 2.02}, table.SignedTenths),
 		"1.10 [0.98, 1.23]": table.Format(stats.Interval{Value: 1.1, Lo: 0.987, Hi: 1.221}, table.Limits),

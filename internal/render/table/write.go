@@ -49,6 +49,7 @@ func (t *Table) Markdown() string {
 
 // WriteCSV writes the table with each limit in a column of its own, so that every figure is a number.
 func (t *Table) WriteCSV(w io.Writer) error {
+	asNumber := strings.NewReplacer("+", "", "∞", "Inf")
 	grid := make([][]string, t.Rows()+1)
 	for _, c := range t.Columns {
 		title, bounded := escape.CSV(c.Title), slices.ContainsFunc(c.Values, stats.Interval.Bounded)
@@ -63,7 +64,7 @@ func (t *Table) WriteCSV(w io.Writer) error {
 			r := round(value, c.Notation)
 			grid[row+1] = append(grid[row+1], strings.TrimPrefix(r.value, "+"))
 			if bounded {
-				grid[row+1] = append(grid[row+1], strings.TrimPrefix(r.lo, "+"), strings.TrimPrefix(r.hi, "+"))
+				grid[row+1] = append(grid[row+1], asNumber.Replace(r.lo), asNumber.Replace(r.hi))
 			}
 		}
 	}

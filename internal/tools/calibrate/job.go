@@ -16,6 +16,7 @@ import (
 	"github.com/gcbench/gcbench/internal/base/scratch"
 	"github.com/gcbench/gcbench/internal/model/calibration"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/render/document"
 )
 
 // Job is a calibration, a validation, or one and then the other. Its fields are the flags of "gcbench calibrate".
@@ -40,6 +41,11 @@ func (j *Job) existing() (*calibration.File, error) {
 	if _, err := os.Stat(j.Out); !errors.Is(err, fs.ErrNotExist) {
 		if old, err = calibration.Read(j.Out); err != nil {
 			return nil, fault.Inputf("--out replaces only a calibration; give another name, or remove the file: %w", err)
+		}
+	}
+	if j.Validating {
+		if err := document.CheckOwned("", j.plotPath()); err != nil {
+			return nil, err
 		}
 	}
 	// Better to learn now than in ten minutes that it cannot be written.
@@ -127,10 +133,12 @@ func (j *Job) Run(ctx context.Context, w io.Writer) error {
 		}
 	}
 	show(verdict.Text())
-	plot := strings.TrimSuffix(j.Out, ".json") + ".svg"
+	plot := j.plotPath()
 	if err := errors.Join(file.Write(j.Out), record.WriteFile(plot, verdict.WritePlot)); err != nil {
 		return err
 	}
 	show(escape.Terminal(fmt.Sprintf("Wrote the errors to %s, and the plot to %s.", j.Out, plot)))
 	return nil
 }
+
+func (j *Job) plotPath() string { return strings.TrimSuffix(j.Out, ".json") + ".svg" }

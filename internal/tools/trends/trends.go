@@ -106,6 +106,9 @@ func writeFiles(h *history.History, dir string) error {
 		}
 		root.Sections = append(root.Sections, section)
 	}
+	if err := root.Check(dir, fileStem, fileStem+".csv"); err != nil {
+		return err
+	}
 	return cmp.Or(root.Write(dir, fileStem), record.WriteFile(filepath.Join(dir, fileStem+".csv"), func(w io.Writer) error { return writeCSV(h, w) }))
 }
 
@@ -179,7 +182,7 @@ func writeCSV(h *history.History, w io.Writer) error {
 			rows = append(rows, []string{
 				escape.CSV(run.Name), created, escape.CSV(s.Workload), escape.CSV(s.Collector), escape.CSV(s.Heap), strconv.Itoa(s.CPUs),
 				escape.CSV(s.Settings()), string(s.Basis), string(p.Status), s.Quantity(),
-				record.FormatNumber(p.Value.Value), record.FormatNumber(p.Value.Lo), record.FormatNumber(p.Value.Hi), strconv.Itoa(record.FormatVersion),
+				record.FormatNumber(p.Value.Value), record.FormatLimit(p.Value.Lo), record.FormatLimit(p.Value.Hi), strconv.Itoa(record.FormatVersion),
 			})
 		}
 	}

@@ -66,7 +66,7 @@ func (t *tuner) advise(whole bool) *Advice {
 	if p := t.pairs; p != nil {
 		all, decisive = append(all, p.base, p.winner), []*point{p.base, p.winner}
 		a.Candidate, a.Pairs = p.winner.text, p.complete()
-		if change := p.change(cpu); change.Bounded() && a.Verdict != Unconfirmed && a.Verdict != NotFixedWork {
+		if change := p.change(cpu); change.Bounded() && !math.IsInf(change.Hi, 0) && a.Verdict != Unconfirmed && a.Verdict != NotFixedWork {
 			a.CPUSaving = &Estimate{-change.Value, -change.Hi, -change.Lo}
 		}
 		if a.Pairs < p.planned && whole && len(p.winner.failures()) == 0 {

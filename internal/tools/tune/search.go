@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/measure/command"
@@ -151,12 +152,7 @@ func (t *tuner) sample(ctx context.Context, p *point, in stage, reserve time.Dur
 
 // liveBytes is the median of the default's forks, or NaN.
 func (t *tuner) liveBytes() float64 {
-	values := t.base.values(live)
-	if len(values) == 0 {
-		return math.NaN()
-	}
-	slices.Sort(values)
-	return values[len(values)/2]
+	return stats.Median(t.base.values(live))
 }
 
 func (t *tuner) space(ctx context.Context) (space, error) {
