@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 
@@ -49,7 +50,7 @@ func resembles(name, candidate string) bool {
 	const leastPartBytes = 3 // fewer letters turn up in any word
 	holds := func(whole, part string) bool { return len(part) >= leastPartBytes && strings.Contains(whole, part) }
 	lower := strings.ToLower(candidate)
-	return 2*distance(name, candidate) <= len(name) || holds(lower, name) || holds(name, path.Base(lower))
+	return 2*distance(name, candidate) <= utf8.RuneCountInString(name) || holds(lower, name) || holds(name, path.Base(lower))
 }
 
 func distance(name, candidate string) int {

@@ -89,6 +89,11 @@ func syntaxError(file, text string, err error) error {
 	}
 	fix := "check the indentation, colons, brackets and quotes on this line and the next"
 	for i, line := range strings.Split(text, "\n") {
+		if strings.HasPrefix(line, "```") {
+			pos.Line = i + 1
+			fix = "remove the lines of Markdown's code fence"
+			break
+		}
 		if strings.HasPrefix(strings.TrimLeft(line, " "), "\t") && i+2 >= pos.Line {
 			pos.Line, fix = i+1, "indent with spaces, not tabs"
 			break

@@ -40,6 +40,7 @@ func TestRefusals(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		bomb:                        "over the limit of 20000 values",
+		"```yaml\na: 1\n```":        "remove the lines of Markdown's code fence",
 		"a: &a [*a]":                "over the limit",
 		"# nothing\n":               "f: the file is empty",
 		"a: 1\nb: 2\nA: 3":          `f:3: "A" is given twice, first on line 1`,
