@@ -70,6 +70,9 @@ func runSweep(cmd *cobra.Command, name string, flags runFlags) error {
 			return fault.Inputf("--schedule: %w", err)
 		}
 	}
+	if cmd.Flags().Changed("against") {
+		options = append(options, runner.RepeatWith(name, repeatedFlags(cmd)...))
+	}
 	if cmd.Flags().Changed("shard") {
 		options = append(options, runner.Shard(flags.shard))
 	}

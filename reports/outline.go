@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gcbench/gcbench/internal/analyze/analysis"
+	"github.com/gcbench/gcbench/internal/analyze/compare"
 	"github.com/gcbench/gcbench/internal/analyze/summary"
 	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/base/fault"
@@ -97,6 +98,9 @@ func (r *report) writeFiles(dir string) error {
 	}
 	write(summaryFile, func(w io.Writer) error { return summary.WriteCSV(w, summaries(r.Cells), r.Run.VaryKeys) })
 	write(benchFile, r.writeBench)
+	if compare.HasSides(r.Run) {
+		write(commentFile, r.writeComment)
+	}
 	write(methodFile, func(w io.Writer) error {
 		_, err := fmt.Fprintln(w, document.LaTeXHeader()+escape.LaTeX(r.method()))
 		return err

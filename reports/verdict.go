@@ -32,6 +32,8 @@ type Verdict struct {
 	Warnings []string
 
 	result *compare.Result
+	// repeat is the command that comes to this verdict again, and dir is where the run was read from.
+	repeat, dir string
 }
 
 // Change is one metric of one cell, or of a whole heap curve, which has no Heap.
@@ -48,6 +50,9 @@ type Change struct {
 	// Relative is new ÷ base − 1. Its value is NaN where there is no figure, as for a status.
 	Relative results.Estimate
 	Note     string
+	// Sites say where the cell grew, if a run against another commit found it to have regressed.
+	// They are the same for each of its metrics.
+	Sites []Site
 }
 
 // CompareOption changes what [Compare] does.
@@ -82,33 +87,44 @@ func BaseFrom(path string, last int) CompareOption {
 // With a nil base and no [BaseFrom], run must have been made with --against. Its two sides are
 // then compared, by default on the metrics and at the threshold that it was started with.
 func Compare(base, run *results.Run, options ...CompareOption) (*Verdict, error) {
-	result, err := compareRuns(base, recordsOf(run), options)
+	return newVerdict(base, recordsOf(run), options)
+}
+
+func newVerdict(base *results.Run, run *record.Run, options []CompareOption) (*Verdict, error) {
+	s := settle(base, run, options)
+	result, err := compareRuns(base, run, s)
 	if err != nil {
 		return nil, err
 	}
-	v := &Verdict{Outcome: Outcome(result.Verdict()), Warnings: result.Warnings, result: result}
+	v := &Verdict{Outcome: Outcome(result.Verdict()), Warnings: result.Warnings, result: result, repeat: repeatCommand(result, run, s), dir: run.Source}
 	for _, c := range slices.Concat(result.Cells, result.Curves) {
 		v.Changes = append(v.Changes, Change{
 			Workload: c.Workload, Collector: c.Collector, Heap: c.Heap, CPUs: c.CPUs, Vary: c.VaryMap(), Basis: string(c.Basis),
 			Metric: c.Metric, Outcome: Outcome(c.Verdict), Relative: results.Estimate(c.Relative), Note: c.Note,
+			Sites: sitesOf(result.SitesOf(c.Cell)),
 		})
 	}
 	return v, nil
 }
 
-func compareRuns(base *results.Run, run *record.Run, options []CompareOption) (*compare.Result, error) {
-	settle := func(defaults compare.Options) (s compareSettings) {
-		s.columns, s.threshold = compare.Columns(defaults.Metrics), defaults.Threshold
+// settle applies the options to the defaults, which for the two sides of a run are its own.
+func settle(base *results.Run, run *record.Run, options []CompareOption) compareSettings {
+	over := func(defaults compare.Options) compareSettings {
+		s := compareSettings{columns: compare.Columns(defaults.Metrics), threshold: defaults.Threshold}
 		for _, option := range options {
 			option(&s)
 		}
 		return s
 	}
-	s := settle(compare.Options{Metrics: compare.DefaultMetricsOf(run), Threshold: compare.DefaultThreshold})
-	ofSides := base == nil && s.basePath == ""
-	if ofSides {
-		s = settle(compare.SideOptions(run))
+	s := over(compare.Options{Metrics: compare.DefaultMetricsOf(run), Threshold: compare.DefaultThreshold})
+	if base == nil && s.basePath == "" {
+		return over(compare.SideOptions(run))
 	}
+	return s
+}
+
+func compareRuns(base *results.Run, run *record.Run, s compareSettings) (*compare.Result, error) {
+	ofSides := base == nil && s.basePath == ""
 	metrics, err := compare.ParseMetrics(s.columns)
 	gate := compare.Options{Metrics: metrics, Threshold: s.threshold}
 	switch {

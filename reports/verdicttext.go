@@ -1,9 +1,9 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 
@@ -33,13 +33,10 @@ func comparisonNotes(r *compare.Result) []string {
 		r.NewSource, base, list(compare.Columns(r.Metrics)), units.PrecisePercent(r.Threshold))}
 	measured := false
 	for _, m := range r.Metrics {
-		measuredCells := lists.Filter(r.Cells, func(c *compare.Change) bool { return c.Metric == m.String() && c.Basis != record.Modelled })
-		sizes := lists.Map(measuredCells, func(c *compare.Change) float64 { return c.Detectable })
-		sizes = slices.DeleteFunc(sizes, func(size float64) bool { return math.IsNaN(size) || math.IsInf(size, 0) })
+		sizes := detectable(r, m)
 		if len(sizes) == 0 {
 			continue
 		}
-		slices.Sort(sizes)
 		line := fmt.Sprintf("In %s it could have detected a regression of %s in the median measured cell, and of %s in the noisiest",
 			m, units.Percent(stats.Median(sizes)), units.Percent(sizes[len(sizes)-1]))
 		if drift, found := r.Drift[m]; found {
@@ -75,7 +72,7 @@ func changeTables(r *compare.Result) []*table.Table {
 			return slices.Index(compare.Verdicts, a.Verdict) - slices.Index(compare.Verdicts, b.Verdict)
 		})
 		side := func(title string, value func(*compare.Change) float64) table.Column {
-			return table.Text(title, rows, func(c *compare.Change) string { return table.Quantity(stats.Point(value(c)), c.Unit) })
+			return table.Text(title, rows, func(c *compare.Change) string { return changeFigure(c, value(c)/cmp.Or(c.Operations, 1)) })
 		}
 		t := &table.Table{Title: part.title}
 		t.Add(
@@ -109,28 +106,24 @@ func (v *Verdict) WriteText(w io.Writer) error {
 	for _, t := range changeTables(r) {
 		out.WriteString(t.Title + "\n" + t.Terminal() + "\n")
 	}
-	for _, line := range append(comparisonNotes(r), changesLegend, headline(r)) {
+	lines := append(comparisonNotes(r), changesLegend)
+	if t := siteTable(r); t.Rows() > 0 {
+		out.WriteString(t.Title + "\n" + t.Terminal() + "\n")
+		lines = append(lines, sitesLegend)
+	}
+	indented := func(title string, items []string) {
+		if len(items) > 0 {
+			lines = append(lines, title+"\n  "+strings.Join(items, "\n  "))
+		}
+	}
+	indented("To compare the profiles:", diffCommands(r, v.dir))
+	if r.Paired {
+		indented("Regressed:", regressionLines(r, plainStyle()))
+	}
+	for _, line := range append(lines, headline(r)) {
 		out.WriteString(escape.Terminal(line) + "\n")
 	}
 	_, err := io.WriteString(w, out.String())
-	return err
-}
-
-// WriteMarkdown writes the verdict for a pull request or a job summary.
-func (v *Verdict) WriteMarkdown(w io.Writer) error {
-	r := v.result
-	var out strings.Builder
-	fmt.Fprintf(&out, "## gcbench compare\n\n**%s**\n\n", headline(r))
-	for _, line := range comparisonNotes(r) {
-		fmt.Fprintf(&out, "- %s\n", escape.Markdown(line))
-	}
-	for _, warning := range r.Warnings {
-		fmt.Fprintf(&out, "- **Warning:** %s.\n", escape.Markdown(warning))
-	}
-	for _, t := range changeTables(r) {
-		fmt.Fprintf(&out, "\n### %s\n\n%s", t.Title, t.Markdown())
-	}
-	_, err := fmt.Fprintf(w, "%s\n%s\n", out.String(), changesLegend)
 	return err
 }
 
@@ -146,9 +139,17 @@ func (r *report) gateSection() *document.Section {
 		return section
 	}
 	section.Paragraphs = []string{headline(result)}
-	section.Items = append(comparisonNotes(result), changesLegend)
+	section.Items = slices.Concat(regressionLines(result, plainStyle()), comparisonNotes(result), []string{changesLegend})
 	section.Alerts = withStops(result.Warnings)
-	for _, t := range changeTables(result) {
+	tables := changeTables(result)
+	if t := siteTable(result); t.Rows() > 0 {
+		t.Note = sitesLegend
+		tables = append(tables, t)
+	}
+	for _, command := range diffCommands(result, ".") {
+		section.Notes = append(section.Notes, "To compare the profiles, in the run folder: "+command)
+	}
+	for _, t := range tables {
 		section.Tables = append(section.Tables, &document.Table{Table: t, Stem: document.Stem("against " + t.Title)})
 	}
 	return section

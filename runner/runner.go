@@ -123,5 +123,8 @@ func runDraft(ctx context.Context, draft *plan.Draft, dir string, options ...Opt
 		err = s.runRounds(ctx)
 	}
 	run, readErr := record.OpenFolder(s.folder.Dir)
+	if err == nil && readErr == nil {
+		s.findSites(ctx, run)
+	}
 	return run, cmp.Or(err, readErr)
 }

@@ -28,11 +28,14 @@ jobs:
       - run: go install ./cmd/gcbench
         working-directory: gcbench
       - run: gcbench run app/bench.yaml --against HEAD~1 --out run
-      # The step above has already passed or failed the job.
+      # The step above has already passed or failed the job. To post this as a comment too, grant
+      # pull-requests: write, and give the file to "gh pr comment --body-file".
       - if: ${{ !cancelled() }}
-        run: gcbench compare run --format markdown >> "$GITHUB_STEP_SUMMARY" || true
+        run: cat run/comment.md >> "$GITHUB_STEP_SUMMARY" || true
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:
           name: gcbench-report
-          path: run/report.html
+          path: |
+            run/report.html
+            run/sites

@@ -54,8 +54,8 @@ var rules = []rule{
 	{folders: "internal/measure/goruntime/driver", may: "internal/measure/gocpu internal/measure/wire internal/analyze/histogram internal/model/program", libraries: none},
 	{folders: "internal/measure", may: leaves + "collectors internal/logs internal/model internal/record"},
 
-	{folders: "internal/plan", may: leaves + "configs internal/measure internal/model internal/record workloads", never: targets},
-	{folders: "runner", may: leaves + "internal/measure internal/model internal/plan internal/record internal/tools/calibrate results workloads", never: "reports"},
+	{folders: "internal/plan", may: leaves + "configs internal/logs/profiles internal/measure internal/model internal/record workloads", never: targets},
+	{folders: "runner", may: leaves + "internal/analyze/compare internal/logs/profiles internal/measure internal/model internal/plan internal/record internal/tools/calibrate results workloads", never: "reports"},
 
 	{folders: "internal/analyze", may: leaves + "internal/record", never: "internal/measure"},
 	{folders: "results", may: leaves + "internal/analyze internal/record"},

@@ -20,6 +20,10 @@ type Against struct {
 	// Metrics is empty for the default ones.
 	Metrics   []string `json:"metrics,omitempty"`
 	Threshold float64  `json:"threshold"`
+	// Sweep and Flags are the rest of the command that repeats the run, and bear on no figure.
+	// Sweep is from the repository's root, if it lies there.
+	Sweep string   `json:"sweep,omitempty"`
+	Flags []string `json:"flags,omitempty"`
 }
 
 // Sides names the two sides for a reader.

@@ -57,6 +57,8 @@ type Change struct {
 	// Pairs counts the rounds behind a change between two sides. InTurns says that their forks took turns.
 	Pairs   int
 	InTurns bool
+	// Operations is the b.N that Base and New are sums over, or 0 if they are no such thing.
+	Operations float64
 
 	contrast contrast
 }
@@ -89,6 +91,8 @@ type Result struct {
 	Paired bool
 	// ModelErrors says how far the new run's modelled cells may be from real ones.
 	ModelErrors string
+	// Sites are those that a run with two sides stored.
+	Sites []record.CellSites
 
 	// imported is the new run's, or nil.
 	imported *record.Imported
@@ -143,6 +147,7 @@ func (r *Result) compare(base []*record.Run, newRun *record.Run) (*Result, error
 	r.excuseRecounts(pairs)
 	r.Cells = append(r.Cells, missing...)
 	r.judge()
+	r.countOperations(pairs)
 	return r, nil
 }
 

@@ -21,6 +21,7 @@ type resultJSON struct {
 	Curves        []changeJSON       `json:"curves"`
 	Suspects      int                `json:"suspects"`
 	Warnings      []string           `json:"warnings"`
+	Sites         []record.CellSites `json:"sites,omitempty"`
 }
 
 type changeJSON struct {
@@ -37,13 +38,14 @@ type changeJSON struct {
 	AdjustedP  *float64     `json:"p_adjusted"`
 	Detectable *float64     `json:"detectable"`
 	Note       string       `json:"note,omitempty"`
+	Operations float64      `json:"operations,omitempty"`
 }
 
 func jsonOf(c *Change) changeJSON {
 	return changeJSON{
 		Cell: c.Cell, Basis: c.Basis, Metric: c.Metric, Verdict: c.Verdict, Base: finite(c.Base), New: finite(c.New),
 		Change: finite(c.Relative.Value), Lo: finite(c.Relative.Lo), Hi: finite(c.Relative.Hi),
-		P: finite(c.P), AdjustedP: finite(c.AdjustedP), Detectable: finite(c.Detectable), Note: c.Note,
+		P: finite(c.P), AdjustedP: finite(c.AdjustedP), Detectable: finite(c.Detectable), Note: c.Note, Operations: c.Operations,
 	}
 }
 
@@ -53,6 +55,7 @@ func (r *Result) WriteJSON(w io.Writer) error {
 		FormatVersion: record.FormatVersion, Verdict: r.Verdict(), Counts: map[Verdict]int{}, Threshold: r.Threshold,
 		Suspects: r.Suspects, Base: r.BaseSources, New: r.NewSource, Drift: map[string]float64{},
 		Cells: lists.Map(r.Cells, jsonOf), Curves: lists.Map(r.Curves, jsonOf), Warnings: append([]string{}, r.Warnings...),
+		Sites: r.Sites,
 	}
 	for _, v := range Verdicts {
 		out.Counts[v] = r.Count(v)

@@ -59,6 +59,7 @@ func Sides(run *record.Run, options Options) (*Result, error) {
 	r := &Result{Options: options, Paired: true}
 	r.warnOfGaps(run)
 	r.warnOfRuntimes(run.Manifest)
+	r.readSites(run)
 	return r.compare([]*record.Run{sides[record.BaseSide]}, sides[record.NewSide])
 }
 

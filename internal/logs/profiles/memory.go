@@ -113,22 +113,7 @@ func readHeap(p *profile.Profile) (*Memory, error) {
 }
 
 // Caller is the innermost line of a sample's stack that is outside Go's runtime, or else the innermost.
-func Caller(s *profile.Sample) Place {
-	var innermost Place
-	for _, location := range s.Location {
-		for _, line := range location.Line {
-			if line.Function == nil {
-				continue
-			}
-			place := Place{line.Function.Name, line.Function.Filename, line.Line}
-			if !InRuntime(place.Name) {
-				return place
-			}
-			innermost = cmp.Or(innermost, place)
-		}
-	}
-	return cmp.Or(innermost, Place{Name: "(no symbol)"})
-}
+func Caller(s *profile.Sample) Place { return CallerIn(framesOf(s)) }
 
 // InRuntime reports whether a function is part of Go's runtime, or of the standard library's internals.
 func InRuntime(function string) bool {

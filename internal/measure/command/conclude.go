@@ -33,6 +33,9 @@ func (a *attempt) conclude(ctx context.Context, profile *sampler.Profile) (err e
 	} else {
 		err = a.concludeJVM(ctx, log)
 	}
+	if err == nil && a.keepStacks {
+		err = a.nameStacks(profile)
+	}
 	for i := range a.Iterations {
 		a.Iterations[i].Values.Derive(nil)
 	}

@@ -165,7 +165,11 @@ func (a *attempt) run(ctx context.Context) (err error) {
 func (a *attempt) attach(pid, tid int) {
 	a.watcher = proctree.Watch(pid, watchInterval)
 	if a.Runtime == Go && !a.noSampler {
-		a.sampler, a.noSamples = sampler.Follow(tid)
+		follow := sampler.Follow
+		if a.keepStacks {
+			follow = sampler.FollowStacks
+		}
+		a.sampler, a.noSamples = follow(tid)
 	}
 }
 

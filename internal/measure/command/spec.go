@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/logs/profiles"
 	"github.com/gcbench/gcbench/internal/measure/gostack"
 	"github.com/gcbench/gcbench/internal/measure/sampler"
 	"github.com/gcbench/gcbench/internal/measure/target"
@@ -72,6 +73,8 @@ type Program struct {
 	seenArgs []string
 	// noSampler lets a test take the path of a host that forbids sampling.
 	noSampler bool
+	// keepStacks asks the sampler for whole stacks.
+	keepStacks bool
 }
 
 // Result is what one fork of a program gave. A program that runs to its end
@@ -90,6 +93,8 @@ type Result struct {
 	// Profile is what the sampler saw of a Go program, or nil. Samples counts those of the measured iterations.
 	Profile *sampler.Profile
 	Samples gostack.Counts
+	// Stacks are those of the measured iterations, in a fork that was run for them.
+	Stacks []profiles.Stack
 }
 
 // Runner is a Program, or something that runs one in a way of its own.

@@ -168,30 +168,32 @@ func linkTo(goroot string) (string, error) {
 var hook embed.FS
 
 // hookCalls go just after the opening of a function of testing's, on the same line, so that no line number moves.
-var hookCalls = [][2]string{
-	{"func (b *B) ResetTimer() {", "defer b.gcbenchReset();"},
-	{"func (b *B) StartTimer() {", "if !b.timerOn { defer b.gcbenchStart() };"},
-	{"func (b *B) StopTimer() {", "if b.timerOn { defer b.gcbenchStop() };"},
-	{"func (b *B) doBench() BenchmarkResult {", "defer b.gcbenchDone();"},
+var hookCalls = []struct{ file, opening, call string }{
+	{"benchmark.go", "func (b *B) ResetTimer() {", "defer b.gcbenchReset();"},
+	{"benchmark.go", "func (b *B) StartTimer() {", "if !b.timerOn { defer b.gcbenchStart() };"},
+	{"benchmark.go", "func (b *B) StopTimer() {", "if b.timerOn { defer b.gcbenchStop() };"},
+	{"benchmark.go", "func (b *B) doBench() BenchmarkResult {", "defer b.gcbenchDone();"},
+	{"testing.go", "func (m *M) before() {", "gcbenchProfileInit(m.deps);"},
 }
 
 // writeOverlay writes, into dir, the file for go's -overlay that hooks the
 // timer of that GOROOT's package testing. It changes nothing in GOROOT.
 func writeOverlay(dir, goroot string) (path string, err error) {
 	pkg := filepath.Join(goroot, "src", "testing")
-	original, err := os.ReadFile(filepath.Join(pkg, "benchmark.go"))
-	if err != nil {
-		return "", err
-	}
-	hooked := string(original)
-	for _, call := range hookCalls {
-		if strings.Count(hooked, call[0]) != 1 {
-			return "", fmt.Errorf("package testing in %s has no %q to follow its timer by; upgrade gcbench, or run the test binary as a command", goroot, call[0])
+	files := map[string][]byte{}
+	for _, h := range hookCalls {
+		if files[h.file] == nil {
+			if files[h.file], err = os.ReadFile(filepath.Join(pkg, h.file)); err != nil {
+				return "", err
+			}
 		}
-		hooked = strings.Replace(hooked, call[0], call[0]+call[1], 1)
+		text := string(files[h.file])
+		if strings.Count(text, h.opening) != 1 {
+			return "", fmt.Errorf("package testing in %s has no %q to follow its timer by; upgrade gcbench, or run the test binary as a command", goroot, h.opening)
+		}
+		files[h.file] = []byte(strings.Replace(text, h.opening, h.opening+h.call, 1))
 	}
-	files := map[string][]byte{"benchmark.go": []byte(hooked)}
-	for _, name := range []string{"hook", "unix", "windows"} {
+	for _, name := range []string{"hook", "profile", "unix", "windows"} {
 		if files["gcbench"+name+".go"], err = hook.ReadFile("hook/" + name + ".go.txt"); err != nil {
 			return "", err
 		}

@@ -1,9 +1,7 @@
 package sampler
 
 import (
-	"debug/elf"
-	"strings"
-
+	"github.com/gcbench/gcbench/internal/logs/profiles"
 	"github.com/gcbench/gcbench/internal/measure/gostack"
 )
 
@@ -47,40 +45,21 @@ func (p *Profile) addAllocation(in *process, sample record) {
 // Allocators counts the samples in the allocator of the program in that file, by
 // the line outside the runtime that called it. It returns nil if the file cannot be read.
 func (p *Profile) Allocators(executable string) map[Caller]int64 {
-	file, version, err := openVersion(executable)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	binary, err := cachedSymbols(file, version)
-	if binary == nil || err != nil {
-		return nil
-	}
-	f, err := elf.NewFile(file)
-	if err != nil {
-		return nil
-	}
-	table, err := parseTable(f, tableSection(f))
+	lines, err := readLines(executable)
 	if err != nil {
 		return nil
 	}
 	callerOf := func(stack allocatingStack) Caller {
 		for _, offset := range stack.offsets {
-			for _, segment := range f.Progs {
-				if offset == 0 || segment.Type != elf.PT_LOAD || offset < segment.Off || segment.Off+segment.Filesz <= offset {
-					continue
-				}
-				source, line, fn := table.PCToLine(offset - segment.Off + segment.Vaddr)
-				if fn != nil && !strings.HasPrefix(fn.Name, "runtime.") && !strings.HasPrefix(fn.Name, "internal/") {
-					return Caller{fn.Name, source, line}
-				}
+			if frames := lines.at(offset); offset != 0 && len(frames) > 0 && !profiles.InRuntime(frames[0].Name) {
+				return Caller{frames[0].Name, frames[0].File, int(frames[0].Line)}
 			}
 		}
 		return Caller{Function: "(the runtime)"}
 	}
 	callers := map[Caller]int64{}
 	for stack, samples := range p.allocating {
-		if stack.binary == binary {
+		if stack.binary == lines.binary {
 			callers[callerOf(stack)] += samples
 		}
 	}

@@ -34,6 +34,8 @@ type Profile struct {
 	shift int
 	// allocating counts the samples in the allocator, by who called it.
 	allocating map[allocatingStack]int64
+	// stacks is nil unless they were asked for.
+	stacks *stackLog
 	// inRuntime counts the samples whose innermost function is the allocator's or the
 	// collector's, and so has a caller. callerless counts those of them that showed none.
 	inRuntime, callerless int64

@@ -52,6 +52,11 @@ func FollowLightly(tid int) (*Sampler, error) {
 	return follow(tid, options{period: lightPeriod, kernel: true, maxFrames: maxFrames})
 }
 
+// FollowStacks is Follow, and keeps whole stacks too.
+func FollowStacks(tid int) (*Sampler, error) {
+	return follow(tid, options{period: period, kernel: true, maxFrames: maxFrames, keepStacks: true})
+}
+
 func follow(tid int, o options) (*Sampler, error) {
 	if runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" {
 		return nil, fmt.Errorf("sampling from outside needs frame pointers, which Go does not keep on %s", runtime.GOARCH)
@@ -63,6 +68,9 @@ func follow(tid int, o options) (*Sampler, error) {
 		return nil, fmt.Errorf("listing the CPUs to sample: %w", err)
 	}
 	s := &Sampler{stopped: make(chan struct{}), tracker: newTracker()}
+	if o.keepStacks {
+		s.tracker.profile.stacks = &stackLog{every: 1}
+	}
 	for {
 		if err = s.open(tid, cpus, o); err == nil {
 			s.tracker.profile.Period, s.tracker.profile.Kernel = o.period, o.kernel
@@ -92,6 +100,8 @@ type options struct {
 	maxFrames uint16
 	// shrink is how many times the rings are halved.
 	shrink int
+	// keepStacks is never given up.
+	keepStacks bool
 }
 
 const maxShrink = 3

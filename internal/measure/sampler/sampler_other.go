@@ -2,7 +2,11 @@
 
 package sampler
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/gcbench/gcbench/internal/logs/profiles"
+)
 
 // Sampler samples nothing on this system.
 type Sampler struct{}
@@ -18,7 +22,16 @@ func FollowLightly(tid int) (*Sampler, error) { return Follow(tid) }
 // Stop returns an empty profile.
 func (*Sampler) Stop() *Profile { return &Profile{} }
 
-type allocatingStack struct{}
+// FollowStacks says the same as Follow.
+func FollowStacks(tid int) (*Sampler, error) { return Follow(tid) }
+
+type (
+	allocatingStack struct{}
+	stackLog        struct{}
+)
+
+// Stacks finds none.
+func (*Profile) Stacks(string, func(int64) bool) ([]profiles.Stack, error) { return nil, nil }
 
 // Allocators finds none.
 func (*Profile) Allocators(string) map[Caller]int64 { return nil }

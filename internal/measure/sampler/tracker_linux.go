@@ -57,6 +57,9 @@ func (t *tracker) apply(r record) {
 		if activity == gostack.Allocating {
 			t.profile.addAllocation(p, r)
 		}
+		if t.profile.stacks != nil {
+			t.profile.stacks.add(p, r)
+		}
 	case unix.PERF_RECORD_LOST:
 		t.profile.Lost += int64(r.u64(8))
 	case unix.PERF_RECORD_COMM:

@@ -3,6 +3,7 @@ package own
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -52,12 +53,23 @@ func (b *Builder) CheckOut(ctx context.Context, against *record.Against, all []*
 	if err != nil {
 		return fmt.Errorf("--against: %w", err)
 	}
+	// From the root, the sweep's path is the same in every clone.
+	if file, err := filepath.Abs(against.Sweep); err == nil && isFile(file) {
+		if relative, inside := repository.Within(file); inside {
+			against.Sweep = filepath.ToSlash(relative)
+		}
+	}
 	dir, err := b.folder()
 	if err != nil {
 		return err
 	}
 	b.base, b.against = &base{repository, filepath.Join(dir, filepath.Base(repository.Root))}, against
 	return repository.Copy(ctx, against.Commit, b.base.dir)
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }
 
 // path moves an absolute path from the work tree to the copy. It leaves any other text alone.

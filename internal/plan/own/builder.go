@@ -143,6 +143,7 @@ func (b *Builder) build(ctx context.Context, w, placed *Workload, side string, t
 	build := digest(programs[0].Command)
 	for _, built := range programs {
 		built.Workload, built.Side, built.Build, built.digest = w, side, build, build
+		built.root = b.rootOf(side)
 	}
 	return programs, b.linkAgain(programs, link)
 }

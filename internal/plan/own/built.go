@@ -32,6 +32,8 @@ type Built struct {
 	linker *linker
 	// digest is that of its files just after they were built.
 	digest string
+	// root is that of the repository on its side.
+	root string
 }
 
 var errNoTrace = errors.New("its gctrace did not reach its error output, so what it holds is unknown; have its wrapper pass that output and GODEBUG through, or give heaps as sizes")

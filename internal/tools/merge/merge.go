@@ -38,7 +38,9 @@ func Into(dir string, runs []*record.Run) (*record.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, f := range files {
+	sites, profiles, siteNotes := joinSites(runs)
+	notes = append(notes, siteNotes...)
+	for _, f := range append(files, profiles...) {
 		if err := f.copyInto(dir); errors.Is(err, fs.ErrNotExist) {
 			notes = append(notes, f.from+" is missing, and is left out")
 		} else if err != nil {
@@ -51,6 +53,11 @@ func Into(dir string, runs []*record.Run) (*record.Run, error) {
 	}
 	merged.Manifest.Sweep.VaryKeys = merged.VaryKeys
 	merged.Manifest.Warnings = append(merged.Manifest.Warnings, notes...)
+	if len(sites) > 0 {
+		if err := record.WriteSites(dir, sites); err != nil {
+			return nil, err
+		}
+	}
 	if err := merged.Save(dir); err != nil {
 		return nil, err
 	}
