@@ -17,6 +17,7 @@ import (
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/target"
+	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/tools/tune"
 	"github.com/gcbench/gcbench/reports"
 	"github.com/gcbench/gcbench/results"
@@ -53,6 +54,7 @@ Exits with 1 if no setting keeps the bounds.`,
 	flags.String("budget", "2m", "the most wall `time` to take, all included")
 	flags.String("out", "", "keep the forks, reports and advice in a new folder `DIR`")
 	flags.String("cpus", "", "the `number` of CPUs for the program (default all, less a quarter for a server's load)")
+	flags.String("schedule", "alone", "`alone`, or turns: forks share their CPUs in short turns, which cancels most of the host's noise, if copies of the program can run at once")
 	flags.String("memory", "", "a bound on peak RSS, as a container's `size`; a tenth is left free")
 	flags.String("max-pause", "", "the longest GC pause allowed, a `time`")
 	addProgramFlags(cmd)
@@ -122,7 +124,7 @@ func tuneOptions(cmd *cobra.Command, args []string) (tune.Options, error) {
 			MemoryBytes: parsedFlag(cmd, &problems, "memory", positive(units.ParseBytes)),
 			MaxPause:    duration("max-pause"), MaxLatency: duration("max-latency"),
 		},
-		Budget: duration("budget"), CPUs: count("cpus"),
+		Budget: duration("budget"), CPUs: count("cpus"), InTurns: parsedFlag(cmd, &problems, "schedule", parseSchedule) == string(record.Turns),
 		Schedule: target.Schedule{Warmup: parsedFlag(cmd, &problems, "warmup", parseWarmup), Measured: count("iterations")},
 		Dir:      cmd.Flag("out").Value.String(), Machine: host.Probe(), Note: newProgress(cmd.ErrOrStderr()).Note,
 	}

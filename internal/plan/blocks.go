@@ -10,9 +10,6 @@ import (
 	"github.com/gcbench/gcbench/internal/record"
 )
 
-// maxSeats bounds a block. With more, each fork is stopped for so long that its caches are cold at every turn.
-const maxSeats = 6
-
 // formBlocks decides which cells take turns with each other. Those get their forks twice: in turns
 // for their ratios, and alone for their own figures and for all that turns spoil.
 func (s *Draft) formBlocks() {
@@ -72,11 +69,11 @@ func (s *Draft) blocksOf(cells []*Cell) (blocks [][]*Cell) {
 	}
 	for _, group := range lists.GroupBy(cells, func(c *Cell) string { return fmt.Sprint(c.CPUs, " ", c.Workload) }) {
 		parts := lists.GroupBy(group, func(c *Cell) string { return c.Heap })
-		if len(group) <= maxSeats || len(parts) == len(group) {
+		if len(group) <= turns.MaxSeats || len(parts) == len(group) {
 			parts = [][]*Cell{group}
 		}
 		for _, part := range parts {
-			count := (len(part) + maxSeats - 1) / maxSeats
+			count := (len(part) + turns.MaxSeats - 1) / turns.MaxSeats
 			blocks = slices.AppendSeq(blocks, slices.Chunk(part, (len(part)+count-1)/count))
 		}
 	}

@@ -136,3 +136,6 @@ const (
 	WhyUnsupported  = "only on Linux can forks take turns"
 	WhyPacedByClock = "its collector starts cycles by the clock, which runs on while it is stopped, and so turns would change its cost"
 )
+
+// MaxSeats bounds a block. With more, each fork is stopped for so long that its caches are cold at every turn.
+const MaxSeats = 6

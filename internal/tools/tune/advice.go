@@ -31,6 +31,8 @@ type Advice struct {
 	Candidate string    `json:"candidate,omitempty"`
 	Pairs     int       `json:"pairs,omitempty"`
 	CPUSaving *Estimate `json:"cpu_saving,omitempty"`
+	// InTurns says that those pairs took turns.
+	InTurns bool `json:"in_turns,omitempty"`
 	// PerUnitOfWork says that the ranking and CPUSaving are of the CPU for each unit of the load's work.
 	PerUnitOfWork bool     `json:"per_unit_of_work,omitempty"`
 	Warnings      []string `json:"warnings,omitempty"`
@@ -66,20 +68,22 @@ func (t *tuner) advise(whole bool) *Advice {
 	if p := t.pairs; p != nil {
 		all, decisive = append(all, p.base, p.winner), []*point{p.base, p.winner}
 		a.Candidate, a.Pairs = p.winner.text, p.complete()
-		if change := p.change(cpu); change.Bounded() && !math.IsInf(change.Hi, 0) && a.Verdict != Unconfirmed && a.Verdict != NotFixedWork {
+		_, a.InTurns = p.ofCPU()
+		if change := p.cpuChange(); change.Bounded() && !math.IsInf(change.Hi, 0) && a.Verdict != Unconfirmed && a.Verdict != NotFixedWork {
 			a.CPUSaving = &Estimate{-change.Value, -change.Hi, -change.Lo}
 		}
-		if a.Pairs < p.planned && whole && len(p.winner.failures()) == 0 {
-			a.warnf("only %d of the %d pairs planned were completed, as forks failed or were slower than in the search", a.Pairs, p.planned)
+		if done := min(p.base.forks(), p.winner.forks()); done < p.planned && whole && len(p.winner.failures()) == 0 {
+			a.warnf("only %d of the %d pairs planned were completed, as forks failed or were slower than in the search", done, p.planned)
 		}
 	}
 	for _, p := range all {
-		a.Forks += len(p.trials)
+		a.Forks += p.forks()
 	}
 	if a.Verdict == Saves || a.Verdict == Fits {
 		a.Setting = a.Candidate
 		a.warnOfSetting(t.pairs.winner)
 	}
+	a.warnOfSchedule()
 	a.warnOfDeafness()
 	a.warnOfForks(decisive)
 	return a
@@ -117,6 +121,18 @@ func (a *Advice) warnOfSetting(winner *point) {
 	}
 	if bound, got := t.goals.MaxLatency.Seconds(), winner.mean(latency); bound > 0 && got.Hi > bound {
 		a.warnf("the latency is under its target of %s on average, but its interval reaches %s; raise --budget to narrow it", units.Seconds(bound), units.Seconds(got.Hi))
+	}
+}
+
+func (a *Advice) warnOfSchedule() {
+	// A wider interval than this hides the difference between two good settings.
+	const wideShare = 0.05
+	t := a.tuner
+	switch {
+	case t.whyNoTurns != "":
+		a.warnf("forks ran alone, since %s", t.whyNoTurns)
+	case !t.inTurns && a.CPUSaving != nil && a.CPUSaving.Hi-a.CPUSaving.Lo > wideShare && t.whyAlone(t.pairs.winner.setting, 0) == "":
+		a.warnf("the interval is wide; if two copies of the program can run at once, --schedule turns cancels most of the host's noise")
 	}
 }
 

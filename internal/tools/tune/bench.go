@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -53,7 +54,49 @@ func (b *realBench) collectors(ctx context.Context) ([]jvm.Choice, error) {
 	return choices, err
 }
 
+func (b *realBench) whyAlone(s setting, needBytes float64) string {
+	return cmp.Or(b.program.WhyAlone(s.Settings), b.executor.WhyTooLarge(needBytes))
+}
+
 func (b *realBench) run(ctx context.Context, s setting, in stage, timeout time.Duration) (trial, error) {
+	trials, err := b.runInTurns(ctx, []setting{s}, in, timeout)
+	if err != nil {
+		return trial{}, err
+	}
+	return trials[0], nil
+}
+
+func (b *realBench) runInTurns(ctx context.Context, block []setting, in stage, timeout time.Duration) (trials []trial, err error) {
+	var invocations []*command.Invocation
+	var jobs []executor.Job
+	for _, s := range block {
+		invocation := &command.Invocation{Runner: b.program, Settings: s.Settings}
+		invocations = append(invocations, invocation)
+		jobs = append(jobs, b.job(s, in, timeout, b.withinBudget(invocation)))
+	}
+	// The default is in every block, and so its fork names one.
+	forks, err := b.executor.RunInTurns(ctx, jobs[len(jobs)-1].Fork.Stem, jobs)
+	if err != nil {
+		return nil, err
+	}
+	for i, fork := range forks {
+		s, result := block[i], invocations[i].Result
+		t := trial{Fork: fork, liveBytes: math.NaN(), ending: result.Ending, partial: len(b.Spec.Load) > 0 || len(fork.Iterations) > 1}
+		if s.heap == defaultName && result.GCLog != "" && !fork.InTurns() {
+			t.liveBytes, t.procs = readLog(ctx, filepath.Join(b.folder.Dir, result.GCLog))
+		}
+		if t.Status != record.OK && s.heap != defaultName {
+			b.notef("%s: %s", s.text, t.Status)
+		}
+		if err := b.folder.add(fork); err != nil {
+			return nil, err
+		}
+		trials = append(trials, t)
+	}
+	return trials, nil
+}
+
+func (b *realBench) job(s setting, in stage, timeout time.Duration, t target.Target) executor.Job {
 	cell := record.Resolved{
 		Cell:  record.Cell{Workload: b.name(), Collector: s.collector, Heap: s.heap, CPUs: b.CPUs, Vary: []record.Setting{{Key: record.StageKey, Value: string(in)}}},
 		Basis: record.Measured,
@@ -62,24 +105,10 @@ func (b *realBench) run(ctx context.Context, s setting, in stage, timeout time.D
 		cell.HeapBytes = s.HeapBytes // beside a GOGC, a limit is a safety net and not the heap's size
 	}
 	index := b.folder.forksOf(cell)
-	order := target.Fork{
+	return executor.Job{Cell: cell, Target: t, Fork: target.Fork{
 		Index: index, CPUs: b.CPUs, Pin: b.pin, Schedule: b.Schedule, Timeout: timeout.Round(time.Millisecond), Basis: record.Measured, Dir: b.folder.Dir,
 		Stem: fmt.Sprintf("%s-%s-fork%d", in, escape.FileName(strings.ToLower(s.collector+"-"+s.heap)), index),
-	}
-	invocation := &command.Invocation{Runner: b.program, Settings: s.Settings}
-	fork, err := b.executor.Run(ctx, cell, b.withinBudget(invocation), order)
-	if err != nil {
-		return trial{}, err
-	}
-	result := invocation.Result
-	t := trial{Fork: fork, liveBytes: math.NaN(), ending: result.Ending, partial: len(b.Spec.Load) > 0 || len(fork.Iterations) > 1}
-	if s.heap == defaultName && result.GCLog != "" {
-		t.liveBytes, t.procs = readLog(ctx, filepath.Join(b.folder.Dir, result.GCLog))
-	}
-	if t.Status != record.OK && s.heap != defaultName {
-		b.notef("%s: %s", s.text, t.Status)
-	}
-	return t, b.folder.add(t.Fork)
+	}}
 }
 
 // withinBudget ends a fork at the deadline, as one that timed out.

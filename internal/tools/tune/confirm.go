@@ -20,7 +20,7 @@ const (
 	leastSaving = 0.02
 )
 
-// pairs holds fresh forks of the default and of the search's winner, run in turns.
+// pairs holds fresh forks of the default and of the search's winner, run in pairs.
 //
 // The winner was picked for having looked best, so its forks in the search
 // flatter it. None of them counts here, and the number of pairs is fixed before
@@ -35,8 +35,16 @@ func (t *tuner) confirm(ctx context.Context, winner *point) error {
 	affordable := float64(t.left()-(slack-1)*slowest) / (forecastMargin * float64(t.base.forkTime()+winner.forkTime()))
 	t.pairs = &pairs{&point{setting: t.base.setting}, &point{setting: winner.setting}, min(max(int(affordable), leastPairs), mostPairs)}
 	t.notef("confirming %s against the default, on %s of fresh forks", winner.text, units.Count(t.pairs.planned, "pair"))
-	for range t.pairs.planned {
-		err := t.round(ctx, []*point{t.pairs.base, t.pairs.winner}, confirming, 0)
+	if t.inTurns && t.pairs.planned < 2*leastPairs {
+		t.stopTurns("the budget leaves too few pairs for both kinds; raise --budget")
+	}
+	for i := range t.pairs.planned {
+		var err error
+		if t.inTurns && !t.isAlonePair(i) {
+			err = t.roundInTurns(ctx, t.pairs.base, []*point{t.pairs.winner}, confirming, 0)
+		} else {
+			err = t.round(ctx, []*point{t.pairs.base, t.pairs.winner}, confirming, 0)
+		}
 		if errors.Is(err, errNoTime) || err == nil && len(t.pairs.winner.failures()) > 0 {
 			return nil
 		} else if err != nil {
@@ -44,6 +52,12 @@ func (t *tuner) confirm(ctx context.Context, winner *point) error {
 		}
 	}
 	return nil
+}
+
+// isAlonePair spreads the pairs that run alone over the confirmation. Without a bound on time, the least will do.
+func (t *tuner) isAlonePair(i int) bool {
+	every := t.aloneEvery(t.pairs.planned)
+	return i%every == 0 && (every == 2 || i/every < leastPairs)
 }
 
 // values returns a figure from the pairs in which both forks have it.
@@ -57,8 +71,10 @@ func (p *pairs) values(f figure) (winner, base []float64) {
 	return winner, base
 }
 
+// complete counts the pairs that CPU is judged on.
 func (p *pairs) complete() int {
-	winner, _ := p.values(cpu)
+	judged, _ := p.ofCPU()
+	winner, _ := judged.values(cpu)
 	return len(winner)
 }
 
@@ -104,7 +120,7 @@ func (t *tuner) verdict() Verdict {
 	case t.goals.miss(t.pairs.winner, confirmHeadroom).factor > 0:
 		return otherwise
 	}
-	if change := t.pairs.change(cpu); change.Hi < 0 && change.Value <= -leastSaving {
+	if change := t.pairs.cpuChange(); change.Hi < 0 && change.Value <= -leastSaving {
 		return Saves
 	}
 	if otherwise == NothingFits {

@@ -23,6 +23,9 @@ type fake struct {
 	spoil      func(s setting, in stage, t *trial)
 	load       []string
 	countsWork bool
+	// inTurns asks for turns, and spoilInTurns may change a fork that takes them.
+	inTurns      bool
+	spoilInTurns func(t *trial)
 
 	random    *rand.Rand
 	remaining time.Duration
@@ -85,6 +88,28 @@ func (f *fake) run(ctx context.Context, s setting, in stage, timeout time.Durati
 	return t, nil
 }
 
+// runInTurns gives a block one speed, and its forks a quarter of the noise. All cost a tenth more than alone.
+func (f *fake) runInTurns(ctx context.Context, block []setting, in stage, timeout time.Duration) (trials []trial, err error) {
+	shared := math.Exp(f.noise * f.random.NormFloat64())
+	for _, s := range block {
+		t, err := f.run(ctx, s, in, timeout)
+		if err != nil {
+			return nil, err
+		}
+		t.Iterations[0].Values.Set(record.ProcessCPU, 1.1*shared*f.trueCPU(s)*math.Exp(f.noise/4*f.random.NormFloat64()))
+		t.TakeTurns("block")
+		if f.spoilInTurns != nil {
+			f.spoilInTurns(&t)
+		}
+		trials = append(trials, t)
+	}
+	return trials, nil
+}
+
+func (*fake) whyAlone(s setting, _ float64) string {
+	return map[string]string{"jvm/zgc": "it goes by the clock"}[s.collector]
+}
+
 func (f *fake) left() time.Duration { return f.remaining }
 func (*fake) notef(string, ...any)  {}
 
@@ -96,6 +121,7 @@ func (f *fake) tune(ctx context.Context, seed uint64, goals Goals) (*Advice, err
 	f.random, f.remaining, f.speed, f.forks = rand.New(rand.NewPCG(seed, 1)), budget, 0, 0
 	t := &tuner{bench: f, goals: goals, runtime: f.runtime, budget: budget, hostBytes: 16 * units.GiB, random: rand.New(rand.NewPCG(seed, 2))}
 	t.load = f.load
+	t.inTurns = f.inTurns
 	t.countsWork = f.countsWork
 	err := t.tune(ctx)
 	return t.advise(err == nil), err

@@ -66,7 +66,7 @@ func (g Goals) cost(p *point) float64 {
 	if g.MemoryBytes > 0 {
 		saving = boundedSaving
 	}
-	cost := math.Log(p.average(cpu))
+	cost := math.Log(p.rankedCPU())
 	if rss := p.average(peakRSS); rss > 0 {
 		cost -= math.Log1p(-saving) * math.Log2(rss)
 	}

@@ -67,7 +67,10 @@ func longestPause(t trial) float64 {
 // point is a setting and its forks in one stage.
 type point struct {
 	setting
+	// trials ran alone, and give its own figures. turns give its ratio to base, which is nil for the default.
 	trials []trial
+	turns  []turn
+	base   *point
 }
 
 // values returns the figure of each fork that ran to its end and has one.
@@ -103,7 +106,7 @@ func (p *point) failures() []trial {
 
 // sound returns the point without those forks.
 func (p *point) sound() *point {
-	return &point{p.setting, slices.DeleteFunc(slices.Clone(p.trials), func(t trial) bool { return t.Status != record.OK })}
+	return &point{setting: p.setting, trials: slices.DeleteFunc(slices.Clone(p.trials), func(t trial) bool { return t.Status != record.OK })}
 }
 
 // forkTime is the usual time of a fork, with all that surrounds it, or 0 before the first.

@@ -28,6 +28,10 @@ const (
 type bench interface {
 	// run runs one fork. A fork that fails is a trial; an error ends the tuning.
 	run(ctx context.Context, s setting, in stage, timeout time.Duration) (trial, error)
+	// runInTurns runs a fork of each setting, in turns.
+	runInTurns(ctx context.Context, block []setting, in stage, timeout time.Duration) ([]trial, error)
+	// whyAlone says why a setting cannot take turns in a block that needs that much memory, or returns "".
+	whyAlone(s setting, needBytes float64) string
 	// left is what remains of the budget.
 	left() time.Duration
 	// collectors lists those of the program's JVM.
@@ -68,6 +72,9 @@ type tuner struct {
 	// load is a server's, and countsWork says that its output tells how much it did.
 	load       []string
 	countsWork bool
+	// inTurns says that forks which will be compared take turns. whyNoTurns says why they stopped.
+	inTurns    bool
+	whyNoTurns string
 
 	// base is the default, and tried the other settings, with their forks in the search.
 	base  *point
@@ -85,6 +92,9 @@ func (t *tuner) tune(ctx context.Context) error {
 	// A load that is known by its flags is told of before the budget is spent.
 	if why := t.fixedTime(); why != "" {
 		t.notef("%s", why)
+	}
+	if why := t.whyAlone(t.base.setting, 0); t.inTurns && why != "" {
+		t.stopTurns(why)
 	}
 	if err := t.probe(ctx); err != nil {
 		return err
@@ -142,12 +152,15 @@ func (t *tuner) sample(ctx context.Context, p *point, in stage, reserve time.Dur
 	if t.left() < max(reserve+usual, slack*usual) {
 		return errNoTime
 	}
-	timeout := min(t.left(), max(patience*t.base.forkTime(), leastTimeout))
-	result, err := t.run(ctx, p.setting, in, timeout)
+	result, err := t.run(ctx, p.setting, in, t.timeout())
 	if err == nil {
 		p.trials = append(p.trials, result)
 	}
 	return err
+}
+
+func (t *tuner) timeout() time.Duration {
+	return min(t.left(), max(patience*t.base.forkTime(), leastTimeout))
 }
 
 // liveBytes is the median of the default's forks, or NaN.
@@ -179,7 +192,11 @@ func (t *tuner) search(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	reserve := max(time.Duration((1-searchShare)*float64(t.left())), (2*leastPairs+slack)*t.base.forkTime())
+	share := searchShare
+	if t.inTurns {
+		share = turnsSearchShare
+	}
+	reserve := max(time.Duration((1-share)*float64(t.left())), (2*leastPairs+slack)*t.base.forkTime())
 	t.notef("searching: a fork takes %s", units.Seconds(t.base.forkTime().Seconds()))
 	err = t.try(ctx, space.coarse(), reserve)
 	if err == nil {
@@ -199,7 +216,11 @@ func (t *tuner) search(ctx context.Context) error {
 			break
 		}
 		field = field[:min(len(field), affordable)]
-		err = t.round(ctx, append(slices.Clone(field), t.base), searching, reserve)
+		if t.inTurns && round%t.aloneEvery(leastPairs*mostRounds) != 0 {
+			err = t.roundInTurns(ctx, t.base, field, searching, reserve)
+		} else {
+			err = t.round(ctx, append(slices.Clone(field), t.base), searching, reserve)
+		}
 		field = t.goals.rank(field)
 	}
 	if errors.Is(err, errNoTime) {
@@ -214,7 +235,7 @@ func (t *tuner) try(ctx context.Context, settings []setting, reserve time.Durati
 		if slices.ContainsFunc(t.tried, func(p *point) bool { return p.text == s.text }) {
 			continue
 		}
-		p := &point{setting: s}
+		p := &point{setting: s, base: t.base}
 		if err := t.sample(ctx, p, searching, reserve); err != nil {
 			return err
 		}
@@ -237,13 +258,15 @@ func (t *tuner) round(ctx context.Context, points []*point, in stage, reserve ti
 func (t *tuner) contenders() []*point {
 	mustSave := t.defaultMiss().factor == 0
 	kept := slices.DeleteFunc(t.goals.rank(t.tried), func(p *point) bool {
-		saves := p.average(cpu) < t.base.average(cpu) && t.goals.cost(p) < t.goals.cost(t.base)
+		saves := p.rankedCPU() < t.base.average(cpu) && t.goals.cost(p) < t.goals.cost(t.base)
 		return !t.goals.keptBy(p) || mustSave && !saves
 	})
 	// A setting that was dropped early has not met the same drift of the host as those that went on.
+	// Nor can one lucky fork stand against the ratios of those that took turns.
+	tookTurns := slices.ContainsFunc(kept, func(p *point) bool { return len(p.turns) > 0 })
 	most := 0
 	for _, p := range kept {
-		most = max(most, len(p.trials))
+		most = max(most, p.forks())
 	}
-	return slices.DeleteFunc(kept, func(p *point) bool { return len(p.trials) < most-1 })
+	return slices.DeleteFunc(kept, func(p *point) bool { return p.forks() < most-1 || tookTurns && p.forks() == 1 })
 }

@@ -29,7 +29,11 @@ func (a *Advice) Text() string {
 		"Search, measured. " + t.searchTable(),
 	}
 	if a.Pairs > 0 {
-		paragraphs = append(paragraphs, fmt.Sprintf("Confirmation, measured on %s of fresh forks, with 95%% intervals.\n%s", units.Count(a.Pairs, "pair"), t.confirmationTable()))
+		lead := fmt.Sprintf("Confirmation, measured on %s of fresh forks, with 95%% intervals.", units.Count(a.Pairs, "pair"))
+		if a.InTurns {
+			lead = fmt.Sprintf("Confirmation, with 95%% intervals. The saving is measured on %s of fresh forks in turns, and all else on these, which ran alone.", units.Count(a.Pairs, "pair"))
+		}
+		paragraphs = append(paragraphs, lead+"\n"+t.confirmationTable())
 	}
 	return escape.Terminal(strings.Join(append(paragraphs, a.conclusion()), "\n\n")) + "\n"
 }
@@ -51,7 +55,7 @@ func frontier(points []*point) []*point {
 	var kept []*point
 	least := math.Inf(1)
 	for _, p := range points {
-		if used := p.average(cpu); used < least && len(p.failures()) == 0 && p.average(peakRSS) > 0 {
+		if used := p.rankedCPU(); used < least && len(p.failures()) == 0 && p.average(peakRSS) > 0 {
 			kept, least = append(kept, p), used
 		}
 	}
@@ -63,6 +67,12 @@ func (t *tuner) figures(points []*point, estimate func(stats.Interval) stats.Int
 	mean := func(title string, f figure, unit record.Unit) table.Column {
 		return table.Numbers(title, points, func(p *point) stats.Interval { return estimate(p.mean(f)) }).In(unit)
 	}
+	ranked := func(p *point) stats.Interval {
+		if len(p.turns) > 0 {
+			return stats.Point(p.rankedCPU())
+		}
+		return estimate(p.mean(cpu))
+	}
 	cpuTitle := "CPU"
 	if t.countsWork {
 		cpuTitle = "CPU per unit"
@@ -70,8 +80,8 @@ func (t *tuner) figures(points []*point, estimate func(stats.Interval) stats.Int
 	tab := &table.Table{}
 	tab.Add(
 		table.Text("Setting", points, func(p *point) string { return p.text }),
-		table.Counts("Forks", points, func(p *point) int { return len(p.trials) }),
-		mean("Peak RSS", peakRSS, record.Bytes), mean(cpuTitle, cpu, record.Seconds),
+		table.Counts("Forks", points, (*point).forks),
+		mean("Peak RSS", peakRSS, record.Bytes), table.Numbers(cpuTitle, points, ranked).In(record.Seconds),
 		mean("Work", work, record.Number), mean("Wall", metric(record.Wall), record.Seconds),
 		mean("GC", metric(record.GCShare), record.Share),
 		table.Numbers("Max pause", points, func(p *point) stats.Interval { return stats.Point(p.worst(longestPause)) }).In(record.Seconds),
@@ -98,6 +108,9 @@ func (t *tuner) searchTable() string {
 	if len(best) == 0 {
 		note = "Peak RSS is unavailable, so there is no frontier.\n"
 	}
+	if len(t.base.turns) > 0 {
+		note += "Where a setting took turns with the default, its CPU is the default's times their ratio. The other figures are of forks that ran alone.\n"
+	}
 	return note + strings.TrimRight(tab.Terminal(), "\n")
 }
 
@@ -105,7 +118,7 @@ func (t *tuner) confirmationTable() string {
 	// A fork whose partner never ran is in no ratio, so it is in no mean either.
 	base, winner := t.pairs.base, t.pairs.winner
 	n := min(len(base.trials), len(winner.trials))
-	tab := t.figures([]*point{{base.setting, base.trials[:n]}, {winner.setting, winner.trials[:n]}}, func(i stats.Interval) stats.Interval { return i })
+	tab := t.figures([]*point{{setting: base.setting, trials: base.trials[:n]}, {setting: winner.setting, trials: winner.trials[:n]}}, func(i stats.Interval) stats.Interval { return i })
 	return strings.TrimRight(tab.Terminal(), "\n")
 }
 
@@ -127,7 +140,7 @@ func (a *Advice) conclusion() string {
 		return fmt.Sprintf("%s\nIt saves %s of the default's %s. %s\n%s", a.paste(), percent(a.saving()), t.cpuName(), a.otherChanges(), a.reason())
 	case Fits:
 		return fmt.Sprintf("%s\nIt keeps the bounds, and the default does not (%s). No saving of %s was confirmed: it changes by %s.\n%s",
-			a.paste(), t.defaultMiss().text, t.cpuName(), table.Change(t.pairs.change(cpu)), a.otherChanges())
+			a.paste(), t.defaultMiss().text, t.cpuName(), table.Change(t.pairs.cpuChange()), a.otherChanges())
 	case KeepDefault:
 		text := "Keep the default: nothing was shown to beat it."
 		if share := t.base.average(metric(record.GCShare)); !math.IsNaN(share) {
@@ -189,7 +202,7 @@ func (a *Advice) whyNot() string {
 	if m := t.goals.miss(t.pairs.winner, confirmHeadroom); m.factor > 0 {
 		return fmt.Sprintf("The best of the search, %s, did not hold on fresh forks (%s).", a.Candidate, m.text)
 	}
-	text := fmt.Sprintf("On fresh forks the best of the search, %s, changed %s by %s.\n%s", a.Candidate, t.cpuName(), table.Change(t.pairs.change(cpu)), a.otherChanges())
+	text := fmt.Sprintf("On fresh forks the best of the search, %s, changed %s by %s.\n%s", a.Candidate, t.cpuName(), table.Change(t.pairs.cpuChange()), a.otherChanges())
 	if saving := a.saving(); saving.Lo <= 0 && saving.Value >= leastSaving && t.pairs.planned < mostPairs {
 		text += "\nA longer --budget would narrow the intervals, and might show a saving."
 	}

@@ -32,6 +32,8 @@ type Options struct {
 	// CPUs is how many the program gets. 0 is all, less a quarter for a server's load.
 	CPUs     int
 	Schedule target.Schedule
+	// InTurns has forks that will be compared share their CPUs in short turns.
+	InTurns bool
 	// Dir is a new folder to keep the run in, or "".
 	Dir     string
 	Machine host.Machine
@@ -71,7 +73,7 @@ func Run(ctx context.Context, o Options) (*Advice, error) {
 	t := &tuner{
 		bench: b, goals: o.Goals, runtime: b.program.Runtime, budget: o.Budget,
 		hostBytes: o.Machine.MemoryBytes, random: rand.New(rand.NewPCG(seed, 0)),
-		load: o.Spec.Load, countsWork: o.Spec.Work != nil,
+		load: o.Spec.Load, countsWork: o.Spec.Work != nil, inTurns: o.InTurns,
 	}
 	err = t.tune(ctx)
 	var advice *Advice
