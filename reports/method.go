@@ -39,6 +39,11 @@ func (r *report) method() string {
 		}
 		say("We measured %s%s.", r.collectorList(cells), r.hosts())
 		say("Each configuration ran in %s.", repetitions(cells))
+		if inTurns := lists.Filter(cells, tookTurns); len(inTurns) > 0 {
+			say("Configurations that are compared also ran in %s each that took short turns on the same CPUs, one stopped while another ran. "+
+				"Ratios of CPU time and allocation come from those, round by round, and all other figures from the forks that ran alone.",
+				between(lists.Map(inTurns, func(c *cell) int { return len(c.Turns) }), "fork"))
+		}
 		if m == nil {
 			continue
 		}
@@ -46,7 +51,13 @@ func (r *report) method() string {
 		if slices.ContainsFunc(cells, isPinned) {
 			say("Forks were pinned to their CPUs.")
 		}
-		if m.Pilot != nil || slices.ContainsFunc(m.Parts, func(p record.Part) bool { return p.Pilot != nil }) {
+		if slices.ContainsFunc(r.Run.Forks, func(f *record.Fork) bool { return f.LayoutSeed != 0 }) {
+			say("Go programs were linked again for each round, with their functions in another random order.")
+		}
+		switch piloted := m.Pilot != nil || slices.ContainsFunc(m.Parts, func(p record.Part) bool { return p.Pilot != nil }); {
+		case piloted && m.Sweep.Precision == 0:
+			say("The number of rounds was as many as fit in %s, and did not depend on their results.", units.Seconds(m.Sweep.BudgetSeconds))
+		case piloted:
 			say("A separate pilot, whose forks are not in the results, fixed the number of forks, aiming at ±%s.", units.PrecisePercent(m.Sweep.Precision))
 		}
 	}
@@ -165,7 +176,7 @@ func programSentences(m *record.Manifest) (sentences []string) {
 	}
 	if m.Against != nil {
 		base, now := m.Against.Sides()
-		sentences = append(sentences, fmt.Sprintf("We ran %s back to back with %s in each round.", now, base))
+		sentences = append(sentences, fmt.Sprintf("Each round ran both %s and %s.", now, base))
 	}
 	return sentences
 }

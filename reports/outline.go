@@ -85,7 +85,11 @@ func (r *report) writeFiles(dir string) error {
 		return err
 	}
 	outline := r.outline()
-	if err := outline.Check(dir, reportName, summaryFile, benchFile, methodFile); err != nil {
+	others := []string{summaryFile, benchFile, methodFile}
+	if compare.HasSides(r.Run) {
+		others = append(others, commentFile)
+	}
+	if err := outline.Check(dir, reportName, others...); err != nil {
 		return err
 	}
 	if kept != "" {

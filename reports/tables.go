@@ -24,6 +24,7 @@ var workloadTables = []struct {
 	{stem: "operation", build: (*workloadReport).operationTable},
 	{stem: "overhead", build: (*workloadReport).overheadTable},
 	{stem: "ratios", build: (*workloadReport).ratioTable},
+	{stem: "turns", build: func(s *workloadReport) *table.Table { return s.turnsTable("In turns", s.Cells) }},
 	{stem: "cpu", build: (*workloadReport).cpuTable},
 	{stem: "latency", build: (*workloadReport).latencyTable},
 	{stem: "memory", build: (*workloadReport).memoryTable},
@@ -91,7 +92,9 @@ func (s *workloadReport) ratioTable() *table.Table {
 		for _, m := range ratioMetrics {
 			columns = append(columns, table.Numbers(metricTitle(m)+" ratio", cells, func(c *cell) stats.Interval { return s.ratios[m][c].Ratio() }).As(table.Limits))
 		}
-		return columns
+		return append(columns, table.Text("in turns", cells, func(c *cell) string {
+			return list(lists.Map(lists.Filter(ratioMetrics, func(m record.Metric) bool { return s.ratios[m][c].InTurns != nil }), metricTitle))
+		}))
 	}, "Each cell over the baseline collector at the same heap, with its 95% interval.")
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcbench/gcbench/internal/analyze/analysis"
 	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/analyze/summary"
 	"github.com/gcbench/gcbench/internal/base/escape"
@@ -22,7 +23,10 @@ func (r *report) writeTable(w io.Writer) error {
 	for _, g := range r.Groups {
 		fmt.Fprintf(&out, "%s\n%s\n", escape.Terminal(g.Title()), costTable("", g.Cells).Terminal())
 	}
-	for _, t := range []*table.Table{iterationTable(r.Run), barriers.Table(r.Run, summaries(r.Cells))} {
+	tables := lists.Map(r.Workloads, func(w *analysis.Workload) *table.Table {
+		return r.turnsTable(escape.Terminal(w.Name)+", in turns", w.Cells)
+	})
+	for _, t := range append(tables, iterationTable(r.Run), barriers.Table(r.Run, summaries(r.Cells))) {
 		if t != nil {
 			fmt.Fprintf(&out, "%s\n\n", strings.TrimSpace(t.Title+"\n"+t.Terminal()+t.Note))
 		}
@@ -53,6 +57,9 @@ func (r *report) caveats() []string {
 		return nil
 	}
 	caveats := append([]string{"Figures are for one iteration, ± their 95% interval over forks."}, r.sourceCaveats()...)
+	if slices.ContainsFunc(r.Cells, tookTurns) {
+		caveats = append(caveats, "A cell's own figures come from its forks that ran alone. Those that took turns give only ratios between cells.")
+	}
 	if m := r.Run.Manifest; m != nil && slices.ContainsFunc(m.Cells, func(c record.PlannedCell) bool { return c.Operations > 0 }) {
 		caveats = append(caveats, "A benchmark's iteration is b.N operations, without its set-up.")
 	}

@@ -46,6 +46,7 @@ func comparisonNotes(r *compare.Result) []string {
 	}
 	if r.Paired {
 		lines = append(lines, "Both sides ran in each round, on the same heaps, and the tests are on their paired differences.")
+		lines = append(lines, pairNotes(r)...)
 	} else if measured && len(r.BaseSources) == 1 {
 		lines = append(lines, "One base run cannot show how the host drifts between runs; give a folder of earlier runs to allow for that.")
 	}
@@ -56,9 +57,37 @@ func comparisonNotes(r *compare.Result) []string {
 		lines = append(lines, r.ModelErrors)
 	}
 	if r.Count(compare.Inconclusive) > 0 {
-		lines = append(lines, "Inconclusive means that a change past the threshold is neither shown nor ruled out; more forks would narrow it.")
+		lines = append(lines, "Inconclusive means that a change past the threshold is neither shown nor ruled out; "+narrowing(r)+".")
 	}
 	return lines
+}
+
+// pairNotes say how many pairs of which kind each metric was judged on, if any took turns.
+func pairNotes(r *compare.Result) (lines []string) {
+	for _, inTurns := range []bool{true, false} {
+		changes := lists.Filter(r.Cells, func(c *compare.Change) bool { return c.Pairs > 0 && c.InTurns == inTurns })
+		if len(changes) == 0 {
+			break
+		}
+		how := "that ran alone"
+		if inTurns {
+			how = "that took turns on the same CPUs"
+		}
+		lines = append(lines, fmt.Sprintf("For %s, each cell has %s %s.", list(lists.Distinct(changes, func(c *compare.Change) string { return c.Metric })),
+			between(lists.Map(changes, func(c *compare.Change) int { return c.Pairs }), "pair"), how))
+	}
+	return lines
+}
+
+// narrowing says what would give a narrower interval.
+func narrowing(r *compare.Result) string {
+	switch {
+	case r.TurnsUntried:
+		return "--schedule turns would narrow it, if two copies of the command can run at once, and so would more forks"
+	case r.FilledBudget:
+		return "a larger --budget would narrow it, and so would fewer heaps"
+	}
+	return "more forks would narrow it"
 }
 
 // changeTables lists the cells and then the curves, each with the most urgent first.

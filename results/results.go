@@ -42,6 +42,8 @@ type Row struct {
 	// Status is that of the whole fork: ok, over_limit, oom, timeout or crashed.
 	Status   string
 	Checksum string
+	// InTurns says that the fork took turns with others, and so lacks the figures that go by the clock. Never pool it with forks that ran alone.
+	InTurns bool
 
 	values *record.Values
 }
@@ -65,7 +67,7 @@ func (r *Run) Rows() iter.Seq[Row] {
 				if !yield(Row{
 					Workload: fork.Workload, Collector: fork.Collector, Heap: fork.Heap, CPUs: fork.CPUs, Vary: vary,
 					HeapBytes: fork.HeapBytes, Basis: string(fork.Basis), Fork: fork.Fork, Iteration: it.Index,
-					Warmup: it.Warmup, Status: string(fork.Status), Checksum: it.Checksum, values: &it.Values,
+					Warmup: it.Warmup, Status: string(fork.Status), Checksum: it.Checksum, InTurns: fork.InTurns(), values: &it.Values,
 				}) {
 					return
 				}

@@ -25,6 +25,7 @@ type Program struct {
 	Load           []string `json:"load,omitempty"`
 	Latency        string   `json:"latency,omitempty"`
 	LatencyUnit    string   `json:"latency_unit,omitempty"`
+	Work           string   `json:"work,omitempty"`
 
 	GoTest string `json:"gotest,omitempty"`
 	Bench  string `json:"bench,omitempty"`

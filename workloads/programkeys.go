@@ -21,6 +21,7 @@ var needs = []struct{ key, other, what string }{
 	{"load", "ready", "the URL, the host:port or the line of output by which the server shows that it can take load"},
 	{"ready", "load", "a command that sends the server a fixed amount of work"},
 	{"latency", "load", "the command in whose output it is found"},
+	{"work", "load", "the command in whose output it is found"},
 	{"latency_unit", "latency", "the pattern that finds the number"},
 }
 
@@ -81,11 +82,8 @@ func (p *Program) commandKeys() []schema.Key {
 	})
 	ready := lineType(schema.Text())
 	ready.JSON = schema.Filled()
-	latency := patternType().Then(func(d *yamldoc.Decoder, n *yamldoc.Node, pattern *string) {
-		if regexp.MustCompile(*pattern).NumSubexp() == 0 {
-			d.Failf(n, `the pattern has no group; put parentheses around the time, as in '99%%\s+(\S+)'`)
-		}
-	})
+	latency := groupType("the time", `99%\s+(\S+)`)
+	work := groupType("the amount", `(\d+) requests in`)
 	return append(p.sharedKeys(),
 		schema.Field("command", &p.Command, argumentsType(), "A Go or Java program and its arguments, as a list. No shell reads it."),
 		schema.Field("build", &p.Build, argumentsType(), "A command that runs once before all else, untimed, such as [go, build, -o, app, .]."),
@@ -96,6 +94,7 @@ func (p *Program) commandKeys() []schema.Key {
 		schema.Field("load", &p.Load, argumentsType(), "A command that sends the server a fixed amount of work, once for each iteration."),
 		schema.Field("latency", &p.Latency, latency, "A regular expression whose first group is a time in the load's output."),
 		schema.Field("latency_unit", &p.LatencyUnit, schema.Choice("ns", "us", "ms", "s"), "The unit of that time, if it is a bare number."),
+		schema.Field("work", &p.Work, work, "A regular expression whose first group is how much work the load did, for a load of fixed time."),
 	)
 }
 
@@ -152,6 +151,15 @@ func patternType() schema.Type[string] {
 // lineType is text to match within a line. It keeps its spaces, but not the line break that ends a YAML block.
 func lineType(t schema.Type[string]) schema.Type[string] {
 	return t.Verbatim().Then(func(_ *yamldoc.Decoder, _ *yamldoc.Node, text *string) { *text = strings.TrimSuffix(*text, "\n") })
+}
+
+// groupType is a pattern whose first group finds a figure.
+func groupType(figure, example string) schema.Type[string] {
+	return patternType().Then(func(d *yamldoc.Decoder, n *yamldoc.Node, pattern *string) {
+		if regexp.MustCompile(*pattern).NumSubexp() == 0 {
+			d.Failf(n, "the pattern has no group; put parentheses around %s, as in '%s'", figure, example)
+		}
+	})
 }
 
 func envType() schema.Type[[]string] {

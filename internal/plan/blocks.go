@@ -14,7 +14,11 @@ import (
 // for their ratios, and alone for their own figures and for all that turns spoil.
 func (s *Draft) formBlocks() {
 	able := lists.Filter(s.Cells, func(c *Cell) bool {
-		if c.Basis != record.Measured || c.Forks == 0 || !s.wantsTurns(c) {
+		if c.Basis != record.Measured || c.Forks == 0 {
+			return false
+		}
+		if !s.wantsTurns(c) {
+			s.TurnsUntried = s.TurnsUntried || s.Schedule == "" && c.Side() != "" && whyAlone(c) == ""
 			return false
 		}
 		why := whyAlone(c)

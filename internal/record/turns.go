@@ -41,9 +41,10 @@ func (m Metric) SurvivesTurns(gcCPUSource string) bool {
 func (f *Fork) TakeTurns(block string) {
 	f.Schedule, f.Block = Turns, block
 	f.Latency, f.SetUpSeconds = nil, 0
-	f.Noise.OthersCPUSeconds = nil
+	// Its CPUs may have been read while a thread was bound to one, at the start of a turn.
+	f.Noise.OthersCPUSeconds, f.AllowedCPUs = nil, ""
 	// Those that are about the work or the heap stand. The cell's forks that ran alone carry the rest.
-	f.Warnings = slices.DeleteFunc(f.Warnings, warning.IsAboutTime)
+	f.Warnings = slices.DeleteFunc(f.Warnings, func(w warning.Warning) bool { return warning.IsAboutTime(w) || warning.NotPinned.Matches(w) })
 	for i := range f.Iterations {
 		it, kept := &f.Iterations[i], Values{}
 		for _, m := range Metrics() {

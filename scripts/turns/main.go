@@ -18,7 +18,6 @@ import (
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/analyze/summary"
-	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/measure/catalog"
 	"github.com/gcbench/gcbench/internal/measure/executor"
@@ -108,11 +107,15 @@ func runPair(ctx context.Context, e *executor.Executor, form string, jobs []exec
 }
 
 func figures(pairs []summary.Pair) []string {
-	ratio := func(m record.Metric) string {
-		return table.Format(summary.LogRatio(pairs, m).Interval().Map(math.Exp), table.PlusMinus)
+	base, now := &summary.Cell{}, &summary.Cell{}
+	for round, p := range pairs {
+		p.Base.Fork, p.New.Fork = round, round
+		base.Forks, now.Forks = append(base.Forks, p.Base), append(now.Forks, p.New)
 	}
-	first := lists.Map(pairs, func(p summary.Pair) *record.Fork { return p.Base })
-	mean := func(m record.Metric) float64 { return stats.MeanOf(summary.ForkValues(first, m)).Value }
-	deviation := math.Sqrt(summary.LogRatio(pairs, record.ProcessCPU).Variance * float64(len(pairs)))
-	return []string{units.Percent(deviation), ratio(record.ProcessCPU), ratio(record.GCCPU), units.Seconds(mean(record.ProcessCPU)), units.Short(mean(record.GCCycles))}
+	cpu, _ := summary.LogRatio(base, now, record.ProcessCPU)
+	gcCPU, _ := summary.LogRatio(base, now, record.GCCPU)
+	ratio := func(logs stats.Estimate) string { return table.Format(logs.Interval().Map(math.Exp), table.PlusMinus) }
+	mean := func(m record.Metric) float64 { return stats.MeanOf(summary.ForkValues(base.Forks, m)).Value }
+	deviation := math.Sqrt(cpu.Variance * float64(len(pairs)))
+	return []string{units.Percent(deviation), ratio(cpu), ratio(gcCPU), units.Seconds(mean(record.ProcessCPU)), units.Short(mean(record.GCCycles))}
 }

@@ -14,6 +14,7 @@ seed: 1
 timeout: 1m
 profile: false
 timeline: false
+schedule: turns
 calibration: built-in
 ---
 workloads: small.yaml

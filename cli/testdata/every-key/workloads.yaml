@@ -37,6 +37,7 @@ ready: listening
 load: ./load
 latency: 'p99 (\S+)'
 latency_unit: ms
+work: '(\d+) requests in'
 ---
 {name: batch, command: ./batch, iteration_start: begin, iteration_end: end}
 ---

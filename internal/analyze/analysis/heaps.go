@@ -14,8 +14,20 @@ import (
 // Gap is how much more one cell costs than another, in logarithms.
 type Gap struct{ stats.Estimate }
 
-// GapBetween compares two cells that have positive figures, by Welch's method on the logs of their fork means.
+// GapInTurns compares two cells by the rounds in which they took turns with each other, if there are enough.
+func GapInTurns(from, to *Cell, m record.Metric) (gap Gap, found bool) {
+	if len(from.Turns) == 0 || from == to {
+		return gap, false
+	}
+	gap.Estimate, found = summary.LogRatio(from.Cell, to.Cell, m)
+	return gap, found && !math.IsNaN(gap.Value)
+}
+
+// GapBetween compares two cells that have positive figures: in turns, or else by Welch's method on the logs of their fork means.
 func GapBetween(from, to *Cell, m record.Metric) Gap {
+	if gap, found := GapInTurns(from, to, m); found {
+		return gap
+	}
 	logs := func(c *Cell) stats.Estimate { return c.meanOf(stats.Logs(summary.ForkValues(c.Forks, m))) }
 	return Gap{logs(to).Minus(logs(from))}
 }
@@ -34,7 +46,12 @@ func (g Gap) Shown(among int) bool {
 // cannot be told from it, and the rest, each from the cheapest up.
 func Cheapest(cells []*Cell, m record.Metric) (tied, dearer []*Cell) {
 	cells = usable(cells, m)
-	slices.SortStableFunc(cells, func(a, b *Cell) int { return cmp.Compare(a.Get(m).Value, b.Get(m).Value) })
+	slices.SortStableFunc(cells, func(a, b *Cell) int {
+		if gap, found := GapInTurns(b, a, m); found {
+			return cmp.Compare(gap.Value, 0)
+		}
+		return cmp.Compare(a.Get(m).Value, b.Get(m).Value)
+	})
 	for _, c := range cells {
 		// Any pair might have come first and second.
 		if gap := GapBetween(cells[0], c, m); gap.Value > 0 && gap.Shown(len(cells)*(len(cells)-1)/2) {

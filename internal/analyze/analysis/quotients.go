@@ -19,12 +19,25 @@ type Quotient struct {
 	Baseline *Cell
 	// Itself says that Over and Under are one figure, whose ratio is exactly 1.
 	Itself bool
+	// InTurns, if it is set, gives the ratio in place of Over and Under.
+	InTurns *Gap
+}
+
+func quotientOf(c, baseline *Cell, m record.Metric) Quotient {
+	q := Quotient{Over: c.Mean(m), Under: baseline.Mean(m), Baseline: baseline, Itself: c == baseline}
+	if gap, found := GapInTurns(baseline, c, m); found {
+		q.InTurns = &gap
+	}
+	return q
 }
 
 // Ratio returns the quotient with Fieller's interval. It is unknown for the zero Quotient.
 func (q Quotient) Ratio() stats.Interval {
 	if q.Itself && q.Under.Value > 0 {
 		return stats.Point(1)
+	}
+	if q.InTurns != nil {
+		return q.InTurns.Interval().Map(math.Exp)
 	}
 	return stats.Ratio(q.Over, q.Under).Within(0, math.Inf(1))
 }
@@ -99,7 +112,7 @@ func Ratios(groups []*Group, baseline string, order []string, m record.Metric) m
 			for _, peers := range ByHeap(lists.Filter(cells, (*Cell).Fits)) {
 				if i := slices.IndexFunc(peers, func(c *Cell) bool { return c.Series == cells[first].Series }); i >= 0 {
 					for _, c := range peers {
-						ratios[c] = Quotient{Over: c.Mean(m), Under: peers[i].Mean(m), Baseline: peers[i], Itself: c == peers[i]}
+						ratios[c] = quotientOf(c, peers[i], m)
 					}
 				}
 			}
@@ -128,6 +141,8 @@ func GeometricMean(cells []*Cell, quotients map[*Cell]Quotient) stats.Interval {
 			return stats.Unknown()
 		case q.Itself:
 			logs = append(logs, stats.Exact(0))
+		case q.InTurns != nil:
+			logs = append(logs, q.InTurns.Estimate)
 		default:
 			logs = append(logs, q.Over.Log().Minus(q.Under.Log()))
 		}

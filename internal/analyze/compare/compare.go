@@ -89,6 +89,8 @@ type Result struct {
 	Suspects int
 	// Paired says that the base is the other side of the same run.
 	Paired bool
+	// FilledBudget says that time set the number of its rounds. TurnsUntried says that a cell ran alone only because nobody asked for turns.
+	FilledBudget, TurnsUntried bool
 	// ModelErrors says how far the new run's modelled cells may be from real ones.
 	ModelErrors string
 	// Sites are those that a run with two sides stored.

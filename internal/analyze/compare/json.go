@@ -39,6 +39,8 @@ type changeJSON struct {
 	Detectable *float64     `json:"detectable"`
 	Note       string       `json:"note,omitempty"`
 	Operations float64      `json:"operations,omitempty"`
+	Pairs      int          `json:"pairs,omitempty"`
+	InTurns    bool         `json:"in_turns,omitempty"`
 }
 
 func jsonOf(c *Change) changeJSON {
@@ -46,6 +48,7 @@ func jsonOf(c *Change) changeJSON {
 		Cell: c.Cell, Basis: c.Basis, Metric: c.Metric, Verdict: c.Verdict, Base: finite(c.Base), New: finite(c.New),
 		Change: finite(c.Relative.Value), Lo: finite(c.Relative.Lo), Hi: finite(c.Relative.Hi),
 		P: finite(c.P), AdjustedP: finite(c.AdjustedP), Detectable: finite(c.Detectable), Note: c.Note, Operations: c.Operations,
+		Pairs: c.Pairs, InTurns: c.InTurns,
 	}
 }
 

@@ -57,6 +57,10 @@ func Sides(run *record.Run, options Options) (*Result, error) {
 		}
 	}
 	r := &Result{Options: options, Paired: true}
+	if m := run.Manifest; m != nil {
+		r.FilledBudget = m.Sweep.BudgetSeconds > 0 && m.Sweep.Precision == 0
+		r.TurnsUntried = m.Sweep.TurnsUntried
+	}
 	r.warnOfGaps(run)
 	r.warnOfRuntimes(run.Manifest)
 	r.readSites(run)

@@ -68,14 +68,28 @@ func (r *Result) warnOfUnlikeCells(pairs []pair) {
 		if differs(func(c *summary.Cell) string { return c.GCCPUSource }) {
 			resourced = append(resourced, p.new.Cell)
 		}
-		if slices.ContainsFunc(slices.Concat(p.new.Warnings, p.latestBase().Warnings), warning.IsHostNoise) {
+		warnings := slices.Concat(p.new.Warnings, p.latestBase().Warnings)
+		if slices.ContainsFunc(warnings, warning.IsHostNoise) && !r.allInTurns(p) {
 			disturbed = append(disturbed, p.new.Cell)
+		}
+		for _, w := range warnings {
+			if r.Paired && (warning.FixedLayout.Matches(w) || warning.NoTurns.Matches(w)) {
+				r.warnf("%s: %s", p.new.Workload, w.Message)
+			}
 		}
 	}
 	r.warnOfCells(resized, "unlike heaps: the same words come to another size in")
 	r.warnOfCells(recounted, "b.N or the load's work differs, so the base is scaled to the new run's count of operations in")
 	r.warnOfCells(resourced, "unlike methods: GC CPU has another source in")
 	r.warnOfCells(disturbed, "a busy or throttled host disturbed")
+}
+
+// allInTurns reports whether the cell is judged on no fork that ran alone. A busy host hits both sides alike in turns.
+func (r *Result) allInTurns(p pair) bool {
+	return r.Paired && !slices.ContainsFunc(r.Metrics, func(m record.Metric) bool {
+		pairs, inTurns := summary.Paired(p.latestBase(), p.new, m)
+		return len(pairs) > 0 && !inTurns
+	})
 }
 
 func (r *Result) warnOfManifests(was, now *record.Manifest) {

@@ -217,13 +217,13 @@ func (h *History) add(run *record.Run, byCell map[string][]*Series) {
 			h.Series = append(h.Series, byCell[key]...)
 		}
 		for _, s := range byCell[key] {
-			mean := stats.MeanOf(summary.ForkValues(c.Forks, s.Metric))
+			mean := stats.MeanOf(c.ForkValuesAt(c.BenchmarkN(), s.Metric))
 			p := Point{Status: c.Status, Value: c.Get(s.Metric), noise: math.Sqrt(mean.Variance) / mean.Value}
 			s.operations = cmp.Or(s.operations, c.BenchmarkN())
 			if s.IsRatio {
 				p = ratioPoint(base, c, s.Metric)
 			} else if c.ProgramHash == s.ProgramHash {
-				p.Value = p.Value.Times(c.ScaleTo(s.operations, s.Metric))
+				p.Value = c.At(s.operations, s.Metric)
 			}
 			p.Run = len(h.Runs) - 1
 			p.setup = setupOf(c, run.Manifest, collectors)
@@ -300,16 +300,7 @@ func (s *Series) findSteps(threshold, level float64) (changes []Change) {
 // ratioPoint is a metric of the new side over that of the base, paired by round.
 // Hosts that differ from night to night leave it alone.
 func ratioPoint(base, now *summary.Cell, m record.Metric) Point {
-	var logs []float64
-	for _, fork := range now.Forks {
-		if i := slices.IndexFunc(base.Forks, func(f *record.Fork) bool { return f.Fork == fork.Fork }); i >= 0 {
-			// A cost of 0 on either side has no ratio.
-			if log := math.Log(summary.ForkValue(fork, m) / summary.ForkValue(base.Forks[i], m)); !math.IsNaN(log) && !math.IsInf(log, 0) {
-				logs = append(logs, log)
-			}
-		}
-	}
-	mean := stats.MeanOf(logs)
+	mean, _ := summary.LogRatio(base, now, m)
 	p := Point{Status: now.Status, Value: mean.Interval().Map(math.Exp), noise: math.Sqrt(mean.Variance)}
 	if p.Status == record.OK {
 		p.Status = base.Status

@@ -37,8 +37,16 @@ func pairsOf(base, now []*record.Fork, m record.Metric) (pairs []Pair) {
 	return pairs
 }
 
-// LogRatio estimates the logarithm of new ÷ base. A cost of 0 on either side has no ratio.
-func LogRatio(pairs []Pair, m record.Metric) stats.Estimate {
-	logs := lists.Map(pairs, func(p Pair) float64 { return math.Log(ForkValue(p.New, m) / ForkValue(p.Base, m)) })
-	return stats.MeanOf(lists.Filter(logs, func(log float64) bool { return !math.IsNaN(log) && !math.IsInf(log, 0) }))
+// LogRatio estimates the logarithm of new ÷ base, for the same work. A cost of 0 on either side has no ratio.
+func LogRatio(base, now *Cell, m record.Metric) (_ stats.Estimate, inTurns bool) {
+	pairs, inTurns := Paired(base, now, m)
+	operations := 0.0
+	if base.BenchmarkN() > 0 {
+		operations = now.BenchmarkN()
+	}
+	scaleBase, scaleNow := base.ForkScaleTo(operations, m), now.ForkScaleTo(operations, m)
+	logs := lists.Map(pairs, func(p Pair) float64 {
+		return math.Log(ForkValue(p.New, m) * scaleNow(p.New) / (ForkValue(p.Base, m) * scaleBase(p.Base)))
+	})
+	return stats.MeanOf(lists.Filter(logs, func(log float64) bool { return !math.IsNaN(log) && !math.IsInf(log, 0) })), inTurns
 }

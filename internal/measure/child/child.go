@@ -140,7 +140,7 @@ func Run[Job, Ready any, R Report](ctx context.Context, command Command, job Job
 		return nil, errors.Join(ctx.Err(), fmt.Errorf("starting a fork: %w", err))
 	}
 
-	fork.Seat.Join(group(cmd.Process.Pid))
+	fork.Seat.Join(&group{pid: cmd.Process.Pid})
 	t := &Transcript[Ready, R]{}
 	pace := pacer{schedule: fork.Schedule}
 	// A fork that has died refuses what is written; its exit says why.

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/gcbench/gcbench/internal/measure/host"
+	"github.com/gcbench/gcbench/internal/measure/proctree"
 )
 
 // Start starts cmd on those CPUs, or on any if there are none, so that it
@@ -69,7 +70,13 @@ func noteContinuations(pid int) {
 }
 
 // group is a fork's process group. One that has ended refuses a signal, and needs none.
-type group int
+type group struct {
+	pid      int
+	rotation proctree.Rotation
+}
 
-func (g group) Pause()  { _ = syscall.Kill(-int(g), syscall.SIGSTOP) }
-func (g group) Resume() { _ = syscall.Kill(-int(g), syscall.SIGCONT) }
+func (g *group) Pause() { _ = syscall.Kill(-g.pid, syscall.SIGSTOP) }
+
+func (g *group) Resume() {
+	g.rotation.Resume([]int{g.pid}, func() { _ = syscall.Kill(-g.pid, syscall.SIGCONT) })
+}

@@ -11,7 +11,7 @@ func Start(cmd *exec.Cmd, _ []int, _ func(tid int)) (wait func() error, err erro
 }
 
 // group stands for a fork's processes, which on this system never take turns.
-type group int
+type group struct{ pid int }
 
-func (group) Pause()  {}
-func (group) Resume() {}
+func (*group) Pause()  {}
+func (*group) Resume() {}

@@ -139,9 +139,10 @@ func describe(status unix.WaitStatus) string {
 
 // pausable stops and continues all that descend from a keeper, in whatever group or session.
 type pausable struct {
-	program int
-	family  *proctree.Family
-	stopped []int
+	program  int
+	family   *proctree.Family
+	stopped  []int
+	rotation proctree.Rotation
 }
 
 // A process that has ended refuses a signal, and needs none.
@@ -155,10 +156,12 @@ func (p *pausable) pause() {
 }
 
 func (p *pausable) resume() {
-	_ = unix.Kill(-p.program, syscall.SIGCONT)
-	for _, pid := range p.stopped {
-		_ = unix.Kill(pid, syscall.SIGCONT)
-	}
+	p.rotation.Resume(p.stopped, func() {
+		_ = unix.Kill(-p.program, syscall.SIGCONT)
+		for _, pid := range p.stopped {
+			_ = unix.Kill(pid, syscall.SIGCONT)
+		}
+	})
 }
 
 // signalAll signals every descendant, and returns those that it reached.

@@ -21,7 +21,7 @@ func Decode(d *yamldoc.Decoder, root *yamldoc.Node) *Workload {
 	w.statesBenchTime = root.Get("benchtime") != nil
 	w.spec = command.Spec{
 		Args: w.Command, Dir: w.findDir(d, root), Env: w.Env, Prepare: w.Prepare, Cleanup: w.Cleanup, Load: w.Load,
-		IterationStart: pattern(w.IterationStart), IterationEnd: pattern(w.IterationEnd), Latency: pattern(w.Latency),
+		IterationStart: pattern(w.IterationStart), IterationEnd: pattern(w.IterationEnd), Latency: pattern(w.Latency), Work: pattern(w.Work),
 		Ready: w.readiness(d, root.Get("ready")), Runtime: command.Runtime(w.Runtime),
 	}
 	if w.LatencyUnit != "" {

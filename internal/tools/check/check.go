@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/suggest"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
@@ -84,6 +85,9 @@ func checkSweep(ctx context.Context, out *table.Printer, root *yamldoc.Node) (wa
 	}
 	out.Linef("Sweep %s: %s, %s, each of %s after a warm-up of %s.",
 		p.Name, units.Count(len(p.Cells), "cell"), units.Count(forks, "fork"), units.Count(p.Iterations, "iteration"), p.Warmup)
+	if turning := lists.Count(p.Cells, func(c *plan.Cell) bool { return c.Block != "" }); turning > 0 {
+		out.Linef("%s will take turns with others in half of their forks, for their ratios, and run alone in the rest.", units.Count(turning, "cell"))
+	}
 	if p.NeedsPilot() {
 		out.Linef("Those forks are a guess: a pilot will size the run for ±%s, within %s.", units.PrecisePercent(p.Precision), units.Seconds(p.BudgetSeconds))
 	}
