@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/schema"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/measure/host"
@@ -98,10 +99,18 @@ func TestARunStoppedAtAnyForkResumes(t *testing.T) {
 		if err := before.run(t, dir, 1); !errors.Is(err, errStopped) {
 			t.Fatal(err)
 		}
+		// A model that ran beside the one that failed is cut short.
+		stopped, err := record.OpenFolder(dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if measured := lists.Count(stopped.Forks, func(f *record.Fork) bool { return f.Basis == record.Measured }); measured != len(before.measuredOrder()) {
+			t.Errorf("%d measured forks ended, and %d were kept", len(before.measuredOrder()), measured)
+		}
 		if err := after.run(t, dir, 1); err != nil {
 			t.Fatal(err)
 		}
-		if run, err := record.OpenFolder(dir); err != nil || len(run.Forks) != 25 || len(after.forks) != 25-stop || len(run.Damage) > 0 {
+		if run, err := record.OpenFolder(dir); err != nil || len(run.Forks) != 25 || len(after.forks) != 25-len(stopped.Forks) || len(run.Damage) > 0 {
 			t.Errorf("stopped after %d forks, it ran %d more (error: %v)", stop, len(after.forks), err)
 		}
 	}

@@ -36,7 +36,8 @@ jobs:
         with:
           go-version-file: gcbench/go.mod
           cache-dependency-path: "*/go.sum"
-      - run: make -C gcbench build
+      - run: make build
+        working-directory: gcbench
       # If GitHub evicts this cache, the next night is a first night, and its summary says so.
       - uses: actions/cache/restore@v4
         with:

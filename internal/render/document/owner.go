@@ -47,7 +47,8 @@ func isOwned(path string) (bool, error) {
 	firstLine, _, _ := strings.Cut(text, "\n")
 	switch filepath.Ext(path) {
 	case ".md":
-		return strings.HasPrefix(text, "# gcbench report") || strings.HasPrefix(text, "# gcbench history"), err
+		isComment := strings.Contains(text, "<summary>gcbench compare. ") || strings.HasPrefix(text, "gcbench has no verdict: ")
+		return isComment || strings.HasPrefix(text, "# gcbench report") || strings.HasPrefix(text, "# gcbench history"), err
 	case ".html":
 		return strings.Contains(text, "<title>gcbench "), err
 	case ".csv":
