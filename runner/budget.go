@@ -38,7 +38,7 @@ func (s *session) fitBudget(ctx context.Context) error {
 		text = "warning: " + text
 	}
 	if p.AloneEvery > 0 {
-		p.AloneEvery = max(2, min(p.Forks/3, s.mostAloneEvery()))
+		p.AloneEvery = max(2, min((p.Forks+2)/3, s.mostAloneEvery()))
 	}
 	s.executor.Notef("%s", text)
 	return s.replan()

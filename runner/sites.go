@@ -66,11 +66,14 @@ func (s *session) storeSites(ctx context.Context, run *record.Run) error {
 	s.executor.Notef("profiling %s that regressed, to say where", units.Count(len(regressed), "cell"))
 	allowed := min(max(time.Duration(len(regressed))*timeForCell, leastSitesTime), mostSitesTime)
 	deadline := time.Now().Add(allowed)
+	if end := s.started.Add(time.Duration(s.plan.BudgetSeconds*float64(time.Second)) - timeForCell); s.plan.FillsBudget() && end.Before(deadline) {
+		deadline = end
+	}
 	var all []record.CellSites
-	for _, r := range regressed {
+	for i, r := range regressed {
 		found := record.CellSites{Cell: r.Cell, Sites: []record.Site{}}
-		if time.Now().After(deadline) {
-			found.Unavailable = "worse cells took the " + units.Seconds(allowed.Seconds()) + " that there is for profiling"
+		if i > 0 && time.Now().After(deadline) {
+			found.Unavailable = "worse cells took the time that there is for profiling"
 		} else if err := s.profileCell(ctx, gated, &found); ctx.Err() != nil {
 			found.Unavailable = "the profiling was interrupted"
 		} else if err != nil {

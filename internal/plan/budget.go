@@ -15,8 +15,8 @@ const (
 	wantedRounds = 24
 	// measuringShare is about the part of a budget that is left after building, linking and starting forks.
 	measuringShare = 0.6
-	// Below leastBenchTime, an iteration has few cycles, and few turns.
-	leastBenchTime = 50 * time.Millisecond
+	// Below shortBenchTime an iteration has few cycles, and below leastBenchTime few turns.
+	shortBenchTime, leastBenchTime = 150 * time.Millisecond, 50 * time.Millisecond
 )
 
 // fillBudget has a gate take as many forks as fit in its budget, unless the sweep says how many.
@@ -40,15 +40,27 @@ func (s *Draft) fillBudget(notef func(format string, args ...any)) {
 		s.leastPairs = defaultForks
 	}
 	s.Precision, s.BudgetSeconds = 0, budget.Seconds()
-	if !onlyBenchmarks {
-		return
+	if onlyBenchmarks {
+		s.shortenForks(time.Duration(measuringShare * float64(budget) / float64(wantedRounds*len(measured))))
 	}
-	if s.root.Get("iterations") == nil {
-		s.Iterations, s.ForkSchedule.Measured = 2, 2
+}
+
+// shortenForks fits a benchmark's fork into about that time, as far as the sweep leaves its settings open.
+func (s *Draft) shortenForks(forkTime time.Duration) {
+	openIterations := s.root.Get("iterations") == nil
+	if openIterations {
+		s.Iterations = 2
 	}
-	iterations := len(measured) * (s.Iterations + max(1, s.ForkSchedule.Warmup))
+	benchTime := forkTime / time.Duration(s.Iterations+max(1, s.ForkSchedule.Warmup))
+	// Each iteration starts after a collection, so short ones would see no GC. One long one, in half as many rounds, does.
+	if benchTime < shortBenchTime && openIterations && s.root.Get("warmup") == nil {
+		s.Iterations, s.ForkSchedule.Warmup = 1, 0
+		s.Warmup = s.ForkSchedule.WarmupText()
+		benchTime = 2 * forkTime
+	}
+	s.ForkSchedule.Measured = s.Iterations
 	for _, w := range s.Own {
-		w.Shorten(max(leastBenchTime, time.Duration(measuringShare*float64(budget))/time.Duration(wantedRounds*iterations)))
+		w.Shorten(max(leastBenchTime, benchTime))
 	}
 }
 

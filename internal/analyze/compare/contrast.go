@@ -159,6 +159,8 @@ func (s series) change(m record.Metric, d drift) *Change {
 		change.Verdict, change.Note = Inconclusive, "one fork gives no interval"
 	case math.IsInf(change.Relative.Value, 0):
 		change.Note = "it was 0"
+	case s.paired && m == record.GCCPU && change.Base == 0 && change.New == 0:
+		change.Note = "neither side collected"
 	}
 	return change
 }
