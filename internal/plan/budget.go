@@ -21,10 +21,13 @@ const (
 
 // fillBudget has a gate take as many forks as fit in its budget, unless the sweep says how many.
 func (s *Draft) fillBudget(notef func(format string, args ...any)) {
-	measured := s.measuredCells()
-	// Other shards' cells count here, so that all shards run their forks alike.
-	onlyBenchmarks := !slices.ContainsFunc(s.Cells, func(c *Cell) bool { return c.Basis == record.Measured && (c.Own == nil || !c.Own.IsBenchmark()) })
-	budget := s.Budget
+	// Other shards' cells count here, so that all shards run their forks alike and can be merged.
+	measured := lists.Filter(s.Cells, func(c *Cell) bool { return c.Basis == record.Measured })
+	onlyBenchmarks := !slices.ContainsFunc(measured, func(c *Cell) bool { return c.Own == nil || !c.Own.IsBenchmark() })
+	defaultFor := func(cells []*Cell) time.Duration {
+		return benchmarkBudget * time.Duration(len(lists.GroupBy(cells, func(c *Cell) string { return c.Workload })))
+	}
+	budget, allShards := s.Budget, s.Budget*time.Duration(max(1, s.Shard.Count))
 	switch given := s.root.Get("forks"); {
 	case s.Against == nil || len(measured) == 0:
 		return
@@ -36,12 +39,14 @@ func (s *Draft) fillBudget(notef func(format string, args ...any)) {
 	case budget == 0 && (given != nil || !onlyBenchmarks):
 		return
 	case budget == 0:
-		budget = benchmarkBudget * time.Duration(len(lists.GroupBy(measured, func(c *Cell) string { return c.Workload })))
+		budget, allShards = defaultFor(s.measuredCells()), defaultFor(measured)
 		s.leastPairs = defaultForks
 	}
-	s.Precision, s.BudgetSeconds = 0, budget.Seconds()
+	if len(s.measuredCells()) > 0 {
+		s.Precision, s.BudgetSeconds = 0, budget.Seconds()
+	}
 	if onlyBenchmarks {
-		s.shortenForks(time.Duration(measuringShare * float64(budget) / float64(wantedRounds*len(measured))))
+		s.shortenForks(time.Duration(measuringShare * float64(allShards) / float64(wantedRounds*len(measured))))
 	}
 }
 

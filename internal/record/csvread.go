@@ -214,7 +214,8 @@ func (r *iterationsReader) forkOfRow() *Fork {
 		Outcome: Outcome{Status: OK, GCCPUSource: strings.ToLower(r.word("gc_cpu_source"))},
 	}
 	if r.choice(scheduleColumn, string(Alone), string(Turns)) == string(Turns) {
-		fork.Schedule = Turns
+		// The file does not say who shared a block, and only a cell's two sides surely did.
+		fork.Schedule, fork.Block = Turns, cell.Sideless().String()
 	}
 	if bytes, err := units.ParseBytes(cell.Heap); err == nil && fork.HeapBytes == 0 {
 		fork.HeapBytes = bytes

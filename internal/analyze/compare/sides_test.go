@@ -73,3 +73,24 @@ func TestABaseThatCrashesIsNoImprovement(t *testing.T) {
 		}
 	}
 }
+
+func TestAFailureInTurnsAloneIsNotHidden(t *testing.T) {
+	run := &record.Run{VaryKeys: []string{record.SideKey}}
+	for round := range 8 {
+		for _, side := range []string{record.BaseSide, record.NewSide} {
+			fork := benchmarkFork(side, round, 100, 1)
+			if round%2 == 1 {
+				fork.TakeTurns("parse")
+			}
+			run.Forks = append(run.Forks, fork)
+		}
+	}
+	run.Forks[len(run.Forks)-1].Status = record.Crashed
+	result, err := Sides(run, SideOptions(run))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if c := result.Cells[0]; c.Metric != statusMetric || c.Verdict != Inconclusive {
+		t.Errorf("got %s for %s, want an inconclusive status", c.Verdict, c.Metric)
+	}
+}

@@ -62,7 +62,7 @@ func describe(cells ...*summary.Cell) string {
 }
 
 // statusChanges holds each cell's failures against those of all the base runs.
-// A cell that is ok in the new run and in the latest base run gets nil.
+// A cell whose every fork is ok in the new run and in the latest base run gets nil.
 func statusChanges(pairs []pair) []*Change {
 	changes := make([]*Change, len(pairs))
 	var tested []*Change
@@ -71,6 +71,7 @@ func statusChanges(pairs []pair) []*Change {
 	for i, p := range pairs {
 		was, latest, now := tallyOf(p.base...), tallyOf(p.latestBase()), tallyOf(p.new)
 		if latest.ok == latest.all && now.ok == now.all {
+			changes[i] = failureInTurns(p)
 			continue
 		}
 		c := newChange(p.new.Resolved, statusMetric, Inconclusive, fmt.Sprintf("was %s, is %s", describe(p.base...), describe(p.new)))
@@ -101,4 +102,15 @@ func statusChanges(pairs []pair) []*Change {
 		}
 	}
 	return changes
+}
+
+// failureInTurns returns a change if the new side failed only in turns, and the base did not. Two
+// copies that share a file fail so too, and the data cannot tell that from a new, rare failure.
+func failureInTurns(p pair) *Change {
+	failed := p.new.FailedInTurns()
+	if len(failed) == 0 || len(p.latestBase().FailedInTurns()) > 0 {
+		return nil
+	}
+	note := fmt.Sprintf("was ok, is %s in %d of %d forks that took turns; --schedule alone tells whether it fails alone too", failed[0].Status, len(failed), len(p.new.Turns))
+	return newChange(p.new.Resolved, statusMetric, Inconclusive, note)
 }

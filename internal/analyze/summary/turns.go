@@ -30,7 +30,7 @@ func pairsOf(base, now []*record.Fork, m record.Metric) (pairs []Pair) {
 		byRound[fork.Fork] = fork
 	}
 	for _, fork := range lists.Filter(now, usable) {
-		if other := byRound[fork.Fork]; other != nil && other.Block == fork.Block {
+		if other := byRound[fork.Fork]; other != nil && (!fork.InTurns() || other.Block == fork.Block && other.Started.Equal(fork.Started)) {
 			pairs = append(pairs, Pair{other, fork})
 		}
 	}
@@ -49,4 +49,9 @@ func LogRatio(base, now *Cell, m record.Metric) (_ stats.Estimate, inTurns bool)
 		return math.Log(ForkValue(p.New, m) * scaleNow(p.New) / (ForkValue(p.Base, m) * scaleBase(p.Base)))
 	})
 	return stats.MeanOf(lists.Filter(logs, func(log float64) bool { return !math.IsNaN(log) && !math.IsInf(log, 0) })), inTurns
+}
+
+// FailedInTurns returns the forks that took turns and did not end ok. That may be the doing of the turns, so they do not set the cell's status.
+func (c *Cell) FailedInTurns() []*record.Fork {
+	return lists.Filter(c.Turns, func(f *record.Fork) bool { return f.Status != record.OK })
 }

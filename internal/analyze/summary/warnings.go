@@ -36,6 +36,11 @@ func (c *Cell) gatherWarnings(run *record.Run) {
 			c.warn(record.Warning{Code: string(fork.Status), Message: ofForks(func(f *record.Fork) bool { return f.Status == fork.Status }) + reason})
 		}
 	}
+	for _, fork := range c.FailedInTurns() {
+		count := lists.Count(c.Turns, func(f *record.Fork) bool { return f.Status == fork.Status })
+		reason := oneLine(cmp.Or(fork.Reason, "the status was "+string(fork.Status)))
+		c.warn(record.Warning{Code: string(fork.Status), Message: fmt.Sprintf("in %d of %d forks that took turns, %s", count, len(c.Turns), reason)})
+	}
 	if len(c.Failed) > 0 && len(c.Forks) > 0 {
 		c.warn(warn.Survivors(len(c.Forks)))
 	}

@@ -30,6 +30,8 @@ type Executor struct {
 	TurnLength time.Duration
 
 	reserved bool
+	// cpuSeconds holds each cell's CPU time in its forks that took turns, warm-up included.
+	cpuSeconds map[string][]float64
 }
 
 // Notef passes a message to Note.
@@ -110,10 +112,11 @@ func (e *Executor) RunInTurns(ctx context.Context, block string, jobs []Job) ([]
 		case err != nil:
 			return nil, err
 		}
-		for _, fork := range forks {
-			if len(forks) > 1 {
+		if len(forks) > 1 {
+			for _, fork := range forks {
 				fork.TakeTurns(block)
 			}
+			e.noteNeeds(forks)
 		}
 		return forks, nil
 	}
@@ -143,7 +146,7 @@ func (e *Executor) try(ctx context.Context, jobs []Job) (forks []*record.Fork, s
 func (e *Executor) runTogether(ctx context.Context, jobs []Job) ([]*record.Fork, error) {
 	seats := make([]*turns.Seat, len(jobs))
 	if len(jobs) > 1 {
-		seats = turns.NewTable(len(jobs), cmp.Or(e.TurnLength, turns.Length)).Seats
+		seats = turns.NewTable(e.needs(jobs), cmp.Or(e.TurnLength, turns.Length)).Seats
 	}
 	forks, started := make([]*record.Fork, len(jobs)), time.Now()
 	group, ctx := errgroup.WithContext(ctx)

@@ -36,19 +36,21 @@ type Table struct {
 
 // Seat is one fork's place at a table. A nil Seat is that of a fork that runs alone, and its methods do nothing.
 type Seat struct {
-	table          *Table
-	number         int
-	process        Process
-	started, ended sync.Once
+	table *Table
+	// stride is how far through its work a turn is expected to take the fork, and progress the sum over its turns.
+	stride, progress float64
+	process          Process
+	started, ended   sync.Once
 }
 
-// NewTable returns a table at which each turn has that length.
-func NewTable(seats int, length time.Duration) *Table {
+// NewTable returns a table at which each turn has that length. needs has each fork's expected
+// time, in any unit. A longer fork gets more turns, so that all pass through their work in step.
+func NewTable(needs []float64, length time.Duration) *Table {
 	t := &Table{length: length}
-	t.starting.Add(seats)
-	t.ending.Add(seats)
-	for number := range seats {
-		t.Seats = append(t.Seats, &Seat{table: t, number: number})
+	t.starting.Add(len(needs))
+	t.ending.Add(len(needs))
+	for _, need := range needs {
+		t.Seats = append(t.Seats, &Seat{table: t, stride: 1 / need})
 	}
 	return t
 }
@@ -110,24 +112,24 @@ func (t *Table) startTurn() {
 	t.timer = timer
 }
 
-// pass gives the turn to the next seat that has a process. The last one left is never stopped.
+// pass gives the turn to the seat that is furthest behind. A fork that follows itself is stopped
+// all the same: a stop has a price, which would bias the ratio if one side paid it less often.
 func (t *Table) pass() {
 	last := t.running
+	last.progress += last.stride
 	t.running = nil
-	for step := 1; step <= len(t.Seats) && t.running == nil; step++ {
-		if next := t.Seats[(last.number+step)%len(t.Seats)]; next.process != nil {
-			t.running = next
+	for _, s := range t.Seats {
+		if s.process != nil && (t.running == nil || s.progress+s.stride/2 < t.running.progress+t.running.stride/2) {
+			t.running = s
 		}
 	}
 	if t.running == nil {
 		return
 	}
-	if t.running != last {
-		if last.process != nil {
-			last.process.Pause()
-		}
-		t.running.process.Resume()
+	if last.process != nil {
+		last.process.Pause()
 	}
+	t.running.process.Resume()
 	t.startTurn()
 }
 

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -89,6 +90,20 @@ func (r Repository) Commit(ctx context.Context, ref string) (string, error) {
 func (r Repository) Dirty(ctx context.Context) (bool, error) {
 	changes, err := git(ctx, r.Root, "", "status", "--porcelain", "--untracked-files=no")
 	return changes != "", err
+}
+
+// GoSources returns a text that changes when a Go source file or a module's requirements do, whether git tracks them or not.
+func (r Repository) GoSources(ctx context.Context) (string, error) {
+	names, err := git(ctx, r.Root, "", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", "*.go", "*.s", "*.c", "*.h", "*go.mod", "*go.work")
+	var digests []string
+	for name := range strings.SplitSeq(names, "\x00") {
+		// A build step may write a file again as it was, so its time would not do.
+		if data, err := os.ReadFile(filepath.Join(r.Root, name)); err == nil {
+			digests = append(digests, fmt.Sprintf("%x", sha256.Sum256(data)))
+		}
+	}
+	slices.Sort(digests)
+	return strings.Join(digests, ""), err
 }
 
 // Within returns an absolute path as a relative one from the root, if it lies in the work tree.

@@ -145,7 +145,7 @@ func (b *Builder) build(ctx context.Context, w, placed *Workload, side string, t
 		built.Workload, built.Side, built.Build, built.digest = w, side, build, build
 		built.root = b.rootOf(side)
 	}
-	return programs, b.linkAgain(programs, link)
+	return programs, b.linkAgain(ctx, programs, link)
 }
 
 func buildCommand(ctx context.Context, w, placed *Workload) ([]*Built, linkFunc, error) {

@@ -110,7 +110,7 @@ func copyExecutable(from, to string) error {
 func (l *linker) restore() error { return copyExecutable(l.original, l.path) }
 
 // linkAgain lets a side's Go executable be linked again, and keeps a copy of it.
-func (b *Builder) linkAgain(programs []*Built, link linkFunc) error {
+func (b *Builder) linkAgain(ctx context.Context, programs []*Built, link linkFunc) error {
 	program := programs[0].Command
 	if programs[0].Side == "" || program.Runtime != command.Go {
 		return nil
@@ -118,6 +118,11 @@ func (b *Builder) linkAgain(programs []*Built, link linkFunc) error {
 	dir, err := b.folder()
 	if err != nil {
 		return err
+	}
+	if programs[0].Side == record.NewSide {
+		if link, err = b.whileUnedited(ctx, link); err != nil {
+			return err
+		}
 	}
 	l := &linker{link: link, path: program.Executable, original: filepath.Join(dir, "original")}
 	if !filepath.IsAbs(l.path) {
@@ -128,4 +133,17 @@ func (b *Builder) linkAgain(programs []*Built, link linkFunc) error {
 	}
 	b.linkers = append(b.linkers, l)
 	return copyExecutable(l.path, l.original)
+}
+
+// whileUnedited makes a link fail once the work tree has been edited, since it would then build another program.
+func (b *Builder) whileUnedited(ctx context.Context, link linkFunc) (linkFunc, error) {
+	first, err := b.base.repository.GoSources(ctx)
+	return func(ctx context.Context, flags string) error {
+		linkErr := link(ctx, flags)
+		now, err := b.base.repository.GoSources(ctx)
+		if err == nil && now != first {
+			return errors.New("its sources were edited during the run, which goes on measuring its first build")
+		}
+		return cmp.Or(linkErr, err)
+	}, err
 }

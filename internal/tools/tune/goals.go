@@ -39,8 +39,8 @@ type miss struct {
 
 // miss returns the bound that a point is furthest from keeping, or the zero miss.
 func (g Goals) miss(p *point, headroom float64) miss {
-	if failed := p.failures(); len(failed) > 0 {
-		return miss{math.Inf(1), fmt.Sprintf("%s in %d of %s", failed[0].Status, len(failed), units.Count(len(p.trials), "fork"))}
+	if failed := p.withTurns().failures(); len(failed) > 0 {
+		return miss{math.Inf(1), fmt.Sprintf("%s in %d of %s", failed[0].Status, len(failed), units.Count(len(p.withTurns().trials), "fork"))}
 	}
 	var worst miss
 	check := func(name string, value, bound float64, write func(float64) string, limit string) {
@@ -52,7 +52,7 @@ func (g Goals) miss(p *point, headroom float64) miss {
 			worst = miss{value / bound, fmt.Sprintf("%s %s > %s", name, write(value), limit)}
 		}
 	}
-	check("peak RSS", p.worst(peakRSS), (1-headroom)*float64(g.MemoryBytes), units.Bytes, units.Percent(1-headroom)+" of "+units.Bytes(g.MemoryBytes))
+	check("peak RSS", p.withTurns().worst(peakRSS), (1-headroom)*float64(g.MemoryBytes), units.Bytes, units.Percent(1-headroom)+" of "+units.Bytes(g.MemoryBytes))
 	check("pause", p.worst(longestPause), g.MaxPause.Seconds(), units.Seconds, g.MaxPause.String())
 	check("latency", p.average(latency), g.MaxLatency.Seconds(), units.Seconds, g.MaxLatency.String())
 	return worst

@@ -31,7 +31,7 @@ func (a *Advice) Text() string {
 	if a.Pairs > 0 {
 		lead := fmt.Sprintf("Confirmation, measured on %s of fresh forks, with 95%% intervals.", units.Count(a.Pairs, "pair"))
 		if a.InTurns {
-			lead = fmt.Sprintf("Confirmation, with 95%% intervals. The saving is measured on %s of fresh forks in turns, and all else on these, which ran alone.", units.Count(a.Pairs, "pair"))
+			lead = fmt.Sprintf("Confirmation, with 95%% intervals. The saving and the change in peak RSS are measured on %s of fresh forks in turns, and all else on these, which ran alone.", units.Count(a.Pairs, "pair"))
 		}
 		paragraphs = append(paragraphs, lead+"\n"+t.confirmationTable())
 	}
@@ -168,11 +168,14 @@ func (a *Advice) paste() string {
 
 func (a *Advice) otherChanges() string {
 	var changes []string
+	alone := a.tuner.pairs
+	most, _ := alone.ofCPU()
 	for _, other := range []struct {
 		name string
 		figure
-	}{{"Wall time", metric(record.Wall)}, {"work done", work}, {"peak RSS", peakRSS}, {"latency", latency}} {
-		if change := a.tuner.pairs.change(other.figure); change.Known() {
+		from *pairs
+	}{{"Wall time", metric(record.Wall), alone}, {"work done", work, alone}, {"peak RSS", peakRSS, most}, {"latency", latency, alone}} {
+		if change := other.from.change(other.figure); change.Known() {
 			changes = append(changes, other.name+" "+table.Change(change))
 		}
 	}
@@ -181,7 +184,7 @@ func (a *Advice) otherChanges() string {
 
 func (a *Advice) reason() string {
 	if bound := a.tuner.goals.MemoryBytes; bound > 0 {
-		return fmt.Sprintf("Its highest peak RSS was %s, of the %s allowed.", units.Bytes(a.tuner.pairs.winner.worst(peakRSS)), units.Bytes(bound))
+		return fmt.Sprintf("Its highest peak RSS was %s, of the %s allowed.", units.Bytes(a.tuner.pairs.winner.withTurns().worst(peakRSS)), units.Bytes(bound))
 	}
 	return fmt.Sprintf("It is the knee of the settings tried, where each doubling of memory must save %s of CPU. --memory sets a bound instead.", units.Percent(kneeSaving))
 }

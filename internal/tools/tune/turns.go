@@ -108,6 +108,12 @@ func (p *point) rankedCPU() float64 {
 	return p.base.average(cpu) * stat.GeometricMean(lists.Map(turns, func(t turn) float64 { return cpu(t.own) / cpu(t.base) }), nil)
 }
 
+// withTurns adds the forks in turns that ran to their end. They have no times, but must keep a bound on memory like any other.
+func (p *point) withTurns() *point {
+	ended := lists.Filter(lists.Map(p.turns, func(t turn) trial { return t.own }), func(t trial) bool { return t.Status.Completed() })
+	return &point{setting: p.setting, trials: slices.Concat(p.trials, ended)}
+}
+
 func (p *point) forks() int { return len(p.trials) + len(p.turns) }
 
 // ofCPU returns the pairs that CPU is judged on: those in turns if there are enough, and never some of each.

@@ -66,3 +66,12 @@ func TestAWideIntervalSuggestsTurns(t *testing.T) {
 	f.noise = 0.15
 	wantText(t, mustTune(t, f, 1, Goals{}), Saves, "--schedule turns")
 }
+
+func TestAForkInTurnsMustKeepTheBoundOnMemory(t *testing.T) {
+	f := goProgram()
+	f.inTurns = true
+	f.spoilInTurns = func(t *trial) { t.Iterations[0].Values.Set(record.PeakRSS, 8<<30) }
+	if a := mustTune(t, f, 1, Goals{MemoryBytes: 1 << 30}); a.Verdict == Saves || a.Verdict == Fits {
+		t.Errorf("a setting that passed the bound was recommended:\n%s", a.Text())
+	}
+}

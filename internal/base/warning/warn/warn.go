@@ -254,7 +254,7 @@ func UnclassifiedThreads(share float64, names []string) Warning {
 
 func FixedLayout(cause error) Warning {
 	first, _, _ := strings.Cut(cause.Error(), "\n")
-	return warning.FixedLayout.Newf("its functions lie alike in every fork, so a change of up to a few percent may be luck: it cannot be linked again, as %s; build it with go build, of Go 1.23 or later", strings.TrimSuffix(first, ":"))
+	return warning.FixedLayout.Newf("its functions lie alike in every fork, so a change of up to a few percent may be luck: it cannot be linked again, as %s; a new layout needs go build of Go 1.23 or later, and sources that stay as they are", strings.TrimSuffix(first, ":"))
 }
 
 func NoTurns(why string) Warning {
