@@ -46,8 +46,11 @@ func (r *report) turnsTable(title string, cells []*cell) *table.Table {
 				return stats.Unknown()
 			}).In(record.Share).As(table.SignedTenths))
 		}
-		return columns
-	}, "Each cell against one that it took turns with on the same CPUs, with the 95% interval over rounds.")
+		return append(columns, table.Numbers("CPU change, alone", cells, func(c *cell) stats.Interval {
+			logs, _ := summary.LogRatio(firsts[c].Alone(), c.Alone(), record.ProcessCPU)
+			return analysis.Gap{Estimate: logs}.Change()
+		}).In(record.Share).As(table.SignedTenths))
+	}, "Each cell against one that it took turns with on the same CPUs, with the 95% interval over rounds. Where the change alone is clearly another, trust that.")
 }
 
 // nameAmong names a cell, with the varied keys in which it differs from another.

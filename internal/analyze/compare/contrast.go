@@ -191,6 +191,9 @@ func (r *Result) compareMetric(pairs []pair, m record.Metric) []*Change {
 			continue // its status says all there is to say
 		}
 		changes[i] = s.change(m, d)
+		if s.inTurns && s.logs {
+			r.warnIfOtherwiseAlone(pairs[i], m, changes[i])
+		}
 		if s.logs && !s.new.empty() && len(s.baseRuns()) > 0 {
 			key := fmt.Sprint(curveOf(s.cell.Cell).Key(), s.inTurns) // the two kinds of fork are never pooled
 			curves[key] = append(curves[key], s)

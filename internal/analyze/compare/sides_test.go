@@ -2,6 +2,7 @@ package compare
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -92,5 +93,27 @@ func TestAFailureInTurnsAloneIsNotHidden(t *testing.T) {
 	}
 	if c := result.Cells[0]; c.Metric != statusMetric || c.Verdict != Inconclusive {
 		t.Errorf("got %s for %s, want an inconclusive status", c.Verdict, c.Metric)
+	}
+}
+
+func TestAChangeThatTurnsDistortIsWarnedOf(t *testing.T) {
+	for aloneFactor, want := range map[float64]bool{1.5: false, 2: true} {
+		run := &record.Run{VaryKeys: []string{record.SideKey}}
+		for round := range 8 {
+			factor := []float64{aloneFactor, 1.5}[round%2] + 0.001*float64(round)
+			base, now := benchmarkFork(record.BaseSide, round, 100, 1), benchmarkFork(record.NewSide, round, 100, factor)
+			if round%2 == 1 {
+				base.TakeTurns("parse")
+				now.TakeTurns("parse")
+			}
+			run.Forks = append(run.Forks, base, now)
+		}
+		result, err := Sides(run, SideOptions(run))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := strings.Contains(strings.Join(result.Warnings, " "), "times alone"); got != want {
+			t.Errorf("at %v times alone, the warnings are %q", aloneFactor, result.Warnings)
+		}
 	}
 }

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -82,6 +83,17 @@ func (r *Result) warnOfUnlikeCells(pairs []pair) {
 	r.warnOfCells(recounted, "b.N or the load's work differs, so the base is scaled to the new run's count of operations in")
 	r.warnOfCells(resourced, "unlike methods: GC CPU has another source in")
 	r.warnOfCells(disturbed, "a busy or throttled host disturbed")
+}
+
+// warnIfOtherwiseAlone holds a change in turns against the pairs that ran alone. A fork refills
+// its caches at each turn, which costs the sides unequally if their working sets differ.
+func (r *Result) warnIfOtherwiseAlone(p pair, m record.Metric, c *Change) {
+	const strictLevel = 0.01
+	alone, _ := summary.LogRatio(p.latestBase().Alone(), p.new.Alone(), m)
+	if gap := alone.Minus(c.contrast.Estimate); gap.Testable() && gap.P() < strictLevel && math.Abs(gap.Value) > math.Log1p(r.Threshold) {
+		r.warnf("%s of %s is %s times the base's in turns, and %s times alone; for the size of this change, use --schedule alone",
+			m, p.new.Cell, units.Short(1+c.Relative.Value), units.Short(math.Exp(alone.Value)))
+	}
 }
 
 // allInTurns reports whether the cell is judged on no fork that ran alone. A busy host hits both sides alike in turns.

@@ -55,3 +55,10 @@ func LogRatio(base, now *Cell, m record.Metric) (_ stats.Estimate, inTurns bool)
 func (c *Cell) FailedInTurns() []*record.Fork {
 	return lists.Filter(c.Turns, func(f *record.Fork) bool { return f.Status != record.OK })
 }
+
+// Alone returns the cell without its forks that took turns.
+func (c *Cell) Alone() *Cell {
+	alone := *c
+	alone.Turns = nil
+	return &alone
+}

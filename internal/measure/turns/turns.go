@@ -12,7 +12,7 @@ import (
 const Supported = runtime.GOOS == "linux"
 
 // Length is that of a turn. docs/turns.md has the experiment that chose it.
-const Length = 10 * time.Millisecond
+const Length = 20 * time.Millisecond
 
 // Process is a fork's process, with all that descend from it.
 type Process interface {

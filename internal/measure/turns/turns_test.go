@@ -1,7 +1,9 @@
 package turns
 
 import (
+	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -33,7 +35,7 @@ func TestSeatsShareOneCPUEvenlyAndEndTogether(t *testing.T) {
 		synctest.Test(t, func(*testing.T) {
 			var mu sync.Mutex
 			var forks sync.WaitGroup
-			table, started := NewTable(len(needs), 10*time.Millisecond), time.Now()
+			table, started := NewTable(slices.Repeat([]float64{1}, len(needs)), 10*time.Millisecond), time.Now()
 			workers, active := make([]*worker, len(needs)), map[int]bool{}
 			left := make([]time.Time, len(needs))
 			for i, need := range needs {
@@ -80,5 +82,26 @@ func TestSeatsShareOneCPUEvenlyAndEndTogether(t *testing.T) {
 		if unfair > 0 || tookMs < totalMs*97/100-1 || tookMs > totalMs*103/100+1 {
 			rt.Fatalf("%d ms of work took %d, and %d checks found one ahead of another", totalMs, tookMs, unfair)
 		}
+	})
+}
+
+// counter counts its turns.
+type counter struct{ turns atomic.Int64 }
+
+func (*counter) Pause()    {}
+func (c *counter) Resume() { c.turns.Add(1) }
+
+func TestALongerForkGetsMoreTurns(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var short, long counter
+		table := NewTable([]float64{2, 5}, time.Millisecond)
+		table.Seats[0].Join(&short)
+		table.Seats[1].Join(&long)
+		time.Sleep(70*time.Millisecond + time.Microsecond)
+		if got := [2]int64{short.turns.Load(), long.turns.Load()}; got != [2]int64{20, 50} {
+			t.Errorf("they had %v turns, want 20 and 50", got)
+		}
+		go table.Seats[0].Leave()
+		table.Seats[1].Leave()
 	})
 }
