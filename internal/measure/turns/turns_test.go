@@ -97,8 +97,9 @@ func TestALongerForkGetsMoreTurns(t *testing.T) {
 		table := NewTable([]float64{2, 5}, time.Millisecond)
 		table.Seats[0].Join(&short)
 		table.Seats[1].Join(&long)
-		time.Sleep(70*time.Millisecond + time.Microsecond)
-		if got := [2]int64{short.turns.Load(), long.turns.Load()}; got != [2]int64{20, 50} {
+		time.Sleep(69*time.Millisecond + time.Microsecond)
+		// The first to join runs without being resumed.
+		if got := [2]int64{1 + short.turns.Load(), long.turns.Load()}; got != [2]int64{20, 50} {
 			t.Errorf("they had %v turns, want 20 and 50", got)
 		}
 		go table.Seats[0].Leave()
