@@ -2,6 +2,7 @@ package reports
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/gcbench/gcbench/internal/analyze/analysis"
 	"github.com/gcbench/gcbench/internal/analyze/compare"
@@ -55,11 +56,11 @@ func (r *report) turnsTable(title string, cells []*cell) *table.Table {
 
 // nameAmong names a cell, with the varied keys in which it differs from another.
 func nameAmong(c, other *cell) string {
-	name := nameOf(c)
+	parts := []string{nameOf(c)}
 	for _, setting := range c.Group.Shared {
 		if !slices.Contains(other.Group.Shared, setting) {
-			name += ", " + setting.Key + " " + setting.Value
+			parts = append(parts, setting.Key+" "+setting.Value)
 		}
 	}
-	return name
+	return strings.Join(parts, ", ")
 }

@@ -74,7 +74,7 @@ func (s *session) storeSites(ctx context.Context, run *record.Run) error {
 		found := record.CellSites{Cell: r.Cell, Sites: []record.Site{}}
 		if i > 0 && time.Now().After(deadline) {
 			found.Unavailable = "worse cells took the time that there is for profiling"
-		} else if err := s.profileCell(ctx, gated, &found); ctx.Err() != nil {
+		} else if err := s.profileCell(ctx, gated, &found); err != nil && ctx.Err() != nil {
 			found.Unavailable = "the profiling was interrupted"
 		} else if err != nil {
 			found.Unavailable = err.Error()
@@ -104,7 +104,7 @@ func (s *session) profileCell(ctx context.Context, gated *compare.Result, found 
 	if pair.New, err = s.profileSide(ctx, now, order, cpu.New); err != nil {
 		return err
 	}
-	stem := path.Join(record.SitesDir, escape.FileName(strings.ToLower(found.Cell.String())))
+	stem := path.Join(record.SitesDir, escape.FileName(strings.ToLower(found.String())))
 	baseName, newName := stem+".base.pprof", stem+".new.pprof"
 	err = cmp.Or(record.WriteFile(filepath.Join(s.folder.Dir, baseName), pair.Base.Write), record.WriteFile(filepath.Join(s.folder.Dir, newName), pair.New.Write))
 	if err == nil {

@@ -32,7 +32,7 @@ func TestMain(m *testing.M) {
 	if binaryFolder, err = os.MkdirTemp("", "gcbench-surface"); err != nil {
 		log.Fatal(err)
 	}
-	defer os.RemoveAll(binaryFolder)
+	defer func() { _ = os.RemoveAll(binaryFolder) }()
 	m.Run()
 }
 

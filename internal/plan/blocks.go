@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/gcbench/gcbench/internal/base/lists"
-	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/measure/turns"
 	"github.com/gcbench/gcbench/internal/record"
 )
@@ -54,13 +53,11 @@ func (s *Draft) wantsTurns(c *Cell) bool {
 func whyAlone(c *Cell) string {
 	switch {
 	case c.Own != nil:
-		return c.Own.Command.WhyAlone(c.Collector.Target.(target.External).Settings(c.Memory))
+		return c.Own.Command.WhyAlone()
 	case !turns.Supported:
 		return turns.WhyUnsupported
 	case c.Program.RatePerSecond > 0 || c.Program.CollectEveryNs > 0:
 		return "its rate or collect_every goes by the clock, which runs on while it is stopped"
-	case c.Collector.Kind.PacedByClock:
-		return turns.WhyPacedByClock
 	}
 	return ""
 }

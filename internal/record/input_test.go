@@ -49,7 +49,8 @@ func TestATidiedLabelIsRespeltOnlyWhereOneSpellingFits(t *testing.T) {
 		}
 		return r
 	}
-	spellings := SpellingsOf(run(true, map[string]string{"1.10": "a", "1.100": "b", "007": "c", " x": "d"}))
+	const spaced = " x"
+	spellings := SpellingsOf(run(true, map[string]string{"1.10": "a", "1.100": "b", "007": "c", spaced: "d"}))
 	for _, c := range []struct {
 		exact             bool
 		label, hash, want string

@@ -70,7 +70,7 @@ func run(ctx context.Context, path string, pairs int, forms []string) error {
 			}
 		}
 		for _, form := range forms {
-			out.Row(append([]string{cells[1].Cell.String(), form}, figures(byForm[form])...)...)
+			out.Row(append([]string{cells[1].String(), form}, figures(byForm[form])...)...)
 		}
 	}
 	return out.Flush()

@@ -13,7 +13,6 @@ import (
 
 	"github.com/gcbench/gcbench/internal/base/schema"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
-	"github.com/gcbench/gcbench/internal/measure/jvmfacts"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/record"
 )
@@ -66,7 +65,7 @@ func Kinds() []target.Kind {
 	var kinds []target.Kind
 	for _, a := range algorithms {
 		kinds = append(kinds, target.Kind{
-			Name: "jvm/" + a.name, Summary: a.summary, Basis: record.Measured, HeapStepBytes: heapAlignmentBytes, PacedByClock: jvmfacts.PacedByClock(a.flag),
+			Name: "jvm/" + a.name, Summary: a.summary, Basis: record.Measured, HeapStepBytes: heapAlignmentBytes,
 			New:       a.newCollector,
 			Available: a.available,
 		})

@@ -101,6 +101,3 @@ func RanOutOfMemory(text string) bool {
 		"GC triggered before VM initialization", "minimum number of regions",
 	}, func(words string) bool { return strings.Contains(text, words) })
 }
-
-// PacedByClock reports whether the collector that a flag such as UseZGC selects starts its cycles by the clock.
-func PacedByClock(flag string) bool { return flag == "UseZGC" || flag == "UseShenandoahGC" }

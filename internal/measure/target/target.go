@@ -28,8 +28,6 @@ type Kind struct {
 	TakesGOGC bool
 	// NeedsLimit says that it cannot size its own heap, so the heap "default" must be given a size.
 	NeedsLimit bool
-	// PacedByClock says that turns would change how often it collects.
-	PacedByClock bool
 	// HeapStepBytes, if it is set, is what a heap is rounded down to a multiple of.
 	HeapStepBytes int64
 	// New returns a collector, and the keys by which a variant sets its options. given is

@@ -133,11 +133,8 @@ func (t *Table) pass() {
 	t.startTurn()
 }
 
-// Why some forks run alone, each to follow "since".
-const (
-	WhyUnsupported  = "only on Linux can forks take turns"
-	WhyPacedByClock = "its collector starts cycles by the clock, which runs on while it is stopped, and so turns would change its cost"
-)
+// WhyUnsupported says why forks run alone on other systems, to follow "since".
+const WhyUnsupported = "only on Linux can forks take turns"
 
 // MaxSeats bounds a block. With more, each fork is stopped for so long that its caches are cold at every turn.
 const MaxSeats = 6

@@ -131,7 +131,7 @@ func (a *Advice) warnOfSchedule() {
 	switch {
 	case t.whyNoTurns != "":
 		a.warnf("forks ran alone, since %s", t.whyNoTurns)
-	case !t.inTurns && a.CPUSaving != nil && a.CPUSaving.Hi-a.CPUSaving.Lo > wideShare && t.whyAlone(t.pairs.winner.setting, 0) == "":
+	case !t.inTurns && a.CPUSaving != nil && a.CPUSaving.Hi-a.CPUSaving.Lo > wideShare && t.whyAlone(0) == "":
 		a.warnf("the interval is wide; if two copies of the program can run at once, --schedule turns cancels most of the host's noise")
 	}
 }

@@ -54,8 +54,8 @@ func (b *realBench) collectors(ctx context.Context) ([]jvm.Choice, error) {
 	return choices, err
 }
 
-func (b *realBench) whyAlone(s setting, needBytes float64) string {
-	return cmp.Or(b.program.WhyAlone(s.Settings), b.executor.WhyTooLarge(needBytes))
+func (b *realBench) whyAlone(needBytes float64) string {
+	return cmp.Or(b.program.WhyAlone(), b.executor.WhyTooLarge(needBytes))
 }
 
 func (b *realBench) run(ctx context.Context, s setting, in stage, timeout time.Duration) (trial, error) {

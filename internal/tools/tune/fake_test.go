@@ -106,9 +106,7 @@ func (f *fake) runInTurns(ctx context.Context, block []setting, in stage, timeou
 	return trials, nil
 }
 
-func (*fake) whyAlone(s setting, _ float64) string {
-	return map[string]string{"jvm/zgc": "it goes by the clock"}[s.collector]
-}
+func (*fake) whyAlone(float64) string { return "" }
 
 func (f *fake) left() time.Duration { return f.remaining }
 func (*fake) notef(string, ...any)  {}

@@ -30,8 +30,8 @@ type bench interface {
 	run(ctx context.Context, s setting, in stage, timeout time.Duration) (trial, error)
 	// runInTurns runs a fork of each setting, in turns.
 	runInTurns(ctx context.Context, block []setting, in stage, timeout time.Duration) ([]trial, error)
-	// whyAlone says why a setting cannot take turns in a block that needs that much memory, or returns "".
-	whyAlone(s setting, needBytes float64) string
+	// whyAlone says why the program cannot take turns in a block that needs that much memory, or returns "".
+	whyAlone(needBytes float64) string
 	// left is what remains of the budget.
 	left() time.Duration
 	// collectors lists those of the program's JVM.
@@ -93,7 +93,7 @@ func (t *tuner) tune(ctx context.Context) error {
 	if why := t.fixedTime(); why != "" {
 		t.notef("%s", why)
 	}
-	if why := t.whyAlone(t.base.setting, 0); t.inTurns && why != "" {
+	if why := t.whyAlone(0); t.inTurns && why != "" {
 		t.stopTurns(why)
 	}
 	if err := t.probe(ctx); err != nil {

@@ -33,18 +33,10 @@ func (t *tuner) stopTurns(why string) {
 }
 
 // roundInTurns gives one fork to each of the others, in blocks that each have a fork of the base too.
-// A setting that cannot take turns gets its fork alone.
 func (t *tuner) roundInTurns(ctx context.Context, base *point, others []*point, in stage, reserve time.Duration) error {
-	able := lists.Filter(others, func(p *point) bool { return t.whyAlone(p.setting, 0) == "" })
-	alone := lists.Filter(others, func(p *point) bool { return !slices.Contains(able, p) })
-	if len(alone) > 0 {
-		if err := t.round(ctx, append(alone, base), in, reserve); err != nil {
-			return err
-		}
-	}
-	for block := range slices.Chunk(able, turns.MaxSeats-1) {
+	for block := range slices.Chunk(others, turns.MaxSeats-1) {
 		block = append(block, base)
-		if why := t.whyAlone(base.setting, t.peakBytes(block)); t.inTurns && why != "" {
+		if why := t.whyAlone(t.peakBytes(block)); t.inTurns && why != "" {
 			t.stopTurns(why)
 		}
 		run := t.sampleInTurns
