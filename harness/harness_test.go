@@ -140,8 +140,10 @@ func TestIterationsAreMarked(t *testing.T) {
 		t.Fatal(all, err)
 	}
 	m := all[0]
+	// On a busy host the threads wait for their CPUs, and the mark then withholds GC CPU.
+	withheld := m.GCCPUNs == marks.Unknown && m.RuntimeCPUNs > m.ProcessCPUNs
 	if m.PID != os.Getpid() || m.EndNs-m.StartNs != int64(r.Wall) || m.Cycles < 6 || m.AllocBytes < 6<<18 || m.LiveBytes < 1<<18 ||
-		runtime.GOOS == "linux" && (m.GCCPUNs <= 0 || m.GCCPUNs > m.ProcessCPUNs || m.PauseNs <= 0) {
+		runtime.GOOS == "linux" && (m.GCCPUNs <= 0 && !withheld || m.GCCPUNs > m.ProcessCPUNs || m.PauseNs <= 0) {
 		t.Errorf("%+v is not the mark of %v", m, r)
 	}
 	if all[1].GCCPUNs != marks.Unknown || all[1].StartNs < m.EndNs {

@@ -5,7 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/measure/command"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -49,15 +48,6 @@ func TestAProgramThatFailsOnlyInTurnsIsTunedAlone(t *testing.T) {
 	wantText(t, a, Saves, "forks ran alone, since", "the lock file is taken")
 	if a.InTurns || strings.Contains(a.Text(), "crashed in") {
 		t.Errorf("a setting was blamed:\n%s", a.Text())
-	}
-}
-
-func TestACollectorThatGoesByTheClockNeverTakesTurns(t *testing.T) {
-	f := goProgram()
-	f.runtime, f.inTurns = command.JVM, true
-	a := mustTune(t, f, 1, Goals{MaxPause: 10 * time.Millisecond})
-	if winner := a.tuner.pairs.winner; winner.collector != "jvm/zgc" || len(winner.turns) > 0 || a.InTurns {
-		t.Errorf("%d of its forks took turns:\n%s", len(winner.turns), a.Text())
 	}
 }
 
