@@ -69,9 +69,6 @@ func (s *Draft) shortenForks(forkTime time.Duration) {
 	}
 }
 
-// FillsBudget reports whether the run takes as many forks as fit in BudgetSeconds.
-func (p *Plan) FillsBudget() bool { return p.BudgetSeconds > 0 && p.Precision == 0 }
-
 // LeastRounds is the fewest that a run takes, whatever its budget: two of each kind give an interval.
 func (p *Plan) LeastRounds() int {
 	pairs := max(2, p.leastPairs)

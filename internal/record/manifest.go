@@ -78,6 +78,9 @@ type Settings struct {
 	TurnsUntried bool `json:"turns_untried,omitempty"`
 }
 
+// FillsBudget reports whether the run takes as many forks as fit in BudgetSeconds.
+func (s *Settings) FillsBudget() bool { return s.BudgetSeconds > 0 && s.Precision == 0 }
+
 // Collector is a collector as a run used it.
 type Collector struct {
 	Name  string `json:"name"`

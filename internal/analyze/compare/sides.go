@@ -58,7 +58,7 @@ func Sides(run *record.Run, options Options) (*Result, error) {
 	}
 	r := &Result{Options: options, Paired: true}
 	if m := run.Manifest; m != nil {
-		r.FilledBudget = m.Sweep.BudgetSeconds > 0 && m.Sweep.Precision == 0
+		r.FilledBudget = m.Sweep.FillsBudget()
 		r.TurnsUntried = m.Sweep.TurnsUntried
 	}
 	r.warnOfGaps(run)
