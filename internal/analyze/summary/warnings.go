@@ -21,6 +21,12 @@ func (c *Cell) warn(w record.Warning) {
 	}
 }
 
+// warnOfFailure gives a fork's reason, after the words that say which forks ended so.
+func (c *Cell) warnOfFailure(fork *record.Fork, which string) {
+	reason := oneLine(cmp.Or(fork.Reason, "the status was "+string(fork.Status)))
+	c.warn(record.Warning{Code: string(fork.Status), Message: which + reason})
+}
+
 func (c *Cell) gatherWarnings(run *record.Run) {
 	all := slices.Concat(c.Failed, c.Forks)
 	// ofForks says how many forks a warning is about, unless it is all of them.
@@ -32,14 +38,12 @@ func (c *Cell) gatherWarnings(run *record.Run) {
 	}
 	for _, fork := range all {
 		if fork.Status != record.OK {
-			reason := oneLine(cmp.Or(fork.Reason, "the status was "+string(fork.Status)))
-			c.warn(record.Warning{Code: string(fork.Status), Message: ofForks(func(f *record.Fork) bool { return f.Status == fork.Status }) + reason})
+			c.warnOfFailure(fork, ofForks(func(f *record.Fork) bool { return f.Status == fork.Status }))
 		}
 	}
 	for _, fork := range c.FailedInTurns() {
 		count := lists.Count(c.Turns, func(f *record.Fork) bool { return f.Status == fork.Status })
-		reason := oneLine(cmp.Or(fork.Reason, "the status was "+string(fork.Status)))
-		c.warn(record.Warning{Code: string(fork.Status), Message: fmt.Sprintf("in %d of %d forks that took turns, %s", count, len(c.Turns), reason)})
+		c.warnOfFailure(fork, fmt.Sprintf("in %d of %d forks that took turns, ", count, len(c.Turns)))
 	}
 	if len(c.Failed) > 0 && len(c.Forks) > 0 {
 		c.warn(warn.Survivors(len(c.Forks)))
