@@ -12,20 +12,17 @@ import (
 // formBlocks decides which cells take turns with each other. Those get their forks twice: in turns
 // for their ratios, and alone for their own figures and for all that turns spoil.
 func (s *Draft) formBlocks() {
-	able := lists.Filter(s.Cells, func(c *Cell) bool {
-		if c.Basis != record.Measured || c.Forks == 0 {
-			return false
-		}
-		if !s.wantsTurns(c) {
-			s.TurnsUntried = s.TurnsUntried || s.Schedule == "" && c.Side() != "" && whyAlone(c) == ""
-			return false
-		}
-		why := whyAlone(c)
-		if why != "" && s.Schedule == record.Turns {
+	var able []*Cell
+	for _, c := range s.measuredCells() {
+		switch why := whyAlone(c); {
+		case !s.wantsTurns(c):
+			s.TurnsUntried = s.TurnsUntried || s.Schedule == "" && c.Side() != "" && why == ""
+		case why == "":
+			able = append(able, c)
+		case s.Schedule == record.Turns:
 			s.warnf("%s on %s runs alone, since %s", c.Workload, c.Collector.Name, why)
 		}
-		return why == ""
-	})
+	}
 	for _, block := range s.blocksOf(able) {
 		if len(block) < 2 {
 			continue
