@@ -26,6 +26,9 @@ type mutator struct {
 	heldBytes           []int64
 	turns               []int
 	loop                loop
+	// queues are those of the groups that have one, and queueOf has an item or nil for every group.
+	queues, queueOf []*queue
+	sequence        program.Sequence
 
 	rand program.Rand
 	hash uint64
@@ -123,74 +126,6 @@ func (u *mutator) dropped(r Ref, bytes int64) {
 }
 
 func (u *mutator) fold(value uint32) { u.hash = program.Fold(u.hash, value) }
-
-func (u *mutator) serveAll(iteration int, startPs int64) {
-	m, p := u.machine, u.machine.job.Program
-	firstStop := 0
-	for request := u.id; request < p.Requests; request += p.Threads {
-		duePs := u.clockPs
-		if p.RatePerSecond > 0 {
-			duePs = startPs + int64(float64(request)*1e12/p.RatePerSecond)
-			if duePs > u.clockPs {
-				u.block(nil, duePs, false)
-			}
-		}
-		u.serve(iteration, request)
-		u.latency.Record((u.clockPs - duePs) / psPerNs)
-
-		for firstStop < len(m.report.Stops) && m.report.Stops[firstStop].EndNs <= duePs/psPerNs {
-			firstStop++
-		}
-		var met int64
-		for _, stop := range m.report.Stops[firstStop:] {
-			if stop.GC {
-				met++
-			}
-		}
-		m.report.PausesMet.Add(met)
-		m.checker.whenDue(m)
-		u.Poll()
-	}
-}
-
-func (u *mutator) serve(iteration, request int) {
-	m, job := u.machine, u.machine.job
-	u.Charge(serveRequest, 1)
-	u.rand = program.Keyed(job.Seed, job.Fork, iteration, request)
-	u.hash = u.rand.Next()
-	for i := range u.groups {
-		g := &u.groups[i]
-		b := builder{mutator: u, structure: &g.kept, group: g.Group}
-		b.start = u.rand.Below(len(g.kept.Tape))
-		b.base = u.rand.Value()
-		b.build(&u.held[i])
-		b.discard(g.Temporaries)
-		u.heldBytes[i] = g.kept.bytesFrom(b.start)
-	}
-	if (len(u.pools) > 0 || job.Program.Loop != nil) && u.cache.lines > 0 {
-		u.cache.update(m)
-	}
-	for i := range u.pools {
-		u.replace(i)
-		u.storeInto(i)
-		u.loadFrom(i)
-	}
-	if l := job.Program.Loop; l != nil {
-		u.fold(u.runLoop(l))
-	}
-	u.Spend(computeRound, int64(job.Program.ComputeRounds))
-	if rounds := job.Program.Unpolled.RoundsIn(request); rounds > 0 {
-		u.Charge(computeRound, int64(rounds))
-		u.Poll()
-	}
-	m.report.LiveBytes.Add(m.liveBytes)
-	m.notePeak()
-	for i := range u.groups {
-		u.readAll(&u.groups[i].kept, u.held[i])
-		u.dropped(u.root(&u.held[i], Nil), u.heldBytes[i])
-	}
-	m.report.Checksum += program.Mix(u.hash)
-}
 
 // usedAfterFree is a panic that is put into words later, which keeps used small enough to inline.
 type usedAfterFree struct {

@@ -24,7 +24,9 @@ type model struct {
 	head, leaf, link layout
 	mutators         []*mutator
 	cache            cache
-	latency          histogram.Dense
+	serial           lock
+	// latency is by the kind of request.
+	latency []histogram.Dense
 }
 
 type group struct {
@@ -46,7 +48,7 @@ func (d Definition) Simulate(job *simulation.Job) (simulation.Model, error) {
 	s.load(job.Program)
 	err := s.attach(d)
 	if err == nil {
-		err = s.runThreads(s.mutators, (*mutator).fillPools)
+		err = s.runThreads(s.mutators, (*mutator).setUp)
 	}
 	if err == nil {
 		_, err = s.Collect()
@@ -69,8 +71,18 @@ func (d Definition) Simulate(job *simulation.Job) (simulation.Model, error) {
 	return s, nil
 }
 
+func (u *mutator) setUp() {
+	u.fillQueues()
+	u.fillPools()
+}
+
 func (s *model) load(p *program.Program) {
+	s.latency = make([]histogram.Dense, len(p.Kinds))
+	queueRoots := 0
 	for i := range p.Groups {
+		if p.Groups[i].Queue != nil {
+			queueRoots += rootsPerQueue
+		}
 		s.groups = append(s.groups, group{&p.Groups[i], newStructure(s.format, &p.Groups[i].Kept)})
 	}
 	for i := range p.Pools {
@@ -81,14 +93,15 @@ func (s *model) load(p *program.Program) {
 	if p.Loop != nil {
 		kept += 2
 	}
-	each := held + kept + scratchRoots
+	each := held + kept + scratchRoots + queueRoots
 	s.vm.roots = make([]Ref, each*p.Threads)
 	for id := range p.Threads {
 		roots := s.vm.roots[id*each : (id+1)*each]
 		s.mutators = append(s.mutators, &mutator{
-			model: s, id: id, held: roots[:held], kept: roots[held : held+kept], scratch: roots[held+kept:],
+			model: s, id: id, held: roots[:held], kept: roots[held : held+kept], scratch: roots[held+kept : each-queueRoots],
 			heldBytes: make([]int64, held), turns: make([]int, len(p.Pools)),
 		})
+		s.mutators[id].addQueues(roots[each-queueRoots:])
 		if p.Loop != nil {
 			s.mutators[id].loop = loop{table: &roots[held+kept-2], object: &roots[held+kept-1]}
 		}
@@ -149,36 +162,69 @@ func (s *model) Collect() (simulation.Usage, error) {
 }
 
 func (s *model) Iterate(iteration int, measured bool) (simulation.Report, error) {
-	m := s.vm
+	m, phases := s.vm, s.vm.job.Program.Phases
 	m.earlierApplicationPs, m.earlierGCPs = m.cpuPs()
 	s.cache.update(m)
 	m.ledger, m.unusedPs, m.report = ledger{}, [simulation.Accounts]int64{}, simulation.Report{}
-	s.latency, s.cache.touchedLines = histogram.Dense{}, 0
+	s.cache.touchedLines = 0
+	clear(s.latency)
 	startPs := m.nowPs
 	if measured && m.job.Timeline {
 		m.timeline.start(len(m.cores), startPs)
 	}
-	if err := s.runThreads(s.mutators, func(u *mutator) { u.serveAll(iteration, startPs) }); err != nil {
-		return simulation.Report{}, err
+	for i := range phases {
+		if err := s.runPhase(iteration, &phases[i]); err != nil {
+			return simulation.Report{}, err
+		}
+		if len(phases) > 1 {
+			m.report.Phases = append(m.report.Phases, m.progressSince(startPs))
+		}
 	}
 
 	r := m.report
-	r.WallPs, r.AccountPs, r.BarrierPs = m.nowPs-startPs, m.ledger.price(m.prices), m.ledger.barriers(m.prices)
+	r.Progress, r.BarrierPs = m.progressSince(startPs), m.ledger.barriers(m.prices)
 	if m.job.CountWork {
 		r.Counts = m.ledger.counts()
 	}
-	for account, ps := range m.unusedPs {
-		r.AccountPs[account] += ps
-	}
-	r.AllocBytes, r.AllocObjects = m.ledger.total(zeroByte), m.ledger.total(buildObject)
+	r.AllocObjects = m.ledger.total(buildObject)
 	r.MarkedObjects, r.CopiedBytes = m.ledger.total(MarkObject), m.ledger.total(CopyByte)
 	r.UsableBytes = m.usableBytes
-	r.Latency, r.Timeline = s.latency.AppendTo(nil), m.timeline.take()
+	r.Timeline = m.timeline.take()
+	for kind := range s.latency {
+		r.Latency = append(r.Latency, s.latency[kind].AppendTo(nil))
+	}
 	for i := range r.Stops {
 		stop, startNs := &r.Stops[i], startPs/psPerNs
 		stop.RequestedNs, stop.StoppedNs, stop.EndNs = stop.RequestedNs-startNs, stop.StoppedNs-startNs, stop.EndNs-startNs
 	}
 	return r, nil
+}
+
+func (s *model) runPhase(iteration int, phase *program.Phase) error {
+	if phase.Restart {
+		if err := s.runThreads(s.mutators, (*mutator).dropAll); err != nil {
+			return err
+		}
+		if _, err := s.Collect(); err != nil {
+			return err
+		}
+	}
+	startPs := s.vm.nowPs
+	return s.runThreads(s.mutators, func(u *mutator) { u.servePhase(iteration, phase, startPs) })
+}
+
+// progressSince returns what the iteration that began at that time has come to.
+func (m *Machine) progressSince(startPs int64) simulation.Progress {
+	p := simulation.Progress{WallPs: m.nowPs - startPs, AccountPs: m.ledger.price(m.prices), Cycles: m.report.Cycles, AllocBytes: m.ledger.total(zeroByte)}
+	for account, ps := range m.unusedPs {
+		p.AccountPs[account] += ps
+	}
+	for _, stop := range m.report.Stops {
+		if stop.GC {
+			p.PauseNs += stop.EndNs - stop.StoppedNs
+		}
+	}
+	return p
 }
 
 func (s *model) Close() {

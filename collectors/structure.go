@@ -59,7 +59,7 @@ func (s *structure) bytesFrom(start int) int64 {
 type builder struct {
 	*mutator
 	*structure
-	// group is nil for a pool's entry, which has no temporaries.
+	// group is nil for a pool's entry and in a backlog, which have no temporaries.
 	group            *program.Group
 	start            int
 	base             uint32

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -180,6 +181,14 @@ func (t *Thread) Wake(s *Signal) {
 		t.machine.events.push(e)
 	}
 	s.waiters = s.waiters[:0]
+}
+
+// wakeFirst wakes the thread that has waited longest for a signal, if any does.
+func (t *Thread) wakeFirst(s *Signal) {
+	if len(s.waiters) > 0 {
+		t.Wake(&Signal{waiters: s.waiters[:1]})
+		s.waiters = slices.Delete(s.waiters, 0, 1)
+	}
 }
 
 // Wait waits for the signal or, if limit is above 0, at most that long. The signal may be nil.

@@ -27,6 +27,8 @@ var workloadTables = []struct {
 	{stem: "turns", build: func(s *workloadReport) *table.Table { return s.turnsTable("In turns", s.Cells) }},
 	{stem: "cpu", build: (*workloadReport).cpuTable},
 	{stem: "latency", build: (*workloadReport).latencyTable},
+	{stem: "kinds", build: (*workloadReport).kindTable},
+	{stem: "phases", build: (*workloadReport).phaseTable},
 	{stem: "memory", build: (*workloadReport).memoryTable},
 	{stem: "scaling", build: (*workloadReport).scalingTable},
 	{stem: "amdahl", build: (*workloadReport).amdahlTable},

@@ -39,7 +39,47 @@ type Workload struct {
 	Loop          *Loop    `json:"loop,omitempty"`
 	// CollectEvery is 0 if no cycles are forced.
 	CollectEvery time.Duration `json:"collect_every_ns,omitempty"`
+
+	// PoissonArrivals is "arrivals: poisson".
+	PoissonArrivals bool `json:"poisson_arrivals,omitempty"`
+	// SerialShare is the part of each request's compute that runs under one lock.
+	SerialShare float64       `json:"serial,omitempty"`
+	Wait        time.Duration `json:"wait_ns,omitempty"`
+	// Kinds take the place of ComputeRounds, Wait and Objects.
+	Kinds  []Kind  `json:"kinds,omitempty"`
+	Phases []Phase `json:"phases,omitempty"`
 }
+
+// Kind is one sort of request in a mix.
+type Kind struct {
+	Name string `json:"name"`
+	// Weight is nil for 1. A kind of weight 0 comes only in the phases that give it another.
+	Weight        *float64      `json:"weight,omitempty"`
+	ComputeRounds int           `json:"compute,omitempty"`
+	Wait          time.Duration `json:"wait_ns,omitempty"`
+	Objects       []Group       `json:"objects,omitempty"`
+}
+
+// Phase is a part of an iteration, which all threads end before the next begins.
+type Phase struct {
+	Name string `json:"name"`
+	// Share is its part of the requests.
+	Share float64 `json:"share"`
+	// Weights replace those of the kinds that they name.
+	Weights map[string]float64 `json:"weights,omitempty"`
+	// Restart begins the phase as a new process would: every object with a lifetime is dropped and collected.
+	Restart bool `json:"restart,omitempty"`
+}
+
+// Lifetime is how many nominal bytes the whole workload allocates before an object is dropped, and
+// the share of the objects that live so long. Bytes is 0 for a temporary, or [UntilRequestEnds].
+type Lifetime struct {
+	Bytes int64   `json:"bytes"`
+	Share float64 `json:"share"`
+}
+
+// UntilRequestEnds is the lifetime that a file writes as "request".
+const UntilRequestEnds = -1
 
 // Unpolled is a loop with no safepoint poll, which one request in Every runs.
 type Unpolled struct {
@@ -66,8 +106,12 @@ type Objects struct {
 type Group struct {
 	Name string `json:"name,omitempty"`
 	Objects
+	// Fraction is the part of the count that is under 1.
+	Fraction float64 `json:"fraction,omitempty"`
 	// Temporary is the share that dies at once.
 	Temporary float64 `json:"temporary"`
+	// Lifetimes are those of the rest. With none, they live until the request ends.
+	Lifetimes []Lifetime `json:"lifetimes,omitempty"`
 }
 
 // Pool is data that outlives a request. Replace, Loads and Stores count what each request does to it.

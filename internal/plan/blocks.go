@@ -53,8 +53,8 @@ func whyAlone(c *Cell) string {
 		return c.Own.Command.WhyAlone()
 	case !turns.Supported:
 		return turns.WhyUnsupported
-	case c.Program.RatePerSecond > 0 || c.Program.CollectEveryNs > 0:
-		return "its rate or collect_every goes by the clock, which runs on while it is stopped"
+	case c.Program.Sleeps() || c.Program.CollectEveryNs > 0:
+		return "its rate, wait or collect_every goes by the clock, which runs on while it is stopped"
 	}
 	return ""
 }

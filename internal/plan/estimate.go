@@ -51,13 +51,14 @@ func (p *Plan) ExpectedSeconds(c *Cell) float64 {
 	if prog.Loop != nil {
 		request += accessSeconds * float64(prog.Loop.Count)
 	}
-	setUp, iterations := startSeconds+2*fp.Pools.Objects*objectSeconds, float64(p.iterationsInFork())
+	setUp, iterations := startSeconds+2*fp.Live.Objects*objectSeconds, float64(p.iterationsInFork())
 	if c.Basis == record.Modelled {
 		// A model takes the temporaries and the compute in bulk, on one core.
-		return setUp + iterations*float64(prog.Requests)*(request+2*fp.Held.Objects*objectSeconds)
+		return setUp + iterations*float64(prog.Requests)*(request+2*fp.Kept.Objects*objectSeconds)
 	}
-	request += fp.Allocated.Objects*objectSeconds + fp.Allocated.Bytes*byteSeconds + float64(prog.ComputeRounds)*roundSeconds
-	request /= float64(min(c.CPUs, prog.Threads))
+	rounds, serialRounds, waitSeconds := prog.MeanRequest()
+	request += fp.Allocated.Objects*objectSeconds + fp.Allocated.Bytes*byteSeconds + rounds*roundSeconds
+	request = max(request/float64(c.CPUs), (request+waitSeconds)/float64(prog.Threads), serialRounds*roundSeconds)
 	if prog.RatePerSecond > 0 {
 		request = max(request, 1/prog.RatePerSecond)
 	}

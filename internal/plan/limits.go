@@ -68,7 +68,7 @@ func (s *Draft) checkModelCell(c *Cell, w compiled, fp program.Footprint, memory
 	} else if c.Collector.Kind.TakesGOGC {
 		dead = min(requests, fp.Live.Bytes/max(fp.Allocated.Bytes, 1))
 	}
-	objects, refs := fp.Live.Objects+dead*fp.Held.Objects, fp.Live.Refs+dead*fp.Held.Refs
+	objects, refs := fp.Live.Objects+dead*fp.Kept.Objects, fp.Live.Refs+dead*fp.Kept.Refs
 	if need := objects*modelObjectBytes + refs*modelRefBytes; need > memoryBytes {
 		s.failf(w.at, "to simulate the %.3g objects of %s in %s takes %s, and this machine has %s; use fewer, larger objects, or a smaller heap",
 			objects, c.Workload, c.Heap, units.Bytes(need), units.Bytes(memoryBytes))

@@ -173,6 +173,8 @@ type Iteration struct {
 	Pauses   []Pause `json:"pauses_ns,omitempty"`
 	// Warnings holds the codes of those that concern this iteration.
 	Warnings []string `json:"warnings,omitempty"`
+	// Phases is empty unless the workload has several.
+	Phases []Phase `json:"phases,omitempty"`
 }
 
 // FormatChecksum writes a checksum so that a spreadsheet keeps it as text.
@@ -197,9 +199,11 @@ type Outcome struct {
 	SetUpSeconds float64     `json:"set_up_s,omitempty"`
 	Iterations   []Iteration `json:"iterations"`
 	// Latency pools the requests of the measured iterations.
-	Latency  histogram.Sparse `json:"latency_histogram,omitempty"`
-	Noise    Noise            `json:"noise,omitzero"`
-	Warnings []Warning        `json:"warnings,omitempty"`
+	Latency histogram.Sparse `json:"latency_histogram,omitempty"`
+	// Kinds does so for each kind of request, if the workload has several.
+	Kinds    []KindLatency `json:"kinds,omitempty"`
+	Noise    Noise         `json:"noise,omitzero"`
+	Warnings []Warning     `json:"warnings,omitempty"`
 	// Files are those that the fork left, as paths within the run folder.
 	Files []string `json:"files,omitempty"`
 }

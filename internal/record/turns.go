@@ -40,7 +40,7 @@ func (m Metric) SurvivesTurns(gcCPUSource string) bool {
 // TakeTurns marks a fork as one that took turns in a block, and drops the figures and the warnings that they spoil.
 func (f *Fork) TakeTurns(block string) {
 	f.Schedule, f.Block = Turns, block
-	f.Latency, f.SetUpSeconds = nil, 0
+	f.Latency, f.Kinds, f.SetUpSeconds = nil, nil, 0
 	// Its CPUs may have been read while a thread was bound to one, at the start of a turn.
 	f.Noise.OthersCPUSeconds, f.AllowedCPUs = nil, ""
 	// Those that are about the work or the heap stand. The cell's forks that ran alone carry the rest.
@@ -52,7 +52,7 @@ func (f *Fork) TakeTurns(block string) {
 				kept.Set(m, it.Values.Get(m))
 			}
 		}
-		it.Values, it.Pauses = kept, nil
+		it.Values, it.Pauses, it.Phases = kept, nil, nil
 	}
 	if !GCCPU.SurvivesTurns(f.GCCPUSource) {
 		f.GCCPUSource = FromNothing

@@ -10,6 +10,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"sync/atomic"
 )
 
 // Source lets the Go driver be rebuilt with another toolchain.
@@ -29,12 +30,17 @@ const (
 // Dense is a histogram to record into.
 type Dense [Buckets]uint32
 
-// Record counts one duration.
-func (h *Dense) Record(ns int64) {
+func bucketOf(ns int64) int {
 	value := uint64(min(max(ns, 0), 1<<maxBits-1))
 	shift := max(bits.Len64(value)-subBits-1, 0)
-	h[shift<<subBits+int(value>>shift)]++
+	return shift<<subBits + int(value>>shift)
 }
+
+// Record counts one duration.
+func (h *Dense) Record(ns int64) { h[bucketOf(ns)]++ }
+
+// RecordShared is Record for a histogram that several threads record into.
+func (h *Dense) RecordShared(ns int64) { atomic.AddUint32(&h[bucketOf(ns)], 1) }
 
 // Drain moves every count of from into h.
 func (h *Dense) Drain(from *Dense) {

@@ -38,6 +38,12 @@ type Cell struct {
 // Get returns a metric's estimate for one iteration.
 func (c *Cell) Get(m record.Metric) stats.Interval { return c.estimates()[m] }
 
+func (c *Cell) estimateLazily() {
+	c.estimates = sync.OnceValue(func() []stats.Interval {
+		return lists.Map(record.Metrics(), func(m record.Metric) stats.Interval { return estimate(c.Forks, m) })
+	})
+}
+
 // Sources lists where its forks' GC CPU came from.
 func (c *Cell) Sources() []string { return strings.Split(c.GCCPUSource, "+") }
 
@@ -65,9 +71,7 @@ func Of(run *record.Run) []*Cell {
 			}
 		}
 		c.GCCPUSource = cmp.Or(joinSources(c.Forks), joinSources(c.Failed))
-		c.estimates = sync.OnceValue(func() []stats.Interval {
-			return lists.Map(record.Metrics(), func(m record.Metric) stats.Interval { return estimate(c.Forks, m) })
-		})
+		c.estimateLazily()
 		c.gatherWarnings(run)
 		cells = append(cells, c)
 	}

@@ -35,15 +35,21 @@ func Option[T any](name string, t Type[T], help string, set func(value T, n *yam
 
 // Field is a key whose value is kept in a field. A field that a program leaves at zero takes the default.
 func Field[T any](name string, field *T, t Type[T], help string) Key {
-	key := Option(name, t, help, func(value T, _ *yamldoc.Node) { *field = value })
+	return Property(name, func() T { return *field }, func(value T) { *field = value }, t, help)
+}
+
+// Property is a Field whose value is not kept as it is written.
+func Property[T any](name string, get func() T, set func(T), t Type[T], help string) Key {
+	key := Option(name, t, help, func(value T, _ *yamldoc.Node) { set(value) })
 	key.write = func(source *yamldoc.Node) *yamldoc.Node {
+		value := get()
 		switch {
-		case reflect.DeepEqual(*field, t.Read(new(yamldoc.Decoder), source)):
+		case reflect.DeepEqual(value, t.Read(new(yamldoc.Decoder), source)):
 			return source
-		case reflect.ValueOf(field).Elem().IsZero():
+		case reflect.ValueOf(&value).Elem().IsZero():
 			return nil
 		}
-		return t.Encode(*field)
+		return t.Encode(value)
 	}
 	return key
 }

@@ -101,6 +101,7 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 	windows := attribute(t.Reports)
 	t.Fill(func(r driver.Report, it *record.Iteration) histogram.Sparse {
 		convert(r, windows[it.Index], fork, it)
+		target.PoolKinds(o, it, fork.Program, r.KindLatency)
 		return r.Latency
 	})
 	if !o.Status.Completed() {
@@ -108,7 +109,11 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 	}
 	target.CheckSoftLimit(o, fork, program.Go)
 	warnOfCycles(o, fork)
-	settleGCCPU(o, samplesOf(outside, t.Reports, o), windows, fork.Seat != nil)
+	sampled := samplesOf(outside, t.Reports, o)
+	settleGCCPU(o, sampled, windows, fork.Seat != nil)
+	for i, r := range t.Reports {
+		setPhases(&o.Iterations[i], fork.Program, r, sampled.ofPhases(i))
+	}
 	warnOfSettings(o, fork, t.Ready, job.GOGC)
 	if fork.Profile {
 		o.Files = append(o.Files, profile)

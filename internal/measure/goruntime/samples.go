@@ -29,6 +29,8 @@ func (s *outsideSampler) stop() *sampler.Profile {
 // samples are a fork's, cut into its iterations.
 type samples struct {
 	byIteration []gostack.Counts
+	// byPhase has those of each iteration's phases, if it has several.
+	byPhase [][]gostack.Counts
 	// measured adds up those after warm-up.
 	measured gostack.Counts
 	period   time.Duration
@@ -46,6 +48,7 @@ func samplesOf(p *sampler.Profile, reports []driver.Report, o *record.Outcome) *
 	for i, r := range reports {
 		counts, _ := p.Between(r.StartNs, r.StartNs+r.WallNs)
 		s.byIteration = append(s.byIteration, counts)
+		s.byPhase = append(s.byPhase, countPhases(p, r))
 		if !o.Iterations[i].Warmup {
 			s.measured.Add(counts)
 			cpuNs += r.ProcessCPUNs
@@ -60,6 +63,24 @@ func samplesOf(p *sampler.Profile, reports []driver.Report, o *record.Outcome) *
 		s.visible = max(0, 1-float64(systemNs)/float64(cpuNs))
 	}
 	return s
+}
+
+func countPhases(p *sampler.Profile, r driver.Report) (byPhase []gostack.Counts) {
+	fromNs := r.StartNs
+	for _, soFar := range r.Phases {
+		counts, _ := p.Between(fromNs, r.StartNs+soFar.WallNs)
+		byPhase = append(byPhase, counts)
+		fromNs = r.StartNs + soFar.WallNs
+	}
+	return byPhase
+}
+
+// ofPhases returns nil if there are no samples.
+func (s *samples) ofPhases(iteration int) []gostack.Counts {
+	if s == nil {
+		return nil
+	}
+	return s.byPhase[iteration]
 }
 
 // of returns an iteration's samples, and the CPU time that each stands for.

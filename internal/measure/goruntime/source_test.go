@@ -27,7 +27,7 @@ func TestTheSamplerStandsInOnlyForAForkThatWasOffItsCPUs(t *testing.T) {
 		n := c.inflation * 1e7
 		reports := []driver.Report{{WallNs: 2e9, ProcessCPUNs: 1e9, Cycles: 9, DedicatedNs: 20 * n, IdleMarkNs: 10 * n, AssistNs: 7 * n, UserNs: 63 * n}}
 		o := &record.Outcome{Iterations: converted(reports)}
-		settleGCCPU(o, &samples{[]gostack.Counts{c.counts}, c.counts, time.Millisecond, 1}, attribute(reports), false)
+		settleGCCPU(o, &samples{[]gostack.Counts{c.counts}, nil, c.counts, time.Millisecond, 1}, attribute(reports), false)
 		want := map[record.Metric]float64{record.GCCPU: c.share, record.GCShare: c.share, record.GCCores: c.share / 2, record.GCCPURuntime: 0.37 * float64(c.inflation)}
 		if c.counts == whole {
 			want[record.SampledGCShare] = 0.48

@@ -32,6 +32,7 @@ func BenchmarkDriver(b *testing.B) {
 		{"tree", "size: 32, refs: 2, shape: tree"},
 		{"shop", "size: {24: 0.5, 32: 0.3, 208: 0.2}, refs: 2, shape: tree, temporary: 0.9"},
 		{"text", "size: {32: 0.5, 96: 0.5}, temporary: 1"},
+		{"lasting", "size: {24: 0.5, 32: 0.3, 208: 0.2}, refs: 2, shape: tree, lifetime: {0: 0.9, 12MiB: 0.1}"},
 	} {
 		b.Run(w.name, func(b *testing.B) {
 			fork := forkOf(b, fmt.Sprintf("{name: w, requests: %d, threads: 1, objects: {count: %d, %s}}", requests, objects, w.objects), 64)

@@ -45,6 +45,69 @@ func drawWorkload(t *rapid.T) string {
 	return w.String()
 }
 
+func drawLasting(t *rapid.T) string {
+	return fmt.Sprintf("{%s, lifetime: %s}",
+		strings.Replace(drawObjects(t), ",", oneOf(t, "", ".25", ".9")+",", 1),
+		oneOf(t, "1KiB", "400KiB", "{0: 5, request: 2, 300KiB: 2, 3MiB: 1}", "{0: 99, 40MiB: 1}"))
+}
+
+// drawMix gives one workload every key that says which requests come, and how long objects live.
+func drawMix(t *rapid.T) string {
+	var w strings.Builder
+	fmt.Fprintf(&w, "name: w\nrequests: 150\nthreads: %s\nserial: %s\n%s\nkinds:\n",
+		oneOf(t, "1", "2", "3", "7"), oneOf(t, "0.2", "1"), oneOf(t, "", "rate: 20000/s", "rate: 20000/s\narrivals: poisson"))
+	for _, name := range []string{"a", "b", "c"} {
+		fmt.Fprintf(&w, "- {name: %s, weight: %s, compute: 900, wait: %s, objects: [%s, %s, {count: 0.3, size: 9000, temporary: 0.5}]}\n",
+			name, oneOf(t, "1", "9"), oneOf(t, "0", "20us"), drawLasting(t), drawLasting(t))
+	}
+	fmt.Fprintf(&w, "phases: [{name: p, share: 5, restart: %s}, {name: q, share: 2, weights: {a: 0}}, {name: r, share: 0.1, restart: %s}]\n",
+		oneOf(t, "false", "false", "true"), oneOf(t, "false", "false", "true"))
+	fmt.Fprintf(&w, "pools: {size: 200KiB, entry: {%s}, replace: 0.5, loads: 3, stores: {young: 1}}\n", drawObjects(t))
+	return w.String()
+}
+
+func TestAnyMixHasOneChecksumOnGoTheJVMAndEveryModel(t *testing.T) {
+	for seed, name := range []string{"serial", "parallel", "g1", "zgc", "shenandoah", "epsilon"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			workload := rapid.Custom(drawMix).Example(seed)
+			t.Log(workload)
+			fork := forkOf(t, workload, 128)
+			want := sameChecksums(t, fork, prepared(t, name, ""))
+			hasItsParts(t, name, want)
+			hasItsParts(t, "go", run(t, preparedKind(t, goruntime.Kind), fork))
+			for _, kind := range modelled.Kinds() {
+				o := run(t, preparedKind(t, kind), fork)
+				if got := o.Iterations[1].Checksum; got != want.Iterations[1].Checksum {
+					t.Errorf("%s: checksum %s, and the JVM's is %s", kind.Name, got, want.Iterations[1].Checksum)
+				}
+				hasItsParts(t, kind.Name, o)
+			}
+		})
+	}
+}
+
+func hasItsParts(t *testing.T, name string, o *record.Outcome) {
+	t.Helper()
+	var requests int64
+	for _, kind := range o.Kinds {
+		requests += kind.Latency.Count()
+	}
+	if len(o.Kinds) != 3 || requests != o.Latency.Count() {
+		t.Errorf("%s: %d kinds have %d of %d requests", name, len(o.Kinds), requests, o.Latency.Count())
+	}
+	it := o.Iterations[1]
+	for _, m := range []record.Metric{record.Wall, record.ProcessCPU, record.GCCPU, record.AllocBytes} {
+		var sum float64
+		for _, phase := range it.Phases {
+			sum += phase.Values.Get(m)
+		}
+		if whole := it.Values.Get(m); len(it.Phases) != 3 || !(math.Abs(sum-whole) <= 0.01*whole) {
+			t.Errorf("%s: %d phases have %v of the iteration's %v in %s", name, len(it.Phases), sum, whole, m)
+		}
+	}
+}
+
 func preparedKind(t *testing.T, kind target.Kind) target.Collector {
 	c := kind.Configure(&yamldoc.Decoder{}, nil)
 	must(c.Prepare(t.Context(), nil))
@@ -84,7 +147,7 @@ func TestLoopsAgreeOnGoAndTheModel(t *testing.T) {
 		t.Run(operation, func(t *testing.T) {
 			t.Parallel()
 			fork := loopFork(t, operation)
-			fork.Program.ComputeRounds = 1_000_000 // long enough for forced cycles
+			fork.Program.Kinds[0].ComputeRounds = 1_000_000 // long enough for forced cycles
 			want := run(t, preparedKind(t, goruntime.Kind), fork)
 			for _, kind := range modelled.Kinds() {
 				o := run(t, preparedKind(t, kind), fork)

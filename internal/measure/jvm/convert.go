@@ -23,7 +23,7 @@ type threadCPU struct {
 }
 
 // CPUSeconds returns the process's CPU time. The sum over its threads is exact, unless one has ended.
-func (r report) CPUSeconds() float64 {
+func (r progress) CPUSeconds() float64 {
 	const tickErrorNs = 20e6 // user and system time are each cut to 10 ms
 	var sumNs int64
 	for _, thread := range r.Threads {
@@ -46,11 +46,12 @@ func sourceOf(reports []report) string {
 	return record.FromNothing
 }
 
-func (c *collector) convertCPU(r report, source string, cpus int, v *record.Values) {
+func (c *collector) convertProgress(r progress, source string, cpus int, v *record.Values) {
 	seconds := func(m record.Metric, ns int64) { v.Set(m, float64(ns)/1e9) }
 	v.Set(record.ProcessCPU, r.CPUSeconds())
 	v.Set(record.IdleCores, max(0, float64(cpus)*float64(r.WallNs)/1e9-r.CPUSeconds()))
-	seconds(record.MutatorCPU, r.MutatorCPUNs)
+	seconds(record.Wall, r.WallNs)
+	v.Set(record.AllocBytes, float64(r.AllocBytes))
 	var threads jvmfacts.CPU
 	for _, thread := range r.Threads {
 		threads[jvmfacts.RoleOf(thread.Name)] += thread.CPUNs

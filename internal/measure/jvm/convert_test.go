@@ -31,18 +31,18 @@ func TestCPUGoesByThread(t *testing.T) {
 	for _, c := range []struct {
 		name, collector string
 		release         int
-		report          report
+		report          progress
 		want            map[record.Metric]float64
 	}{
-		{"split", "g1", 17, report{GCCPUNs: -1, ProcessCPUNs: 130 * ms, Threads: threads}, map[record.Metric]float64{
+		{"split", "g1", 17, progress{GCCPUNs: -1, ProcessCPUNs: 130 * ms, Threads: threads}, map[record.Metric]float64{
 			record.GCCPU: 0.015, record.GCPauseCPU: 0.003, record.GCConcurrentCPU: 0.012, record.JITCPU: 0.016,
 			record.ProcessCPU: 0.127, record.GCCPURuntime: unknown,
 		}},
-		{"workers in both", "shenandoah", 25, report{GCCPUNs: -1, Threads: threads}, map[record.Metric]float64{record.GCCPU: 0.015, record.GCPauseCPU: unknown}},
-		{"early ZGC", "zgc", 11, report{GCCPUNs: -1, Threads: threads}, map[record.Metric]float64{record.GCConcurrentCPU: unknown}},
-		{"no collector", "epsilon", 17, report{GCCPUNs: -1, Threads: threads[:1]}, map[record.Metric]float64{record.GCCPU: 0}},
-		{"a thread ended", "g1", 17, report{ProcessCPUNs: 500 * ms, Threads: threads}, map[record.Metric]float64{record.ProcessCPU: 0.5}},
-		{"no /proc", "g1", 25, report{GCCPUNs: -1, ProcessCPUNs: 10 * ms}, map[record.Metric]float64{
+		{"workers in both", "shenandoah", 25, progress{GCCPUNs: -1, Threads: threads}, map[record.Metric]float64{record.GCCPU: 0.015, record.GCPauseCPU: unknown}},
+		{"early ZGC", "zgc", 11, progress{GCCPUNs: -1, Threads: threads}, map[record.Metric]float64{record.GCConcurrentCPU: unknown}},
+		{"no collector", "epsilon", 17, progress{GCCPUNs: -1, Threads: threads[:1]}, map[record.Metric]float64{record.GCCPU: 0}},
+		{"a thread ended", "g1", 17, progress{ProcessCPUNs: 500 * ms, Threads: threads}, map[record.Metric]float64{record.ProcessCPU: 0.5}},
+		{"no /proc", "g1", 25, progress{GCCPUNs: -1, ProcessCPUNs: 10 * ms}, map[record.Metric]float64{
 			record.ProcessCPU: 0.01, record.GCCPU: unknown, record.JITCPU: unknown, record.GCPauseCPU: unknown,
 		}},
 	} {
@@ -50,14 +50,14 @@ func TestCPUGoesByThread(t *testing.T) {
 			collector := must(configured(c.collector, ""))
 			collector.jdk = &jdk{release: c.release}
 			var v record.Values
-			collector.convertCPU(c.report, sourceOf([]report{c.report}), 2, &v)
+			collector.convertProgress(c.report, sourceOf([]report{{progress: c.report}}), 2, &v)
 			wantValues(t, v, c.want)
 		})
 	}
 
 	o := &record.Outcome{GCCPUSource: record.FromJVMThreads, Iterations: make([]record.Iteration, 1)}
 	o.Iterations[0].Values.Set(record.ProcessCPU, 0.128)
-	warnOfThreads(o, []report{{Threads: threads}})
+	warnOfThreads(o, []report{{progress: progress{Threads: threads}}})
 	if got := warning(o, "unclassified_threads"); !strings.Contains(got, "50%") || !strings.Contains(got, "(Mystery)") {
 		t.Errorf("the warning is %q", got)
 	}
@@ -85,8 +85,8 @@ func TestEventsGoToTheirIterations(t *testing.T) {
 	line(401, "gc", "GC(5) Pause Young (Normal) (G1 Evacuation Pause) 31M->")
 
 	reports := []report{
-		{StartNs: originNs + 100*ms, WallNs: 100 * ms, RequestsLogged: 2},
-		{StartNs: originNs + 201*ms, WallNs: 100 * ms, RequestsLogged: 1},
+		{StartNs: originNs + 100*ms, progress: progress{WallNs: 100 * ms}, RequestsLogged: 2},
+		{StartNs: originNs + 201*ms, progress: progress{WallNs: 100 * ms}, RequestsLogged: 1},
 	}
 	var times []byte
 	for _, atMs := range []uint64{100, 160, 160, 200, 201, 300} {

@@ -28,13 +28,15 @@ func (j *job) addBool(value bool) {
 func newJob(fork target.Fork, setUpCollections int) job {
 	p := fork.Program
 	j := job{fork.Seed}
-	j.add(fork.Index, setUpCollections, p.Requests, p.Threads, p.ComputeRounds)
+	j.add(fork.Index, setUpCollections, p.Requests, p.Threads)
 	j = append(j, int64(math.Float64bits(p.RatePerSecond)))
+	j.addBool(p.Poisson)
 	j.add(p.Unpolled.Rounds, p.Unpolled.Every)
 	j.add(len(p.Groups))
 	for i := range p.Groups {
-		j.addStructure(&p.Groups[i].Kept, p.Groups[i].Temporaries)
+		j.addGroup(&p.Groups[i])
 	}
+	j.addMix(p)
 	j.add(len(p.Pools))
 	for i := range p.Pools {
 		j.addPool(&p.Pools[i], p.Threads)
@@ -45,6 +47,32 @@ func newJob(fork target.Fork, setUpCollections int) job {
 		j.add(int(p.Loop.Operation), p.Loop.Count, p.Loop.Slots, p.Loop.Stride())
 	}
 	return j
+}
+
+func (j *job) addGroup(g *program.Group) {
+	j.addStructure(&g.Kept, g.Temporaries)
+	*j = append(*j, int64(int32(g.Chance)))
+	j.addBool(g.Queue != nil)
+	if q := g.Queue; q != nil {
+		*j = append(*j, q.LifetimeBytes, int64(q.Slots), int64(len(q.Backlog)))
+		for _, c := range q.Backlog {
+			*j = append(*j, int64(c.First), int64(c.End), c.FromBytes, c.ToBytes)
+		}
+	}
+}
+
+func (j *job) addMix(p *program.Program) {
+	j.add(len(p.Kinds))
+	for _, k := range p.Kinds {
+		j.add(k.FirstGroup, k.EndGroup, k.ComputeRounds, k.SerialRounds)
+		*j = append(*j, k.WaitNs, k.Bytes)
+	}
+	j.add(len(p.Phases))
+	for _, phase := range p.Phases {
+		j.add(phase.First, phase.End)
+		j.addBool(phase.Restart)
+		*j = append(*j, phase.Bounds...)
+	}
 }
 
 func (j *job) addPool(p *program.Pool, threads int) {

@@ -2,12 +2,14 @@ package jvm
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"math"
 	"path/filepath"
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/analyze/histogram"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/scratch"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/warning/warn"
@@ -26,21 +28,38 @@ type ready struct {
 	AllowedCPUs           string
 }
 
-// report is the driver's raw account of one iteration. A figure is −1 where it is unknown.
-type report struct {
-	// StartNs is on the clock of System.nanoTime.
-	StartNs, WallNs int64
+// progress is the driver's raw account of an iteration, from its start to the end of a phase. A figure is −1 where it is unknown.
+type progress struct {
+	WallNs int64
 	// ProcessCPUNs is the JVM's figure, which on Linux counts in ticks of 10 ms.
 	ProcessCPUNs int64
 	// GCCPUNs is from getTotalGcCpuTime.
-	GCCPUNs, MutatorCPUNs int64
+	GCCPUNs, AllocBytes int64
 	// Threads lists those that ran. It is empty without Linux's /proc.
 	Threads []threadCPU
+}
 
-	AllocBytes, PeakHeapBytes, PeakRSSBytes int64
-	RequestsLogged                          int
-	Checksum                                int64
-	Latency                                 histogram.Sparse
+// report is the rest of the account.
+type report struct {
+	// progress is the last of Phases.
+	progress
+	Phases []progress
+	// StartNs is on the clock of System.nanoTime.
+	StartNs, MutatorCPUNs       int64
+	PeakHeapBytes, PeakRSSBytes int64
+	RequestsLogged              int
+	Checksum                    int64
+	Latency                     histogram.Sparse
+	KindLatency                 []histogram.Sparse
+}
+
+func (r *report) UnmarshalJSON(data []byte) error {
+	type asSent report
+	err := json.Unmarshal(data, (*asSent)(r))
+	if n := len(r.Phases); n > 0 {
+		r.progress = r.Phases[n-1]
+	}
+	return err
 }
 
 // The files that a fork writes. They go to a temporary folder, since a log on a
@@ -88,13 +107,20 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 	t.Fill(func(r report, it *record.Iteration) histogram.Sparse {
 		it.Checksum = record.FormatChecksum(uint64(r.Checksum))
 		v := &it.Values
-		v.Set(record.Wall, float64(r.WallNs)/1e9)
-		v.Set(record.AllocBytes, float64(r.AllocBytes))
+		v.Set(record.MutatorCPU, float64(r.MutatorCPUNs)/1e9)
 		v.Set(record.MemoryLimit, float64(t.Ready.MaxHeapBytes))
 		v.Set(record.HeapGoal, float64(t.Ready.MaxHeapBytes))
 		v.SetKnown(record.PeakRSS, r.PeakRSSBytes, 1)
-		c.convertCPU(r, o.GCCPUSource, fork.CPUs, v)
+		c.convertProgress(r.progress, o.GCCPUSource, fork.CPUs, v)
 		log.convert(r, c.algorithm, it)
+		if len(r.Phases) > 1 {
+			target.SetPhases(it, fork.Program, lists.Map(r.Phases, func(p progress) (soFar record.Values) {
+				c.convertProgress(p, o.GCCPUSource, fork.CPUs, &soFar)
+				log.Spans[it.Index].SetUpTo(p.WallNs, &soFar)
+				return soFar
+			}))
+		}
+		target.PoolKinds(o, it, fork.Program, r.KindLatency)
 		return r.Latency
 	})
 	if o.Status.Completed() {

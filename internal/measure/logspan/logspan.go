@@ -11,6 +11,7 @@ import (
 
 	"github.com/montanaflynn/stats"
 
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
@@ -45,6 +46,8 @@ type Span struct {
 	reachingNs, stallNs                       simulation.Tally
 	fullCycles, peakHeapBytes, peakAfterBytes int64
 	goalBytes                                 []float64
+	// cycleEndsNs are a JVM's, timed from StartNs.
+	cycleEndsNs []int64
 }
 
 // JVMOriginNs returns System.nanoTime at uptime 0, from a log decorated with
@@ -100,7 +103,9 @@ func (l *Log) Read(ctx context.Context, path string, originNs func(line int64) i
 		s.add(e, record.Pause{startNs - s.StartNs, lengthNs})
 	})
 	for _, endNs := range cycleEndNs {
-		l.during(endNs).Cycles++
+		s := l.during(endNs)
+		s.Cycles++
+		s.cycleEndsNs = append(s.cycleEndsNs, endNs-s.StartNs)
 	}
 	// A collection's capacity shows how JDK 8 rounded. Alone it would read low, as it may leave out a survivor space.
 	if summary.MaxHeapBytes > 0 && l.HeapBytes == 0 {
@@ -192,6 +197,13 @@ func (s *Span) setShared(v *record.Values) {
 	if live, err := stats.Mean(s.LiveBytes); err == nil {
 		v.Set(record.LiveBytes, live)
 	}
+}
+
+// SetUpTo sets a JVM's cycles and pause time, for the part of the span that had passed at a time within it.
+func (s *Span) SetUpTo(ns int64, v *record.Values) {
+	pauses := lengths(lists.Filter(s.Pauses, func(p record.Pause) bool { return p[0]+p[1]/2 <= ns }))
+	v.Set(record.PauseTotal, float64(pauses.Total)/1e9)
+	v.Set(record.GCCycles, float64(lists.Count(s.cycleEndsNs, func(endNs int64) bool { return endNs <= ns })))
 }
 
 // inOrder sorts stops that came from more than one process.

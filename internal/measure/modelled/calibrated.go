@@ -77,7 +77,7 @@ func (c *collector) unusual(fork target.Fork) (things []string) {
 	}
 	p := fork.Program
 	others := map[string]bool{
-		"this cache": c.job.CacheBytes != simulation.DefaultCacheBytes, "stop_every": c.job.StopEveryNs > 0, "a rate": p.RatePerSecond > 0, "a loop": p.Loop != nil,
+		"this cache": c.job.CacheBytes != simulation.DefaultCacheBytes, "stop_every": c.job.StopEveryNs > 0, "a rate or a wait": p.Sleeps(), "a loop": p.Loop != nil,
 		"unpolled work": p.Unpolled.Rounds > 0, "collect_every": p.CollectEveryNs > 0, "a leak": p.Leaks(), "other than a thread for each core": p.Threads != fork.CPUs,
 	}
 	maps.DeleteFunc(others, func(_ string, used bool) bool { return !used })

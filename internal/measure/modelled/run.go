@@ -6,6 +6,7 @@ import (
 
 	"github.com/gcbench/gcbench/collectors"
 	"github.com/gcbench/gcbench/internal/analyze/histogram"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/measure/child"
 	"github.com/gcbench/gcbench/internal/measure/target"
@@ -49,7 +50,11 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 			it.Values.Set(record.GCLimiter, map[bool]float64{true: 1}[r.Limited])
 		}
 		it.Checksum = record.FormatChecksum(r.Checksum)
-		return r.Latency
+		target.SetPhases(it, fork.Program, lists.Map(r.Phases, convertProgress))
+		if len(r.Latency) > 1 {
+			target.PoolKinds(o, it, fork.Program, r.Latency)
+		}
+		return histogram.Merge(r.Latency...)
 	})
 	if c.definition.Properties.SoftLimit {
 		target.CheckSoftLimit(o, fork, c.Format(job.LimitBytes))
@@ -86,9 +91,19 @@ func (c *collector) warn(o *record.Outcome, fork target.Fork, usableBytes int64)
 	}
 }
 
+func convertProgress(p simulation.Progress) (v record.Values) {
+	v.Set(record.Wall, float64(p.WallPs)/1e12)
+	v.Set(record.ProcessCPU, p.CPUSeconds())
+	v.Set(record.GCCPU, p.Seconds(simulation.GCAccounts...))
+	v.Set(record.GCCycles, float64(p.Cycles))
+	v.Set(record.AllocBytes, float64(p.AllocBytes))
+	v.Set(record.PauseTotal, float64(p.PauseNs)/1e9)
+	return v
+}
+
 func convertCosts(r simulation.Report, v *record.Values) {
+	*v = convertProgress(r.Progress)
 	for metric, accounts := range map[record.Metric][]simulation.Account{
-		record.GCCPU:           simulation.GCAccounts,
 		record.GCPauseCPU:      {simulation.Pause},
 		record.GCAssistCPU:     {simulation.Assist},
 		record.GCConcurrentCPU: {simulation.Concurrent, simulation.Refine, simulation.IdleMarking},
@@ -106,7 +121,7 @@ func convertCosts(r simulation.Report, v *record.Values) {
 	}
 	b := r.BarrierPs
 	for metric, ps := range map[record.Metric]int64{
-		record.Wall: r.WallPs, record.CountBarrierCPU: b.Count,
+		record.CountBarrierCPU:    b.Count,
 		record.LoadBarrierFastCPU: b.LoadFast, record.LoadBarrierSlowCPU: b.LoadSlow,
 		record.MarkBarrierFastCPU: b.MarkFast, record.MarkBarrierSlowCPU: b.MarkSlow,
 		record.StoreBarrierFastCPU: b.StoreFast, record.StoreBarrierSlowCPU: b.StoreSlow,
@@ -114,14 +129,13 @@ func convertCosts(r simulation.Report, v *record.Values) {
 		v.Set(metric, float64(ps)/1e12)
 	}
 	for metric, n := range map[record.Metric]int64{
-		record.GCCycles: r.Cycles, record.GCFullCycles: r.FullCycles, record.GCFailures: r.Failures,
-		record.AllocBytes: r.AllocBytes, record.AllocObjects: r.AllocObjects, record.PeakHeap: r.PeakHeapBytes,
+		record.GCFullCycles: r.FullCycles, record.GCFailures: r.Failures,
+		record.AllocObjects: r.AllocObjects, record.PeakHeap: r.PeakHeapBytes,
 		record.MarkedObjects: r.MarkedObjects, record.CopiedBytes: r.CopiedBytes, record.PromotedBytes: r.PromotedBytes,
 		record.LiveBytes: r.LiveBytes.Total / max(1, r.LiveBytes.Count),
 	} {
 		v.Set(metric, float64(n))
 	}
-	v.Set(record.ProcessCPU, r.CPUSeconds())
 	if r.FloatingBytes.Count > 0 {
 		v.Set(record.FloatingBytes, float64(r.FloatingBytes.Total/r.FloatingBytes.Count))
 	}
@@ -140,7 +154,7 @@ func convertStops(r simulation.Report, it *record.Iteration) {
 	}
 	v := &it.Values
 	for metric, ns := range map[record.Metric]int64{
-		record.PauseTotal: pauses.Total, record.PauseMax: pauses.Max, record.SafepointTotal: safepoints.Total,
+		record.PauseMax: pauses.Max, record.SafepointTotal: safepoints.Total,
 		record.TimeToSafepoint: reaching.Total, record.TimeToSafepointMax: reaching.Max,
 		record.StallTotal: r.StallNs.Total, record.StallMax: r.StallNs.Max,
 	} {

@@ -5,9 +5,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/analyze/histogram"
 	"github.com/gcbench/gcbench/internal/analyze/mmu"
 	"github.com/gcbench/gcbench/internal/measure/gocpu"
 	"github.com/gcbench/gcbench/internal/measure/gostack"
+	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -45,5 +47,36 @@ func RecordStops(it *record.Iteration, stops []record.Pause) {
 	span := time.Duration(it.Values.Get(record.Wall) * float64(time.Second))
 	for _, point := range mmu.Curve(intervals, span, slices.Collect(maps.Keys(utilisationWindows))) {
 		it.Values.Set(utilisationWindows[point.Window], point.Utilisation)
+	}
+}
+
+// SetPhases gives an iteration its phases, from what it had come to at the end of each.
+func SetPhases(it *record.Iteration, p *program.Program, soFar []record.Values) {
+	for i := range soFar {
+		phase := record.Phase{Name: p.Phases[i].Name}
+		for _, m := range record.PhaseMetrics {
+			before := 0.0
+			if i > 0 {
+				before = soFar[i-1].Get(m)
+			}
+			if m.Definition().Pooling == record.ByMean {
+				phase.Values.Set(m, max(0, soFar[i].Get(m)-before))
+			}
+		}
+		phase.Values.Set(record.GCShare, phase.Values.Get(record.GCCPU)/phase.Values.Get(record.ProcessCPU))
+		it.Phases = append(it.Phases, phase)
+	}
+}
+
+// PoolKinds adds a measured iteration's latencies, one histogram for each kind of request, to the fork's.
+func PoolKinds(o *record.Outcome, it *record.Iteration, p *program.Program, latencies []histogram.Sparse) {
+	if it.Warmup {
+		return
+	}
+	for i, latency := range latencies {
+		if i == len(o.Kinds) {
+			o.Kinds = append(o.Kinds, record.KindLatency{Name: p.Kinds[i].Name})
+		}
+		o.Kinds[i].Latency = histogram.Merge(o.Kinds[i].Latency, latency)
 	}
 }

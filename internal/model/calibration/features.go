@@ -61,8 +61,14 @@ func FeaturesOf(p *program.Program) Features {
 			note(program.Refs(s.Count), built)
 		}
 	}
-	for i := range p.Groups {
-		visit(&p.Groups[i].Kept, 1, float64(p.Groups[i].Temporaries))
+	for kind, share := range p.KindShares() {
+		for _, g := range p.Groups[p.Kinds[kind].FirstGroup:p.Kinds[kind].EndGroup] {
+			built := share * g.Frequency()
+			visit(&g.Kept, built, built*float64(g.Temporaries))
+			if kept, _ := g.Amounts(program.Nominal); g.Queue != nil {
+				surviving += built * kept.Bytes
+			}
+		}
 	}
 	for i := range p.Pools {
 		pool := &p.Pools[i]
@@ -83,7 +89,7 @@ func FeaturesOf(p *program.Program) Features {
 	ratio("mean_live_object_bytes", fp.Live.Bytes, fp.Live.Objects)
 	ratio("refs_per_live_object", fp.Live.Refs, fp.Live.Objects)
 	ratio("surviving_share", surviving, fp.Allocated.Bytes)
-	ratio("held_share", fp.Live.Bytes-fp.Pools.Bytes, fp.Live.Bytes)
+	ratio("held_share", max(0, fp.Live.Bytes-fp.Pools.Bytes-fp.Queued.Bytes), fp.Live.Bytes)
 	ratio("stores_per_mib", stores*units.MiB, fp.Allocated.Bytes)
 	ratio("loads_per_mib", loads*units.MiB, fp.Allocated.Bytes)
 	return f

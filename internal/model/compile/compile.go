@@ -22,7 +22,7 @@ const (
 // each thing that it cannot do as written.
 func Program(w *workloads.Workload, cpus int) (p *program.Program, warnings []string) {
 	p = &program.Program{
-		Requests: w.Requests, Threads: w.Threads, ComputeRounds: w.ComputeRounds,
+		Requests: w.Requests, Threads: w.Threads, Poisson: w.PoissonArrivals,
 		RatePerSecond: w.RatePerSecond, Unpolled: program.Unpolled(w.Unpolled), CollectEveryNs: w.CollectEvery.Nanoseconds(),
 	}
 	if l := w.Loop; l != nil {
@@ -30,12 +30,6 @@ func Program(w *workloads.Workload, cpus int) (p *program.Program, warnings []st
 	}
 	if p.Threads == 0 {
 		p.Threads = cpus
-	}
-	for _, g := range w.Objects {
-		temporaries := int(math.Round(float64(g.Count) * g.Temporary))
-		kept := g.Objects
-		kept.Count -= temporaries
-		p.Groups = append(p.Groups, program.Group{Kept: compileStructure(kept), Temporaries: temporaries})
 	}
 	for _, source := range w.Pools {
 		pool := compilePool(source)
@@ -53,7 +47,9 @@ func Program(w *workloads.Workload, cpus int) (p *program.Program, warnings []st
 		}
 		p.Pools = append(p.Pools, pool)
 	}
-	return p, warnings
+	addKinds(p, w)
+	addPhases(p, w)
+	return p, append(warnings, sizeQueues(p, w.Name)...)
 }
 
 func compilePool(source workloads.Pool) program.Pool {

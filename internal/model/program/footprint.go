@@ -11,7 +11,7 @@ import (
 type Amount struct{ Bytes, Objects, Refs float64 }
 
 func (a Amount) plus(b Amount, times float64) Amount {
-	return Amount{a.Bytes + b.Bytes*times, a.Objects + b.Objects*times, a.Refs + b.Refs*times}
+	return Amount{a.Bytes + float64(b.Bytes*times), a.Objects + b.Objects*times, a.Refs + b.Refs*times}
 }
 
 func (f Format) amount(l Layout) Amount {
@@ -56,29 +56,78 @@ func (p *Pool) EntryAmount(f Format) Amount {
 	return entry
 }
 
+// Amounts returns what a request that allocates the group keeps, and all that it allocates.
+func (g *Group) Amounts(f Format) (kept, allocated Amount) {
+	kept = g.Kept.total(f)
+	return kept, kept.plus(g.Kept.meanItem(f), float64(g.Temporaries))
+}
+
 // Footprint is what a program does to a heap of one format.
 type Footprint struct {
-	// Pools is live from set-up on.
+	// Pools is live from set-up on. It includes the queues' own arrays.
 	Pools Amount
-	// Held, Allocated and Leaked are those of one request.
-	Held, Allocated, Leaked Amount
-	// Live is Pools, and Held for each thread that has a request.
+	// Queued is what has a lifetime, when the most is live.
+	Queued Amount
+	// Held is what a request keeps until it ends, in the phase in which the most is live.
+	Held Amount
+	// Allocated, Kept and Leaked are those of one request, at the mean. Kept is its objects but for the temporaries.
+	Allocated, Kept, Leaked Amount
+	// Live is Pools, Queued, and Held for each thread that has a request.
 	Live Amount
 	// LargestBytes is the biggest object that a request allocates.
 	LargestBytes int
+	// leastLiveBytes is what is live at some point, however the threads interleave.
+	leastLiveBytes float64
 }
 
 // Footprint works out the program's expected sizes.
 func (p *Program) Footprint(f Format) Footprint {
-	var fp Footprint
-	for i := range p.Groups {
-		g := &p.Groups[i]
-		fp.Held = fp.Held.plus(g.Kept.total(f), 1)
-		fp.Allocated = fp.Allocated.plus(g.Kept.total(f), 1).plus(g.Kept.meanItem(f), float64(g.Temporaries))
-		for _, class := range g.Kept.Classes {
-			fp.LargestBytes = max(fp.LargestBytes, f.Size(class.Holder)+f.Size(class.Payload))
+	fp := p.EveryRequest(f)
+	peak := &p.Phases[p.PeakPhase]
+	var queuedBytes, mostHeldBytes float64
+	for kind, share := range p.KindShares() {
+		if share == 0 {
+			continue
 		}
+		var held Amount
+		k := &p.Kinds[kind]
+		for i := k.FirstGroup; i < k.EndGroup; i++ {
+			g := &p.Groups[i]
+			kept, allocated := g.Amounts(f)
+			fp.Kept = fp.Kept.plus(kept, share*g.Frequency())
+			fp.Allocated = fp.Allocated.plus(allocated, share*g.Frequency())
+			for _, class := range g.Kept.Classes {
+				fp.LargestBytes = max(fp.LargestBytes, f.Size(class.Holder)+f.Size(class.Payload))
+			}
+			if q := g.Queue; q != nil {
+				fp.Pools = fp.Pools.plus(f.amount(Refs(q.Slots)).plus(f.amount(q.DueTimes()), 1), float64(p.Threads))
+				fp.Queued = fp.Queued.plus(kept, q.Peak)
+				queuedBytes += kept.Bytes * max(0, q.Peak-float64(p.Threads))
+			} else {
+				held = held.plus(kept, g.Frequency())
+			}
+		}
+		// On the clock of bytes, a request lasts in proportion to what it allocates.
+		fp.Held = fp.Held.plus(held, peak.Share(kind)*float64(k.Bytes)/p.RequestBytes(peak))
+		mostHeldBytes = max(mostHeldBytes, held.Bytes)
 	}
+	fp.Live = fp.Pools.plus(fp.Queued, 1).plus(fp.Held, float64(min(p.Threads, peak.Requests())))
+	fp.leastLiveBytes = fp.Pools.Bytes + max(queuedBytes, mostHeldBytes, float64(fp.LargestBytes))
+	return fp
+}
+
+// RequestBytes returns the nominal bytes of a phase's request, at the mean.
+func (p *Program) RequestBytes(phase *Phase) (bytes float64) {
+	for kind := range p.Kinds {
+		// The conversion keeps a processor from fusing the two operations, so all compile a workload alike.
+		bytes += float64(phase.Share(kind) * float64(p.Kinds[kind].Bytes))
+	}
+	return bytes
+}
+
+// EveryRequest returns the part of the footprint that is the same for every kind: that of the pools and the loop.
+func (p *Program) EveryRequest(f Format) Footprint {
+	var fp Footprint
 	for i := range p.Pools {
 		pool := &p.Pools[i]
 		entry := pool.EntryAmount(f)
@@ -98,7 +147,6 @@ func (p *Program) Footprint(f Format) Footprint {
 		kept, allocated := p.Loop.amounts(f)
 		fp.Pools, fp.Allocated = fp.Pools.plus(kept, float64(p.Threads)), fp.Allocated.plus(allocated, 1)
 	}
-	fp.Live = fp.Pools.plus(fp.Held, float64(min(p.Threads, p.Requests)))
 	return fp
 }
 
@@ -106,8 +154,7 @@ func (p *Program) Footprint(f Format) Footprint {
 // iterations, however the threads interleave. No smaller heap holds the program.
 func (p *Program) NeedBytes(f Format, iterations int) float64 {
 	fp := p.Footprint(f)
-	leaked := fp.Leaked.Bytes * float64(p.Requests) * float64(iterations)
-	return fp.Pools.Bytes + leaked + max(fp.Held.Bytes, float64(fp.LargestBytes))
+	return fp.leastLiveBytes + fp.Leaked.Bytes*float64(p.Requests)*float64(iterations)
 }
 
 // Leaks reports whether the live size grows without end.
@@ -122,7 +169,22 @@ func (p *Program) Leaks() bool {
 
 // Hash identifies the work that the program does.
 func (p *Program) Hash() string {
-	encoded, err := json.Marshal(p)
+	// Stored runs hold the hashes of programs that had their compute here, and no kinds or phases.
+	rest := *p
+	hashed := struct {
+		Requests      int `json:"requests"`
+		Threads       int `json:"threads"`
+		ComputeRounds int `json:"compute_rounds,omitempty"`
+		*Program
+	}{Requests: p.Requests, Threads: p.Threads, Program: &rest}
+	if k := p.Kinds[0]; len(p.Kinds) == 1 && k.SerialRounds == 0 && k.WaitNs == 0 {
+		hashed.ComputeRounds = k.ComputeRounds
+		rest.Kinds = nil
+	}
+	if len(p.Phases) == 1 && len(p.Kinds) == 1 && !p.Phases[0].Restart {
+		rest.Phases = nil
+	}
+	encoded, err := json.Marshal(hashed)
 	if err != nil {
 		panic(err) // a Program holds only finite numbers
 	}

@@ -19,10 +19,9 @@ const MaxThreads = 1024
 // Program is a workload compiled for a number of threads. Thread t serves
 // requests t, t+Threads, t+2×Threads and so on.
 type Program struct {
-	Requests      int `json:"requests"`
-	Threads       int `json:"threads"`
-	ComputeRounds int `json:"compute_rounds,omitempty"`
-	// RatePerSecond is the rate of evenly spaced arrivals, or 0 for back to back.
+	Requests int `json:"requests"`
+	Threads  int `json:"threads"`
+	// RatePerSecond is the rate of arrivals, or 0 for back to back.
 	RatePerSecond float64  `json:"rate_per_second,omitempty"`
 	Unpolled      Unpolled `json:"unpolled"`
 	Groups        []Group  `json:"groups,omitempty"`
@@ -31,6 +30,13 @@ type Program struct {
 	Loop *Loop `json:"loop,omitempty"`
 	// CollectEveryNs, unless 0, is the gap between the end of one forced cycle and the start of the next.
 	CollectEveryNs int64 `json:"collect_every_ns,omitempty"`
+	// Poisson spaces the arrivals at random, and not evenly.
+	Poisson bool `json:"poisson,omitempty"`
+	// Kinds and Phases have one item at least. Each kind has a stretch of Groups.
+	Kinds  []RequestKind `json:"kinds,omitempty"`
+	Phases []Phase       `json:"phases,omitempty"`
+	// PeakPhase is the one in which the most is live.
+	PeakPhase int `json:"-"`
 }
 
 // Unpolled is a loop with no safepoint poll in it, run by one request in Every.
@@ -81,12 +87,25 @@ type Structure struct {
 // HasSpine reports whether the structure's root is a reference array.
 func (s *Structure) HasSpine() bool { return s.Shape == Flat && s.Count > 1 }
 
-// Group is one item of what each request allocates.
+// Group is the objects of one item that a request keeps equally long, and some of its temporaries.
 type Group struct {
-	// Kept lives until the request ends. Its Count may be 0.
+	// Kept lives until the request ends, unless it has a Queue. Its Count may be 0.
 	Kept Structure `json:"kept"`
 	// Temporaries die at once. They follow Kept's objects on its tape.
 	Temporaries int `json:"temporaries"`
+	// Chance, unless 0, says that only Chance ÷ 2³² of the requests allocate the group.
+	Chance uint32 `json:"chance,omitempty"`
+	Queue  *Queue `json:"queue,omitempty"`
+	// Item is its place among its kind's objects in the workload.
+	Item int `json:"-"`
+}
+
+// Frequency returns the share of its kind's requests that allocate the group.
+func (g *Group) Frequency() float64 {
+	if g.Chance == 0 {
+		return 1
+	}
+	return float64(g.Chance) / (1 << 32)
 }
 
 // KeptBatch is how many kept objects are allocated between runs of temporaries.

@@ -8,6 +8,8 @@ const (
 	MaxEntries = 200_000_000
 	// TapeLength resolves a size's weight to 0.006%, and costs the measured heap 16 KiB.
 	TapeLength = 1 << 14
+	// MaxKinds and MaxPhases size the drivers' buffers.
+	MaxKinds, MaxPhases = 32, 32
 )
 
 // What a workload file calls each constant.

@@ -4,6 +4,7 @@ package random
 import (
 	"fmt"
 	"math/rand/v2"
+	"time"
 
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/workloads"
@@ -47,7 +48,44 @@ func Workload(seed uint64) *workloads.Workload {
 		}
 		w.Pools = append(w.Pools, pool)
 	}
+	if seed%3 != 0 {
+		s.addMix(w)
+	}
 	return w
+}
+
+// addMix gives a workload lifetimes and fractions, and most often kinds and phases.
+func (s source) addMix(w *workloads.Workload) {
+	w.PoissonArrivals = w.RatePerSecond > 0 && s.IntN(2) == 0
+	if w.ComputeRounds > 0 {
+		w.SerialShare = pick(s, 0, 0.1, 1)
+	}
+	w.Wait = pick(s, 0, 0, 50*time.Microsecond)
+	w.Objects = append(w.Objects, s.lasting())
+	if s.IntN(4) == 0 {
+		return
+	}
+	w.Kinds = []workloads.Kind{
+		{Name: "usual", Weight: new(4.0), ComputeRounds: w.ComputeRounds, Wait: w.Wait, Objects: w.Objects},
+		{Name: "rare", Objects: []workloads.Group{s.lasting()}},
+	}
+	w.ComputeRounds, w.Wait, w.Objects = 0, 0, nil
+	if s.IntN(3) > 0 {
+		w.Phases = []workloads.Phase{
+			{Name: "first", Share: 0.7, Restart: s.IntN(3) == 0},
+			{Name: "second", Share: 0.3, Weights: map[string]float64{"usual": pick(s, 0, 1.0)}},
+		}
+	}
+}
+
+func (s source) lasting() workloads.Group {
+	return workloads.Group{
+		Objects: s.objects(pick(s, 0, 3, 20)), Fraction: pick(s, 0.1, 0.5),
+		Lifetimes: []workloads.Lifetime{
+			{Bytes: workloads.UntilRequestEnds, Share: 0.1}, {Bytes: 0, Share: 0.3},
+			{Bytes: pick[int64](s, 100*units.KiB, 3*units.MiB), Share: 0.5}, {Bytes: pick[int64](s, 8*units.MiB, 20*units.MiB), Share: 0.1},
+		},
+	}
 }
 
 func (s source) objects(count int) workloads.Objects {

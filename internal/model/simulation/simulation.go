@@ -138,14 +138,22 @@ type Tally struct{ Count, Total, Max int64 }
 // Add counts a value.
 func (t *Tally) Add(value int64) { *t = Tally{t.Count + 1, t.Total + value, max(t.Max, value)} }
 
+// Progress is an iteration's main figures, from its start to its end or to that of a phase.
+type Progress struct {
+	WallPs                      int64
+	AccountPs                   [Accounts]int64
+	Cycles, AllocBytes, PauseNs int64
+}
+
 // Report is the account of one iteration.
 type Report struct {
-	WallPs    int64
-	AccountPs [Accounts]int64
+	Progress
+	// Phases is empty unless the program has several.
+	Phases    []Progress `json:",omitempty"`
 	BarrierPs Barriers
 
-	Cycles, FullCycles, Failures              int64
-	AllocBytes, AllocObjects, PeakHeapBytes   int64
+	FullCycles, Failures                      int64
+	AllocObjects, PeakHeapBytes               int64
 	MarkedObjects, CopiedBytes, PromotedBytes int64
 	// Limited says that the collector capped its own CPU, and let the heap overshoot.
 	Limited bool
@@ -156,14 +164,15 @@ type Report struct {
 	StallNs, PausesMet       Tally
 
 	Checksum uint64
-	Latency  histogram.Sparse
+	// Latency is by the kind of request.
+	Latency  []histogram.Sparse
 	Stops    []Stop
 	Counts   []Count   `json:",omitempty"`
 	Timeline []Segment `json:",omitempty"`
 }
 
 // Seconds adds up accounts.
-func (r Report) Seconds(accounts ...Account) float64 {
+func (r Progress) Seconds(accounts ...Account) float64 {
 	var ps int64
 	for _, a := range accounts {
 		ps += r.AccountPs[a]
@@ -172,6 +181,6 @@ func (r Report) Seconds(accounts ...Account) float64 {
 }
 
 // CPUSeconds returns the process's CPU time.
-func (r Report) CPUSeconds() float64 {
+func (r Progress) CPUSeconds() float64 {
 	return r.Seconds(Mutator, Barrier, Sweep, Cache, Refine, Pause, Concurrent, IdleMarking, Assist, Operation)
 }

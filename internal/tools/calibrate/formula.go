@@ -16,9 +16,10 @@ type terms struct{ fills, liveBytes, objects, bytes, rounds float64 }
 func (c *cell) terms() terms {
 	p := c.planned.Program
 	fp, requests := p.Footprint(c.planned.Collector.Target.Format(c.planned.HeapBytes)), float64(p.Requests)
+	rounds, _, _ := p.MeanRequest()
 	return terms{
 		fills: requests * fp.Allocated.Bytes / max(float64(c.planned.HeapBytes)-fp.Live.Bytes, 1), liveBytes: fp.Live.Bytes,
-		objects: requests * fp.Allocated.Objects, bytes: requests * fp.Allocated.Bytes, rounds: requests * float64(p.ComputeRounds),
+		objects: requests * fp.Allocated.Objects, bytes: requests * fp.Allocated.Bytes, rounds: requests * rounds,
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strconv"
 
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/measure/host"
@@ -42,6 +43,9 @@ func checkWorkload(out *table.Printer, root *yamldoc.Node) (warnings []string, e
 	figure("live size", func(fp program.Footprint) string { return units.Bytes(fp.Live.Bytes) })
 	figure("live objects", func(fp program.Footprint) string { return whole(fp.Live.Objects) })
 	figure("held by a request", func(fp program.Footprint) string { return units.Bytes(fp.Held.Bytes) })
+	if p.Footprint(program.Nominal).Queued.Bytes > 0 {
+		figure("held for a lifetime", func(fp program.Footprint) string { return units.Bytes(fp.Queued.Bytes) })
+	}
 	figure("bytes per request", func(fp program.Footprint) string { return whole(fp.Allocated.Bytes) })
 	figure("objects per request", func(fp program.Footprint) string { return units.Short(fp.Allocated.Objects) })
 	figure("allocated in an iteration", func(fp program.Footprint) string { return units.Bytes(fp.Allocated.Bytes * float64(p.Requests)) })
@@ -49,10 +53,20 @@ func checkWorkload(out *table.Printer, root *yamldoc.Node) (warnings []string, e
 		figure("leaked in an iteration", func(fp program.Footprint) string { return units.Bytes(fp.Leaked.Bytes * float64(p.Requests)) })
 	}
 
+	printMix(out, p)
+	printSurvival(out, p)
+
 	out.Linef("")
 	out.Row("part", "share", "real object", "nominal B", "Go", "JVM", "JVM, wide refs")
-	for i := range p.Groups {
-		printClasses(out, "objects."+cmp.Or(w.Objects[i].Name, strconv.Itoa(i)), &p.Groups[i].Kept)
+	for i, kind := range compile.KindsOf(w) {
+		groups := p.Groups[p.Kinds[i].FirstGroup:p.Kinds[i].EndGroup]
+		for _, same := range lists.GroupBy(groups, func(g program.Group) int { return g.Item }) {
+			part := "objects." + cmp.Or(kind.Objects[same[0].Item].Name, strconv.Itoa(same[0].Item))
+			if kind.Name != "" {
+				part = "kinds." + kind.Name + "." + part
+			}
+			printClasses(out, part, &same[0].Kept)
+		}
 	}
 	for i := range p.Pools {
 		printClasses(out, "pools."+w.Pools[i].Name, &p.Pools[i].Entry)

@@ -81,6 +81,22 @@ func plainShop() uint64 {
 	return kept.read(0)
 }
 
+// plainRecent holds 12 MiB of requests.
+var (
+	plainRecent [66]*plain
+	plainOldest int
+)
+
+func plainLasting() uint64 {
+	hash := plainRecent[plainOldest].read(0)
+	plainRecent[plainOldest] = plainTree(0, plainObjects/10, true)
+	plainOldest = (plainOldest + 1) % len(plainRecent)
+	for i := plainObjects / 10; i < plainObjects; i++ {
+		plainSized(i, true)
+	}
+	return hash
+}
+
 func plainText() uint64 {
 	for i := range plainObjects {
 		newBytes(32 + 64*(i%2))
@@ -102,6 +118,7 @@ func BenchmarkDriver(b *testing.B) {
 		{"tree", "size: 32, refs: 2, shape: tree", func() uint64 { return plainTree(0, plainObjects, false).read(0) }},
 		{"shop", "size: {24: 0.5, 32: 0.3, 208: 0.2}, refs: 2, shape: tree, temporary: 0.9", plainShop},
 		{"text", "size: {32: 0.5, 96: 0.5}, temporary: 1", plainText},
+		{"lasting", "size: {24: 0.5, 32: 0.3, 208: 0.2}, refs: 2, shape: tree, lifetime: {0: 0.9, 12MiB: 0.1}", plainLasting},
 	} {
 		b.Run(w.name, func(b *testing.B) {
 			root, err := yamldoc.Parse(w.name, fmt.Sprintf("{name: w, requests: 1, threads: 1, objects: {count: %d, %s}}", plainObjects, w.objects))
@@ -111,6 +128,7 @@ func BenchmarkDriver(b *testing.B) {
 			p, _ := compile.Program(compile.Decode(&yamldoc.Decoder{}, root), 1)
 			groups, pools := prepare(p)
 			t := newThread(&driver{job: &Job{Program: p}}, 0, groups, pools)
+			t.setUp()
 			runtime.LockOSThread()
 			defer runtime.UnlockOSThread()
 			// The collector runs only between the timed stretches.
@@ -126,7 +144,7 @@ func BenchmarkDriver(b *testing.B) {
 			// The host's speed drifts, so each ratio is of two stretches that are next to each other.
 			var driverNs, ratios []float64
 			for b.Loop() {
-				ns := timed(t.serve)
+				ns := timed(func(request int) { t.serve(request, &p.Kinds[0]) })
 				driverNs, ratios = append(driverNs, ns), append(ratios, ns/timed(func(int) { t.checksum += w.plain() }))
 			}
 			b.ReportMetric(0, "ns/op")

@@ -7,9 +7,13 @@
 package driver
 
 import (
+	"bytes"
 	"embed"
 	"encoding/json"
 	"runtime"
+	"runtime/debug"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/gcbench/gcbench/internal/analyze/histogram"
@@ -52,6 +56,7 @@ func serve() error {
 	if err != nil {
 		return err
 	}
+	shareTapes(job.Program.Groups)
 	d, ready, err := setUp(&job)
 	if err != nil {
 		return err
@@ -80,6 +85,15 @@ func serve() error {
 	}
 }
 
+// shareTapes leaves the measured heap one copy of a tape that several groups have.
+func shareTapes(groups []program.Group) {
+	for i := range groups {
+		tape := &groups[i].Kept.Tape
+		first := slices.IndexFunc(groups, func(g program.Group) bool { return bytes.Equal(g.Kept.Tape, *tape) })
+		*tape = groups[first].Kept.Tape
+	}
+}
+
 // driver holds everything that an iteration needs, allocated beforehand.
 type driver struct {
 	job      *Job
@@ -91,9 +105,14 @@ type driver struct {
 	latency  histogram.Dense
 	report   Report
 	line     []byte
-	// iteration and startNs are set before the threads are woken.
+	// iteration, phase and wokenNs are set before the threads are woken.
 	iteration int
-	startNs   int64
+	phase     *program.Phase
+	wokenNs   int64
+	// serial is the program's one lock.
+	serial sync.Mutex
+	// hurried leaves out what takes time and changes no checksum.
+	hurried bool
 }
 
 var epoch = time.Now()
@@ -113,7 +132,7 @@ func setUp(job *Job) (*driver, Ready, error) {
 	groups, pools := prepare(job.Program)
 	for id := range job.Program.Threads {
 		t := newThread(d, id, groups, pools)
-		if job.Program.RatePerSecond > 0 {
+		if job.Program.Sleeps() {
 			if t.alarm, err = newAlarm(); err != nil {
 				return nil, Ready{}, err
 			}
@@ -121,7 +140,7 @@ func setUp(job *Job) (*driver, Ready, error) {
 		d.threads = append(d.threads, t)
 		go t.work()
 	}
-	d.wake(program.SetUp)
+	d.wake((*thread).setUp)
 	for _, t := range d.threads {
 		t.adoptSharedPools(d.threads[0])
 	}
@@ -141,11 +160,11 @@ func setUp(job *Job) (*driver, Ready, error) {
 	return d, ready, nil
 }
 
-// wake has every thread run an iteration, and waits for them.
-func (d *driver) wake(iteration int) {
-	d.iteration, d.startNs = iteration, nowNs()
+// wake has every thread do a task, and waits for them.
+func (d *driver) wake(task func(*thread)) {
+	d.wokenNs = nowNs()
 	for _, t := range d.threads {
-		t.start <- struct{}{}
+		t.start <- task
 	}
 	for range d.threads {
 		<-d.done
@@ -153,24 +172,47 @@ func (d *driver) wake(iteration int) {
 }
 
 func (d *driver) iterate(iteration int) *Report {
-	r := &d.report
-	*r = Report{Latency: latencyBuffer[:0], MemoryLimitBytes: d.heap.limitBytes}
+	r, p := &d.report, d.job.Program
+	*r = Report{Latency: latencyBuffer[:0], KindLatency: kindBuffer[:0], Phases: phaseBuffer[:0], MemoryLimitBytes: d.heap.limitBytes}
+	d.iteration = iteration
 	d.meter.begin()
 	systemNs := systemCPUNs()
 	r.StartNs = monotonicNs()
-	cpuNs := gocpu.ProcessNs()
-	d.wake(iteration)
-	r.WallNs, r.ProcessCPUNs = nowNs()-d.startNs, gocpu.ProcessNs()-cpuNs
+	cpuNs, startNs := gocpu.ProcessNs(), nowNs()
+	for i := range p.Phases {
+		d.runPhase(&p.Phases[i], r)
+		r.WallNs, r.ProcessCPUNs = nowNs()-startNs, gocpu.ProcessNs()-cpuNs
+		if len(p.Phases) > 1 {
+			r.Phases = append(r.Phases, d.meter.endPhase(r))
+		}
+	}
 	r.SystemCPUNs = systemCPUNs() - systemNs
-	d.meter.end(r, d.startNs)
+	d.meter.end(r, startNs)
 
 	d.latency = histogram.Dense{}
 	for _, t := range d.threads {
 		r.Checksum += t.checksum
-		r.MutatorCPUNs += t.cpuNs
+		t.checksum = 0
 		d.latency.Drain(&latencies[t.id])
 	}
 	r.Latency = d.latency.AppendTo(r.Latency)
-	countPausesMet(r, d.job.Program, d.startNs)
+	for kind := 0; len(p.Kinds) > 1 && kind < len(p.Kinds); kind++ {
+		r.KindLatency = append(r.KindLatency, kindLatencies[kind].AppendTo(kindLatencyBuffer[kind][:0]))
+		kindLatencies[kind] = histogram.Dense{}
+	}
+	countPausesMet(r, p, startNs)
 	return r
+}
+
+func (d *driver) runPhase(phase *program.Phase, r *Report) {
+	if phase.Restart {
+		d.wake((*thread).dropAll)
+		// A new process also has to ask the system for its memory.
+		debug.FreeOSMemory()
+	}
+	d.phase = phase
+	d.wake((*thread).servePhase)
+	for _, t := range d.threads {
+		r.MutatorCPUNs += t.cpuNs
+	}
 }

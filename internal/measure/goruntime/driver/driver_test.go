@@ -7,7 +7,9 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+	"time"
 
+	"github.com/gcbench/gcbench/internal/analyze/histogram"
 	"github.com/gcbench/gcbench/internal/measure/wire"
 	"github.com/gcbench/gcbench/internal/model/compile"
 	"github.com/gcbench/gcbench/internal/model/program"
@@ -71,8 +73,22 @@ func TestNoCompilerRemovesAnAllocation(t *testing.T) {
 	}
 }
 
+func TestQueuesAllocateOnlyTheProgramsObjects(t *testing.T) {
+	lifetimes := []workloads.Lifetime{{Bytes: 0, Share: 0.5}, {Bytes: 1 << 16, Share: 0.25}, {Bytes: 1 << 20, Share: 0.25}}
+	d := started(t, &workloads.Workload{Requests: 100, Objects: []workloads.Group{{
+		Objects: workloads.Objects{Count: 8, Sizes: []workloads.Size{{Bytes: 64, Share: 1}}, Refs: 1, Shape: "list"}, Lifetimes: lifetimes,
+	}}})
+	if count := testing.AllocsPerRun(10, func() { d.iterate(0) }); count != 800 {
+		t.Errorf("an iteration allocates %v objects", count)
+	}
+}
+
 func TestTheDriverAllocatesNothingOfItsOwn(t *testing.T) {
-	d := started(t, &workloads.Workload{Requests: 20, RatePerSecond: 2000})
+	d := started(t, &workloads.Workload{
+		Requests: 20, RatePerSecond: 2000, PoissonArrivals: true, SerialShare: 0.5,
+		Kinds:  []workloads.Kind{{Name: "a", ComputeRounds: 1000, Wait: time.Microsecond}, {Name: "b"}},
+		Phases: []workloads.Phase{{Share: 1}, {Share: 1}},
+	})
 	if count := testing.AllocsPerRun(10, func() { d.line = d.iterate(0).appendMessage(d.line[:0]) }); count > 0 {
 		t.Errorf("an iteration allocates %v objects", count)
 	}
@@ -100,6 +116,8 @@ func TestTheChecksumFollowsTheSeedAndTheGraphButNotTheSchedule(t *testing.T) {
 
 func TestEveryFieldOfAReportIsSent(t *testing.T) {
 	sent := Report{Checksum: math.MaxUint64, Latency: [][2]int64{{1, 2}, {3, 4}}, CyclePauses: [][2]int64{{5, 6}}}
+	sent.KindLatency = []histogram.Sparse{{{7, 8}}, {}}
+	sent.Phases = []Progress{{1, 2, 3, 4, 5, 6, 7}, {}}
 	for i, fields := 0, reflect.ValueOf(&sent).Elem(); i < fields.NumField(); i++ {
 		if fields.Field(i).CanInt() {
 			fields.Field(i).SetInt(int64(i + 1))

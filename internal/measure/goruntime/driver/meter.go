@@ -137,6 +137,19 @@ func (m *meter) change(metric int) int64 {
 	return change
 }
 
+// endPhase returns what an iteration has come to so far.
+func (m *meter) endPhase(r *Report) Progress {
+	metrics.Read(m.samples[:pauseHistogram])
+	m.pauses.read()
+	since := func(metric int) int64 { return m.value(metric) - m.before[metric] }
+	return Progress{
+		WallNs: r.WallNs, ProcessCPUNs: r.ProcessCPUNs, Cycles: since(cycles), AllocBytes: since(allocBytes),
+		GCNs:         since(dedicatedSeconds) + since(idleMarkSeconds) + since(assistSeconds) + since(pauseCPUSeconds),
+		OtherNs:      since(userSeconds) + since(scavengeSeconds),
+		PauseTotalNs: int64(m.pauses.stats.PauseTotal) - m.pauses.totalBeforeNs,
+	}
+}
+
 // end fills in the report of an iteration that began at startNs.
 func (m *meter) end(r *Report, startNs int64) {
 	metrics.Read(m.samples[:])

@@ -32,6 +32,17 @@ type Report struct {
 	Latency  histogram.Sparse
 	// CyclePauses holds, for each cycle, when it ended and the sum of its two pauses, in nanoseconds.
 	CyclePauses [][2]int64
+	// KindLatency and Phases are empty unless the program has several.
+	KindLatency []histogram.Sparse
+	Phases      []Progress
+}
+
+// Progress is an iteration's account from its start to the end of a phase.
+type Progress struct {
+	WallNs, ProcessCPUNs, PauseTotalNs int64
+	// GCNs and OtherNs add up the runtime's classes of time on a P.
+	GCNs, OtherNs      int64
+	Cycles, AllocBytes int64
 }
 
 // CPUSeconds returns the process's CPU time.
@@ -42,15 +53,17 @@ var (
 	latencies     [program.MaxThreads]histogram.Dense
 	latencyBuffer [histogram.Buckets][2]int64
 	lineBuffer    [1 << 22]byte
+
+	kindLatencies     [program.MaxKinds]histogram.Dense
+	kindLatencyBuffer [program.MaxKinds][histogram.Buckets][2]int64
+	kindBuffer        [program.MaxKinds]histogram.Sparse
+	phaseBuffer       [program.MaxPhases]Progress
 )
 
 // appendMessage writes the report as encoding/json would, which cannot do so without allocating.
 func (r *Report) appendMessage(out []byte) []byte {
 	out = strconv.AppendUint(append(out, `{"iteration":{"Checksum":`...), r.Checksum, 10)
-	for _, field := range [...]struct {
-		name  string
-		value int64
-	}{
+	out = appendCounts(out, []count{
 		{"WallNs", r.WallNs}, {"ProcessCPUNs", r.ProcessCPUNs}, {"MutatorCPUNs", r.MutatorCPUNs},
 		{"StartNs", r.StartNs}, {"SystemCPUNs", r.SystemCPUNs},
 		{"DedicatedNs", r.DedicatedNs}, {"IdleMarkNs", r.IdleMarkNs}, {"AssistNs", r.AssistNs},
@@ -61,12 +74,47 @@ func (r *Report) appendMessage(out []byte) []byte {
 		{"PeakHeapBytes", r.PeakHeapBytes}, {"PeakRSSBytes", r.PeakRSSBytes}, {"MemoryLimitBytes", r.MemoryLimitBytes},
 		{"LimiterOn", r.LimiterOn},
 		{"RequestsLogged", r.RequestsLogged}, {"CyclesMet", r.CyclesMet}, {"MaxCyclesMet", r.MaxCyclesMet},
-	} {
-		out = strconv.AppendInt(appendKey(out, field.name), field.value, 10)
-	}
+	})
 	out = appendPairs(appendKey(out, "Latency"), r.Latency)
 	out = appendPairs(appendKey(out, "CyclePauses"), r.CyclePauses)
-	return append(out, "}}\n"...)
+	out = append(appendKey(out, "KindLatency"), '[')
+	for i, latency := range r.KindLatency {
+		out = appendPairs(appendComma(out, i), latency)
+	}
+	out = append(appendKey(append(out, ']'), "Phases"), '[')
+	for i := range r.Phases {
+		out = r.Phases[i].appendTo(appendComma(out, i))
+	}
+	return append(out, "]}}\n"...)
+}
+
+func (p *Progress) appendTo(out []byte) []byte {
+	out = strconv.AppendInt(append(out, `{"WallNs":`...), p.WallNs, 10)
+	out = appendCounts(out, []count{
+		{"ProcessCPUNs", p.ProcessCPUNs}, {"PauseTotalNs", p.PauseTotalNs}, {"GCNs", p.GCNs}, {"OtherNs", p.OtherNs},
+		{"Cycles", p.Cycles}, {"AllocBytes", p.AllocBytes},
+	})
+	return append(out, '}')
+}
+
+type count struct {
+	name  string
+	value int64
+}
+
+func appendCounts(out []byte, counts []count) []byte {
+	for _, c := range counts {
+		out = strconv.AppendInt(appendKey(out, c.name), c.value, 10)
+	}
+	return out
+}
+
+// appendComma goes before item i of a list.
+func appendComma(out []byte, i int) []byte {
+	if i == 0 {
+		return out
+	}
+	return append(out, ',')
 }
 
 func appendKey(out []byte, name string) []byte {
@@ -76,10 +124,7 @@ func appendKey(out []byte, name string) []byte {
 func appendPairs(out []byte, pairs [][2]int64) []byte {
 	out = append(out, '[')
 	for i, pair := range pairs {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		out = strconv.AppendInt(append(out, '['), pair[0], 10)
+		out = strconv.AppendInt(append(appendComma(out, i), '['), pair[0], 10)
 		out = append(strconv.AppendInt(append(out, ','), pair[1], 10), ']')
 	}
 	return append(out, ']')

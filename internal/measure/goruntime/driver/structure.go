@@ -51,7 +51,7 @@ func (s *structure) allocate(place int) ref { return s.classes[s.Tape[place&(len
 // builder is one structure under construction.
 type builder struct {
 	*structure
-	// group is nil for a pool's entry, which has no temporaries.
+	// group is nil for a pool's entry and in a backlog, which have no temporaries.
 	group           *program.Group
 	start           int
 	base            uint32
@@ -120,7 +120,7 @@ func (b *builder) branch(parent ref, i int) {
 // readAll folds every object's value into the hash, in the order of building.
 func (s *structure) readAll(hash uint64, root ref) uint64 {
 	switch {
-	case s.Count == 0:
+	case root == nil:
 	case s.HasSpine():
 		for i := range s.Count {
 			hash = program.Fold(hash, *s.value(*slotOf(root, i)))

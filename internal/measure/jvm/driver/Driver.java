@@ -4,6 +4,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -23,8 +24,15 @@ public final class Driver {
     private final Worker[] workers;
     private final Meter meter;
 
-    /** When the iteration began. It is set before the workers are woken. */
-    long startNs;
+    private long tasks;
+    /** Is empty unless the program has several kinds of request. */
+    final AtomicIntegerArray[] kindLatencies;
+
+    // These are set before the workers are woken.
+    Worker.Task task;
+    int iteration;
+    Job.Phase phase;
+    long wokenNs;
 
     private Driver(Job job, FileChannel requestLog) {
         this.job = job;
@@ -34,6 +42,10 @@ public final class Driver {
             workers[id] = new Worker(this, job, id);
         }
         meter = new Meter(workers);
+        kindLatencies = new AtomicIntegerArray[job.kinds.length > 1 ? job.kinds.length : 0];
+        for (int kind = 0; kind < kindLatencies.length; kind++) {
+            kindLatencies[kind] = new AtomicIntegerArray(Latencies.BUCKETS);
+        }
     }
 
     public static void main(String[] args) throws IOException, ReflectiveOperationException {
@@ -59,9 +71,9 @@ public final class Driver {
         try (FileOutputStream requestLog = new FileOutputStream(args[0])) {
             Driver driver = new Driver(new Job(System.in), requestLog.getChannel());
             driver.setUp();
-            int iteration = 0;
             for (int step = System.in.read(); step == 'w' || step == 'm'; step = System.in.read()) {
-                driver.iterate(iteration++);
+                driver.iterate();
+                driver.iteration++;
             }
         }
         System.exit(0);
@@ -71,12 +83,13 @@ public final class Driver {
         long beganNs = System.nanoTime();
         // A dry run loads the meter's classes, which would else be the first iteration's work.
         meter.begin();
-        meter.end(message);
+        meter.read(message);
+        meter.peakRssBytes();
         meter.describe(message.begin("ready"));
         for (Worker worker : workers) {
             worker.start();
         }
-        wake(Worker.SET_UP);
+        wake(Worker.Task.SET_UP);
         for (Worker worker : workers) {
             worker.adoptSharedPools(workers[0]);
         }
@@ -104,12 +117,14 @@ public final class Driver {
         }
     }
 
-    /** Has every worker run an iteration, and waits for them. Unlike a lock or a latch, parking allocates nothing. */
-    private void wake(int iteration) {
+    /** Has every worker do a task, and waits for them. Unlike a lock or a latch, parking allocates nothing. */
+    private void wake(Worker.Task next) {
         running.set(workers.length);
-        startNs = System.nanoTime();
+        task = next;
+        tasks++;
+        wokenNs = System.nanoTime();
         for (Worker worker : workers) {
-            worker.order(iteration);
+            worker.order(tasks);
         }
         while (running.get() > 0) {
             LockSupport.park();
@@ -122,12 +137,27 @@ public final class Driver {
         }
     }
 
-    private void iterate(int iteration) throws IOException, ReflectiveOperationException {
-        message.begin("iteration");
+    private void iterate() throws IOException, ReflectiveOperationException {
+        message.begin("iteration").key("Phases").open('[');
+        for (Worker worker : workers) {
+            worker.checksum = 0;
+            worker.cpuNs = 0;
+            worker.peakHeapBytes = 0;
+        }
         meter.begin();
-        wake(iteration);
-        long wallNs = System.nanoTime() - startNs;
-        meter.end(message);
+        long startNs = System.nanoTime();
+        for (Job.Phase next : job.phases) {
+            if (next.restart) {
+                wake(Worker.Task.DROP_ALL);
+                System.gc();
+            }
+            phase = next;
+            wake(Worker.Task.SERVE_PHASE);
+            long wallNs = System.nanoTime() - startNs;
+            meter.read(message.open('{').put("WallNs", wallNs));
+            message.close('}');
+        }
+        message.close(']').put("StartNs", startNs).put("PeakRSSBytes", meter.peakRssBytes());
 
         long checksum = 0, mutatorCpuNs = 0, logged = 0;
         for (Worker worker : workers) {
@@ -135,16 +165,28 @@ public final class Driver {
             mutatorCpuNs += worker.cpuNs;
             logged += worker.latencies.drain(latency, requestLog);
         }
-        message.put("StartNs", startNs).put("WallNs", wallNs).put("MutatorCPUNs", mutatorCpuNs);
-        message.put("Checksum", checksum).put("RequestsLogged", logged);
+        message.put("MutatorCPUNs", mutatorCpuNs).put("Checksum", checksum).put("RequestsLogged", logged);
         message.put("PeakHeapBytes", Math.max(workers[0].peakHeapBytes, Meter.usedHeapBytes()));
-        message.key("Latency").open('[');
+        message.key("Latency");
+        drainLatency();
+        message.key("KindLatency").open('[');
+        for (AtomicIntegerArray counts : kindLatencies) {
+            for (int bucket = 0; bucket < latency.length; bucket++) {
+                latency[bucket] = counts.getAndSet(bucket, 0);
+            }
+            drainLatency();
+        }
+        message.close(']').send();
+    }
+
+    private void drainLatency() {
+        message.open('[');
         for (int bucket = 0; bucket < latency.length; bucket++) {
             if (latency[bucket] > 0) {
                 message.open('[').number(bucket).number(latency[bucket]).close(']');
                 latency[bucket] = 0;
             }
         }
-        message.close(']').send();
+        message.close(']');
     }
 }

@@ -22,13 +22,16 @@ final class Latencies {
         log = ByteBuffer.allocateDirect(2 * Long.BYTES * share).order(ByteOrder.LITTLE_ENDIAN);
     }
 
-    void record(int request, long dueNs, long endNs) {
+    /** Returns the bucket that the request fell in. */
+    int record(int request, long dueNs, long endNs) {
         long ns = Math.min(Math.max(endNs - dueNs, 0), (1L << MAX_BITS) - 1);
         int shift = Math.max(Long.SIZE - Long.numberOfLeadingZeros(ns) - SUB_BITS - 1, 0);
-        counts[(shift << SUB_BITS) + (int) (ns >> shift)]++;
+        int bucket = (shift << SUB_BITS) + (int) (ns >> shift);
+        counts[bucket]++;
         if (request < MAX_LOGGED) {
             log.putLong(dueNs).putLong(endNs);
         }
+        return bucket;
     }
 
     /** Moves the counts into a total and the log into a file, and returns how many requests that held. */

@@ -8,7 +8,7 @@ import java.lang.management.MemoryMXBean;
 import java.lang.reflect.Method;
 import java.util.Map;
 
-/** Reads the JVM's and the kernel's counters, just before and just after an iteration. */
+/** Reads the JVM's and the kernel's counters, just before an iteration and just after each of its phases. */
 final class Meter {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
@@ -76,14 +76,18 @@ final class Meter {
         processBeforeNs = system.getProcessCpuTime();
     }
 
-    void end(Message report) throws ReflectiveOperationException {
+    long peakRssBytes() {
+        return proc.peakRssBytes();
+    }
+
+    /** Writes what the iteration has come to since it began. */
+    void read(Message report) throws ReflectiveOperationException {
         long processNs = system.getProcessCpuTime();
         long gcNs = gcCpuNs();
         Map<String, Long> threadsNs = proc.threadCpuNs();
         report.put("ProcessCPUNs", processNs - processBeforeNs);
         report.put("GCCPUNs", gcNs < 0 || gcBeforeNs < 0 ? -1 : gcNs - gcBeforeNs);
         report.put("AllocBytes", allocatedBytes() - allocatedBeforeBytes);
-        report.put("PeakRSSBytes", proc.peakRssBytes());
         report.key("Threads").open('[');
         for (Map.Entry<String, Long> thread : threadsNs.entrySet()) {
             long ns = thread.getValue() - threadsBeforeNs.getOrDefault(thread.getKey(), 0L);

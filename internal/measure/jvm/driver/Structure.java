@@ -28,7 +28,7 @@ final class Structure {
 
     /** How far one thread has come in a structure. */
     static final class Progress extends Padding {
-        private int start, base, kept, discarded;
+        private int start, base, temporaries, kept, discarded;
     }
 
     Structure(Job job) throws IOException {
@@ -48,11 +48,12 @@ final class Structure {
         }
         hasPayloads = any;
         plainNodes = kind == NODE && !hasPayloads;
-        tape = new byte[job.nextInt()];
-        for (int i = 0; i < tape.length; i++) {
+        byte[] read = new byte[job.nextInt()];
+        for (int i = 0; i < read.length; i++) {
             int index = job.nextInt();
-            tape[i] = (byte) (plainNodes ? holders[index] : index);
+            read[i] = (byte) (plainNodes ? holders[index] : index);
         }
+        tape = job.share(read);
     }
 
     private Object field(Object object, int i) {
@@ -91,8 +92,8 @@ final class Structure {
 
     /** Counts an object that is about to be kept, and allocates the temporaries that go before it. */
     private void mixInTemporaries(Progress p) {
-        if (temporaries > 0 && (p.kept++ & (KEPT_BATCH - 1)) == 0) {
-            discard(p, (int) (temporaries * (p.kept - 1L) / count));
+        if (p.temporaries > 0 && (p.kept++ & (KEPT_BATCH - 1)) == 0) {
+            discard(p, (int) (p.temporaries * (p.kept - 1L) / count));
         }
     }
 
@@ -144,12 +145,22 @@ final class Structure {
 
     /** Returns the root of a new structure, or null if it keeps nothing. */
     Object build(Progress p, int start, int base) {
+        return build(p, start, base, temporaries);
+    }
+
+    /** The same, with none of its temporaries. */
+    Object buildAlone(Progress p, int start, int base) {
+        return build(p, start, base, 0);
+    }
+
+    private Object build(Progress p, int start, int base, int withTemporaries) {
+        p.temporaries = withTemporaries;
         p.start = start;
         p.base = base;
         p.kept = 0;
         p.discarded = 0;
         Object root = count == 0 ? null : hasSpine ? buildSpine(p) : buildLinked(p);
-        discard(p, temporaries);
+        discard(p, withTemporaries);
         return root;
     }
 
@@ -224,7 +235,7 @@ final class Structure {
 
     /** Folds every object's value into the hash, in the order of building. */
     long readAll(long hash, Object root) {
-        if (count == 0) {
+        if (root == null) {
             return hash;
         }
         if (hasSpine) {

@@ -54,6 +54,18 @@ public class Plain {
         return read(0, kept);
     }
 
+    /** 12 MiB of requests. */
+    static final Small[] recent = new Small[66];
+    static int oldest;
+
+    static long lasting() {
+        long hash = recent[oldest] == null ? 0 : read(0, recent[oldest]);
+        recent[oldest] = tree(0, OBJECTS / 10, true);
+        oldest = (oldest + 1) % recent.length;
+        for (int i = OBJECTS / 10; i < OBJECTS; i++) sink(mixed(i));
+        return hash;
+    }
+
     static long text() {
         for (int i = 0; i < OBJECTS; i++) sink(new byte[i % 2 == 0 ? 16 : 80]);
         return 0;
@@ -64,6 +76,7 @@ public class Plain {
             case "list": return list();
             case "tree": return read(0, tree(0, OBJECTS, false));
             case "shop": return shop();
+            case "lasting": return lasting();
             default: return text();
         }
     }
