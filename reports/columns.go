@@ -23,7 +23,8 @@ var metricTitles = map[record.Metric]string{
 	record.PauseTotal: "paused", record.PauseMax: "longest pause", record.StallTotal: "stalled", record.PausesPerRequestMax: "most pauses in a request",
 	record.LatencyP50: "median request", record.LatencyP99: "99th", record.LatencyP999: "99.9th", record.MMU10ms: "MMU at 10 ms",
 	record.LoadLatency: "load's latency",
-	record.AllocBytes:  "allocated", record.AllocObjects: "objects", record.LiveBytes: "live", record.PeakHeap: "peak heap", record.PeakRSS: "peak RSS",
+	record.AllocBytes:  "allocated", record.SurvivedBytes: "survived", record.PromotedBytes: "promoted",
+	record.AllocObjects: "objects", record.LiveBytes: "live", record.PeakHeap: "peak heap", record.PeakRSS: "peak RSS",
 }
 
 func metricTitle(m record.Metric) string { return cmp.Or(metricTitles[m], m.String()) }

@@ -150,7 +150,7 @@ func (s *workloadReport) memoryTable() *table.Table {
 		}
 	}
 	return figureTable("Memory, and the frontier", s.Cells, func(cells []*cell) []table.Column {
-		return append(metricColumns(cells, record.AllocBytes, record.LiveBytes, record.PeakHeap, record.PeakRSS),
+		return append(metricColumns(cells, record.AllocBytes, record.SurvivedBytes, record.PromotedBytes, record.LiveBytes, record.PeakHeap, record.PeakRSS),
 			table.Text("frontier", cells, func(c *cell) string { return places[c] }))
 	}, "A cell is on the frontier if no other of its basis takes less CPU in no more memory.")
 }

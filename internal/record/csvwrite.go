@@ -46,8 +46,10 @@ func CellFields(cell Resolved, gcCPUSource string, varyKeys []string) []string {
 
 // WriteIterations writes iterations.csv.
 func (r *Run) WriteIterations(w io.Writer) error {
-	header := slices.Concat(CellHeader(r.VaryKeys), []string{"fork", "iteration", "warmup", "status"}, lists.Map(Metrics(), Metric.String))
-	if _, err := w.Write(append(appendFields(nil, append(header, "checksum", "warnings", "format_version", scheduleColumn)...), '\n')); err != nil {
+	before, after := MetricColumns()
+	header := slices.Concat(CellHeader(r.VaryKeys), []string{"fork", "iteration", "warmup", "status"}, lists.Map(before, Metric.String),
+		[]string{"checksum", "warnings", "format_version", scheduleColumn}, lists.Map(after, Metric.String))
+	if _, err := w.Write(append(appendFields(nil, header...), '\n')); err != nil {
 		return err
 	}
 	// Writing numbers is most of the work, so a batch of pieces is formatted on every core.
@@ -76,16 +78,24 @@ func (r *Run) WriteIterations(w io.Writer) error {
 
 func (f *Fork) appendRows(text []byte, iterations []Iteration, varyKeys []string) []byte {
 	cell := append(appendFields(nil, append(CellFields(f.Resolved, f.GCCPUSource, varyKeys), strconv.Itoa(f.Fork))...), ',')
+	before, after := MetricColumns()
 	for i := range iterations {
 		it := &iterations[i]
-		text = append(appendFields(append(text, cell...), strconv.Itoa(it.Index), strconv.FormatBool(it.Warmup), string(f.Status)), ',')
-		for m := range Metric(len(definitions)) {
-			if at, known := it.Values.find(m); known {
-				text = appendNumber(text, it.Values.values[at])
-			}
-			text = append(text, ',')
+		text = appendFields(append(text, cell...), strconv.Itoa(it.Index), strconv.FormatBool(it.Warmup), string(f.Status))
+		text = append(it.Values.appendFields(text, before), ',')
+		text = appendFields(text, escape.CSV(it.Checksum), escape.CSV(strings.Join(f.codesFor(it), " ")), strconv.Itoa(FormatVersion), string(cmp.Or(f.Schedule, Alone)))
+		text = append(it.Values.appendFields(text, after), '\n')
+	}
+	return text
+}
+
+// appendFields puts a comma before each.
+func (v *Values) appendFields(text []byte, metrics []Metric) []byte {
+	for _, m := range metrics {
+		text = append(text, ',')
+		if at, known := v.find(m); known {
+			text = appendNumber(text, v.values[at])
 		}
-		text = append(appendFields(text, escape.CSV(it.Checksum), escape.CSV(strings.Join(f.codesFor(it), " ")), strconv.Itoa(FormatVersion), string(cmp.Or(f.Schedule, Alone))), '\n')
 	}
 	return text
 }

@@ -159,6 +159,9 @@ var (
 	// Of a program that is measured from outside.
 	PeakAfterGC = greatest("peak_after_gc_bytes", Bytes)
 	LoadLatency = mean("load_latency_s", Seconds)
+
+	// Those from here on came after the first release.
+	SurvivedBytes = mean("survived_bytes", Bytes)
 )
 
 // Metrics lists every metric, in the order of the columns.
@@ -168,6 +171,13 @@ func Metrics() []Metric {
 		all[i] = Metric(i)
 	}
 	return all
+}
+
+// MetricColumns divides the metrics into those whose columns come before a CSV file's closing ones, and
+// those that come after, since a new column must move no released one.
+func MetricColumns() (before, after []Metric) {
+	all := Metrics()
+	return all[:SurvivedBytes], all[SurvivedBytes:]
 }
 
 // Definition returns what is known about the metric.

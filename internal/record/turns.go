@@ -28,7 +28,7 @@ func (f *Fork) InTurns() bool { return f.Schedule == Turns }
 func (m Metric) SurvivesTurns(gcCPUSource string) bool {
 	switch m {
 	case ProcessCPU, MutatorCPU, JITCPU, Operations, CPUPerOperation, GCCycles, GCFullCycles, Pauses,
-		AllocBytes, AllocObjects, PromotedBytes, LiveBytes, PeakHeap, PeakRSS, PeakAfterGC, HeapGoal, MemoryLimit,
+		AllocBytes, AllocObjects, SurvivedBytes, PromotedBytes, LiveBytes, PeakHeap, PeakRSS, PeakAfterGC, HeapGoal, MemoryLimit,
 		SampledGCCPU, SampledGCShare, ProfileCoverage, ImplicitCPU, BarrierCPU, SweepCPU:
 		return true
 	case GCCPU, GCShare, GCAssistCPU:

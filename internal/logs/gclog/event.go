@@ -6,7 +6,10 @@
 // The package imports only leaves, and knows nothing of sweeps or reports.
 package gclog
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Kind says what an event is, and so which of its fields are set.
 type Kind uint8
@@ -111,6 +114,11 @@ type Event struct {
 	Line int64
 }
 
+// IsYoung reports whether the event is a pause that collected the young generation, and no more.
+func (e *Event) IsYoung() bool {
+	return e.Kind == Pause && (strings.HasPrefix(e.Name, "Young") || e.Name == "Initial Mark" && e.Collector == G1)
+}
+
 // Heap is the occupancy of the whole heap around an event.
 type Heap struct {
 	BeforeBytes, AfterBytes, CapacityBytes Maybe[int64]
@@ -118,6 +126,9 @@ type Heap struct {
 	LiveBytes Maybe[int64]
 	// AllocatedBytes is what the application allocated during a cycle.
 	AllocatedBytes Maybe[int64]
+	// SurvivorBytes is what a young collection left in the young generation, and PromotedBytes
+	// what it added to the old. G1 counts both in regions.
+	SurvivorBytes, PromotedBytes Maybe[int64]
 }
 
 // Trace holds the fields of a gctrace line that the JVM has no match for. Its

@@ -39,6 +39,9 @@ type legacyState struct {
 	openText string
 	// stampIsEnd says that Shenandoah logs starts apart, and stamps each end.
 	stampIsEnd bool
+	// young is the young generation's part of that event, and inYoung says that its bracket is open.
+	young   Heap
+	inYoung bool
 	// skipTimes says that this line's next CPU times are not the held pause's.
 	skipTimes bool
 }
@@ -91,6 +94,10 @@ func (p *parser) readSegment(text string) {
 		if heap, start := findHeap(text); start >= 0 && heap.CapacityBytes.Known {
 			s.open.Heap = heap
 		}
+	} else if s.inYoung {
+		var start int
+		s.young, start = findHeap(text)
+		s.inYoung = start < 0
 	}
 	const maxRemarkBytes = 32 // keeps the time linear in a line of parentheses
 	// These remarks can come after other output, far from the event's name.
@@ -210,6 +217,7 @@ func (p *parser) openEvent(before, inner string, closed bool) bool {
 	} else if HasAnyPrefix(inner, "GC pause", "GC remark") {
 		p.setCollector(G1)
 	}
+	s.young, s.inYoung = Heap{}, false
 	s.open, s.openText = Event{At: at, ID: id, File: p.file, Line: p.line}, p.text
 	if kind == pauseFrame {
 		p.describePause(&s.open, name, &c)
@@ -241,6 +249,7 @@ func (p *parser) openPart(before, inner string) {
 	s := &p.legacy
 	c := cursor{rest: inner}
 	kind := partFrame
+	s.inYoung = s.inYoung || HasAnyPrefix(inner, "ParNew", "ASParNew", "DefNew", "PSYoungGen")
 	switch {
 	case c.accept("ParNew"), c.accept("ASParNew"):
 	case c.accept("DefNew"):
@@ -332,6 +341,7 @@ func (p *parser) finishEvent(kind frameKind, d time.Duration, closing string) {
 		open.Failure = "to-space exhausted"
 	}
 	open.Kind = Pause
+	setGenerations(open, s.young)
 	*p.hold(open.At, d) = *open
 	s.skipTimes = false
 }

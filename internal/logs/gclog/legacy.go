@@ -78,11 +78,20 @@ func (p *parser) readLegacyBanner(line string) bool {
 // readG1Heap reads the sizes in the block that follows a G1 pause: after Eden's,
 // or alone in JDK 6 and early 7.
 func (p *parser) readG1Heap(text string) {
-	if _, whole, found := strings.Cut(text, "Heap: "); found {
-		text = whole
+	young, whole, detailed := strings.Cut(text, "Heap: ")
+	if !detailed {
+		whole = text
 	}
-	if heap, start := findHeap(text); start >= 0 && heap.CapacityBytes.Known {
-		p.held.Heap = heap
+	heap, start := findHeap(whole)
+	if start < 0 || !heap.CapacityBytes.Known {
+		return
+	}
+	p.held.Heap = heap
+	edenText, survivorsText, _ := strings.Cut(young, "Survivors: ")
+	eden, _ := findHeap(edenText)
+	if survivors, _ := findHeap(survivorsText); detailed && eden.BeforeBytes.Known {
+		survivors.BeforeBytes.Value += eden.BeforeBytes.Value
+		setGenerations(&p.held, survivors)
 	}
 }
 

@@ -13,6 +13,7 @@ type unifiedState struct {
 	afterCMSPhase bool
 	phaseID       int64
 	failure       string
+	generations   generations
 	z             zState
 }
 
@@ -72,6 +73,10 @@ func (p *parser) readMessage(message string, d *decorators) bool {
 // readBanner reads the lines that the JVM writes as it starts.
 func (p *parser) readBanner(message string, d *decorators) bool {
 	c := cursor{rest: message}
+	if c.accept("Heap Region Size: ") {
+		p.unified.generations.readRegionSize(c)
+		return false
+	}
 	collector, version := "", ""
 	switch {
 	case message == "Using Concurrent Mark Sweep":
@@ -93,6 +98,9 @@ func (p *parser) readBanner(message string, d *decorators) bool {
 	p.start()
 	p.observe(d.at)
 	p.fromStart = true // observe may have cleared it
+	if strings.HasPrefix(message, "Heap region size: ") {
+		p.unified.generations.readRegionSize(c)
+	}
 	if collector != "" {
 		p.setCollector(collector)
 	}
@@ -156,6 +164,7 @@ func (p *parser) readCollection(id int64, text string, d *decorators) {
 		p.readPhase(id, c.rest, generation, d)
 	case c.accept("User="):
 		p.readPauseCPU(id, text, d)
+	case p.collector != ZGC && p.readGeneration(id, text):
 	default:
 		p.readZ(id, text, d)
 	}
@@ -207,6 +216,7 @@ func (p *parser) readPause(id int64, text, generation string, d *decorators) {
 	if innerFull {
 		e.Name, e.Full = "Full", true
 	}
+	p.unified.generations.giveTo(e)
 	p.unified.failure, p.unified.afterCMSPhase = "", false
 }
 

@@ -82,7 +82,7 @@ func (p *Program) jvmOptions(s target.Settings, cpus int, scratch string) string
 	log := filepath.Join(scratch, jvmLogFile)
 	flags := []string{"-Xloggc:" + log, "-XX:+PrintGCDetails", "-XX:+PrintGCApplicationStoppedTime"}
 	if p.jdkRelease() >= unifiedLogRelease {
-		tags := "gc,gc+init,gc+cpu,safepoint"
+		tags := "gc,gc+init,gc+cpu,gc+heap,safepoint"
 		if p.jdkRelease() < initLogRelease {
 			tags += ",gc+heap+coops"
 		}

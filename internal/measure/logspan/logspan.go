@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"sort"
+	"time"
 
 	"github.com/montanaflynn/stats"
 
@@ -48,6 +49,7 @@ type Span struct {
 	goalBytes                                 []float64
 	// cycleEndsNs are a JVM's, timed from StartNs.
 	cycleEndsNs []int64
+	allocation
 }
 
 // JVMOriginNs returns System.nanoTime at uptime 0, from a log decorated with
@@ -81,6 +83,7 @@ func (l *Log) Read(ctx context.Context, path string, originNs func(line int64) i
 	cycleEndNs := map[int64]int64{}
 	var numbering gclog.Numbering
 	var capacityBytes int64
+	var growth gclog.Growth
 	summary, err := gclog.Read(ctx, []gclog.Input{{Name: path}}, func(e *gclog.Event) {
 		if e.Kind == gclog.Unread {
 			l.Unread++
@@ -90,6 +93,13 @@ func (l *Log) Read(ctx context.Context, path string, originNs func(line int64) i
 			return
 		}
 		startNs, lengthNs := originNs(e.Line)+int64(e.At.Uptime), int64(e.Duration.Value)
+		if e.Kind == gclog.Begin {
+			growth = gclog.Growth{}
+			if e.At.HasUptime && e.At.Uptime == 0 {
+				growth.StartEmpty(time.Duration(startNs))
+			}
+		}
+		growth.Add(e, time.Duration(startNs), l.spread)
 		if id := numbering.Of(e); id.Known && e.Collector != gclog.Go {
 			cycleEndNs[id.Value] = max(cycleEndNs[id.Value], startNs+lengthNs)
 		}
@@ -106,6 +116,9 @@ func (l *Log) Read(ctx context.Context, path string, originNs func(line int64) i
 		s := l.during(endNs)
 		s.Cycles++
 		s.cycleEndsNs = append(s.cycleEndsNs, endNs-s.StartNs)
+	}
+	for i := range l.Spans {
+		l.Spans[i].shared = l.Spans[i].shared || summary.Switches > 0
 	}
 	// A collection's capacity shows how JDK 8 rounded. Alone it would read low, as it may leave out a survivor space.
 	if summary.MaxHeapBytes > 0 && l.HeapBytes == 0 {
@@ -143,6 +156,7 @@ func (s *Span) add(e *gclog.Event, at record.Pause) {
 	if e.Full {
 		s.fullCycles++
 	}
+	s.addSurvivors(e)
 	// After any other collection, the heap still holds garbage.
 	if e.Full && e.Heap.AfterBytes.Known {
 		s.LiveBytes = append(s.LiveBytes, float64(e.Heap.AfterBytes.Value))
@@ -188,6 +202,7 @@ func (s *Span) setShared(v *record.Values) {
 	v.Set(record.Pauses, float64(pauses.Count))
 	v.Set(record.PauseTotal, float64(pauses.Total)/1e9)
 	v.Set(record.PauseMax, float64(pauses.Max)/1e9)
+	s.setAllocation(v)
 	if s.peakHeapBytes > 0 {
 		v.Set(record.PeakHeap, float64(s.peakHeapBytes))
 	}

@@ -25,11 +25,7 @@ const minTrendSamples = 3
 type heapTracker struct {
 	timeline *timeline
 
-	// previous is the last reading, while nothing has freed memory unseen since.
-	previous   gclog.Maybe[int64]
-	previousAt time.Duration
-	// sweeping says that CMS is freeing memory between the readings.
-	sweeping, phasesLogged bool
+	growth gclog.Growth
 	// oldCollected says that the next reading follows a collection of the old generation.
 	oldCollected bool
 
@@ -40,54 +36,27 @@ type heapTracker struct {
 }
 
 func (h *heapTracker) add(e *gclog.Event, clock *processClock) {
+	start, placed := clock.position(e.At)
+	if placed || !e.Heap.AfterBytes.Known {
+		h.growth.Add(e, start, h.addStretch)
+	}
 	if e.Heap.AfterBytes.Known {
-		start, placed := clock.position(e.At)
 		end := start + e.Duration.Value
 		if placed {
-			h.addAllocation(e, start, end)
 			h.timeline.add(heapBefore, end, e.Heap.BeforeBytes.Value)
 			h.timeline.add(heapAfter, end, e.Heap.AfterBytes.Value)
 		}
 		h.addLive(e, end, placed)
 	}
-	switch {
-	case e.Collector == gclog.CMS && e.Kind == gclog.Concurrent:
-		h.phasesLogged = true
-		if strings.EqualFold(e.Name, "sweep") {
-			h.sweeping, h.oldCollected, h.previous.Known = false, true, false
-		}
-	case e.Collector == gclog.CMS && e.Kind == gclog.Pause && strings.HasSuffix(e.Name, "Remark"):
-		h.sweeping, h.previous.Known = h.phasesLogged, false
-	case e.Full:
-		h.sweeping = false
-	case e.Collector == gclog.Shenandoah && strings.HasPrefix(e.Name, "Final Update Refs"):
+	swept := e.Collector == gclog.CMS && e.Kind == gclog.Concurrent && strings.EqualFold(e.Name, "sweep")
+	if swept || e.Collector == gclog.Shenandoah && strings.HasPrefix(e.Name, "Final Update Refs") {
 		h.oldCollected = true
 	}
 }
 
-func (h *heapTracker) addAllocation(e *gclog.Event, start, end time.Duration) {
-	before, after := e.Heap.BeforeBytes.Value, e.Heap.AfterBytes.Value
-	// Sizes are rounded down to whole mebibytes, and stamps to milliseconds.
-	const sizeRounding, stampRounding = 1 << 20, time.Millisecond
-	grown := before - h.previous.Value
-	if h.previous.Known && !h.sweeping && grown >= -sizeRounding && start >= h.previousAt-stampRounding {
-		h.allocatedBytes += float64(grown)
-		h.allocatedOver += start - h.previousAt
-		// A pause allocates nothing, but its time belongs to the rate.
-		if e.Kind == gclog.Pause {
-			h.allocatedOver += end - start
-		}
-	}
-	// What a concurrent cycle hides is left out, with its time.
-	if during := e.Heap.AllocatedBytes; during.Known {
-		h.allocatedBytes += float64(during.Value)
-		h.allocatedOver += end - start
-	} else if e.Kind == gclog.Concurrent && after >= before {
-		h.allocatedBytes += float64(after - before)
-		h.allocatedOver += end - start
-	}
-	// A cycle with no known start would be charged to the gap before it.
-	h.previous, h.previousAt = gclog.Maybe[int64]{Value: after, Known: e.Duration.Known}, end
+func (h *heapTracker) addStretch(s gclog.Stretch) {
+	h.allocatedBytes += float64(s.Bytes)
+	h.allocatedOver += s.To - s.From
 }
 
 func (h *heapTracker) addLive(e *gclog.Event, at time.Duration, placed bool) {
