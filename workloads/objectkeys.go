@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/gcbench/gcbench/internal/base/schema"
 	"github.com/gcbench/gcbench/internal/base/units"
@@ -31,7 +31,7 @@ func (g *Group) keys() []schema.Key {
 	}, g.Objects.keys(), []schema.Key{
 		schema.Field("temporary", &g.Temporary, schema.Float(0, 1).Default(0), "The share that dies at once."),
 		schema.Field("lifetime", &g.Lifetimes, lifetimesType(),
-			"How many bytes the workload allocates before the rest are dropped: one lifetime, or lifetimes with weights, such as {0: 0.9, 4MiB: 0.1}. Default: request, which is until it ends."),
+			"When the rest are dropped: after the workload has allocated so many bytes, or their thread has served so many requests. One lifetime, or several with weights, such as {0: 0.9, 4MiB: 0.1}. Default: 1 request."),
 	})
 }
 
@@ -159,47 +159,57 @@ func normaliseShares(d *yamldoc.Decoder, n *yamldoc.Node, all *[]Size) {
 const requestWord = "request"
 
 func lifetimesType() schema.Type[[]Lifetime] {
-	const pattern = `0|` + requestWord + `|` + schema.BytesPattern
+	const pattern = `0|([0-9]+ ?)?` + requestWord + `s?|` + schema.BytesPattern
 	json := schema.AnyOf(schema.Matching(pattern), schema.Int(0, 0).JSON)
-	return weighted[int64, Lifetime]{
+	return weighted[Lifetime, Lifetime]{
 		noun: "lifetime", example: "{0: 0.9, 4MiB: 0.1}", most: 16,
 		value: schema.Scalar(json, parseLifetime, formatLifetime), keyPattern: pattern,
-		join:  func(bytes int64, share float64) Lifetime { return Lifetime{bytes, share} },
-		split: func(l Lifetime) (int64, float64) { return l.Bytes, l.Share },
+		join:  func(l Lifetime, share float64) Lifetime { return Lifetime{l.Bytes, l.Requests, share} },
+		split: func(l Lifetime) (Lifetime, float64) { return l, l.Share },
 	}.asType().Then(normaliseLifetimes)
 }
 
-func parseLifetime(text string) (int64, error) {
-	if yamldoc.Fold(text) == requestWord {
-		return UntilRequestEnds, nil
+func parseLifetime(text string) (Lifetime, error) {
+	number, unit := units.Split(text)
+	if strings.TrimSuffix(unit, "s") == requestWord {
+		count, err := units.ParseCount(cmp.Or(number, "1"))
+		if err == nil && (count < 1 || count > maxRequests) {
+			err = fmt.Errorf("%s is out of range; give from 1 to %s", text, units.Count(maxRequests, requestWord))
+		}
+		return Lifetime{Requests: int(count)}, err
 	}
 	if n, err := units.ParseNumber(text); err == nil && n == 0 {
-		return 0, nil
+		return Lifetime{}, nil
 	}
-	if _, unit := units.Split(text); unit != "m" {
-		if _, err := units.ParseDuration(text); err == nil {
-			return 0, fmt.Errorf("%q is a time, and a lifetime counts the bytes allocated meanwhile; multiply it by the allocation rate, and write a size such as 64MiB", text)
-		}
+	// To the JVM's users, 5m is a size.
+	if _, err := units.ParseDuration(text); err == nil && unit != "m" {
+		return Lifetime{}, fmt.Errorf("%q is a time, and a lifetime counts the bytes allocated meanwhile; multiply it by the allocation rate, and write a size such as 64MiB", text)
 	}
 	bytes, err := units.ParseBytes(text)
 	if err == nil && bytes < 0 {
-		err = errors.New("a lifetime cannot be negative; give 0, request, or a size such as 64MiB")
+		err = errors.New("a lifetime cannot be negative; give 0, a size such as 64MiB, or a count such as 3 requests")
 	}
-	return bytes, err
+	return Lifetime{Bytes: bytes}, err
 }
 
-func formatLifetime(bytes int64) string {
-	if bytes == UntilRequestEnds {
-		return requestWord
+func formatLifetime(l Lifetime) string {
+	text := fmt.Sprint(l.Bytes, "B")
+	if l.Requests != 0 {
+		// With both, this is text that no reader takes, so that neither is dropped in silence.
+		text = strings.TrimPrefix(fmt.Sprintf("%s %d %ss", text, l.Requests, requestWord), "0B ")
 	}
-	return strconv.FormatInt(bytes, 10) + "B"
+	return text
+}
+
+func compareLifetimes(a, b Lifetime) int {
+	return cmp.Or(cmp.Compare(a.Bytes, b.Bytes), cmp.Compare(a.Requests, b.Requests))
 }
 
 func normaliseLifetimes(d *yamldoc.Decoder, n *yamldoc.Node, all *[]Lifetime) {
 	total := 0.0
 	for i, l := range *all {
 		total += l.Share
-		if slices.ContainsFunc((*all)[:i], func(earlier Lifetime) bool { return earlier.Bytes == l.Bytes }) {
+		if slices.ContainsFunc((*all)[:i], func(earlier Lifetime) bool { return compareLifetimes(earlier, l) == 0 }) {
 			d.Failf(n.Keys[i], "this lifetime comes twice; add the two weights up")
 		}
 	}
@@ -209,7 +219,7 @@ func normaliseLifetimes(d *yamldoc.Decoder, n *yamldoc.Node, all *[]Lifetime) {
 	}
 	*all = slices.DeleteFunc(*all, func(l Lifetime) bool { return l.Share == 0 })
 	// The order in the file must not change the program.
-	slices.SortFunc(*all, func(a, b Lifetime) int { return cmp.Compare(a.Bytes, b.Bytes) })
+	slices.SortFunc(*all, compareLifetimes)
 	for i := range *all {
 		(*all)[i].Share /= total
 	}

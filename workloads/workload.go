@@ -71,15 +71,14 @@ type Phase struct {
 	Restart bool `json:"restart,omitempty"`
 }
 
-// Lifetime is how many nominal bytes the whole workload allocates before an object is dropped, and
-// the share of the objects that live so long. Bytes is 0 for a temporary, or [UntilRequestEnds].
+// Lifetime is how long a share of an item's objects live. With neither Bytes nor Requests, they are temporaries.
 type Lifetime struct {
-	Bytes int64   `json:"bytes"`
-	Share float64 `json:"share"`
+	// Bytes is what the whole workload allocates, nominally, before they are dropped.
+	Bytes int64 `json:"bytes,omitempty"`
+	// Requests is how many their thread serves instead, counting their own. So more threads keep more live.
+	Requests int     `json:"requests,omitempty"`
+	Share    float64 `json:"share"`
 }
-
-// UntilRequestEnds is the lifetime that a file writes as "request".
-const UntilRequestEnds = -1
 
 // Unpolled is a loop with no safepoint poll, which one request in Every runs.
 type Unpolled struct {

@@ -48,7 +48,7 @@ func drawWorkload(t *rapid.T) string {
 func drawLasting(t *rapid.T) string {
 	return fmt.Sprintf("{%s, lifetime: %s}",
 		strings.Replace(drawObjects(t), ",", oneOf(t, "", ".25", ".9")+",", 1),
-		oneOf(t, "1KiB", "400KiB", "{0: 5, request: 2, 300KiB: 2, 3MiB: 1}", "{0: 99, 40MiB: 1}"))
+		oneOf(t, "1KiB", "400KiB", "{0: 5, request: 1, 4 requests: 1, 300KiB: 2, 3MiB: 1}", "{0: 99, 40MiB: 1}"))
 }
 
 // drawMix gives one workload every key that says which requests come, and how long objects live.

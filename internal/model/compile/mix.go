@@ -15,7 +15,7 @@ func KindsOf(w *workloads.Workload) []workloads.Kind {
 	return []workloads.Kind{{ComputeRounds: w.ComputeRounds, Wait: w.Wait, Objects: w.Objects}}
 }
 
-// addKinds follows the pools. It leaves each queue with the whole workload's lifetime, and nothing else.
+// addKinds follows the pools. It leaves each queue with its lifetime as it was written, and nothing else.
 func addKinds(p *program.Program, w *workloads.Workload) {
 	commonBytes := p.EveryRequest(program.Nominal).Allocated.Bytes
 	for _, source := range KindsOf(w) {
@@ -41,50 +41,50 @@ func addKinds(p *program.Program, w *workloads.Workload) {
 
 // groupsOf splits an item's objects by lifetime, so that a long-lived parent holds no short-lived child.
 func groupsOf(item workloads.Group) (groups []program.Group) {
-	group := func(kept, temporaries int, chance float64, lifetimeBytes int64) {
+	group := func(kept, temporaries int, chance float64, l workloads.Lifetime) {
 		objects := item.Objects
 		objects.Count = kept
 		g := program.Group{Kept: compileStructure(objects), Temporaries: temporaries}
 		if chance < 1 {
 			g.Chance = uint32(max(1, chance*(1<<32)))
 		}
-		if lifetimeBytes > 0 {
-			g.Queue = &program.Queue{LifetimeBytes: lifetimeBytes}
+		if l.Bytes > 0 || l.Requests > 1 {
+			g.Queue = &program.Queue{LifetimeBytes: l.Bytes, LifetimeRequests: l.Requests}
 		}
 		groups = append(groups, g)
 	}
 	if len(item.Lifetimes) == 0 && item.Fraction == 0 {
 		temporaries := int(math.Round(float64(item.Count) * item.Temporary))
-		group(item.Count-temporaries, temporaries, 1, 0)
+		group(item.Count-temporaries, temporaries, 1, workloads.Lifetime{})
 		return groups
 	}
 
 	count := float64(item.Count) + item.Fraction
 	lifetimes := item.Lifetimes
 	if len(lifetimes) == 0 {
-		lifetimes = []workloads.Lifetime{{Bytes: workloads.UntilRequestEnds, Share: 1}}
+		lifetimes = []workloads.Lifetime{{Requests: 1, Share: 1}}
 	}
 	temporaries := float64(count * item.Temporary)
 	for _, l := range lifetimes {
 		objects := float64(count * (1 - item.Temporary) * l.Share)
-		if l.Bytes == 0 {
+		if l.Bytes == 0 && l.Requests == 0 {
 			temporaries += objects
 			continue
 		}
 		whole, fraction := splitCount(objects)
 		if whole > 0 {
-			group(whole, 0, 1, l.Bytes)
+			group(whole, 0, 1, l)
 		}
 		if fraction > 0 {
-			group(1, 0, fraction, l.Bytes)
+			group(1, 0, fraction, l)
 		}
 	}
 	whole, fraction := splitCount(temporaries)
 	if rest := shareOut(groups, whole); rest > 0 {
-		group(0, rest, 1, 0)
+		group(0, rest, 1, workloads.Lifetime{})
 	}
 	if fraction > 0 {
-		group(0, 1, fraction, 0)
+		group(0, 1, fraction, workloads.Lifetime{})
 	}
 	return groups
 }

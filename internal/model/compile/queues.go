@@ -142,11 +142,16 @@ func flowsOf(t timeline) (flows []*flow, unresolvedBytes int64) {
 				continue
 			}
 			f := &flow{timeline: t, group: g, lifetimeBytes: float64(g.Queue.LifetimeBytes)}
+			if requests := g.Queue.LifetimeRequests; requests > 0 {
+				f.lifetimeBytes = max(requestBytes, float64(requests)*t.threads()*t.periodBytes()/float64(t.Requests))
+			}
 			if f.lifetimeBytes < requestBytes {
 				unresolvedBytes = max(unresolvedBytes, g.Queue.LifetimeBytes)
 				g.Queue = nil
 				continue
 			}
+			// Only a lifetime that is refused later is this long. The bound keeps the arithmetic within range until then.
+			f.lifetimeBytes = min(f.lifetimeBytes, 1<<60)
 			if len(t.Kinds) == 1 {
 				f.lifetimeBytes = math.Round(f.lifetimeBytes/requestBytes) * requestBytes // it ends between two requests
 			}
@@ -165,7 +170,8 @@ func sizeQueues(p *program.Program, name string) (warnings []string) {
 	flows, unresolvedBytes := flowsOf(t)
 	moments := t.turningPoints(0)
 	for _, f := range flows {
-		*f.group.Queue = program.Queue{LifetimeBytes: int64(f.lifetimeBytes / t.threads()), Slots: f.slots(), Backlog: f.backlog()}
+		q := f.group.Queue
+		q.LifetimeBytes, q.Slots, q.Backlog = int64(f.lifetimeBytes/t.threads()), f.slots(), f.backlog()
 		moments = append(moments, t.turningPoints(f.lifetimeBytes)...)
 	}
 	peak := peakOf(t, flows, moments)
@@ -175,7 +181,7 @@ func sizeQueues(p *program.Program, name string) (warnings []string) {
 	}
 	if unresolvedBytes > 0 {
 		warnings = append(warnings, fmt.Sprintf(
-			"a lifetime of %s in %s is shorter than one request on each of %s, so those objects live until their request ends; use smaller requests or fewer threads, or write the lifetime as \"request\"",
+			"a lifetime of %s in %s is shorter than one request on each of %s, so those objects live until their request ends; use smaller requests or fewer threads, or write the lifetime as \"1 request\"",
 			units.Bytes(unresolvedBytes), name, units.Count(p.Threads, "thread")))
 	}
 	return warnings

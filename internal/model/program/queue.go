@@ -8,7 +8,9 @@ package program
 type Queue struct {
 	// LifetimeBytes is on a thread's own clock.
 	LifetimeBytes int64 `json:"lifetime_bytes"`
-	Slots         int   `json:"slots"`
+	// LifetimeRequests is what that was worked out from, if the workload gave it so.
+	LifetimeRequests int `json:"-"`
+	Slots            int `json:"slots"`
 	// Backlog is what earlier iterations would have left, oldest first. Set-up builds it.
 	Backlog []Cohort `json:"backlog"`
 	// Peak is how many structures the threads hold together when the most is live.

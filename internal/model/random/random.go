@@ -82,7 +82,7 @@ func (s source) lasting() workloads.Group {
 	return workloads.Group{
 		Objects: s.objects(pick(s, 0, 3, 20)), Fraction: pick(s, 0.1, 0.5),
 		Lifetimes: []workloads.Lifetime{
-			{Bytes: workloads.UntilRequestEnds, Share: 0.1}, {Bytes: 0, Share: 0.3},
+			{Requests: pick(s, 1, 3), Share: 0.1}, {Share: 0.3},
 			{Bytes: pick[int64](s, 100*units.KiB, 3*units.MiB), Share: 0.5}, {Bytes: pick[int64](s, 8*units.MiB, 20*units.MiB), Share: 0.1},
 		},
 	}
