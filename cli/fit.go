@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -23,30 +24,32 @@ import (
 )
 
 type fitFlags struct {
-	out          string
-	window       logFlags
-	noRun, model bool
+	out, workload string
+	window        logFlags
+	noRun, model  bool
 }
 
 func fitCommand() *cobra.Command {
 	var flags fitFlags
 	cmd := &cobra.Command{
-		Use:   "fit LOG... [PROFILE]",
+		Use:   "fit LOG... | RUN [PROFILE...]",
 		Short: "Write a workload that behaves like the program behind a GC log",
-		Long: `Writes a commented workload file from Go's gctrace or a JVM's GC log, and from a
-pprof heap profile or a jcmd class histogram if there is one. The content of a
-file decides what it is. The workload holds no names from the program, so it can
-be shared, and swept on collectors that the program cannot run on.
+		Long: `Writes a commented workload file from Go's gctrace or a JVM's GC log, or from the
+run folder of a sweep of the program. A pprof heap profile, a CPU profile or a
+jcmd class histogram may come with either. The content of a file decides what it
+is. The workload holds no names from the program, so it can be shared, and swept
+on collectors that the program cannot run on.
 
-fit corrects the workload in up to four brief runs on the log's collector, or on
-its model where this machine lacks it. It then prints how closely one more run
-matches the log, and which values were read, fitted or guessed.`,
+fit finds the lifetimes on the collector's model, and corrects the costs in up to
+four brief runs on the collector itself. It then prints how closely one more run
+matches the program, and which values were read, fitted or guessed.`,
 		Example: `  GODEBUG=gctrace=1 ./server 2> gc.log
   gcbench fit gc.log heap.pprof --name server
-  gcbench fit gc.log histogram.txt --since 5m --threads 8 --out shop.yaml`,
+  gcbench fit gc.log histogram.txt --since 5m --threads 8 --out shop.yaml
+  gcbench fit runs/shop --name shop`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return errors.New("fit takes a GC log, and a heap profile or a class histogram if there is one")
+				return errors.New("fit takes a GC log or a run folder, and any profiles or a class histogram")
 			}
 			return nil
 		},
@@ -59,6 +62,8 @@ matches the log, and which values were read, fitted or guessed.`,
 	cmd.Flags().String("heap", "", "the program's `heap`, such as 512MiB or gogc=200 (default: what the log shows)")
 	cmd.Flags().String("cpus", "", "the `number` of CPUs that it had (default: what the log shows, or all here)")
 	cmd.Flags().String("threads", "", "the `number` of its threads that were busy at once")
+	cmd.Flags().String("cpu-time", "", "the process's user and system `time` over the part of the log that is read")
+	cmd.Flags().StringVar(&flags.workload, "workload", "", "the `name` of the workload to take from a run folder that has several")
 	cmd.Flags().BoolVar(&flags.noRun, "no-run", false, "write the first draft, and run nothing")
 	cmd.Flags().BoolVar(&flags.model, "model", false, "run on the collector's model, even if the real one is here")
 	cmd.MarkFlagsMutuallyExclusive("no-run", "model")
@@ -96,6 +101,7 @@ func (f fitFlags) options(cmd *cobra.Command) (o fit.Options, err error) {
 	o = fit.Options{
 		Name: schema.Name().Default("fitted").Read(&d, name), Heap: yamldoc.Parsed(&d, flag("heap"), plan.ParseFixedHeap),
 		CPUs: count.Read(&d, flag("cpus")), Threads: count.Read(&d, flag("threads")),
+		CPUTime: schema.Duration(time.Millisecond, 100_000*time.Hour).Read(&d, flag("cpu-time")), Workload: f.workload,
 		NoRun: f.noRun, Model: f.model, Kinds: catalog.Kinds(), Machine: host.Probe(), Note: newProgress(cmd.ErrOrStderr()).Note,
 	}
 	o.Window, err = logreport.ParseOptions(f.window.since, f.window.until, "")

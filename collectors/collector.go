@@ -45,8 +45,8 @@ type Allocation struct {
 	// take up room, but nothing will ever point at them.
 	Object Ref
 	Bytes  int64
-	// Count is the number of objects. A run of dead ones is at most MaxRunBytes,
-	// so anything larger is one object.
+	// Count is the number of objects. A run of dead ones is at most MaxRunBytes, or
+	// the definition's RunBytes, so anything larger is one object.
 	Count int
 }
 
@@ -111,6 +111,15 @@ type Definition struct {
 	Options    []Option
 	// New makes the collector of a machine.
 	New func(m *Machine) Collector
+
+	// PricesOf names the calibrated model whose unit costs it borrows, such as "g1". By default that is the plainest with its Layout.
+	PricesOf string
+	// PricesNs replaces some of those.
+	PricesNs map[Work]float64
+	Works    []OwnWork
+	Counters []Counter
+	// RunBytes, if it is set, is the most that a run of dead objects may take. With 1, Allocate sees each alone. Shorter runs are slower.
+	RunBytes int64
 }
 
 var registry struct {
@@ -130,6 +139,8 @@ func Register(d Definition) {
 		panic(fmt.Sprintf("collectors: %s has no New function", d.Name))
 	case slices.ContainsFunc(registry.definitions, func(other Definition) bool { return other.Name == d.Name }):
 		panic(fmt.Sprintf("collectors: %s is registered twice", d.Name))
+	case d.ownProblem() != "":
+		panic(fmt.Sprintf("collectors: %s %s", d.Name, d.ownProblem()))
 	}
 	registry.definitions = append(registry.definitions, d)
 }

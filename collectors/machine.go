@@ -19,6 +19,9 @@ type Machine struct {
 	usableBytes int64
 	checker     checker
 	scheduler
+	hardware hardware
+	// own is the plug-in's kinds of work and its counters.
+	own ownParts
 
 	ledger ledger
 	prices *prices
@@ -40,6 +43,15 @@ func (m *Machine) Threads() int { return m.job.Program.Threads }
 // LimitBytes returns the heap's size. It is 0, for no limit, only if the
 // collector has a SoftLimit or NeverFrees.
 func (m *Machine) LimitBytes() int64 { return m.job.LimitBytes }
+
+// RuntimeBytes returns how much of a real heap the runtime's own objects and the driver's
+// take: the live size of a workload that keeps nothing. They are not among the model's objects.
+func (m *Machine) RuntimeBytes() int64 {
+	if m.heap.headerless {
+		return 600 << 10
+	}
+	return 1200 << 10
+}
 
 // SetUsableBytes says that the collector can use only that much of the heap, as when it is cut into regions.
 func (m *Machine) SetUsableBytes(bytes int64) { m.usableBytes = bytes }
@@ -68,7 +80,7 @@ func (m *Machine) CPU() (application, gc time.Duration) {
 }
 
 func (m *Machine) cpuPs() (applicationPs, gcPs int64) {
-	ps := m.ledger.price(m.prices)
+	ps := m.priceLedger()
 	applicationPs = m.earlierApplicationPs + ps[simulation.Mutator] + ps[simulation.Barrier] + ps[simulation.Sweep] + ps[simulation.Cache]
 	// Go's limiter, which this serves, takes idle marking for idle time (runtime/mgclimit.go).
 	gcPs = m.earlierGCPs - ps[simulation.IdleMarking]
@@ -87,8 +99,8 @@ type Cycle struct {
 	Full bool
 	// Failed says that the collector's usual way gave out, as in a promotion failure.
 	Failed bool
-	// PromotedBytes is what it moved to the old generation.
-	PromotedBytes int64
+	// SurvivedBytes is what it found live in the young generation, and PromotedBytes the part that it moved to the old.
+	SurvivedBytes, PromotedBytes int64
 }
 
 // EndCycle counts a collection, and lets the checker look at the heap.
@@ -100,6 +112,7 @@ func (m *Machine) EndCycle(c Cycle) {
 	if c.Failed {
 		m.report.Failures++
 	}
+	m.report.SurvivedBytes += c.SurvivedBytes
 	m.report.PromotedBytes += c.PromotedBytes
 	m.checker.afterCycle(m)
 }

@@ -31,6 +31,9 @@ func (t *Thread) stopWorld(name string, account simulation.Account, work func())
 	for i := range m.cores {
 		t.clockPs = max(t.clockPs, m.cores[i].accountedPs)
 	}
+	// Threads come to a stop one by one, and go on so: on average, each is out for half of either.
+	staggerPs := m.hardware.wakingPs(min(m.unfinished, len(m.cores))) / 2
+	t.clockPs += staggerPs
 	stoppedPs := t.clockPs
 	for i := range m.cores {
 		if c := &m.cores[i]; c.thread != nil {
@@ -38,7 +41,7 @@ func (t *Thread) stopWorld(name string, account simulation.Account, work func())
 		}
 	}
 
-	before := t.account
+	before, survivedBytes := t.account, m.report.SurvivedBytes
 	t.setAccount(account)
 	t.pause, t.pollAtPs = &pause{name: name}, math.MaxInt64
 	t.Charge(stopWorld, 1)
@@ -49,14 +52,19 @@ func (t *Thread) stopWorld(name string, account simulation.Account, work func())
 	for i := range m.cores {
 		m.leaveUnused(&m.cores[i], t.clockPs, simulation.Idle)
 	}
+	endPs := t.clockPs
+	t.clockPs += staggerPs
+	for i := range m.cores {
+		m.leaveUnused(&m.cores[i], t.clockPs, simulation.Safepoint)
+	}
 	// The thread's next poll ends its slice, so that the others start again with it.
 	t.pause, t.pollAtPs, m.nowPs = nil, t.clockPs, t.clockPs
 	t.setAccount(before)
 	m.stoppedPs += t.clockPs - stoppedPs
 
 	m.report.Stops = append(m.report.Stops, simulation.Stop{
-		RequestedNs: requestedPs / psPerNs, StoppedNs: stoppedPs / psPerNs, EndNs: t.clockPs / psPerNs,
-		GC: account == simulation.Pause,
+		RequestedNs: requestedPs / psPerNs, StoppedNs: stoppedPs / psPerNs, EndNs: endPs / psPerNs,
+		GC: account == simulation.Pause, Name: name, AfterBytes: m.collector.UsedBytes(), SurvivedBytes: m.report.SurvivedBytes - survivedBytes,
 	})
 }
 
@@ -82,16 +90,21 @@ func (t *Thread) Share(g Gang, work func()) {
 		work()
 		return
 	}
-	startPs := t.clockPs
+	startPs, startBytes := t.clockPs, movedBytes(t.counts)
 	t.pause.sharing = true
 	work()
 	t.Charge(contend, (t.clockPs-startPs)/psPerNs)
-	t.Charge(startWorker, int64(g.Workers))
+	t.Charge(startWorker, calibratedThreads)
 	t.pause.sharing = false
 
 	totalPs := t.clockPs - startPs
 	sharedPs := int64(float64(totalPs)*(1-g.SerialShare)) / lanes
 	alonePs := totalPs - sharedPs*lanes
+	slowedPs := max(int64(float64(sharedPs)*m.hardware.stretch(int(lanes))), m.hardware.served(startPs, movedBytes(t.counts)-startBytes)-startPs)
+	slowerNs, wakingNs := (slowedPs-sharedPs)/psPerNs, m.hardware.wakingPs(g.Workers)/psPerNs
+	t.counts[nanosecond] += slowerNs*lanes + wakingNs
+	sharedPs += slowerNs * psPerNs
+	alonePs += wakingNs * psPerNs
 	spinNs := min(g.Spin.Nanoseconds(), alonePs/psPerNs)
 	t.counts[nanosecond] += spinNs * (lanes - 1)
 	t.clockPs = startPs + sharedPs + alonePs

@@ -1,21 +1,42 @@
 package collectors
 
-import "github.com/gcbench/gcbench/internal/model/simulation"
+import (
+	"math"
+
+	"github.com/gcbench/gcbench/internal/model/simulation"
+)
 
 // prices holds the unit cost of each kind of work, in picoseconds.
-type prices [works]int64
+type prices [allWorks]int64
 
-// newPrices takes a calibration's costs, and the reasoned one for each that it lacks.
-func newPrices(calibratedPs map[string]int64) *prices {
+type unitCost struct {
+	name string
+	ps   int64
+}
+
+// newPrices takes the plug-in's own price, or else a calibration's, or else the reasoned one.
+func newPrices(job *simulation.Job, d *Definition, own *ownParts) *prices {
 	var p prices
-	for w, r := range defaultCosts {
-		p[w] = r.ps
-		if calibratedPs[r.name] > 0 && Work(w) != nanosecond {
-			p[w] = calibratedPs[r.name]
+	for w := range works + Work(len(own.works)) {
+		cost := own.costOf(w)
+		p[w] = cost.ps
+		if w == nanosecond {
+			continue
+		}
+		if ns, chosen := d.PricesNs[w]; chosen {
+			p[w] = picoseconds(ns)
+		} else if job.CostsPs[cost.name] > 0 {
+			p[w] = job.CostsPs[cost.name]
+		}
+		// Contention is a share of other work, which is faster already.
+		if speed := job.Machine.Speed; speed > 0 && w != contend {
+			p[w] = max(1, int64(float64(p[w])/speed))
 		}
 	}
 	return &p
 }
+
+func picoseconds(ns float64) int64 { return max(1, int64(math.Round(ns*psPerNs))) }
 
 // CostNames lists the kinds of work that a calibration file can price.
 func CostNames() (names []string) {
@@ -30,10 +51,7 @@ func CostNames() (names []string) {
 // defaultCosts gives each kind of work its name in a calibration file, and the cost
 // that a fit starts from. Those are orders of magnitude for a 3 GHz server
 // core, reasoned from the instructions and cache misses in each.
-var defaultCosts = [works]struct {
-	name string
-	ps   int64
-}{
+var defaultCosts = [works]unitCost{
 	BumpAllocate:     {"bump_allocate", 2_000},       // an add, a compare and a header
 	FreeListAllocate: {"free_list_allocate", 15_000}, // finding the class and a free slot, and its metadata
 	FreeObject:       {"free_object", 10_000},

@@ -123,6 +123,7 @@ func (l *lock) acquire(t *Thread) {
 }
 
 func (l *lock) release(t *Thread) {
+	t.contend()
 	l.held, l.freeAtPs = false, t.clockPs
 	t.wakeFirst(&l.waiters)
 }

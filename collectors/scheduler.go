@@ -157,6 +157,7 @@ func (s *scheduler) dispatch() {
 func (s *scheduler) runSlice(t *Thread) {
 	s.leaveUnused(t.core, s.nowPs, simulation.Idle)
 	t.clockPs, t.pollAtPs = s.nowPs, s.nowPs+quantumPs
+	t.startContending()
 	if _, alive := t.resume(); !alive {
 		t.state = finished
 	}

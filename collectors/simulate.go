@@ -1,6 +1,8 @@
 package collectors
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/gcbench/gcbench/internal/analyze/histogram"
@@ -13,6 +15,8 @@ type model struct {
 	vm     *Machine
 	heap   *Heap
 	format program.Format
+	// runBytes bounds a run of dead objects.
+	runBytes int64
 	// Each is the collector, if it has that method.
 	storeBarrier StoreBarrier
 	loadBarrier  LoadBarrier
@@ -39,10 +43,11 @@ type group struct {
 func (d Definition) Simulate(job *simulation.Job) (simulation.Model, error) {
 	format := d.Properties.Layout.Format(job.LimitBytes)
 	m := &Machine{job: job, heap: newHeap(format.RefBytes(), job.Check != simulation.CheckOff), checker: checker{level: job.Check}, usableBytes: job.LimitBytes}
-	m.prices, m.heap.headerless = newPrices(job.CostsPs), format == program.Go
+	m.hardware, m.own = newHardware(job), ownParts{d.Works, d.Counters, make([]float64, len(d.Counters))}
+	m.prices, m.heap.headerless = newPrices(job, &d, &m.own), format == program.Go
 	m.start(job.Cores)
 	s := &model{
-		vm: m, heap: m.heap, format: format, cache: cache{lines: float64(job.CacheBytes / lineBytes)},
+		vm: m, heap: m.heap, format: format, runBytes: cmp.Or(d.RunBytes, MaxRunBytes), cache: cache{lines: float64(job.CacheBytes / lineBytes)},
 		head: layoutOf(format, program.Head), leaf: layoutOf(format, program.Leaf), link: layoutOf(format, program.Link),
 	}
 	s.load(job.Program)
@@ -168,6 +173,7 @@ func (s *model) Iterate(iteration int, measured bool) (simulation.Report, error)
 	m.ledger, m.unusedPs, m.report = ledger{}, [simulation.Accounts]int64{}, simulation.Report{}
 	s.cache.touchedLines = 0
 	clear(s.latency)
+	clear(m.own.sums)
 	startPs := m.nowPs
 	if measured && m.job.Timeline {
 		m.timeline.start(len(m.cores), startPs)
@@ -184,11 +190,12 @@ func (s *model) Iterate(iteration int, measured bool) (simulation.Report, error)
 	r := m.report
 	r.Progress, r.BarrierPs = m.progressSince(startPs), m.ledger.barriers(m.prices)
 	if m.job.CountWork {
-		r.Counts = m.ledger.counts()
+		r.Counts = m.countWork()
 	}
 	r.AllocObjects = m.ledger.total(buildObject)
 	r.MarkedObjects, r.CopiedBytes = m.ledger.total(MarkObject), m.ledger.total(CopyByte)
-	r.UsableBytes = m.usableBytes
+	r.UsableBytes, r.RuntimeBytes = m.usableBytes, m.RuntimeBytes()
+	r.Counters = slices.Clone(m.own.sums)
 	r.Timeline = m.timeline.take()
 	for kind := range s.latency {
 		r.Latency = append(r.Latency, s.latency[kind].AppendTo(nil))
@@ -215,7 +222,7 @@ func (s *model) runPhase(iteration int, phase *program.Phase) error {
 
 // progressSince returns what the iteration that began at that time has come to.
 func (m *Machine) progressSince(startPs int64) simulation.Progress {
-	p := simulation.Progress{WallPs: m.nowPs - startPs, AccountPs: m.ledger.price(m.prices), Cycles: m.report.Cycles, AllocBytes: m.ledger.total(zeroByte)}
+	p := simulation.Progress{WallPs: m.nowPs - startPs, AccountPs: m.priceLedger(), Cycles: m.report.Cycles, AllocBytes: m.ledger.total(zeroByte)}
 	for account, ps := range m.unusedPs {
 		p.AccountPs[account] += ps
 	}

@@ -2,7 +2,6 @@ package collectors
 
 import (
 	"math/bits"
-	"sort"
 
 	"github.com/gcbench/gcbench/internal/model/program"
 )
@@ -91,9 +90,11 @@ func (b *builder) object(i int, holder Ref, field int, root *Ref) Ref {
 func (b *builder) discard(due int) {
 	for b.discarded < due {
 		first, n := b.start+b.Count+b.discarded, due-b.discarded
-		if sumRange(b.bytesBefore, first, n) > MaxRunBytes {
-			fit := sort.Search(min(n, MaxRunBytes/8), func(i int) bool { return sumRange(b.bytesBefore, first, i+1) > MaxRunBytes })
-			n = max(1, fit)
+		if bytes := sumRange(b.bytesBefore, first, n); bytes > b.runBytes {
+			// Sizes are spread evenly along the tape, so a first guess by proportion nearly always fits.
+			for n = max(1, int(int64(n)*b.runBytes/bytes)); n > 1 && sumRange(b.bytesBefore, first, n) > b.runBytes; {
+				n -= 1 + n/8
+			}
 		}
 		b.allocate(Allocation{Bytes: sumRange(b.bytesBefore, first, n), Count: int(sumRange(b.objectsBefore, first, n))})
 		b.discarded += n

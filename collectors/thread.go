@@ -24,7 +24,7 @@ const (
 // straight on until it polls or waits, and its clock moves by what it charges.
 type Thread struct {
 	clockPs, pollAtPs int64
-	counts            *[works]int64
+	counts            *[allWorks]int64
 	prices            *prices
 	account           simulation.Account
 
@@ -34,6 +34,8 @@ type Thread struct {
 	priority    Priority
 	core        *core
 	turnStartPs int64
+	// contendedPs and contendedBytes are its clock and its memory traffic when others last slowed it.
+	contendedPs, contendedBytes int64
 	// pause is set while the thread has the world stopped.
 	pause *pause
 
@@ -144,11 +146,15 @@ func (t *Thread) Spend(w Work, n int64) {
 }
 
 // settle puts the thread's time so far on its core.
-func (t *Thread) settle() { t.machine.use(t.core, t.clockPs, t.account, "") }
+func (t *Thread) settle() {
+	t.contend()
+	t.machine.use(t.core, t.clockPs, t.account, "")
+}
 
 func (t *Thread) setAccount(account simulation.Account) {
 	t.account = account
 	t.counts = &t.machine.ledger[account]
+	t.startContending()
 }
 
 func (t *Thread) withAccount(account simulation.Account, work func()) {
@@ -211,6 +217,7 @@ func (t *Thread) Stall(s *Signal, limit time.Duration) {
 }
 
 func (t *Thread) block(s *Signal, wakeAtPs int64, onCollector bool) {
+	t.contend()
 	t.state, t.wakeAtPs, t.onCollector = waiting, wakeAtPs, onCollector
 	if s != nil {
 		// A later picosecond puts the wake-up after the end of this slice.

@@ -63,12 +63,17 @@ const (
 	works
 )
 
+// allWorks leaves room for a plug-in's own.
+const allWorks = works + MaxOwnWorks
+
 // accountOf says where work lands. Only an application thread's is split:
 // what the collector has it do, outside an assist, is the implicit cost.
-func accountOf(account simulation.Account, w Work) simulation.Account {
+func (m *Machine) accountOf(account simulation.Account, w Work) simulation.Account {
 	switch {
 	case account != simulation.Mutator:
 		return account
+	case w >= works && m.own.works[w-works].Barrier:
+		return simulation.Barrier
 	case w == cacheMiss:
 		return simulation.Cache
 	case w == SweepByte || w == FreeObject:
@@ -80,7 +85,7 @@ func accountOf(account simulation.Account, w Work) simulation.Account {
 }
 
 // ledger counts work by what the thread was doing.
-type ledger [simulation.Accounts][works]int64
+type ledger [simulation.Accounts][allWorks]int64
 
 func (l *ledger) total(w Work) int64 {
 	var n int64
@@ -90,11 +95,11 @@ func (l *ledger) total(w Work) int64 {
 	return n
 }
 
-func (l *ledger) price(unitCostPs *prices) (ps [simulation.Accounts]int64) {
-	for account := range l {
-		for w, n := range l[account] {
+func (m *Machine) priceLedger() (ps [simulation.Accounts]int64) {
+	for account := range m.ledger {
+		for w, n := range m.ledger[account] {
 			if n != 0 {
-				ps[accountOf(simulation.Account(account), Work(w))] += n * unitCostPs[w]
+				ps[m.accountOf(simulation.Account(account), Work(w))] += n * m.prices[w]
 			}
 		}
 	}
@@ -111,13 +116,14 @@ func (l *ledger) barriers(unitCostPs *prices) simulation.Barriers {
 	}
 }
 
-// counts lists the work by the account that it landed in.
-func (l *ledger) counts() (counts []simulation.Count) {
-	for account := range l {
-		for w, n := range l[account] {
+// countWork lists the work by the account that it landed in.
+func (m *Machine) countWork() (counts []simulation.Count) {
+	for account := range m.ledger {
+		for w, n := range m.ledger[account] {
 			if n != 0 {
+				cost := m.own.costOf(Work(w))
 				counts = append(counts, simulation.Count{
-					Account: accountOf(simulation.Account(account), Work(w)), Work: defaultCosts[w].name, N: n, ReasonedPs: defaultCosts[w].ps,
+					Account: m.accountOf(simulation.Account(account), Work(w)), Work: cost.name, N: n, ReasonedPs: cost.ps, PricePs: m.prices[w],
 				})
 			}
 		}

@@ -40,6 +40,8 @@ type (
 	Heap = plan.Heap
 	// Axis is an item of Vary: a Key of a workload or a collector, and its Values.
 	Axis = plan.Axis
+	// Machine is what a sweep's models run on.
+	Machine = plan.Machine
 )
 
 // AutoForks as a sweep's Forks has a pilot choose their number.

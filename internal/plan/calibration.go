@@ -38,7 +38,7 @@ func (c *Collector) use(file *calibration.File) {
 	if model, isModel := c.Target.(target.Model); isModel {
 		c.pricing = model.UseCalibration(file)
 		c.Calibration = c.pricing.Brief()
-		c.Runtime = c.pricing.String()
+		c.Runtime = model.Runtime()
 	}
 }
 

@@ -134,10 +134,10 @@ func (s *Draft) cpusOf(v Variant) (counts []cpuCount) {
 		given, list = s.sweep.CPUs, s.root.Get("cpus")
 	}
 	if given == nil {
-		return []cpuCount{{len(s.Pool), s.root}}
+		return []cpuCount{{s.allCPUs(v), s.root}}
 	}
 	for i, count := range given {
-		count = cmp.Or(count, len(s.Pool))
+		count = cmp.Or(count, s.allCPUs(v))
 		// On a small machine "all" may be one of the others.
 		if !slices.ContainsFunc(counts, func(c cpuCount) bool { return c.count == count }) {
 			counts = append(counts, cpuCount{count, list.Item(i)})
@@ -159,6 +159,9 @@ func (s *Draft) configure(v Variant) {
 		c := &Collector{
 			Collector: record.Collector{Name: v.Name, Use: kind.Name, Basis: kind.Basis, Options: labels(choice.root)},
 			Kind:      kind, Target: kind.Configure(&s.problems, choice.root),
+		}
+		if model, isModel := c.Target.(target.Model); isModel {
+			model.UseMachine(s.sweep.Machine.Simulated())
 		}
 		s.price(c)
 		s.Collectors = append(s.Collectors, c)

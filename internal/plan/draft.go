@@ -182,6 +182,9 @@ func (s *Draft) settle() {
 		Seed: int64(*sweep.Seed), TimeoutSeconds: sweep.Timeout.Seconds(), HeapBasis: sweep.HeapBasis,
 		Pin: s.Pin, Profile: sweep.Profile, Timeline: sweep.Timeline, Schedule: record.Schedule(sweep.Schedule),
 	}
+	if sweep.Machine != nil {
+		s.Settings.Machine = labels(machineType().Encode(sweep.Machine))
+	}
 	if sweep.Forks == AutoForks {
 		s.Forks = defaultForks // until the pilot has run
 		s.Precision = sweep.Precision

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/measure/host"
@@ -33,6 +34,9 @@ func (s *Draft) checkCell(c *Cell, w compiled, cpus cpuCount, h Heap) {
 	}
 	live := c.Program.Footprint(format).Live
 	if c.Basis == record.Modelled {
+		if most := s.sweep.Machine.Simulated().CPUs(); most > 0 && c.CPUs > most {
+			s.failf(cpus.at, "%s cannot have %d CPUs, as the sweep's machine has %d; lower it, or give the machine more cores", c.Collector.Name, c.CPUs, most)
+		}
 		s.checkModelCell(c, w, c.Program.Footprint(format), memory)
 		return
 	}
@@ -86,6 +90,9 @@ func (s *Draft) checkWhole() {
 		if seconds := s.ExpectedSeconds(c); seconds > s.Timeout.Seconds() {
 			s.warnf("forks of %s on %s are likely to pass the timeout of %s; raise timeout, or lower requests", c.Workload, c.Collector.Name, s.Timeout)
 		}
+	}
+	if s.sweep.Machine != nil && !slices.ContainsFunc(s.Cells, func(c *Cell) bool { return c.Basis == record.Modelled }) {
+		s.warnf("machine describes what models run on, and the sweep has no model/ collector, so it does nothing")
 	}
 	if len(s.Cells) == 0 {
 		s.failf(s.configured[0].heaps[0].at, "gogc= is only for Go's collector and its model, and the sweep has neither; give a size or a multiple")

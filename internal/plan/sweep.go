@@ -58,6 +58,8 @@ type Sweep struct {
 	Calibration       string
 	// Schedule is alone or turns. If it is empty, only Go benchmarks take turns, and only against another commit.
 	Schedule string
+	// Machine is nil for models that have a core of the calibration's machine for each CPU.
+	Machine *Machine
 
 	// source is the file that the sweep was read from, or nil. Relative paths start from its folder.
 	source *yamldoc.Node
@@ -85,6 +87,7 @@ func (s *Sweep) keys(kinds []target.Kind) []schema.Key {
 		schema.Field("timeline", &s.Timeline, schema.Bool().Default(false), "Draw what each modelled core did."),
 		schema.Field("schedule", &s.Schedule, schema.Choice(string(record.Alone), string(record.Turns)), "Whether cells that will be compared also run in short turns on the same CPUs, which cancels the host's noise in their ratios. Default: alone, but turns for Go benchmarks under --against."),
 		schema.Field("calibration", &s.Calibration, schema.Text().Default(calibration.BuiltInName), "The models' unit costs: built-in, host for a fit to this machine, or a file from 'gcbench calibrate', relative to this one."),
+		schema.Field("machine", &s.Machine, machineType(), "The hardware and the JDK that the models run on. Default: a core of the calibration's machine for each CPU."),
 	}
 }
 

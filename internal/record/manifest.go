@@ -74,6 +74,8 @@ type Settings struct {
 	// Schedule is as it was asked for, or empty. Where some cells take turns, one round in AloneEvery runs alone.
 	Schedule   Schedule `json:"schedule,omitempty"`
 	AloneEvery int      `json:"alone_every,omitempty"`
+	// Machine holds the keys of the one that the models ran on, if the sweep described it.
+	Machine map[string]string `json:"machine,omitempty"`
 	// TurnsUntried says that the sides of some cell could have taken turns, had that been asked for.
 	TurnsUntried bool `json:"turns_untried,omitempty"`
 }

@@ -162,6 +162,11 @@ var (
 
 	// Those from here on came after the first release.
 	SurvivedBytes = mean("survived_bytes", Bytes)
+	// These are a model's GC CPU at the cheapest and the dearest of the unit costs that it might have borrowed.
+	GCCPUCheapest = mean("model_gc_cpu_low_s", Seconds)
+	GCCPUDearest  = mean("model_gc_cpu_high_s", Seconds)
+	// ModelWallFactor is the factor by which its wall times on many cores missed published ones.
+	ModelWallFactor = mean("model_wall_error_factor", Number)
 )
 
 // Metrics lists every metric, in the order of the columns.

@@ -175,6 +175,14 @@ type Iteration struct {
 	Warnings []string `json:"warnings,omitempty"`
 	// Phases is empty unless the workload has several.
 	Phases []Phase `json:"phases,omitempty"`
+	// Counters are those that a model's plug-in adds.
+	Counters []Counter `json:"counters,omitempty"`
+}
+
+// Counter is the sum of a plug-in's own metric over an iteration.
+type Counter struct {
+	Name  string  `json:"name"`
+	Value float64 `json:"value"`
 }
 
 // FormatChecksum writes a checksum so that a spreadsheet keeps it as text.

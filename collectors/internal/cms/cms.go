@@ -135,7 +135,7 @@ func (c *collector) scavenge(t *collectors.Thread) {
 	t.Share(c.gang, func() { result = c.Scavenge(t, c.old.usedBytes) })
 	c.scavenges++
 	c.AdjustThreshold()
-	c.machine.EndCycle(collectors.Cycle{PromotedBytes: result.PromotedBytes})
+	c.machine.EndCycle(collectors.Cycle{SurvivedBytes: result.Cycle().SurvivedBytes, PromotedBytes: result.PromotedBytes})
 	if result.Failed {
 		c.compact(t, "promotion failure", true)
 	}

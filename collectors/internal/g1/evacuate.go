@@ -46,7 +46,7 @@ func (c *collector) collectYoung(t *collectors.Thread) {
 		}
 		c.redirty(t)
 		c.afterPause(t)
-		c.machine.EndCycle(collectors.Cycle{PromotedBytes: c.promotedBytes, Failed: c.failed})
+		c.machine.EndCycle(collectors.Cycle{SurvivedBytes: c.ages.TotalBytes() + c.promotedBytes, PromotedBytes: c.promotedBytes, Failed: c.failed})
 	})
 }
 

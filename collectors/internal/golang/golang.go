@@ -29,8 +29,6 @@ var Definition = collectors.Definition{
 
 const (
 	defaultGOGC = 100
-	// runtimeBytes of a real fork's heap are the runtime's and the driver's own: the live size of one with no pools.
-	runtimeBytes = 600 << 10
 	// A worker sees whether it should stop after this much work (drainCheckThreshold).
 	checkEveryWork = 100_000
 	// A fractional worker stops at this multiple of its share, and next gets
@@ -82,7 +80,7 @@ func newCollector(m *collectors.Machine) collectors.Collector {
 		c.gogc = defaultGOGC
 	}
 	if c.limitBytes > 0 {
-		c.limitBytes -= runtimeBytes
+		c.limitBytes -= m.RuntimeBytes()
 	}
 	c.plan()
 	c.tracer.BySpan = greenTea.Bool(m)

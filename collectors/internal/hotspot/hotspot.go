@@ -39,6 +39,14 @@ const MaxAge = 15
 // Ages holds the bytes that survived a young collection, by their age.
 type Ages [MaxAge + 1]int64
 
+// TotalBytes returns those of every age.
+func (a *Ages) TotalBytes() (total int64) {
+	for _, bytes := range a {
+		total += bytes
+	}
+	return total
+}
+
 // Threshold returns the age from which to promote, so that a survivor space of that size stays as full as it is meant to be.
 func (a *Ages) Threshold(m *collectors.Machine, survivorBytes int64) int {
 	roomBytes := int64(TargetSurvivor.Float(m) * float64(survivorBytes))

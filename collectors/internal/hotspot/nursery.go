@@ -66,6 +66,11 @@ type Scavenge struct {
 	Failed bool
 }
 
+// Cycle describes it to the machine.
+func (s Scavenge) Cycle() collectors.Cycle {
+	return collectors.Cycle{SurvivedBytes: s.SurvivedBytes + s.PromotedBytes, PromotedBytes: s.PromotedBytes, Failed: s.Failed}
+}
+
 // NewNursery divides a machine's heap into generations.
 func NewNursery(m *collectors.Machine, promote func(t *collectors.Thread, r collectors.Ref) bool) *Nursery {
 	youngBytes := int64(float64(m.LimitBytes())/(NewRatio.Float(m)+1)) &^ 7

@@ -82,7 +82,7 @@ func (c *collector) scavenge(t *collectors.Thread) {
 	})
 	c.young.add(start, t.Now())
 	c.overheadCount = 0
-	c.machine.EndCycle(collectors.Cycle{PromotedBytes: result.PromotedBytes, Failed: result.Failed})
+	c.machine.EndCycle(result.Cycle())
 	if result.Failed {
 		c.compact(t)
 	} else if adaptive.Bool(c.machine) {

@@ -32,7 +32,7 @@ func (c *collector) Reclaim(t *collectors.Thread, _ collectors.Allocation, attem
 func (c *collector) scavenge(t *collectors.Thread) {
 	result := c.Scavenge(t, c.Old.UsedBytes)
 	c.AdjustThreshold()
-	c.machine.EndCycle(collectors.Cycle{PromotedBytes: result.PromotedBytes, Failed: result.Failed})
+	c.machine.EndCycle(result.Cycle())
 	if result.Failed {
 		c.Collect(t)
 	}

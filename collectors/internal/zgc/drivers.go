@@ -84,7 +84,8 @@ func (c *collector) driveMinors(t *collectors.Thread) {
 		c.minor.await(t)
 		c.lock(t)
 		c.young.workers = c.minor.youngWorkers
-		c.machine.EndCycle(collectors.Cycle{PromotedBytes: c.collectYoung(t, youngCycle{typical: true})})
+		promotedBytes := c.collectYoung(t, youngCycle{typical: true})
+		c.machine.EndCycle(collectors.Cycle{SurvivedBytes: c.young.liveBytes, PromotedBytes: promotedBytes})
 		c.minor.busy = false
 		c.askForStalled(t)
 		c.direct(t)

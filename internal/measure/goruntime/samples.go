@@ -97,8 +97,9 @@ func (s *samples) setBeside(o *record.Outcome) {
 	coverage := float64(s.measured.Total()) * s.period.Seconds() / o.Sum(record.ProcessCPU)
 	for i := range o.Iterations {
 		if it := &o.Iterations[i]; !it.Warmup {
-			counts, _ := s.of(it)
+			counts, secondsPerSample := s.of(it)
 			setSampled(&it.Values, s.visible*float64(counts.Explicit())/float64(counts.Total()), coverage)
+			target.SetImplicitCPU(&it.Values, counts, secondsPerSample)
 		}
 	}
 }

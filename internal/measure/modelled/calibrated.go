@@ -1,12 +1,15 @@
 package modelled
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/gcbench/gcbench/collectors"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/suggest"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/warning"
@@ -18,8 +21,11 @@ import (
 	"github.com/gcbench/gcbench/internal/record"
 )
 
-// fallbackModel returns the model whose unit costs one with no real twin borrows: the plainest with its layout.
+// fallbackModel returns the model whose unit costs one with no real twin borrows: that of its choice, or the plainest with its layout.
 func fallbackModel(d collectors.Definition) string {
+	if d.PricesOf != "" {
+		return d.PricesOf
+	}
 	switch d.Properties.Layout {
 	case collectors.SizeClasses:
 		return "go"
@@ -33,15 +39,34 @@ func (c *collector) UseCalibration(file *calibration.File) calibration.Pricing {
 	c.pricing = file.Price(c.definition.Name, fallbackModel(c.definition))
 	if fit := c.pricing.Fit; fit != nil {
 		c.job.CostsPs = fit.CostsPs
-		known := collectors.CostNames()
+		known := append(collectors.CostNames(), lists.Map(c.definition.Works, func(w collectors.OwnWork) string { return w.Name })...)
 		c.pricing.UnknownCosts = slices.DeleteFunc(slices.Sorted(maps.Keys(fit.CostsPs)), func(name string) bool { return slices.Contains(known, name) })
 	}
 	return c.pricing
 }
 
+func (c *collector) UseMachine(machine simulation.Machine) {
+	c.job.Machine = machine
+	if machine.CacheBytes > 0 && !c.ownCache {
+		c.job.CacheBytes = machine.CacheBytes
+	}
+}
+
+func (c *collector) Runtime() string {
+	if c.job.Machine == (simulation.Machine{}) {
+		return c.pricing.String()
+	}
+	// Two runs are compared only where the first clause is the same.
+	costs, origin, _ := strings.Cut(c.pricing.String(), ",")
+	digest := sha256.Sum256(fmt.Append(nil, c.job.Machine))
+	return strings.TrimSuffix(fmt.Sprintf("%s on machine %x,%s", costs, digest[:4], origin), ",")
+}
+
 func (c *collector) Mismatches(host record.Host, peers []record.Collector) (warnings []string) {
 	fit := c.pricing.Fit
-	if fit == nil {
+	if fit == nil && c.definition.PricesOf != "" {
+		return []string{fmt.Sprintf("model/%s borrows the unit costs of %q, which no calibration has, so its own are uncalibrated", c.definition.Name, c.definition.PricesOf)}
+	} else if fit == nil {
 		return nil
 	}
 	// A JVM's version is known only if the sweep runs it.
@@ -77,8 +102,9 @@ func (c *collector) unusual(fork target.Fork) (things []string) {
 	}
 	p := fork.Program
 	others := map[string]bool{
-		"this cache": c.job.CacheBytes != simulation.DefaultCacheBytes, "stop_every": c.job.StopEveryNs > 0, "a rate or a wait": p.Sleeps(), "a loop": p.Loop != nil,
-		"unpolled work": p.Unpolled.Rounds > 0, "collect_every": p.CollectEveryNs > 0, "a leak": p.Leaks(), "other than a thread for each core": p.Threads != fork.CPUs,
+		"this cache": c.ownCache && c.job.CacheBytes != simulation.DefaultCacheBytes, "stop_every": c.job.StopEveryNs > 0, "a rate": p.RatePerSecond > 0, "a loop": p.Loop != nil,
+		"unpolled work": p.Unpolled.Rounds > 0, "collect_every": p.CollectEveryNs > 0, "a leak": p.Leaks(), "over four threads for each core": p.Threads > 4*fork.CPUs,
+		"this machine": c.job.Machine != simulation.Machine{},
 	}
 	maps.DeleteFunc(others, func(_ string, used bool) bool { return !used })
 	return append(things, slices.Sorted(maps.Keys(others))...)

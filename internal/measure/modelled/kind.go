@@ -53,7 +53,8 @@ func newCollector(def collectors.Definition) (_ target.Collector, options []sche
 			func(word string, _ *yamldoc.Node) {
 				c.job.Check = simulation.Check(max(0, slices.Index(checkWords, word)))
 			}),
-		schema.Field("cache", &c.job.CacheBytes, schema.Bytes(units.KiB, units.TiB).Or("off", 0).Default(simulation.DefaultCacheBytes), "the size of the modelled cache, or off"),
+		schema.Option("cache", schema.Bytes(units.KiB, units.TiB).Or("off", 0).Default(simulation.DefaultCacheBytes), "the size of the modelled cache, or off; by default the machine's",
+			func(bytes int64, given *yamldoc.Node) { c.job.CacheBytes, c.ownCache = bytes, given != nil }),
 		schema.Field("stop_every", &c.job.StopEveryNs, nanoseconds(100*time.Microsecond, time.Hour), "the time between safepoints that are not for GC; by default there are none"),
 		schema.Field("stop_for", &c.job.StopForNs, nanoseconds(0, time.Minute).Default(time.Millisecond.Nanoseconds()), "how long each of those lasts"),
 	)

@@ -21,7 +21,9 @@ type collector struct {
 	// job has the options set, and nothing of a fork.
 	job     simulation.Job
 	pricing calibration.Pricing
-	command child.Command
+	// ownCache says that the variant sets the cache's size, and not the machine.
+	ownCache bool
+	command  child.Command
 }
 
 func (c *collector) Format(heapBytes int64) program.Format {
@@ -30,13 +32,14 @@ func (c *collector) Format(heapBytes int64) program.Format {
 
 func (c *collector) Prepare(context.Context, []target.Collector) (unitCosts string, err error) {
 	c.command, err = child.Self(Role)
-	return c.pricing.String(), err
+	return c.Runtime(), err
 }
 
 func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, error) {
 	job := c.job
 	job.Program, job.Seed, job.Fork, job.Cores = fork.Program, fork.Seed, fork.Index, fork.CPUs
 	job.LimitBytes, job.GOGC, job.Timeline = fork.Heap.LimitBytes, fork.Heap.GOGC, fork.Timeline && fork.Index == 0
+	job.CountWork = c.pricing.Borrowed
 	t, err := child.Run[simulation.Job, ready, simulation.Report](ctx, c.command, job, fork)
 	if err != nil {
 		return record.Outcome{}, err
@@ -49,6 +52,7 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 		if c.definition.Properties.SoftLimit {
 			it.Values.Set(record.GCLimiter, map[bool]float64{true: 1}[r.Limited])
 		}
+		c.convertOwn(r, it)
 		it.Checksum = record.FormatChecksum(r.Checksum)
 		target.SetPhases(it, fork.Program, lists.Map(r.Phases, convertProgress))
 		if len(r.Latency) > 1 {
@@ -135,6 +139,9 @@ func convertCosts(r simulation.Report, v *record.Values) {
 		record.LiveBytes: r.LiveBytes.Total / max(1, r.LiveBytes.Count),
 	} {
 		v.Set(metric, float64(n))
+	}
+	if r.SurvivedBytes > 0 {
+		v.Set(record.SurvivedBytes, float64(r.SurvivedBytes))
 	}
 	if r.FloatingBytes.Count > 0 {
 		v.Set(record.FloatingBytes, float64(r.FloatingBytes.Total/r.FloatingBytes.Count))

@@ -4,9 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 
-	"github.com/gcbench/gcbench/collectors"
 	"github.com/gcbench/gcbench/internal/measure/wire"
 	"github.com/gcbench/gcbench/internal/model/simulation"
 )
@@ -31,12 +29,11 @@ func serve() error {
 		return out.Encode(message{Failure: &wire.Failure{OutOfMemory: errors.Is(err, simulation.ErrOutOfMemory), Reason: err.Error()}})
 	}
 
-	registered := collectors.Registered()
-	i := slices.IndexFunc(registered, func(d collectors.Definition) bool { return d.Name == job.Collector })
-	if i < 0 {
+	definition, found := definitionOf(job.Collector)
+	if !found {
 		return fmt.Errorf("the collector %s is not registered in the fork; register it before cli.Main, whatever the arguments", job.Collector)
 	}
-	machine, err := registered[i].Simulate(&job)
+	machine, err := definition.Simulate(&job)
 	if err != nil {
 		return fail(err)
 	}

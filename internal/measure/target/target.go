@@ -16,6 +16,7 @@ import (
 	"github.com/gcbench/gcbench/internal/measure/turns"
 	"github.com/gcbench/gcbench/internal/model/calibration"
 	"github.com/gcbench/gcbench/internal/model/program"
+	"github.com/gcbench/gcbench/internal/model/simulation"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -136,6 +137,9 @@ const MinCycles = gocpu.MinCycles
 type Model interface {
 	// UseCalibration returns what it took from the file.
 	UseCalibration(file *calibration.File) calibration.Pricing
+	UseMachine(machine simulation.Machine)
+	// Runtime names its unit costs and its machine.
+	Runtime() string
 	// Mismatches warns if the calibration is from another host, or another runtime than the peers'.
 	Mismatches(host record.Host, peers []record.Collector) []string
 }

@@ -28,7 +28,9 @@ type Job struct {
 	Program   *program.Program   `json:"program"`
 	Seed      int64              `json:"seed"`
 	Fork      int                `json:"fork"`
-	Cores     int                `json:"cores"`
+	// Cores counts the hardware threads of Machine that the fork has.
+	Cores   int     `json:"cores"`
+	Machine Machine `json:"machine"`
 	// LimitBytes is 0 for no limit, and GOGC 0 where it is not set.
 	LimitBytes int64 `json:"limit_bytes"`
 	GOGC       int   `json:"gogc"`
@@ -107,6 +109,9 @@ func (a Account) String() string { return accountNames[a] }
 type Stop struct {
 	RequestedNs, StoppedNs, EndNs int64
 	GC                            bool
+	// The rest do not leave the process. AfterBytes is the heap in use as it ended.
+	Name                      string `json:"-"`
+	AfterBytes, SurvivedBytes int64  `json:"-"`
 }
 
 // Segment is a stretch of one core's time, in nanoseconds from the first measured iteration's start.
@@ -125,8 +130,8 @@ type Barriers struct{ LoadFast, LoadSlow, MarkFast, MarkSlow, StoreFast, StoreSl
 type Count struct {
 	Account Account
 	Work    string
-	// ReasonedPs is its unit cost before any calibration.
-	N, ReasonedPs int64
+	// ReasonedPs is its unit cost before any calibration, and PricePs the one that it was charged at.
+	N, ReasonedPs, PricePs int64
 }
 
 // Nanosecond is the one kind of work whose cost is known: time that is stated, such as a spin.
@@ -155,19 +160,24 @@ type Report struct {
 	FullCycles, Failures                      int64
 	AllocObjects, PeakHeapBytes               int64
 	MarkedObjects, CopiedBytes, PromotedBytes int64
+	SurvivedBytes                             int64
 	// Limited says that the collector capped its own CPU, and let the heap overshoot.
 	Limited bool
 	// UsableBytes is the part of the heap that the collector can use.
 	UsableBytes int64
+	// RuntimeBytes is what a real runtime's own objects add to the heap in use.
+	RuntimeBytes int64
 	// LiveBytes has a value for each request, and FloatingBytes for each full cycle.
 	LiveBytes, FloatingBytes Tally
 	StallNs, PausesMet       Tally
 
 	Checksum uint64
 	// Latency is by the kind of request.
-	Latency  []histogram.Sparse
-	Stops    []Stop
-	Counts   []Count   `json:",omitempty"`
+	Latency []histogram.Sparse
+	Stops   []Stop
+	Counts  []Count `json:",omitempty"`
+	// Counters has a value for each of a plug-in's own.
+	Counters []float64 `json:",omitempty"`
 	Timeline []Segment `json:",omitempty"`
 }
 

@@ -29,7 +29,7 @@ func (b *Bench) effort() effort {
 	if b.Quick {
 		return effort{limit: time.Minute, measuringShare: 0.65, trials: 8, leastTrials: 2, rounds: 1}
 	}
-	return effort{limit: 10 * time.Minute, measuringShare: 0.7, trials: 24, leastTrials: 8, rounds: 2}
+	return effort{limit: 15 * time.Minute, measuringShare: 0.7, trials: 35, leastTrials: 8, rounds: 3}
 }
 
 // Calibrate runs training workloads on the real collectors, and fits each one's model to them.

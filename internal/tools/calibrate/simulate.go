@@ -4,12 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/gcbench/gcbench/collectors"
 	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/measure/modelled"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/model/calibration"
 	"github.com/gcbench/gcbench/internal/model/simulation"
@@ -34,35 +33,22 @@ func (p *prediction) figures() *calibration.Figures {
 
 // simulate runs a cell's first fork on its model, as a sweep would. It returns nil if that runs out of memory.
 func simulate(ctx context.Context, c *cell, fit *calibration.Fit) (*prediction, error) {
-	registered := collectors.Registered()
-	i := slices.IndexFunc(registered, func(d collectors.Definition) bool { return d.Name == c.model })
-	if i < 0 {
-		return nil, fmt.Errorf("model/%s is not registered", c.model)
-	}
 	limitBytes := c.planned.HeapBytes
 	if c.model != "go" {
 		limitBytes &^= 2*units.MiB - 1 // as the JVM was given it
 	}
-	machine, err := registered[i].Simulate(&simulation.Job{
+	reports, err := modelled.Simulate(ctx, &simulation.Job{
 		Collector: c.model, Options: fit.Options, Program: c.planned.Program, Seed: c.seed, Cores: c.cpus, LimitBytes: limitBytes,
 		Check: simulation.CheckOff, CacheBytes: simulation.DefaultCacheBytes, CostsPs: fit.CostsPs, CountWork: true,
-	})
-	if err == nil {
-		defer machine.Close()
-	}
-	p := &prediction{iterations: float64(c.iterations)}
-	for i := 0; err == nil && i < c.warmup+c.iterations; i++ {
-		var r simulation.Report
-		r, err = machine.Iterate(i, i >= c.warmup)
-		if err == nil && i >= c.warmup {
-			p.add(r)
-		}
-		err = errors.Join(err, ctx.Err())
-	}
+	}, target.Schedule{Warmup: c.warmup, Measured: c.iterations})
 	if errors.Is(err, simulation.ErrOutOfMemory) {
 		return nil, nil
 	} else if err != nil {
 		return nil, fmt.Errorf("model/%s on %s: %w", c.model, c.name, err)
+	}
+	p := &prediction{iterations: float64(c.iterations)}
+	for _, r := range reports {
+		p.add(r)
 	}
 	return p, nil
 }

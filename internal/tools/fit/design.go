@@ -3,196 +3,206 @@ package fit
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/gcbench/gcbench/internal/base/units"
-	"github.com/gcbench/gcbench/internal/logs/profiles"
-	"github.com/gcbench/gcbench/internal/model/compile"
 	"github.com/gcbench/gcbench/internal/model/program"
-	"github.com/gcbench/gcbench/workloads"
 )
 
-// Choices that no log or profile speaks to.
+// Choices that no log or profile speaks to, or that a draft starts from.
 const (
-	// requestBytes is large enough to hold every size, and small beside any heap.
-	requestBytes = 256 * units.KiB
-	// temporaryShare of a request's own objects die at once.
-	temporaryShare = 0.9
-	// recentShare of the bytes outlive their request for a while.
-	recentShare = 0.2
-	// usualRecentPart of the live size is such data.
-	usualRecentPart = 0.1
-	// usualPromotion is the share of the bytes that live long.
-	usualPromotion = 0.02
+	// usualLastingPart of the live size is data that comes and goes.
+	usualLastingPart = 0.1
+	// usualTurnover is the share of the bytes that replace data which had settled.
+	usualTurnover = 0.0002
+	// usualBarrierPart is what Go's write barrier costs, beside GC CPU.
+	usualBarrierPart = 0.25
 	// threadBytesPerSecond is about the most that one thread of a real program allocates.
 	threadBytesPerSecond = 1e9
 )
 
-// Round figures for a current server. They give the first value of compute, which runs then correct.
+// Round figures for a current server. They give first values, which trials then correct.
 const (
-	roundSeconds        = 1.6e-9
-	allocateByteSeconds = 0.6e-9
+	roundSeconds        = 1.3e-9
+	allocateByteSeconds = 0.2e-9
+	storeSeconds        = 4e-9
 	// A thread that takes longer than this for each byte is taken to be waiting, not computing.
 	maxByteSeconds = 50e-9
+	// So is one that is busy for less than this share of the time.
+	minBusyShare = 0.85
 )
 
 // The bounds of what is fitted.
 const (
 	maxObjectBytes = 8192
-	minPoolBytes   = 64 * units.KiB
-	maxPromotion   = 0.6
-	maxRecentPart  = 0.9
-	// iterationCycles leaves room for heaps twice as large before an iteration has too few to attribute.
-	iterationCycles   = 10
-	minIterationBytes = 64 * units.MiB
+	// Below minNodeBytes, a mean size stands for lists, which Go traces more slowly than any tree.
+	minListObjectBytes = 10
+	minSettledBytes    = 64 * units.KiB
+	// maxLastingShare bounds the bytes that get a lifetime, and maxLastingPart their part of the live size.
+	maxLastingShare, maxLastingPart = 0.5, 0.85
+	maxTurnover, maxGrowthShare     = 0.3, 0.6
+	maxStoresPerByte                = 0.5
+	minBurstBytes, maxBurstBytes    = 2 * requestBytes, 512 * units.MiB
+	// An iteration has so many collections, which leaves enough to attribute in a heap twice as large.
+	iterationCycles   = 6
+	minIterationBytes = 192 * units.MiB
 )
 
 // A design is the few numbers that a workload is made from. Its sizes are real bytes in its format.
 type design struct {
-	name    string
-	format  program.Format
-	threads int
+	name   string
+	format program.Format
+	// With onEachCPU, threads is what the program had, and lifetimes are each thread's own.
+	threads   int
+	onEachCPU bool
 	// allocated and kept are the sizes of new and of live objects.
-	allocated, kept mix
+	allocated, kept Mix
 	iterationBytes  float64
-	// liveBytes is both pools, and recentBytes the one that turns over fast.
-	liveBytes, recentBytes float64
-	// objectBytes is the mean size of a live object, and so the distance between pointers.
-	objectBytes float64
-	promotion   float64
-	// computeSeconds is for each byte allocated.
-	computeSeconds float64
+	minheapBytes    int64
+
+	// liveBytes is what has settled, and lastingBytes. Those live for lifetimeBytes at the mean.
+	liveBytes, lastingBytes, lifetimeBytes float64
+	// burstBytes of those are built at a time, where that is more than a few requests' worth.
+	burstBytes float64
+	// turnover is the share of the bytes that replace settled data.
+	turnover float64
+	// growth is what each phase adds to the live size.
+	growth []float64
+	// These are mean sizes, and so the distances between pointers.
+	lastingObjectBytes, settledObjectBytes float64
+
+	// These are for each byte allocated. serialSeconds is a part of computeSeconds.
+	computeSeconds, serialSeconds, storesPerByte float64
 	// bytesPerSecond paces the requests, or is 0 for back to back.
 	bytesPerSecond float64
-	growth         float64
 }
 
-// draft is the design that the evidence gives before anything has run. memory may be nil.
-func draft(name string, e *evidence, memory *profiles.Memory, threads int) design {
+// draft is the design that the evidence gives before anything has run. threads may be 0.
+func draft(name string, e *Evidence, threads int) design {
+	o := e.main()
 	d := design{
-		name: name, format: e.format(), allocated: typicalMix(), kept: typicalMix(),
-		threads:        cmp.Or(threads, e.busyProcs, int(min(math.Ceil(e.bytesPerSecond/threadBytesPerSecond), program.MaxThreads))),
-		iterationBytes: max(minIterationBytes, iterationCycles*bytesPerGB/e.cycles),
-		liveBytes:      e.liveBytes, promotion: usualPromotion, growth: e.growth,
+		name: name, format: o.format(), onEachCPU: e.ThreadOnEachCPU, minheapBytes: e.MinheapBytes,
+		allocated: typicalMix(), kept: typicalMix(), liveBytes: o.liveBytes(), turnover: usualTurnover,
+		iterationBytes: max(minIterationBytes, iterationCycles*o.cycleBytes(), iterationCycles*float64(e.MinheapBytes)),
 	}
-	if allocated, kept := mixesOf(memory); len(allocated) > 0 {
-		d.allocated, d.kept = allocated, kept
+	for _, mix := range []Mix{e.Kept, e.Allocated} {
+		if len(mix) > 0 {
+			d.allocated, d.kept = mix, mix
+		}
 	}
-	d.recentBytes, d.objectBytes = usualRecentPart*d.liveBytes, d.kept.meanBytes()
-	if !math.IsNaN(e.promoted) {
-		d.promotion = e.promoted
+	if len(e.Kept) > 0 {
+		d.kept = e.Kept
 	}
-	stopped := orZero(e.pauses) / bytesPerGB
-	d.computeSeconds = (1/e.bytesPerSecond-stopped)*float64(d.threads) - allocateByteSeconds
-	if d.computeSeconds > maxByteSeconds {
-		d.computeSeconds, d.bytesPerSecond = maxByteSeconds/10, e.bytesPerSecond
-	}
+	d.lastingObjectBytes, d.settledObjectBytes = d.kept.MeanBytes(), d.kept.MeanBytes()
+	d.draftLifetimes(e)
+	d.draftTime(e, threads)
 	return d.bounded()
 }
 
-// mixesOf returns the sizes of new and of live objects. Where the profile has only one, it serves for both.
-func mixesOf(memory *profiles.Memory) (allocated, kept mix) {
-	if memory == nil {
-		return nil, nil
+func (d *design) draftLifetimes(e *Evidence) {
+	o := e.main()
+	if e.growth != nil {
+		d.liveBytes = e.growth[0]
+		for i, bytes := range e.growth[1:] {
+			d.growth = append(d.growth, bytes-e.growth[i])
+		}
+		// A long log is gone through faster, by the same sizes.
+		const maxCycles = 40
+		d.iterationBytes = min(e.allocatedBytes, maxCycles*o.cycleBytes())
 	}
-	allocated = mixOf(memory.Sizes, func(u profiles.Usage) profiles.Amount { return u.Allocated })
-	if hasLiveSizes(memory) {
-		kept = mixOf(memory.Sizes, func(u profiles.Usage) profiles.Amount { return u.Live })
+	// Of the lifetimes that the evidence allows, the shorter are the likelier.
+	d.lifetimeBytes, d.lastingBytes = o.cycleBytes(), usualLastingPart*d.liveBytes
+	switch {
+	case o.has(Survived):
+		d.lastingBytes = o.Figures[Survived] * o.cycleBytes()
+		// Of bursts that come at random, the variance over the mean is the size.
+		d.burstBytes = d.lastingBytes * math.Pow(orZero(o.Figures[Unevenness]), 2)
+	case e.lasting != nil:
+		d.lastingBytes, d.lifetimeBytes = e.lasting.bytes, e.lasting.lifetimeBytes
+	case e.InFlightBytes > 0:
+		// Threads seldom hold their most all at once.
+		d.lastingBytes = e.InFlightBytes / 2
+		d.lifetimeBytes = max(d.lifetimeBytes, d.lastingBytes/usualLastingPart)
 	}
-	if len(allocated) == 0 {
-		return kept, kept
-	}
-	if len(kept) == 0 {
-		return allocated, allocated
-	}
-	return allocated, kept
 }
 
-// hasLiveSizes reports whether enough of a profile's samples were live to show a mix.
-func hasLiveSizes(memory *profiles.Memory) bool {
-	const minSamples = 10
-	return memory != nil && memory.Interval == 0 && memory.Live.Bytes > minSamples*memory.SampleBytes
-}
-
-func orZero(n float64) float64 {
-	if math.IsNaN(n) {
-		return 0
+func (d *design) draftTime(e *Evidence, threads int) {
+	o := e.main()
+	running := o.runningSeconds()
+	busy := math.NaN()
+	if i := slices.IndexFunc(e.Observations, func(o Observation) bool { return o.has(ProcessCPU) }); i >= 0 {
+		f := &e.Observations[i].Figures
+		busy = (f[ProcessCPU] - cmp.Or(orZero(f[GCCPU]), orZero(f[Pauses]))) / bytesPerGB
 	}
-	return n
-}
-
-func within(n, least, most float64) float64 { return min(max(n, least), most) }
-
-func (d design) minPoolBytes() float64 {
-	// Each thread needs entries of its own.
-	return max(minPoolBytes, float64(d.threads)*4*maxObjectBytes)
+	// Go's background marking takes from a busy program's time, and its idle marking from nobody's.
+	cores := busy / running
+	if o.isGo() {
+		cores = min(o.Figures[ProcessCPU]/bytesPerGB/running, cores/(1-min(0.5, o.Figures[GCCPU]/bytesPerGB/running/float64(max(1, o.CPUs)))))
+	}
+	needed := cmp.Or(orZero(cores)*minBusyShare, o.Figures[Rate]/threadBytesPerSecond)
+	d.threads = cmp.Or(threads, int(within(math.Ceil(needed), 1, float64(cmp.Or(o.CPUs, program.MaxThreads)))))
+	if d.onEachCPU {
+		d.threads = o.CPUs
+	}
+	if math.IsNaN(busy) {
+		busy = running * float64(d.threads)
+	}
+	if o.isGo() {
+		// The barrier is on only while Go marks, and that takes a quarter of the CPUs.
+		const markingShare = 0.25
+		barrierPart := cmp.Or(orZero(o.Figures[BarrierCPU]/o.Figures[GCCPU]), usualBarrierPart)
+		d.storesPerByte = barrierPart * markingShare * busy / storeSeconds
+	}
+	d.computeSeconds = busy - allocateByteSeconds - d.storesPerByte*storeSeconds/2
+	switch {
+	case d.computeSeconds > maxByteSeconds && math.IsNaN(cores):
+		d.computeSeconds, d.bytesPerSecond = maxByteSeconds/10, o.Figures[Rate]
+	case cores < minBusyShare:
+		d.bytesPerSecond = o.Figures[Rate]
+	case d.threads > 1 && cores < minBusyShare*float64(d.threads):
+		d.serialSeconds = minBusyShare * busy / cores
+	}
 }
 
 func (d design) bounded() design {
-	// A pool may have only so many entries.
+	// A pool may have only so many entries, and each thread needs some of its own.
 	const maxLiveBytes = program.MaxHeapBytes / 2
-	d.liveBytes = within(d.liveBytes, 2*d.minPoolBytes(), maxLiveBytes)
-	d.recentBytes = within(d.recentBytes, d.minPoolBytes(), min(maxRecentPart*d.liveBytes, d.liveBytes-d.minPoolBytes()))
-	d.objectBytes = within(d.objectBytes, minNodeBytes, maxObjectBytes)
-	d.promotion = within(d.promotion, 0, maxPromotion)
-	d.computeSeconds = within(d.computeSeconds, 0, maxByteSeconds)
+	leastSettledBytes := max(minSettledBytes, float64(d.threads)*4*maxObjectBytes)
+	d.liveBytes = within(d.liveBytes, 2*leastSettledBytes, maxLiveBytes)
+	d.lastingBytes = within(d.lastingBytes, units.KiB, min(maxLastingPart*d.liveBytes, d.liveBytes-leastSettledBytes))
+	leastLifetimeBytes := max(d.lastingBytes/maxLastingShare, float64(d.threads)*requestBytes)
+	d.lifetimeBytes = within(d.lifetimeBytes, leastLifetimeBytes, max(leastLifetimeBytes, min(maxLiveBytes, d.lastingBytes/minLastingShare)))
+	// A lifetime must be longer than a burst on each thread.
+	d.burstBytes = min(d.burstBytes, maxBurstBytes, d.liveBytes/2, d.lifetimeBytes/(lifetimeSteps+1)/float64(d.threads))
+	d.turnover = within(d.turnover, 0, maxTurnover)
+	if d.growth != nil {
+		d.iterationBytes = max(d.iterationBytes, slices.Max(d.growth)*growthSteps/maxGrowthShare, growthSteps*float64(d.threads)*requestBytes)
+	}
+	leastObjectBytes := minNodeBytes * 1.0
+	if d.format == program.Go {
+		leastObjectBytes = minListObjectBytes
+	}
+	d.lastingObjectBytes = within(d.lastingObjectBytes, leastObjectBytes, maxObjectBytes)
+	d.settledObjectBytes = within(d.settledObjectBytes, leastObjectBytes, maxObjectBytes)
+	d.storesPerByte = within(d.storesPerByte, 0, maxStoresPerByte)
+	d.computeSeconds = within(d.computeSeconds, 0, maxRoundsPerByte*roundSeconds)
+	d.serialSeconds = within(d.serialSeconds, 0, d.computeSeconds)
 	return d
 }
 
-// The places of the pools in a workload.
-const (
-	settledPool = iota
-	recentPool
-)
-
-// workload lays the design out, and returns the real bytes that a request allocates.
-func (d design) workload() (w *workloads.Workload, bytes float64) {
-	w = &workloads.Workload{Name: d.name, Requests: 1, Threads: d.threads}
-	nodes, buffers := d.allocated.split()
-	_, allBytes := d.allocated.totals()
-	ownShare, planned := 1-recentShare-d.promotion, float64(requestBytes)
-	// Buffers that hold under a hundredth of the bytes are left out. Others come at least once in a request.
-	if objects, bytes := buffers.totals(); bytes < allBytes/100 {
-		buffers = nil
-	} else {
-		planned = max(planned, allBytes/objects/ownShare)
+// peakBytes is the live size as an iteration ends.
+func (d design) peakBytes() float64 {
+	bytes := d.liveBytes
+	for _, grown := range d.growth {
+		bytes += grown
 	}
-	for _, group := range []struct {
-		name, shape string
-		refs        int
-		mix         mix
-	}{{"nodes", "tree", 2, nodes}, {"buffers", "flat", 0, buffers}} {
-		objects, _ := group.mix.totals()
-		if count := int(math.Round(planned * ownShare * objects / allBytes)); count > 0 {
-			w.Objects = append(w.Objects, workloads.Group{
-				Name: group.name, Temporary: temporaryShare,
-				Objects: workloads.Objects{Count: count, Sizes: group.mix.sizes(), Refs: group.refs, Shape: group.shape},
-			})
-		}
-	}
-	own, _ := compile.Program(w, d.threads)
-	bytes = own.Footprint(d.format).Allocated.Bytes / ownShare
-	w.Pools = []workloads.Pool{
-		settledPool: d.pool("settled", "random", d.liveBytes-d.recentBytes, d.promotion*bytes),
-		recentPool:  d.pool("recent", "fifo", d.recentBytes, recentShare*bytes),
-	}
-	const maxRequests, minRate = 1e9, 0.01
-	w.Requests = int(within(rounded(d.iterationBytes/bytes), float64(d.threads), maxRequests))
-	w.ComputeRounds = int(min(rounded(d.computeSeconds*bytes/roundSeconds), maxRequests))
-	if d.bytesPerSecond > 0 {
-		w.RatePerSecond = max(minRate, rounded(d.bytesPerSecond/bytes))
-	}
-	return w, bytes
+	return bytes
 }
 
-// pool makes one that holds so many real bytes, and replaces so many in each request.
-func (d design) pool(name, evict string, heldBytes, replacedBytes float64) workloads.Pool {
-	const entryBytes = 4096
-	p := workloads.Pool{Name: name, Evict: evict, Entry: workloads.Objects{
-		Count: int(max(2, rounded(entryBytes/d.objectBytes))), Sizes: d.kept.withMean(d.objectBytes).sizes(), Refs: 2, Shape: "tree",
-	}}
-	compiled, _ := compile.Program(&workloads.Workload{Pools: []workloads.Pool{p}}, 1)
-	actual, nominal := compiled.Pools[0].EntryAmount(d.format).Bytes, compiled.Pools[0].EntryAmount(program.Nominal).Bytes
-	p.SizeBytes = int64(rounded(heldBytes*nominal/actual/units.KiB)) * units.KiB
-	p.Replace = rounded(replacedBytes / actual)
-	return p
+// withLifetime changes it, and with it the lasting bytes, so that as much survives a collection of that many bytes.
+func (d design) withLifetime(lifetimeBytes, cycleBytes float64) design {
+	young := func(lifetimeBytes float64) float64 { return -math.Expm1(-2 * cycleBytes / lifetimeBytes) }
+	d.lastingBytes *= young(d.lifetimeBytes) / young(lifetimeBytes)
+	d.lifetimeBytes = lifetimeBytes
+	return d
 }

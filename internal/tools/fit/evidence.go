@@ -2,196 +2,98 @@ package fit
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"math"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
+	"github.com/gcbench/gcbench/internal/logs/profiles"
+	"github.com/gcbench/gcbench/internal/measure/gostack"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/model/program"
-	"github.com/gcbench/gcbench/internal/tools/logreport"
+	"github.com/gcbench/gcbench/internal/model/simulation"
 )
 
-// figures are what a log and a run of the workload are compared by. Unknown is NaN.
-type figures struct {
-	bytesPerSecond, liveBytes float64
-	// promoted is a share of the bytes allocated, good to promotedResolution.
-	promoted, promotedResolution float64
-	// The rest are for each GB allocated, and times are in seconds.
-	cycles, cpu, pauses, youngPauses, concurrent float64
+// An Observation is the program's figures in one heap.
+type Observation struct {
+	Figures
+	// Collector is as a GC log names it, or empty.
+	Collector string
+	Heap      target.Heap
+	// CPUs is 0 where it is unknown.
+	CPUs int
 }
 
-const bytesPerGB = 1e9
+// Evidence is all that is known of a program.
+type Evidence struct {
+	// Source is a sentence that says where it is from.
+	Source string
+	// Observations has the one that shows most first. They are all of Go, or all of a JVM.
+	Observations []Observation
+	// Machine is the program's, for its model.
+	Machine simulation.Machine
+	// Allocated and Kept are the sizes of new and of live objects. Either may be empty.
+	Allocated, Kept Mix
+	// ThreadOnEachCPU says that the program starts one, and InFlightBytes what they hold together at most, or 0.
+	ThreadOnEachCPU bool
+	InFlightBytes   float64
+	// MinheapBytes is the least heap that the program runs in, or 0.
+	MinheapBytes int64
 
-// evidence is what a log says of a program.
-type evidence struct {
-	figures
-	collector      string
-	cycleCount     int64
+	// allocatedBytes is what the first observation covers.
 	allocatedBytes float64
-	spanSeconds    float64
-	// liveSeen says that the live size follows marking or an old collection, and not just young ones.
-	liveSeen bool
-	// liveCounted says that it is the total of a class histogram instead.
+	// growth is the live size at even steps of those bytes, if it grows.
+	growth []float64
+	// lasting is what a heap profile shows of the data that is neither temporary nor kept for good, or nil.
+	lasting *lasting
+	// Each says in words where that is from, or is empty.
+	sizesFrom, cpuFrom, barrierFrom string
+	// cpuEstimated says that the process's CPU time is only worked out from idle marking.
+	cpuEstimated bool
+	// liveCounted says that the live size is the total of a class histogram.
 	liveCounted bool
-	// growth is the bytes by which the live size rose for each byte allocated, or 0.
-	growth float64
-	heap   target.Heap
-	// procs and busyProcs are 0 where the log does not say.
-	procs, busyProcs int
-	warnings         []string
+	warnings    []string
 }
 
-// steadyCycles is the number below which one odd collection moves a mean by more than a few percent.
-const steadyCycles = 20
+// lasting is some data's size, and its lifetime in bytes allocated.
+type lasting struct{ bytes, lifetimeBytes float64 }
 
-// minPauseCPU is twenty of the steps that a JVM rounds each pause's CPU time to. A smaller sum is mostly rounding.
-const minPauseCPU = 200 * time.Millisecond
+func (e *Evidence) main() *Observation { return &e.Observations[0] }
 
-// readLog refuses a log that no workload can be drawn from.
-func readLog(ctx context.Context, inputs []gclog.Input, window logreport.Options) (*evidence, error) {
-	var t tally
-	window.Observe = t.add
-	report, err := logreport.Analyse(ctx, inputs, window)
-	if err != nil {
-		return nil, err
-	}
-	if problem := unusable(report, &t); problem != "" {
-		return nil, fault.Inputf("%s: %s", strings.Join(report.Files, ", "), problem)
-	}
-	e := &evidence{
-		cycleCount: t.cycles, spanSeconds: t.span.Seconds(), warnings: report.Warnings,
-		procs: int(min(t.procs, program.MaxThreads)), busyProcs: min(t.busyProcs(), program.MaxThreads),
-	}
-	if len(report.Collectors) > 0 {
-		e.collector = report.Collectors[0]
-	}
-	e.bytesPerSecond = report.Allocation.BytesPerSecond
-	e.allocatedBytes = e.bytesPerSecond * e.spanSeconds
-	perGB := func(n float64, known bool) float64 {
-		if !known || n <= 0 {
-			return math.NaN()
-		}
-		return n / e.allocatedBytes * bytesPerGB
-	}
-	e.cycles, e.cpu = perGB(float64(t.cycles), true), perGB(t.cpu.Seconds(), t.cpu >= minPauseCPU && e.pausesDoTheWork() || e.isGo())
-	e.pauses, e.youngPauses = perGB(t.pauses.Seconds(), true), perGB(t.youngPauses.Seconds(), true)
-	e.concurrent = perGB(t.concurrent.Seconds(), !e.isGo())
-	e.promoted, e.promotedResolution = t.promotion()
-	e.readLive(report.Live, &t)
-	e.readHeap(&t)
-	if t.cycles < steadyCycles {
-		e.warnf("the log holds only %s, so its figures are rough; give one with %d or more", units.Count(t.cycles, "collection"), steadyCycles)
-	}
-	if 4*t.forced > t.cycles {
-		e.warnf("the program forced %d of its %d collections and the workload forces none, so it will collect less often; add collect_every to it if that matters",
-			t.forced, t.cycles)
-	}
-	return e, nil
-}
-
-func unusable(r *logreport.Report, t *tally) string {
-	switch {
-	case len(r.Collectors) > 1:
-		return fmt.Sprintf("the log holds runs on %s; keep one run in the file, or pick one by date with --since and --until", strings.Join(r.Collectors, " and "))
-	case t.peakBytes == 0:
-		return "the log has no heap sizes, so it cannot show what was allocated. " + logreport.HowToLog
-	case r.Live == nil && r.Span == nil && r.Processes > 1:
-		return "several processes write to this log at once, so their sizes cannot be told apart; give the log of one. GODEBUG and JAVA_TOOL_OPTIONS reach child processes too"
-	case t.cycles < target.MinCycles:
-		return fmt.Sprintf("the log is too short: it has %s after the first, and a fit needs %d; let the program run longer, or in a smaller heap",
-			units.Count(t.cycles, "collection"), target.MinCycles)
-	case t.span <= 0:
-		return "the log has no time stamps, so it cannot show how fast the program allocates. " + logreport.HowToLog
-	case r.Allocation == nil || r.Live == nil:
-		return "the heap does not grow between the log's collections, so the program allocates too little to fit; give a log of it under load"
-	case t.peakBytes > program.MaxHeapBytes || r.Live.MaxBytes > program.MaxHeapBytes:
-		return fmt.Sprintf("the log's heap is over %s, the limit for a workload", units.Bytes(program.MaxHeapBytes))
-	}
-	return ""
-}
-
-func (e *evidence) warnf(format string, args ...any) {
+func (e *Evidence) warnf(format string, args ...any) {
 	e.warnings = append(e.warnings, fmt.Sprintf(format, args...))
 }
 
-func (e *evidence) isGo() bool { return e.collector == gclog.Go }
+func (o *Observation) isGo() bool { return o.Collector == gclog.Go }
 
 // pausesDoTheWork reports whether the collector copies its young objects in pauses.
-func (e *evidence) pausesDoTheWork() bool {
-	return !slices.Contains([]string{gclog.Go, gclog.ZGC, gclog.Shenandoah}, e.collector)
+func (o *Observation) pausesDoTheWork() bool {
+	return !slices.Contains([]string{gclog.Go, gclog.ZGC, gclog.Shenandoah}, o.Collector)
+}
+
+// liveBytes is the live size, or failing that a bound on it.
+func (o *Observation) liveBytes() float64 { return cmp.Or(orZero(o.Figures[Live]), o.Figures[Floor]) }
+
+// cycleBytes is what the program allocates for each collection.
+func (o *Observation) cycleBytes() float64 {
+	return bytesPerGB / cmp.Or(orZero(o.Figures[Cycles]), o.Figures[Stops])
 }
 
 // format is how the program's heap laid objects out.
-func (e *evidence) format() program.Format {
+func (o *Observation) format() program.Format {
 	const maxCompressedBytes = 32 * units.GiB
 	switch {
-	case e.isGo():
+	case o.isGo():
 		return program.Go
-	case e.collector == gclog.ZGC || e.heap.LimitBytes >= maxCompressedBytes:
+	case o.Collector == gclog.ZGC || o.Heap.LimitBytes >= maxCompressedBytes:
 		return program.JVMWide
 	}
 	return program.JVMCompressed
 }
 
-// roundingBytes is what a log loses, on average, by rounding a size down to a MiB.
-const roundingBytes = units.MiB / 2
-
-func (e *evidence) readLive(live *logreport.Live, t *tally) {
-	// A trend counts if it explains half the variance, and adds a quarter of the mean.
-	const minRSquared, minRise = 0.5, 0.25
-	e.liveBytes, e.liveSeen = live.MeanBytes+roundingBytes, live.Source != "after_any_collection"
-	if !e.liveSeen {
-		// Garbage piles up in the old generation, so the lowest point after the start is the nearest.
-		if n := len(t.afterBytes); n > 0 {
-			e.liveBytes = float64(slices.Min(t.afterBytes[n/2:])) + roundingBytes
-		}
-		return
-	}
-	if live.RSquared == nil || *live.RSquared < minRSquared {
-		return
-	}
-	if rise := *live.BytesPerSecond * float64(*live.Over) / 1e9; rise > max(minRise*e.liveBytes, 2*units.MiB) {
-		e.growth = *live.BytesPerSecond / e.bytesPerSecond
-		e.warnf("the live size is still growing, from %s to %s, and the workload holds its mean; if that is start-up, leave it out with --since",
-			units.Bytes(live.FirstBytes), units.Bytes(live.LastBytes))
-	}
-}
-
-// readHeap finds the setting that gives the workload the room that the program had.
-func (e *evidence) readHeap(t *tally) {
-	e.heap.GOGC = t.gogc()
-	if e.heap.GOGC > 0 {
-		return
-	}
-	bytes := float64(t.peakBytes)
-	if t.capacities > 0 {
-		bytes = t.capacityBytes / t.capacities
-	}
-	// These leave a survivor space out of the capacity that they log. By default
-	// the young generation is a third of the heap, and that space a tenth of it.
-	if slices.Contains([]string{gclog.Serial, gclog.Parallel, gclog.CMS}, e.collector) {
-		bytes = (bytes + roundingBytes) * 30 / 29
-	}
-	step := float64(2 * units.MiB) // HotSpot aligns its heap so
-	if e.isGo() {
-		step = units.MiB
-	}
-	e.heap.LimitBytes = min(int64(max(2, math.Round(bytes/step))*step), program.MaxHeapBytes)
-}
-
 // title names the collector for a sentence.
-func (e *evidence) title() string {
-	if e.isGo() {
-		return "Go"
-	}
-	return cmp.Or(e.collector, "a JVM")
-}
+func (o *Observation) title() string { return cmp.Or(o.Collector, "a JVM") }
 
 // heapWord writes a heap as a sweep does.
 func heapWord(h target.Heap) string {
@@ -199,4 +101,76 @@ func heapWord(h target.Heap) string {
 		return fmt.Sprint("gogc=", h.GOGC)
 	}
 	return fmt.Sprintf("%dMiB", (h.LimitBytes+units.MiB-1)/units.MiB)
+}
+
+// addProfile takes in a heap profile, a class histogram or a CPU profile.
+func (e *Evidence) addProfile(file *profiles.File) error {
+	if o := e.main(); o.isGo() == (file.Kind == profiles.Histogram) {
+		return fault.Inputf("%s: is a %s, but the log is of %s; give Go's profiles with Go's log, or a class histogram with a JVM's", file.Name, file.Kind, o.title())
+	}
+	if file.Kind == profiles.CPU {
+		return e.addCPUProfile(file)
+	}
+	o, memory := e.main(), file.Memory
+	e.sizesFrom = "the " + string(file.Kind)
+	e.Allocated = mixOf(memory.Sizes, func(u profiles.Usage) profiles.Amount { return u.Allocated })
+	// With fewer samples, a profile shows no mix.
+	const minSamples = 10
+	if memory.Interval > 0 || memory.Live.Bytes <= minSamples*memory.SampleBytes {
+		if len(e.Allocated) == 0 {
+			return fault.Inputf("%s: the %s holds no objects; take it while the program is under load, or leave it out", file.Name, file.Kind)
+		}
+		return nil
+	}
+	e.Kept = mixOf(memory.Sizes, func(u profiles.Usage) profiles.Amount { return u.Live })
+	e.lasting = lastingIn(memory)
+	// A profile is one moment and the log a mean, so only a large gap says anything.
+	const maxRatio = 3
+	switch live := float64(memory.Live.Bytes); {
+	case o.has(Live) && max(live/o.Figures[Live], o.Figures[Live]/live) > maxRatio:
+		e.warnf("%s shows %s live and the log %s, so its sizes may not be typical; take both from one run, under load",
+			file.Name, units.Bytes(live), units.Bytes(o.Figures[Live]))
+	case !o.has(Live) && live < o.Figures[Floor]+units.MiB:
+		o.Figures[Live], e.liveCounted = live, true
+	}
+	return nil
+}
+
+// lastingIn applies Little's law to the sites that have freed most of what they allocated, and still hold some.
+func lastingIn(memory *profiles.Memory) *lasting {
+	const mostHeldShare, minSamples = 0.25, 4
+	var held, allocated int64
+	for _, site := range memory.Sites {
+		if site.Live.Bytes > 0 && float64(site.Live.Bytes) < mostHeldShare*float64(site.Allocated.Bytes) {
+			held += site.Live.Bytes
+			allocated += site.Allocated.Bytes
+		}
+	}
+	if held == 0 || held < minSamples*memory.SampleBytes {
+		return nil
+	}
+	return &lasting{float64(held), float64(held) * float64(memory.Allocated.Bytes) / float64(allocated)}
+}
+
+// addCPUProfile takes only shares from it, since it may cover another time than the log.
+func (e *Evidence) addCPUProfile(file *profiles.File) error {
+	counts := gostack.CountProfile(file.Profile)
+	// With fewer, the ratio of the process's samples to the collector's is off by a fifth.
+	const minGCSamples = 25
+	if counts.Explicit() < minGCSamples {
+		return fault.Inputf("%s: the CPU profile has only %s in the collector, and a fit needs %d; profile for longer, under load, or leave it out",
+			file.Name, units.Count(counts.Explicit(), "sample"), minGCSamples)
+	}
+	f := &e.main().Figures
+	perSample := f[GCCPU] / float64(counts.Explicit())
+	f[BarrierCPU], e.barrierFrom = perSample*float64(counts[gostack.Barrier]), "the CPU profile"
+	if e.cpuFrom == "" || e.cpuEstimated {
+		f[ProcessCPU] = perSample * float64(counts.Total())
+		e.cpuFrom, e.cpuEstimated = "the CPU profile", false
+	}
+	return nil
+}
+
+func (e *Evidence) hasCPU() bool {
+	return slices.ContainsFunc(e.Observations, func(o Observation) bool { return o.has(ProcessCPU) })
 }

@@ -3,48 +3,32 @@ package fit
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/render/table"
 )
 
-// A row is one figure of the log beside the workload's.
+// A row is one figure of the program beside the workload's.
 type row struct {
-	name        string
-	logged, run float64
-	format      func(float64) string
-	// major marks those that a fit is judged by.
-	major bool
+	figure        Figure
+	observed, run float64
 }
 
-func (r row) error() float64 { return r.run/r.logged - 1 }
+func (r row) name() string   { return aboutFigures[r.figure].name }
+func (r row) error() float64 { return r.run/r.observed - 1 }
 
-func (r *Result) rows() []row {
-	e, nan := r.evidence, math.NaN()
-	got := figures{nan, nan, nan, nan, nan, nan, nan, nan, nan}
+func (r *Result) rows(observation int) (rows []row) {
+	got := Unknown()
 	if r.got != nil {
-		got = *r.got
+		got = r.got[observation]
 	}
-	cpu, live := "CPU of pauses per GB", "Live size"
-	if e.isGo() {
-		cpu = "GC CPU per GB"
+	for figure, observed := range r.evidence.Observations[observation].Figures {
+		if !math.IsNaN(observed) {
+			rows = append(rows, row{Figure(figure), observed, got[figure]})
+		}
 	}
-	if !e.liveSeen {
-		live = "Live size, at most"
-	}
-	rate := func(n float64) string { return units.Bytes(n) + "/s" }
-	return slices.DeleteFunc([]row{
-		{"Allocation rate", e.bytesPerSecond, got.bytesPerSecond, rate, true},
-		{live, e.liveBytes, got.liveBytes, units.Bytes[float64], true},
-		{"Cycles per GB", e.cycles, got.cycles, units.Short, true},
-		{cpu, e.cpu, got.cpu, units.Seconds, e.isGo()},
-		{"Pause time per GB", e.pauses, got.pauses, units.Seconds, e.pausesDoTheWork()},
-		{"Young pause time per GB", e.youngPauses, got.youngPauses, units.Seconds, false},
-		{"Concurrent time per GB", e.concurrent, got.concurrent, units.Seconds, !e.pausesDoTheWork()},
-		{"Bytes promoted", e.promoted, got.promoted, percent, false},
-	}, func(r row) bool { return math.IsNaN(r.logged) })
+	return rows
 }
 
 // Text says what was read, how closely the workload matches, and where each of its values came from.
@@ -57,84 +41,92 @@ func (r *Result) Text() string {
 		table.Text("Basis", origins, func(o origin) string { return o.basis }),
 		table.Text("From", origins, func(o origin) string { return o.why }),
 	)
-	return fmt.Sprintf("%s\n\n%s\n%s\n\n%s\n", r.source(), t.Terminal(), strings.Join(r.match(), "\n"), strings.Join(r.howToCompare(), "\n"))
+	return fmt.Sprintf("%s\n\n%s\n%s\n\n%s\n", r.evidence.Source, t.Terminal(), strings.Join(r.match(), "\n"), strings.Join(r.howToCompare(), "\n"))
 }
 
-func (r *Result) source() string {
-	e, basis := r.evidence, "as the log shows"
-	if r.options.Heap == e.heap {
-		basis = "as given"
-	}
-	return fmt.Sprintf("The log is of %s: %s and %s allocated in %s, with a heap of %s, %s.", e.title(),
-		units.Count(e.cycleCount, "collection"), units.Bytes(e.allocatedBytes), units.Seconds(e.spanSeconds), heapWord(e.heap), basis)
-}
-
-// match returns the lines that set the log's figures beside the workload's.
-func (r *Result) match() []string {
-	rows := r.rows()
-	var t table.Table
-	t.Add(
-		table.Text("Figure", rows, func(r row) string { return r.name }),
-		table.Text("Log", rows, func(r row) string { return r.format(r.logged) }),
-	)
-	lines := []string{"The workload has not been run, so how closely it matches these figures is unknown:"}
-	if b := r.bench; b != nil {
-		lines = []string{fmt.Sprintf("The match, %s in one fresh run on %s, with %s and a heap of %s:", b.kind.Basis, b.kind.Name, units.Count(b.cpus, "CPU"), heapWord(b.heap()))}
-		if b.scale < 1 {
-			lines = append(lines, fmt.Sprintf("(The heap and the pools were %s of their size, and the figures are scaled back.)", percent(b.scale)))
-		}
-		if b.hurried {
-			lines = append(lines, "(It ran at full speed, since the program's pace would have taken too long.)")
-		} else if b.threadShare(r.design) < 1 {
-			lines = append(lines, "(It ran one thread on each CPU, and the rate is scaled back.)")
-		}
+// match returns the lines that set the program's figures beside the workload's.
+func (r *Result) match() (lines []string) {
+	for i := range r.evidence.Observations {
+		rows := r.rows(i)
+		var t table.Table
 		t.Add(
-			table.Text("Workload", rows, func(r row) string {
-				if math.IsNaN(r.run) {
-					return "unavailable"
-				}
-				return r.format(r.run)
-			}),
-			table.Text("Error", rows, func(r row) string {
-				if math.IsNaN(r.run) || r.logged == 0 {
-					return ""
-				}
-				return fmt.Sprintf("%+d%%", int(math.Round(100*r.error())))
-			}),
+			table.Text("Figure", rows, row.name),
+			table.Text("Program", rows, func(r row) string { return aboutFigures[r.figure].format(r.observed) }),
 		)
+		if r.bench == nil {
+			lines = append(lines, "The workload has not been run, so how closely it matches these figures is unknown:")
+		} else {
+			lines = append(lines, r.bench.settings[i].describe(r.design)...)
+			t.Add(table.Text("Workload", rows, row.runText), table.Text("Error", rows, row.errorText))
+		}
+		lines = append(lines, strings.Split(strings.TrimRight(t.Terminal(), "\n"), "\n")...)
 	}
-	return append(lines, strings.Split(strings.TrimRight(t.Terminal(), "\n"), "\n")...)
+	if r.evidence.cpuEstimated {
+		lines = append(lines, "(The program's process CPU is estimated from "+r.evidence.cpuFrom+".)")
+	}
+	return lines
+}
+
+func (r row) runText() string {
+	if math.IsNaN(r.run) {
+		return "unavailable"
+	}
+	return aboutFigures[r.figure].format(r.run)
+}
+
+func (r row) errorText() string {
+	if math.IsNaN(r.run) || r.observed == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%+d%%", int(math.Round(100*r.error())))
+}
+
+func (s *setting) describe(d design) []string {
+	lines := []string{fmt.Sprintf("The match, %s in one fresh run on %s, with %s and a heap of %s:", s.kind.Basis, s.kind.Name, units.Count(s.cpus, "CPU"), heapWord(s.heap()))}
+	if s.scale < 1 {
+		lines = append(lines, fmt.Sprintf("(The heap and the live data were %s of their size, and the figures are scaled back.)", units.PrecisePercent(s.scale)))
+	}
+	if s.hurried || d.bytesPerSecond > 0 && !s.modelled() {
+		lines = append(lines, "(It ran at full speed, since the program's pace would have taken too long.)")
+	} else if s.threadShare(d) < 1 {
+		lines = append(lines, "(It ran one thread on each CPU, and the rate is scaled back.)")
+	}
+	return lines
 }
 
 func (r *Result) howToCompare() []string {
-	w, bytes := r.design.workload()
-	iterationBytes := float64(w.Requests) * bytes
-	return []string{
-		"An iteration is no unit of the program's work, so compare for each byte allocated: gc_cpu_s / alloc_bytes.",
-		fmt.Sprintf("On the log's runtime an iteration allocates %s, as the program does in %s; the whole log is %s iterations.",
-			units.Bytes(iterationBytes), units.Seconds(iterationBytes/r.evidence.bytesPerSecond), units.Short(r.evidence.allocatedBytes/iterationBytes)),
+	e, bytes := r.evidence, rounded(r.design.iterationBytes/requestBytes)*requestBytes
+	lengths := fmt.Sprintf("On the program's runtime an iteration allocates %s, as the program does in %s", units.Bytes(bytes), units.Seconds(bytes/e.main().Figures[Rate]))
+	if e.allocatedBytes > 0 {
+		lengths += fmt.Sprintf("; the whole log is %s iterations", units.Short(e.allocatedBytes/bytes))
 	}
+	return []string{"An iteration is no unit of the program's work, so compare for each byte allocated: gc_cpu_s / alloc_bytes.", lengths + "."}
 }
 
 // mismatches warns of a fit that should not be trusted.
 func (r *Result) mismatches() []string {
 	// Beyond this, a miss is not the noise of one brief run.
-	const maxError = 0.25
+	const maxError, minWeight = 0.25, 1
 	if r.bench == nil {
 		return nil
 	}
 	var missed []string
-	for _, row := range r.rows() {
-		if row.major && math.Abs(row.error()) > maxError {
-			missed = append(missed, fmt.Sprintf("%s by %+.0f%%", row.name, 100*row.error()))
+	tooCheap := false
+	for _, row := range r.rows(0) {
+		about := aboutFigures[row.figure]
+		if about.weight >= minWeight && math.Abs(row.error()) > maxError && math.Abs(row.run-row.observed) > about.slack {
+			missed = append(missed, fmt.Sprintf("%s by %s", about.name, row.errorText()))
+			tooCheap = tooCheap || row.run < row.observed && (row.figure == GCCPU || row.figure == Pauses || row.figure == Concurrent)
 		}
 	}
 	if len(missed) == 0 {
 		return r.bench.warnings
 	}
 	remedy := "check the heap, the CPUs and the threads, and give them with --heap, --cpus and --threads"
-	if _, logged, run := r.evidence.cost(*r.got); r.design.objectBytes == minNodeBytes && run < logged {
+	smaller := r.design
+	smaller.lastingObjectBytes = 0
+	if tooCheap && smaller.bounded().lastingObjectBytes == r.design.lastingObjectBytes {
 		remedy = "its objects are as small as they can be, so the program's heap is costlier to trace than any workload's, or its log is from a slower or busier host"
 	}
-	return append(r.bench.warnings, fmt.Sprintf("the workload misses the log's figures (%s); %s", strings.Join(missed, ", "), remedy))
+	return append(r.bench.warnings, fmt.Sprintf("the workload misses the program's figures (%s); %s", strings.Join(missed, ", "), remedy))
 }

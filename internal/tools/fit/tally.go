@@ -17,20 +17,23 @@ type tally struct {
 	reading   bool
 	lastAt    gclog.Stamp
 	highestID int64
-	// youngAfter is what the last collection left, if it was a young one.
-	youngAfter gclog.Maybe[int64]
-	// markedBytes is what Go's last cycle left, from which the next goal is set.
-	markedBytes int64
+	// lastAfterBytes is what the last collection left, and lastWasYoung says whether that was a young one.
+	lastAfterBytes int64
+	lastWasYoung   bool
 
 	span                            time.Duration
 	cycles, forced                  int64
 	pauses, youngPauses, concurrent time.Duration
 	cpu                             time.Duration
+	fullPauses, markings            meanTime
 
 	capacityBytes, capacities float64
 	peakBytes                 int64
-	afterBytes                []int64
+	afterBytes                []float64
 	youngSteps                []youngStep
+	// trail has the live size at each marking of the last process.
+	trail      []point
+	grownBytes float64
 
 	procs int64
 	// idle and spare are the time on Ps, while Go marked, that ran idle workers and that ran no other worker.
@@ -39,15 +42,28 @@ type tally struct {
 	gogcVotes   [len(gogcs)]int64
 }
 
-// A youngStep leads from one young collection to the next.
-type youngStep struct{ allocatedBytes, grownBytes int64 }
+type meanTime struct {
+	total time.Duration
+	count int
+}
+
+func (m *meanTime) add(d time.Duration) { *m = meanTime{m.total + d, m.count + 1} }
+
+// seconds is NaN if there has been none.
+func (m *meanTime) seconds() float64 { return m.total.Seconds() / float64(m.count) }
+
+// A youngStep ends in a young collection. What it does not show is NaN.
+type youngStep struct{ allocatedBytes, survivedBytes, promotedBytes float64 }
+
+type point struct{ allocatedBytes, liveBytes float64 }
 
 // gogcs are the settings that a goal is tested against, the likeliest first.
 var gogcs = [...]int{100, 200, 400, 300, 50, 150, 800, 500, 25}
 
 func (t *tally) add(e *gclog.Event, process int) {
 	if process != t.process {
-		t.process, t.reading, t.highestID, t.youngAfter = process, false, -1, gclog.Maybe[int64]{}
+		t.process, t.reading, t.highestID = process, false, -1
+		t.lastAfterBytes, t.lastWasYoung, t.trail = 0, false, nil
 	}
 	isNew := e.Kind == gclog.Pause && e.Heap.AfterBytes.Known
 	if e.ID.Known {
@@ -62,10 +78,6 @@ func (t *tally) add(e *gclog.Event, process int) {
 	}
 }
 
-func isYoung(e *gclog.Event) bool {
-	return e.Kind == gclog.Pause && (strings.HasPrefix(e.Name, "Young") || e.Name == "Initial Mark" && e.Collector == gclog.G1)
-}
-
 func (t *tally) addWork(e *gclog.Event, startsCycle bool) {
 	if startsCycle {
 		t.cycles++
@@ -76,13 +88,17 @@ func (t *tally) addWork(e *gclog.Event, startsCycle bool) {
 	switch d := e.Duration.Value; {
 	case e.Kind == gclog.Pause:
 		t.pauses += d
-		if isYoung(e) {
+		if e.Full {
+			t.fullPauses.add(d)
+		} else if isEvacuation(e) {
 			t.youngPauses += d
 		}
 	case e.Kind == gclog.Concurrent && !e.Nested:
 		t.concurrent += d
+		if e.Collector == gclog.G1 && (e.Name == "Mark Cycle" || e.Name == "Cycle") {
+			t.markings.add(d)
+		}
 	}
-	t.cpu += e.User.Value + e.Sys.Value
 	if trace := e.Trace; trace != nil {
 		t.cpu += trace.Total()
 		t.procs = max(t.procs, trace.Procs.Value)
@@ -91,6 +107,8 @@ func (t *tally) addWork(e *gclog.Event, startsCycle bool) {
 		t.addGoal(trace)
 	}
 }
+
+func isEvacuation(e *gclog.Event) bool { return e.IsYoung() || e.Name == "Mixed" }
 
 // addGoal counts the settings of GOGC that could have given a cycle's goal. The
 // formula is that of runtime/mgcpacer.go, and gctrace rounds each size down to a MiB.
@@ -102,7 +120,7 @@ func (t *tally) addGoal(trace *gclog.Trace) {
 	goal := float64(trace.GoalBytes.Value)
 	t.goals++
 	t.capacityBytes, t.capacities = t.capacityBytes+goal+roundingBytes, t.capacities+1
-	marked, roots := float64(t.markedBytes), float64(trace.StackBytes.Value+trace.GlobalBytes.Value)
+	marked, roots := float64(t.lastAfterBytes), float64(trace.StackBytes.Value+trace.GlobalBytes.Value)
 	for i, gogc := range gogcs {
 		growth := float64(gogc) / 100
 		goalOf := func(marked, roots float64) float64 { return max(marked+(marked+roots)*growth, minGoalBytes*growth) }
@@ -113,44 +131,68 @@ func (t *tally) addGoal(trace *gclog.Trace) {
 }
 
 func (t *tally) addHeap(e *gclog.Event) {
-	before, after := e.Heap.BeforeBytes.Value, e.Heap.AfterBytes.Value
+	heap := e.Heap
+	before, after, during := heap.BeforeBytes.Value, heap.AfterBytes.Value, heap.AllocatedBytes.Value
 	end := e.At.Add(e.Duration.Value)
 	if gap, ok := end.Sub(t.lastAt); ok && t.reading {
 		t.span += gap
 	}
-	t.reading, t.lastAt, t.markedBytes = true, end, after
-	t.peakBytes = max(t.peakBytes, before+e.Heap.AllocatedBytes.Value)
-	if capacity := e.Heap.CapacityBytes; capacity.Known {
-		t.capacityBytes, t.capacities = t.capacityBytes+float64(capacity.Value), t.capacities+1
+	t.peakBytes = max(t.peakBytes, before+during)
+	if heap.CapacityBytes.Known {
+		t.capacityBytes, t.capacities = t.capacityBytes+float64(heap.CapacityBytes.Value), t.capacities+1
 	}
-	// From one young collection to the next, what is left grows by what was promoted.
-	// A fall of more than the survivors' spaces can hold is the work of a concurrent sweep.
-	young := isYoung(e)
-	if grown := after - t.youngAfter.Value; young && t.youngAfter.Known && before > t.youngAfter.Value && -grown < (before-t.youngAfter.Value)/4 {
-		t.youngSteps = append(t.youngSteps, youngStep{before - t.youngAfter.Value, grown})
+	t.grownBytes += float64(max(0, before-t.lastAfterBytes))
+	if e.Trace != nil {
+		// Go marks all that is allocated meanwhile.
+		t.trail = append(t.trail, point{t.grownBytes, float64(max(0, after-during)) + roundingBytes})
+	} else if e.Full || heap.LiveBytes.Known {
+		t.trail = append(t.trail, point{t.grownBytes, float64(max(heap.LiveBytes.Value, after)) + roundingBytes})
 	}
-	t.youngAfter = gclog.Maybe[int64]{Value: after, Known: young}
-	if young || e.Full {
-		t.afterBytes = append(t.afterBytes, after)
+	t.grownBytes += float64(during)
+	if e.IsYoung() && t.reading && before > t.lastAfterBytes {
+		t.addYoung(heap)
 	}
+	if isEvacuation(e) || e.Full {
+		t.afterBytes = append(t.afterBytes, float64(after)+roundingBytes)
+	}
+	t.reading, t.lastAt, t.lastAfterBytes, t.lastWasYoung = true, end, after, e.IsYoung()
 }
 
-// promotion returns the share of the bytes that were promoted, or NaN, and the
-// least change in it that sizes in whole MiB can show.
-func (t *tally) promotion() (share, resolution float64) {
-	steps := t.youngSteps
-	// What a program builds as it starts is its live size, not its turnover.
-	if len(steps) >= 2*steadyCycles {
-		steps = steps[len(steps)/2:]
+func (t *tally) addYoung(heap gclog.Heap) {
+	step := youngStep{float64(heap.BeforeBytes.Value - t.lastAfterBytes), math.NaN(), math.NaN()}
+	// From one young collection to the next, what is left grows by what was promoted.
+	// A fall of more than the survivors' spaces can hold is the work of a concurrent sweep.
+	if grown := float64(heap.AfterBytes.Value - t.lastAfterBytes); t.lastWasYoung && -grown < step.allocatedBytes/4 {
+		step.promotedBytes = grown
 	}
-	var allocated, grown float64
-	for _, step := range steps {
-		allocated, grown = allocated+float64(step.allocatedBytes), grown+float64(step.grownBytes)
+	if heap.PromotedBytes.Known {
+		step.promotedBytes = float64(heap.PromotedBytes.Value)
+		step.survivedBytes = float64(heap.SurvivorBytes.Value) + step.promotedBytes
 	}
-	if allocated == 0 {
-		return math.NaN(), 0
+	t.youngSteps = append(t.youngSteps, step)
+}
+
+// settled leaves out the first half of a long series: what a program builds as it starts is its live size, not its turnover.
+func settled[T any](series []T) []T {
+	if len(series) >= 2*steadyCycles {
+		return series[len(series)/2:]
 	}
-	return max(0, grown/allocated), units.MiB / allocated
+	return series
+}
+
+// survival returns the shares of the bytes allocated that young collections copied and promoted, or NaN.
+func (t *tally) survival() (survived, promoted float64) {
+	share := func(part func(youngStep) float64) float64 {
+		var bytes, allocatedBytes float64
+		for _, step := range settled(t.youngSteps) {
+			if !math.IsNaN(part(step)) {
+				bytes += part(step)
+				allocatedBytes += step.allocatedBytes
+			}
+		}
+		return max(0, bytes/allocatedBytes)
+	}
+	return share(func(s youngStep) float64 { return s.survivedBytes }), share(func(s youngStep) float64 { return s.promotedBytes })
 }
 
 // gogc returns the setting that explains the log's goals, or 0.
@@ -164,10 +206,10 @@ func (t *tally) gogc() int {
 	return gogcs[best]
 }
 
-// busyProcs is how many Ps had work of the program's while Go marked, or 0 if the log cannot tell.
-func (t *tally) busyProcs() int {
+// busyCores is how many Ps had work of the program's while Go marked, or 0 if the log cannot tell.
+func (t *tally) busyCores() float64 {
 	if t.spare <= 0 {
 		return 0
 	}
-	return max(1, int(math.Round(float64(t.procs)*(1-float64(t.idle)/float64(t.spare)))))
+	return max(0, float64(t.procs)*(1-float64(t.idle)/float64(t.spare)))
 }
