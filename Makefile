@@ -23,9 +23,10 @@ perfcheck:
 article: build
 	$(GO) run ./scripts/article $(FLAGS)
 
-# Holds xalan and petclinic on a JVM against DaCapo's statistics.
-dacapo: build
-	scripts/dacapo/check.sh
+# Holds the workloads after DaCapo, and then the model, against the statistics in the folder DACAPO.
+dacapo:
+	$(GO) run ./scripts/dacapo -from "$(DACAPO)" check
+	$(GO) run ./scripts/dacapo -from "$(DACAPO)" predict
 
 # Prints the ratios of docs/speed.md. Run it on a quiet machine.
 BENCH = $(GO) test -run '^$$' -bench

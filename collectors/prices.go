@@ -81,13 +81,15 @@ var defaultCosts = [works]unitCost{
 	PatchCode:        {"patch_code", 200_000_000},   // a thousand methods, at two or three trips to memory each
 	Handshake:        {"handshake", 200_000_000},    // a signal, a wake-up and a short sleep
 	CheckStripe:      {"check_stripe", 400_000},     // its cards, the table of starts and a few headers: five trips to memory
+	SkipObject:       {"skip_object", 3_000},        // its header, in a line that the prefetcher brings
 
-	markShared:   {"mark_shared", 4_000}, // an atomic, on a line that another core may hold
-	scanBatch:    {"scan_batch", 40_000}, // a queue's push and pop, and two passes over a span's bits
-	scanAlone:    {"scan_alone", 20_000}, // the queue alone
-	scanObject:   {"scan_object", 3_000}, // a pop, and finding its layout
-	traceLine:    {"trace_line", 3_000},  // a line that the prefetcher brings
-	tracePage:    {"trace_page", 80_000}, // a trip to memory, where it has not started
+	slideObject:  {"slide_object", 5_000}, // a call to copy, and a new header
+	markShared:   {"mark_shared", 4_000},  // an atomic, on a line that another core may hold
+	scanBatch:    {"scan_batch", 40_000},  // a queue's push and pop, and two passes over a span's bits
+	scanAlone:    {"scan_alone", 20_000},  // the queue alone
+	scanObject:   {"scan_object", 3_000},  // a pop, and finding its layout
+	traceLine:    {"trace_line", 3_000},   // a line that the prefetcher brings
+	tracePage:    {"trace_page", 80_000},  // a trip to memory, where it has not started
 	scanRuntime:  {"scan_runtime", 20_000_000},
 	scanThread:   {"scan_thread", 3_000_000},
 	stopWorld:    {"stop_world", 20_000_000}, // two rounds of futex calls

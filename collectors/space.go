@@ -7,6 +7,8 @@ type Space struct {
 	UsedBytes int64
 	// Objects lists what lies in it, by address.
 	Objects []Ref
+	// Placed counts what has been put in it, with the objects that died at once.
+	Placed int64
 }
 
 // FreeBytes returns the room that is left.
@@ -22,18 +24,30 @@ func (s *Space) Allocate(t *Thread, a Allocation) bool {
 		s.Objects = append(s.Objects, a.Object)
 	}
 	s.UsedBytes += a.Bytes
+	s.Placed += int64(a.Count)
 	t.Charge(BumpAllocate, int64(a.Count))
 	return true
 }
 
 // Copy moves an object here if it fits, and charges t. The space that it came from still lists it.
-func (s *Space) Copy(t *Thread, r Ref) bool {
-	h := t.machine.heap
-	if h.Bytes(r) > s.FreeBytes() {
+func (s *Space) Copy(t *Thread, r Ref) bool { return s.put(t, r, CopyObject) }
+
+// Slide is Copy for a compaction, which has worked the address out beforehand. An object that stays where it is costs nothing.
+func (s *Space) Slide(t *Thread, r Ref) bool { return s.put(t, r, slideObject) }
+
+func (s *Space) put(t *Thread, r Ref, w Work) bool {
+	o := &t.machine.heap.objects[r]
+	bytes, addr := int64(o.bytes), s.Start+s.UsedBytes
+	if bytes > s.FreeBytes() {
 		return false
 	}
-	h.Move(t, r, s.Start+s.UsedBytes)
-	s.UsedBytes += h.Bytes(r)
+	if o.Addr != addr {
+		t.Charge(w, 1)
+		t.Charge(CopyByte, bytes)
+		o.Addr = addr
+	}
+	s.UsedBytes += bytes
+	s.Placed++
 	s.Objects = append(s.Objects, r)
 	return true
 }
@@ -42,4 +56,4 @@ func (s *Space) Copy(t *Thread, r Ref) bool {
 func (s *Space) Holds(addr int64) bool { return addr >= s.Start && addr < s.End }
 
 // Reset empties the space. What it held must have been freed or moved.
-func (s *Space) Reset() { s.UsedBytes, s.Objects = 0, s.Objects[:0] }
+func (s *Space) Reset() { s.UsedBytes, s.Placed, s.Objects = 0, 0, s.Objects[:0] }

@@ -37,9 +37,11 @@ const (
 	PatchCode                    // a pass over the compiled code, to give its barriers new colours
 	Handshake                    // asking the threads on other cores for something, and waiting for the last
 	CheckStripe                  // a piece of the old generation whose first object is looked up
+	SkipObject                   // a dead object stepped over in a full collection that has no bitmap
 
 	// The machine charges the rest itself.
 	markShared
+	slideObject
 	scanObject
 	scanBatch
 	scanAlone

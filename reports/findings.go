@@ -222,8 +222,11 @@ func (s *workloadReport) whatNotToTrust() string {
 	const wide = 0.1 // twice the change that the gate looks for
 	var parts []string
 	errors := lists.Map(s.Cells, func(c *cell) float64 { return c.Get(record.ModelGCError).Value })
+	factors := lists.Map(s.Cells, func(c *cell) float64 { return c.Get(record.ModelWallFactor).Value })
 	if largest := slices.MaxFunc(errors, cmp.Compare); largest > 0 {
 		parts = append(parts, fmt.Sprintf("small gaps between modelled cells, whose GC CPU has a median error of up to %s", units.Percent(largest)))
+	} else if largest := slices.MaxFunc(factors, cmp.Compare); largest > 0 {
+		parts = append(parts, fmt.Sprintf("small gaps between modelled cells, whose wall times on many cores are off by a factor of up to %.2f", largest))
 	} else if slices.ContainsFunc(s.Cells, (*cell).Modelled) {
 		parts = append(parts, "the seconds of modelled cells, whose error is unknown")
 	}

@@ -1,7 +1,11 @@
 package reports
 
 import (
+	"strings"
+
+	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/analyze/summary"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/render/table"
 )
@@ -14,6 +18,18 @@ func (s *workloadReport) kindTable() *table.Table {
 func (s *workloadReport) phaseTable() *table.Table {
 	return s.partTable("Cost of each phase", "phase", (*summary.Cell).Phases, record.PhaseMetrics,
 		"For one iteration. A collection counts in the phase in which it runs, which may follow the one that filled the heap.")
+}
+
+func (s *workloadReport) counterTable() *table.Table {
+	var names []string
+	for _, c := range s.Cells {
+		names = append(names, c.CounterNames()...)
+	}
+	return figureTable("The collectors' own counters", s.Cells, func(cells []*cell) []table.Column {
+		return lists.Map(lists.Distinct(names, strings.Clone), func(name string) table.Column {
+			return table.Numbers(name, cells, func(c *cell) stats.Interval { return c.Counter(name) })
+		})
+	}, "For one iteration.")
 }
 
 // partTable has a row for each part of each cell. It is nil if none has parts.

@@ -29,6 +29,7 @@ var workloadTables = []struct {
 	{stem: "latency", build: (*workloadReport).latencyTable},
 	{stem: "kinds", build: (*workloadReport).kindTable},
 	{stem: "phases", build: (*workloadReport).phaseTable},
+	{stem: "counters", build: (*workloadReport).counterTable},
 	{stem: "memory", build: (*workloadReport).memoryTable},
 	{stem: "scaling", build: (*workloadReport).scalingTable},
 	{stem: "amdahl", build: (*workloadReport).amdahlTable},

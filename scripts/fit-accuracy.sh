@@ -1,113 +1,72 @@
 #!/usr/bin/env bash
-# Fits a workload to a real program's log at one heap, then measures the program
-# and the workload at that heap and at two others, and prints the error in GC CPU.
-# It needs Go, and for xalan a JDK and Debian's libxalan2-java.
+# Runs a real program in one heap and fits a workload to that, then measures both in
+# that heap and in others, and prints the errors. It needs Go; for caddy also hey, and
+# for xalan a JDK and Debian's libxalan2-java.
 set -euo pipefail
 
-usage="usage: [FORKS=2] [OUT=folder] [GCBENCH=path] $0 [gofmt] [compile] [xalan]"
-[ $# -gt 0 ] || set -- gofmt compile xalan
+usage="usage: [FORKS=3] [OUT=folder] [GCBENCH=path] [CADDY=path] $0 [gofmt] [compile] [caddy] [xalan]"
+[ $# -gt 0 ] || set -- gofmt compile caddy xalan
 for program; do
   case $program in
-    gofmt | compile | xalan) ;;
+    gofmt | compile | caddy | xalan) ;;
     -h | --help) echo "$usage" && exit 0 ;;
     *) echo "$usage" >&2 && exit 2 ;;
   esac
 done
 
-if ! gcbench=$(command -v "${GCBENCH:-$(dirname "$0")/../bin/gcbench}"); then
+root=$(realpath "$(dirname "$0")/..")
+if ! gcbench=$(command -v "${GCBENCH:-$root/bin/gcbench}"); then
   echo "gcbench is not built; run 'make', or set GCBENCH to its path" >&2
   exit 2
 fi
 gcbench=$(realpath "$gcbench")
 out=$(realpath -m "${OUT:-runs/fit-accuracy-$(date +%Y%m%d-%H%M%S)}")
 
-# Each of these writes gc.log, and sets the command, its collector, and its heaps: first the one fitted at.
+# shellcheck source=scripts/programs.sh
+. "$root/scripts/programs.sh"
 
-record_go() {
-  collector=go heaps=(gogc=100 gogc=50 gogc=300)
-  env -u GOMEMLIMIT GOGC=100 GODEBUG=gctrace=1 "${command[@]}" >/dev/null 2>gc.log
+# sweep WORKLOAD COLLECTORS HEAPS FORKS WARMUP NAME runs one into the folder NAME.
+sweep() {
+  printf 'workloads: %s\ncollectors: [%s]\nheaps: [%s]\nforks: %s\nwarmup: %s\niterations: 2\ncpus: %s\n' "${@:1:5}" "$cpus" >"$6.yaml"
+  "$gcbench" run "$6.yaml" --out "$6" >"$6.txt" 2>&1
 }
 
-record_gofmt() {
-  local root
-  root=$(go env GOROOT)
-  command=("$root/bin/gofmt" -l "$root/src/net" "$root/src/runtime" "$root/src/encoding")
-  record_go
-}
-
-record_compile() {
-  go list -export -deps -f '{{if .Export}}packagefile {{.ImportPath}}={{.Export}}{{end}}' go/types >importcfg
-  go list -f '{{range .GoFiles}}{{println (print $.Dir "/" .)}}{{end}}' go/types >files
-  command=("$(go env GOTOOLDIR)/compile" -std -p go/types -importcfg "$PWD/importcfg" -o "$PWD/types.a" "@$PWD/files")
-  record_go
-}
-
-record_xalan() {
-  awk 'BEGIN {
-    print "<orders>"
-    for (i = 0; i < 20000; i++)
-      printf "<order id=\"%d\"><customer>c%d</customer><item price=\"%d\">item %d of lot %d</item></order>\n",
-        i, i * 7919 % 997, i * 31 % 500, i * 104729 % 5003, i % 89
-    print "</orders>"
-  }' >orders.xml
-  cat >tables.xsl <<'END'
-<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform">
-  <xsl:output method="html"/>
-  <xsl:template match="/orders">
-    <xsl:for-each select="order[position() &lt;= 4]">
-      <table><xsl:apply-templates select="../order"><xsl:sort select="customer"/></xsl:apply-templates></table>
-    </xsl:for-each>
-  </xsl:template>
-  <xsl:template match="order">
-    <tr id="{@id}">
-      <td><xsl:value-of select="concat(customer, ': ', translate(item, ' ', '-'))"/></td>
-      <td><xsl:value-of select="format-number(item/@price * 1.2, '#,##0.00')"/></td>
-    </tr>
-  </xsl:template>
-</xsl:stylesheet>
-END
-  collector=jvm/g1 heaps=(32MiB 24MiB 64MiB)
-  command=(java -cp /usr/share/java/xalan2.jar:/usr/share/java/serializer.jar org.apache.xalan.xslt.Process
-    -IN "$PWD/orders.xml" -XSL "$PWD/tables.xsl" -OUT /dev/null)
-  java -XX:+UseG1GC -Xms32m -Xmx32m '-Xlog:gc*:file=gc.log' "${command[@]:1}"
-}
-
-# Prints its arguments as a YAML list.
-yaml_list() {
-  local word quote="'" words=()
-  for word; do words+=("'${word//$quote/$quote$quote}'"); done
-  (IFS=, && echo "[${words[*]}]")
-}
-
-echo "| Program | Heap | Program's GC CPU | Workload's, for as many bytes | Error |"
-echo "|---|---|---|---|---|"
+echo "| Program | Collector | Heap | GC CPU | Workload's error | GC share | Workload's | CPU saved | Workload's |"
+echo "|---|---|---|---|---|---|---|---|---|"
 for program; do
   mkdir -p "$out/$program"
   cd "$out/$program"
-  "record_$program"
-  "$gcbench" fit gc.log --name fitted >fit.txt
-  iterations=$(sed -n 's/.*the whole log is \([0-9.]*\) iterations.*/\1/p' fit.txt)
-  cat >sweep.yaml <<END
-workloads:
-  - ./fitted.yaml
-  - {name: real, command: $(yaml_list "${command[@]}")}
-collectors: $collector
-heaps: $(yaml_list "${heaps[@]}")
-forks: ${FORKS:-2}
-warmup: 1
-iterations: 2
-END
-  "$gcbench" run sweep.yaml --out run >run.txt
-  awk -F, -v program="$program" -v iterations="$iterations" -v heaps="${heaps[*]}" '
-    NR == 1 { for (i = 1; i <= NF; i++) column[$i] = i; next }
-    { cpu[$column["workload"], $column["heap"]] = $column["gc_cpu_s"] }
+  "prepare_$program"
+  collectors=go seen=go heap=gogc=100 heaps=gogc=50,gogc=100,gogc=200,gogc=400 fitted_warmup=0
+  [ "$program" != xalan ] || collectors=jvm/serial,jvm/parallel,jvm/g1 seen=jvm/serial heap=32MiB heaps=32MiB,64MiB,128MiB fitted_warmup=2
+  sweep ./real.yaml "$seen" "$heap" 1 "$warmup" seen
+  if [ "$program" = xalan ]; then
+    # One log, less its first half, in which the JVM warms up.
+    half=$(awk -F '[][]' 'END { printf "%dms", $4 / 2e6 }' seen/logs/*.gc.log)
+    "$gcbench" fit seen/logs/*.gc.log --since "$half" --name fitted >fit.txt 2>&1
+  else
+    "$gcbench" fit seen --name fitted >fit.txt 2>&1
+  fi
+  sweep ./real.yaml "$collectors" "$heaps" "${FORKS:-3}" "$warmup" program
+  sweep ./fitted.yaml "$collectors" "$heaps" "${FORKS:-3}" "$fitted_warmup" workload
+  # The program does the same work in every heap, so the bytes of one stand for all.
+  awk -F, -v program="$program" -v seen="$seen,$heap" '
+    FNR == 1 { side++; for (i = 1; i <= NF; i++) column[$i] = i; next }
+    {
+      cell = $column["collector"] "," $column["heap"]
+      if (side == 1) cells[++count] = cell
+      gc[side, cell] = $column["gc_cpu_s"]; cpu[side, cell] = $column["process_cpu_s"]; bytes[side, cell] = $column["alloc_bytes"]
+    }
     END {
-      for (i = 1; i <= split(heaps, heap, " "); i++) {
-        real = cpu["real", heap[i]]; fitted = cpu["fitted", heap[i]] * iterations
-        printf "| %s | `%s`%s | ", program, heap[i], (i == 1 ? ", fitted here" : "")
-        if (real > 0 && fitted > 0) printf "%.0f ms | %.0f ms | %+.0f%% |\n", 1000 * real, 1000 * fitted, 100 * (fitted / real - 1)
-        else print "unavailable | unavailable | a fork failed |"
+      for (i = 1; i <= count; i++) {
+        cell = cells[i]; split(cell, part, ",")
+        printf "| %s | `%s` | `%s`%s | ", program, part[1], part[2], (cell == seen ? ", fitted here" : "")
+        if (!(gc[1, cell] > 0 && gc[2, cell] > 0 && bytes[2, cell] > 0)) { print "a fork failed | | | | | |"; continue }
+        printf "%.0f ms | %+.0f%% | ", 1000 * gc[1, cell], 100 * (gc[2, cell] / bytes[2, cell] * bytes[1, seen] / gc[1, cell] - 1)
+        printf "%.1f%% | %.1f%% | ", 100 * gc[1, cell] / cpu[1, cell], 100 * gc[2, cell] / cpu[2, cell]
+        if (part[2] == "gogc=400") printf "%.1f%% | %.1f%% |\n", 100 - 100 * cpu[1, cell] / cpu[1, seen], 100 - 100 * cpu[2, cell] / cpu[2, seen]
+        else print "| |"
       }
-    }' run/summary.csv
+    }' program/summary.csv workload/summary.csv
 done
 echo "The logs, workloads and runs are in $out" >&2

@@ -1,4 +1,7 @@
-# After DaCapo's spring, the PetClinic web application. The object sizes, the
+# Allocation stress with the object sizes of DaCapo's spring (PetClinic). It spends a
+# sixth of that program's time on a byte: petclinic-like is the one that behaves like it.
+#
+# The object sizes, the
 # request and the live size follow the statistics that the DaCapo authors
 # publish (Apache-2.0): a request allocates 2.18 MB in 30,700 objects, and the
 # minimum heap is 45 MB on one thread and 55 MB on 32. DaCapo serves 8,192
@@ -7,7 +10,7 @@
 # DaCapo publishes no lifetimes or pointer counts. Those are choices, made so
 # that 40 MiB stays live and a request holds a third of a MiB.
 name: petclinic
-description: A web application that churns strings over a large, stable live set, after DaCapo's spring
+description: Allocation stress over a large, stable live set, with the object sizes of DaCapo's spring
 requests: 500
 threads: cpus
 compute: 20000

@@ -89,7 +89,7 @@ func TestSweepsHaveEveryCellThatIsChecked(t *testing.T) {
 func TestPageKeepsItsProseAndNeedsNoJDK(t *testing.T) {
 	model := plannedSide(t, "model", "sweeps/opening.yaml", "sweeps/frequent.yaml", "article")
 	path := filepath.Join(t.TempDir(), "article.md")
-	must(t, os.WriteFile(path, []byte("Above\n"+beginMarker+"stale"+endMarker+"\nBelow\n"), 0o666))
+	must(t, os.WriteFile(path, []byte("Above\n"+"<!-- make article: begin -->"+"stale"+"<!-- make article: end -->"+"\nBelow\n"), 0o666))
 	must(t, writePage(path, model, &side{family: "jvm"}))
 	bytes, err := os.ReadFile(path)
 	must(t, err)
@@ -99,7 +99,7 @@ func TestPageKeepsItsProseAndNeedsNoJDK(t *testing.T) {
 			t.Errorf("the page lacks %q, or kept its old figures:\n%s", want, text)
 		}
 	}
-	must(t, os.WriteFile(path, []byte("Above\n"+beginMarker), 0o666))
+	must(t, os.WriteFile(path, []byte("Above\n"+"<!-- make article: begin -->"), 0o666))
 	if writePage(path, model, model) == nil {
 		t.Error("a page with one marker was rewritten")
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/gcbench/gcbench/internal/measure/catalog"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/scripts/internal/page"
 )
 
 type options struct{ gcbench, out, reuse, page string }
@@ -47,7 +48,7 @@ func main() {
 
 func (o options) reproduce(ctx context.Context) error {
 	// A page that cannot be rewritten should not cost a run.
-	if _, _, err := readPage(o.page); err != nil {
+	if err := page.Check(o.page, command); err != nil {
 		return err
 	}
 	jvm, err := o.jvmSide(ctx)

@@ -52,6 +52,9 @@ func (c check) orOutOfMemory() check {
 	return c
 }
 
+// The workloads that stand for the article's.
+const xalan, petclinic = "xalan-like", "petclinic-like"
+
 // largest stands for a side's largest heap for the workload.
 const largest = 0
 
@@ -85,14 +88,14 @@ func diminishing(s *side) result {
 // cliff looks for observation 6 in one collector.
 func cliff(name, collector string) []check {
 	return []check{
-		atLeast(1.5, name+"'s throughput, 39 ÷ 19 MiB", "massive gains", byHeap(wall, "xalan", collector, 19, 39)),
-		atMost(1.25, name+"'s throughput, largest ÷ 39 MiB", "negligible gains", byHeap(wall, "xalan", collector, 39, largest)),
-		atLeast(1, name+"'s cores in use, largest ÷ 39 MiB", "climbs", byHeap(processCores, "xalan", collector, largest, 39)),
+		atLeast(1.5, name+"'s throughput, 39 ÷ 19 MiB", "massive gains", byHeap(wall, xalan, collector, 19, 39)),
+		atMost(1.25, name+"'s throughput, largest ÷ 39 MiB", "negligible gains", byHeap(wall, xalan, collector, 39, largest)),
+		atLeast(1, name+"'s cores in use, largest ÷ 39 MiB", "climbs", byHeap(processCores, xalan, collector, largest, 39)),
 	}
 }
 
 func g1OnPetClinic(heapMiB int64) check {
-	return atLeast(2, fmt.Sprintf("Process CPU, G1 ÷ Parallel, %d MiB", heapMiB), "about 3.5", byCollector(processCPU, "petclinic", "g1", "parallel", heapMiB))
+	return atLeast(2, fmt.Sprintf("Process CPU, G1 ÷ Parallel, %d MiB", heapMiB), "about 3.5", byCollector(processCPU, petclinic, "g1", "parallel", heapMiB))
 }
 
 // observations are in the article's order. A ratio of throughputs is the inverse ratio of wall times.
@@ -122,19 +125,19 @@ func observations() []observation {
 		}},
 		{"xalan: a cliff at 39 MB; beyond it, CPU use rises and throughput hardly does", append(cliff("Parallel", "parallel"), cliff("G1", "g1")...)},
 		{"xalan at 19 MB: most of Parallel's CPU is GC, and G1 needs far less CPU for the same throughput", []check{
-			atLeast(0.5, "Parallel's GC share", "79%", one(gcShare, "xalan", "parallel", 19)).in(record.Share),
-			atMost(0.75, "Process CPU, G1 ÷ Parallel", "0.35", byCollector(processCPU, "xalan", "g1", "parallel", 19)),
-			about(1, "Throughput, G1 ÷ Parallel", "1", byCollector(wall, "xalan", "parallel", "g1", 19)),
+			atLeast(0.5, "Parallel's GC share", "79%", one(gcShare, xalan, "parallel", 19)).in(record.Share),
+			atMost(0.75, "Process CPU, G1 ÷ Parallel", "0.35", byCollector(processCPU, xalan, "g1", "parallel", 19)),
+			about(1, "Throughput, G1 ÷ Parallel", "1", byCollector(wall, xalan, "parallel", "g1", 19)),
 		}},
 		{"ZGC needs more headroom, then matches the others", []check{
-			atMost(0.75, "xalan's throughput, ZGC ÷ G1, 19 MiB", "", byCollector(wall, "xalan", "g1", "zgc", 19)).orOutOfMemory(),
-			atLeast(0.75, "xalan's throughput, ZGC ÷ G1, largest heap", "1", byCollector(wall, "xalan", "g1", "zgc", largest)),
-			atLeast(0.75, "xalan's throughput, ZGC ÷ Parallel, largest heap", "1", byCollector(wall, "xalan", "parallel", "zgc", largest)),
+			atMost(0.75, "xalan's throughput, ZGC ÷ G1, 19 MiB", "", byCollector(wall, xalan, "g1", "zgc", 19)).orOutOfMemory(),
+			atLeast(0.75, "xalan's throughput, ZGC ÷ G1, largest heap", "1", byCollector(wall, xalan, "g1", "zgc", largest)),
+			atLeast(0.75, "xalan's throughput, ZGC ÷ Parallel, largest heap", "1", byCollector(wall, xalan, "parallel", "zgc", largest)),
 		}},
 		{"PetClinic: G1 uses several times the CPU at 202 and 405 MB", []check{g1OnPetClinic(202), g1OnPetClinic(405)}},
 		{"PetClinic: at 405 MB a storm of allocation stalls caps ZGC's CPU use", []check{
-			atLeast(0.1, "Threads' time in stalls, 405 MiB", "a storm", one(stalledShare, "petclinic", "zgc", 405)).in(record.Share),
-			atMost(0.75, "ZGC's cores in use, 405 MiB ÷ largest", "capped", byHeap(processCores, "petclinic", "zgc", 405, largest)),
+			atLeast(0.1, "Threads' time in stalls, 405 MiB", "a storm", one(stalledShare, petclinic, "zgc", 405)).in(record.Share),
+			atMost(0.75, "ZGC's cores in use, 405 MiB ÷ largest", "capped", byHeap(processCores, petclinic, "zgc", 405, largest)),
 		}},
 	}
 }

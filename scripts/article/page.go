@@ -2,9 +2,7 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"math"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -16,45 +14,23 @@ import (
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/render/chart"
 	"github.com/gcbench/gcbench/internal/render/table"
+	"github.com/gcbench/gcbench/scripts/internal/page"
 )
 
-const (
-	beginMarker = "<!-- make article: begin -->"
-	endMarker   = "<!-- make article: end -->"
-)
-
-// readPage returns what stands around the part that is rewritten.
-func readPage(path string) (before, after string, err error) {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return "", "", err
-	}
-	before, rest, _ := strings.Cut(string(text), beginMarker)
-	_, after, found := strings.Cut(rest, endMarker)
-	if !found {
-		return "", "", fmt.Errorf("%s has no place for the figures; add a line %s, and below it %s", path, beginMarker, endMarker)
-	}
-	return before, after, nil
-}
+// command is what marks the part of the page that is rewritten.
+const command = "make article"
 
 func writePage(path string, model, jvm *side) error {
-	before, after, err := readPage(path)
-	if err != nil {
-		return err
-	}
 	verdicts, figures := tables(model, jvm)
 	parts := []string{verdicts.Markdown(), figures.Markdown(), escape.Markdown(origins(model, jvm)) + "\n"}
 	for _, workload := range []string{"xalan", "petclinic"} {
 		image := "images/article-" + workload + ".svg"
-		if err := record.WriteFile(filepath.Join(filepath.Dir(path), image), plot(workload, model, jvm).Page().WriteSVG); err != nil {
+		if err := record.WriteFile(filepath.Join(filepath.Dir(path), image), plot(workload+"-like", model, jvm).Page().WriteSVG); err != nil {
 			return err
 		}
 		parts = append(parts, fmt.Sprintf("![Allocation rate, cores in use and GC's share against the heap, for %s](%s)\n", workload, image))
 	}
-	return record.WriteFile(path, func(w io.Writer) error {
-		_, err := io.WriteString(w, before+beginMarker+"\n\n"+strings.Join(parts, "\n")+"\n"+endMarker+after)
-		return err
-	})
+	return page.Rewrite(path, command, parts...)
 }
 
 func tables(model, jvm *side) (verdicts, figures *table.Table) {
@@ -116,7 +92,7 @@ func origins(model, jvm *side) string {
 }
 
 func (s *side) largestHeaps() string {
-	return fmt.Sprintf("The largest heaps are %d MiB for xalan and %d MiB for petclinic.", s.largestHeap("xalan"), s.largestHeap("petclinic"))
+	return fmt.Sprintf("The largest heaps are %d MiB for xalan and %d MiB for petclinic.", s.largestHeap(xalan), s.largestHeap(petclinic))
 }
 
 // plot draws a workload's curves, with a panel for each measure on each side that ran.

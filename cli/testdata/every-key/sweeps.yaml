@@ -16,6 +16,7 @@ profile: false
 timeline: false
 schedule: turns
 calibration: built-in
+machine: {cores: 2, threads_per_core: 2, shared_throughput: 1.2, speed: 0.5, bandwidth: 50GB, cache: 32MiB, wake: 4us, jdk: 21}
 ---
 workloads: small.yaml
 collectors: [{name: g, use: model/go, cpus: [1, all], heaps: [gogc=200, default]}]

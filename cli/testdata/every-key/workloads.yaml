@@ -22,6 +22,13 @@ pools:
   loads: 1
   stores: {young: 1, old: 1, clear: 1, primitive: 1, swap: 1}
 ---
+{name: w, requests: 10, compute: 10, serial: 0.5, wait: 1ms, rate: 500/s, arrivals: poisson, objects: {count: 0.5, size: 64, lifetime: {0: 1, 1MiB: 1, 3 requests: 1}}}
+---
+name: w
+requests: 10
+kinds: [{name: a, weight: 2, compute: 10, wait: 1ms, objects: {size: 64}}, {name: b}]
+phases: [{name: one, share: 0.5, restart: true}, {name: two, share: 0.5, weights: {b: 0}}]
+---
 name: server
 description: A server
 dir: .

@@ -78,7 +78,7 @@ func newCollector(m *collectors.Machine) collectors.Collector {
 func (c *collector) UsedBytes() int64 { return c.Nursery.UsedBytes() + c.old.usedBytes }
 
 func (c *collector) Allocate(t *collectors.Thread, a collectors.Allocation) bool {
-	if c.Eden.Allocate(t, a) {
+	if c.AllocateInEden(t, a) {
 		return true
 	}
 	if !c.TooLarge(a) {
@@ -170,7 +170,7 @@ func (c *collector) compact(t *collectors.Thread, name string, failed bool) {
 		c.changed.Clear()
 		c.old.sortObjects()
 		space := collectors.Space{End: c.old.sizeBytes, UsedBytes: c.old.usedBytes, Objects: c.old.objects}
-		c.Compact(t, c.tracer, &space)
+		c.Compact(t, c.tracer, &space, hotspot.Compaction{WalksDead: true})
 		c.old.objects = space.Objects
 		c.old.rebuild()
 		c.machine.EndCycle(collectors.Cycle{Full: true, Failed: failed})

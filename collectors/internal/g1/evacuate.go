@@ -135,7 +135,7 @@ func (c *collector) copyToSurvivor(t *collectors.Thread, r collectors.Ref) bool 
 	if c.survivorRegions >= c.maxSurvivors || c.regions.Free == 0 {
 		return false
 	}
-	c.survivor, c.survivorRegions = c.regions.Take(t, 1, 0), c.survivorRegions+1
+	c.survivor, c.survivorRegions = c.regions.TakeLast(t), c.survivorRegions+1
 	c.survivor.Age = 1 // which tells it from eden
 	return c.regions.Copy(t, c.survivor, r)
 }

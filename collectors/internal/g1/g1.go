@@ -63,6 +63,7 @@ type collector struct {
 	// eden, survivor and old are the regions being filled.
 	eden, survivor, old *regions.Region
 	edenRegions         int
+	buffers             hotspot.Budget
 
 	// toYoung and toCandidates hold the old fields that may point into the regions that a pause collects.
 	toYoung, toCandidates *collectors.RememberedSet
@@ -86,7 +87,7 @@ func newCollector(m *collectors.Machine) collectors.Collector {
 	c.copier, c.marks = h.NewTracer(), h.NewTracer()
 	c.copier.Within = func(r collectors.Ref) bool { return c.regions.Of(r).Chosen }
 	c.copier.Marked = c.evacuate
-	c.threshold = hotspot.MaxTenuring.Int(m)
+	c.threshold, c.buffers = hotspot.MaxTenuring.Int(m), hotspot.NewBudget(m, c.regions.RegionBytes/2)
 	c.sizeYoung(0)
 	m.Spawn(collectors.Normal, c.markCycles)
 	m.Spawn(collectors.Normal, func(t *collectors.Thread) { t.Refine(func() { c.refine(t) }) })
@@ -106,13 +107,17 @@ func (c *collector) Allocate(t *collectors.Thread, a collectors.Allocation) bool
 	if a.Bytes > c.regions.RegionBytes/2 {
 		return c.allocateHumongous(t, a)
 	}
+	// A buffer that no thread has filled still takes its part of eden.
+	if !c.buffers.Take(t, a) {
+		return false
+	}
 	if c.regions.Allocate(t, c.eden, a) {
 		return true
 	}
 	if c.edenRegions >= c.edenTarget {
 		return false
 	}
-	c.eden = c.regions.Take(t, 1, 0)
+	c.eden = c.regions.TakeLast(t)
 	if c.eden != nil {
 		c.edenRegions++
 	}
@@ -157,22 +162,37 @@ func (c *collector) Reclaim(t *collectors.Thread, _ collectors.Allocation, attem
 	case 0:
 		c.collectYoung(t)
 	case 1:
-		c.compact(t, true)
+		c.compact(t, true, false)
+	case 2:
+		c.compact(t, true, true)
 	default:
 		return false
 	}
 	return true
 }
 
-func (c *collector) Collect(t *collectors.Thread) { c.compact(t, false) }
+func (c *collector) Collect(t *collectors.Thread) { c.compact(t, false, false) }
 
-func (c *collector) compact(t *collectors.Thread, failed bool) {
+// compactors is the gang of a full collection. Each worker leaves a region partly filled, so a small heap allows few.
+func (c *collector) compactors() collectors.Gang {
+	gang := c.gang
+	if hotspot.Workers.Int(c.machine) == 0 {
+		gang.Workers = min(gang.Workers, max(1, 2*int(c.regionsIn(heapWaste))))
+	}
+	return gang
+}
+
+// compact is a full collection. Only the last resort moves humongous objects.
+func (c *collector) compact(t *collectors.Thread, failed, lastResort bool) {
 	t.Pause("full", func() {
 		c.abandonMarking()
 		c.cards.Clear()
 		c.jvmCards = 0
 		c.toYoung.Clear()
-		t.Share(c.gang, func() { c.regions.Compact(t, c.marks) })
+		t.Share(c.compactors(), func() { c.regions.Compact(t, c.marks) })
+		if lastResort {
+			c.regions.PackLarge(t)
+		}
 		c.eden, c.survivor, c.old, c.edenRegions = nil, nil, nil, 0
 		all := c.regions.Select(regions.Any)
 		for _, r := range all {

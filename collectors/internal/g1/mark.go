@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gcbench/gcbench/collectors"
+	"github.com/gcbench/gcbench/collectors/internal/hotspot"
 	"github.com/gcbench/gcbench/collectors/internal/regions"
 )
 
@@ -59,7 +60,7 @@ func (c *collector) scanSurvivor(t *collectors.Thread) bool {
 }
 
 func (c *collector) markCycles(t *collectors.Thread) {
-	workers := cmp.Or(concurrentWorkers.Int(c.machine), max(1, (c.gang.Workers+2)/4))
+	workers := cmp.Or(concurrentWorkers.Int(c.machine), min(c.gang.Workers, max(1, (hotspot.MostWorkers(c.machine)+2)/4)))
 	for {
 		for c.phase != marking {
 			t.Wait(&c.markingDue, 0)

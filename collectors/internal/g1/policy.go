@@ -2,7 +2,6 @@ package g1
 
 import (
 	"math"
-	"slices"
 	"time"
 
 	"github.com/gcbench/gcbench/collectors"
@@ -67,13 +66,14 @@ func (c *collector) sizeYoung(survivors int) {
 	reserved := int(math.Ceil(c.regionsIn(reserve)))
 	room := max(0, c.regions.Free-reserved) + min(least, (reserved+1)/2)
 	c.edenTarget, c.wantedYoung, c.survivorRegions = min(eden, max(1, room)), eden+survivors, survivors
+	c.buffers.Refill(int64(c.edenTarget) * c.regions.RegionBytes)
 	c.maxSurvivors = int(math.Ceil(float64(c.edenTarget+survivors) / hotspot.SurvivorRatio.Float(c.machine)))
 }
 
-// learnSurvival takes in what was copied out of each eden region. They were handed out by address.
+// learnSurvival takes in what was copied out of each eden region. They were handed out from the top down.
 func (c *collector) learnSurvival(chosen []*regions.Region) {
 	age := 0
-	for _, r := range slices.Backward(chosen) {
+	for _, r := range chosen {
 		if r.Old || r.Age > 0 {
 			continue
 		}

@@ -14,7 +14,7 @@ type Generations struct {
 func NewGenerations(m *collectors.Machine) *Generations {
 	g := &Generations{Marks: m.Heap().NewTracer()}
 	g.Nursery = NewNursery(m, g.Old.Copy)
-	g.Old.End = g.OldBytes
+	g.Old.Start, g.Old.End = min(m.RuntimeBytes(), g.OldBytes), g.OldBytes
 	return g
 }
 
@@ -23,7 +23,7 @@ func (g *Generations) UsedBytes() int64 { return g.Nursery.UsedBytes() + g.Old.U
 
 // Allocate places an object in eden or, if it is too large for that, in the old generation.
 func (g *Generations) Allocate(t *collectors.Thread, a collectors.Allocation) bool {
-	if g.Eden.Allocate(t, a) {
+	if g.AllocateInEden(t, a) {
 		return true
 	}
 	placed := g.TooLarge(a) && g.Old.Allocate(t, a)

@@ -11,7 +11,7 @@ import (
 
 // The options of a pause's workers.
 var (
-	Workers     = option.Threads("workers", "threads in a pause; by default one for each core up to 8, then 5 for every 8")
+	Workers     = option.Threads("workers", "threads in a pause; by default one for each core up to 8, then 5 for every 8, and fewer for few threads in a small heap")
 	SerialShare = option.Share("serial_share", 0.01, "the part of a pause's work that cannot be shared")
 	Spin        = collectors.Option{
 		Name: "spin", Unit: collectors.Seconds, Default: 100e-6, Max: 1,
@@ -27,10 +27,17 @@ func ConcurrentWorkers(byDefault string) collectors.Option {
 	return option.Threads("concurrent_workers", "threads beside the application; by default "+byDefault)
 }
 
-// Gang returns a machine's pause workers.
+// Gang returns a machine's pause workers. Unless their number is set, a small heap and few threads leave some asleep (WorkerPolicy).
 func Gang(m *collectors.Machine) collectors.Gang {
-	workers := cmp.Or(Workers.Int(m), min(m.Cores(), 8+5*(m.Cores()-8)/8))
-	return collectors.Gang{Workers: workers, SerialShare: SerialShare.Float(m), Spin: Spin.Duration(m)}
+	const heapBytesForWorker, workersForThread = 32 << 20 * 13 / 10, 2
+	// The thread that started the others waits for them, and counts too.
+	wanted := max(workersForThread*(m.Threads()+1), int(m.LimitBytes()/heapBytesForWorker))
+	return collectors.Gang{Workers: cmp.Or(Workers.Int(m), min(MostWorkers(m), wanted)), SerialShare: SerialShare.Float(m), Spin: Spin.Duration(m)}
+}
+
+// MostWorkers returns how many a pause could have.
+func MostWorkers(m *collectors.Machine) int {
+	return cmp.Or(Workers.Int(m), min(m.Cores(), 8+5*(m.Cores()-8)/8))
 }
 
 // MaxAge is the most that an object's four age bits hold.

@@ -42,6 +42,12 @@ type Nursery struct {
 	// OldBytes is the old generation's size. Its addresses start at 0.
 	OldBytes int64
 
+	// LastResort says that a full collection has just failed to make room, so that this one must leave nothing dead.
+	LastResort bool
+	// Copiers is how many workers share a scavenge.
+	Copiers int
+
+	buffers Budget
 	machine *collectors.Machine
 	heap    *collectors.Heap
 	tracer  *collectors.Tracer
@@ -52,7 +58,7 @@ type Nursery struct {
 	promoted  []collectors.Ref
 	promotion PaddedAverage
 	last      Scavenge
-	// compacted says that the last collection was a full one.
+	// compacted says that the last collection was a full one that left nothing dead.
 	compacted bool
 }
 
@@ -62,6 +68,8 @@ type Scavenge struct {
 	SurvivedBytes, PromotedBytes int64
 	// OverflowBytes is the part promoted only because the survivor space was full.
 	OverflowBytes int64
+	// WastedBytes of the survivor space are the ends of the copiers' buffers.
+	WastedBytes int64
 	// Failed says that some object fitted nowhere, and stayed. A full collection must follow.
 	Failed bool
 }
@@ -83,9 +91,18 @@ func NewNursery(m *collectors.Machine, promote func(t *collectors.Thread, r coll
 		Threshold: MaxTenuring.Int(m), Cards: m.Heap().NewRememberedSet(), OldBytes: start,
 		machine: m, heap: m.Heap(), tracer: m.Heap().NewTracer(), barrier: collectors.BarrierOption.Bool(m), promote: promote,
 	}
-	n.table = newCardTable(m)
+	n.table, n.buffers = newCardTable(m), NewBudget(m, youngBytes)
+	n.OpenEden()
 	n.tracer.Within, n.tracer.Marked = n.IsYoung, n.evacuate
 	return n
+}
+
+// OpenEden hands what is free in eden to the threads. Call it after any change to eden.
+func (n *Nursery) OpenEden() { n.buffers.Refill(n.Eden.FreeBytes()) }
+
+// AllocateInEden places an allocation if the thread's buffer has room for it, or eden has for another buffer.
+func (n *Nursery) AllocateInEden(t *collectors.Thread, a collectors.Allocation) bool {
+	return n.buffers.Take(t, a) && n.Eden.Allocate(t, a)
 }
 
 // IsYoung reports whether r is an object of the young generation.
@@ -120,7 +137,9 @@ func (n *Nursery) MakeRoom(t *collectors.Thread, attempt int, oldFreeBytes int64
 	case attempt == 0 && safe:
 		t.Pause("young", func() { scavenge(t) })
 	case attempt == 0 || !n.compacted:
+		n.LastResort = attempt > 0
 		compact(t)
+		n.LastResort = false
 	default:
 		return false
 	}
@@ -138,6 +157,10 @@ func (n *Nursery) ExpectedPromotionBytes() float64 { return n.promotion.Forecast
 func (n *Nursery) Scavenge(t *collectors.Thread, oldUsedBytes int64) Scavenge {
 	n.last, n.promoted = Scavenge{}, n.promoted[:0]
 	n.compacted = false
+	// Each copier has a buffer of its own in the survivor space (YoungPLABSize), and leaves its last one half empty.
+	const copyBufferBytes = 32 << 10
+	n.To.UsedBytes = min(int64(max(0, n.Copiers-1))*copyBufferBytes/2, n.To.FreeBytes()/2)
+	n.last.WastedBytes = n.To.UsedBytes
 	n.tracer.Begin()
 	n.tracer.ShadeRoots(t)
 	t.Charge(collectors.CheckCard, oldUsedBytes/collectors.CardBytes)
@@ -163,6 +186,7 @@ func (n *Nursery) Scavenge(t *collectors.Thread, oldUsedBytes int64) Scavenge {
 		n.From, n.To = n.To, n.From
 		n.promotion.Add(float64(n.last.PromotedBytes))
 	}
+	n.OpenEden()
 	return n.last
 }
 
@@ -209,26 +233,45 @@ func (n *Nursery) AdjustThreshold() {
 	n.Threshold = n.last.Ages.Threshold(n.machine, n.To.End-n.To.Start)
 }
 
+// Compaction says how a full collection goes about it.
+type Compaction struct {
+	// WalksDead says that it marks in the objects' headers, and so must step over each dead one. Otherwise it reads a bitmap.
+	WalksDead bool
+	// DeadShare of the old generation may stay dead at its start, to save moving what lies beyond (MarkSweepDeadRatio).
+	DeadShare float64
+}
+
 // Compact is a full collection: it marks the whole heap and slides what lives
 // down into the old generation, and into the young one if that overflows. old
 // must list its objects by address. Call it in a pause.
-func (n *Nursery) Compact(t *collectors.Thread, tracer *collectors.Tracer, old *collectors.Space) {
-	n.compacted = true
+func (n *Nursery) Compact(t *collectors.Thread, tracer *collectors.Tracer, old *collectors.Space, how Compaction) {
+	n.compacted = how.DeadShare == 0
 	n.Cards.Clear()
 	clear(n.table.cards)
 	t.Charge(collectors.MarkCycle, 1)
 	tracer.Trace(t)
 	spaces := []*collectors.Space{old, &n.Eden, &n.From, &n.To}
+	deadBytes := int64(how.DeadShare * float64(old.End-old.Start))
 	for i, source := range spaces {
-		t.Charge(collectors.SweepByte, source.UsedBytes)
 		live := tracer.Sweep(source.Objects)
+		if how.WalksDead {
+			t.Charge(collectors.SkipObject, source.Placed-int64(len(live)))
+		} else {
+			t.Charge(collectors.SweepByte, source.UsedBytes)
+		}
 		source.Reset()
 		t.Charge(collectors.CompactObject, int64(len(live)))
 		for _, r := range live {
 			t.Charge(collectors.UpdateRef, int64(len(n.heap.Fields(r))))
+			if source == old && deadBytes > 0 {
+				gapBytes := n.heap.Header(r).Addr - old.Start - old.UsedBytes
+				if deadBytes -= gapBytes; deadBytes >= 0 {
+					old.UsedBytes += gapBytes
+				}
+			}
 			// At worst an object fits where it came from.
 			for _, destination := range spaces[:i+1] {
-				if destination.Copy(t, r) {
+				if destination.Slide(t, r) {
 					if destination == old {
 						n.makeOld(r)
 					}
@@ -240,4 +283,8 @@ func (n *Nursery) Compact(t *collectors.Thread, tracer *collectors.Tracer, old *
 	if n.UsedBytes() > 0 {
 		Remember(n.heap, n.Cards, old.Objects)
 	}
+	n.OpenEden()
 }
+
+// CountPromotion adds what a full collection moved to the old generation to the forecast.
+func (n *Nursery) CountPromotion(bytes int64) { n.promotion.Add(float64(max(0, bytes))) }

@@ -23,7 +23,7 @@ var Definition = collectors.Definition{
 	},
 	New: func(m *collectors.Machine) collectors.Collector {
 		c := &collector{Generations: hotspot.NewGenerations(m), machine: m, gang: hotspot.Gang(m)}
-		c.Threshold = min(c.Threshold, initialTenuring)
+		c.Threshold, c.Copiers = min(c.Threshold, initialTenuring), min(c.gang.Workers, m.Cores())
 		return c
 	},
 }
@@ -93,7 +93,11 @@ func (c *collector) scavenge(t *collectors.Thread) {
 // adapt fits the empty survivor space to what survives, gives eden the rest,
 // and promotes sooner or later by which kind of collection costs more.
 func (c *collector) adapt(result hotspot.Scavenge) {
-	c.survived.Add(float64(result.SurvivedBytes + result.OverflowBytes))
+	survivedBytes, overflowed := result.SurvivedBytes+result.WastedBytes, result.OverflowBytes > 0
+	if overflowed {
+		survivedBytes += result.PromotedBytes
+	}
+	c.survived.Add(float64(survivedBytes))
 	if c.survived.Samples() < readyAfter {
 		return
 	}
@@ -107,10 +111,11 @@ func (c *collector) adapt(result hotspot.Scavenge) {
 		c.To.Start = c.To.End - bytes
 		c.Eden.End = c.To.Start
 	}
+	c.OpenEden()
 
 	young, full := c.young.share.Mean(), c.full.share.Mean()
 	switch {
-	case wanted > youngBytes/minSurvivorRatio, young > full*thresholdTolerance:
+	case overflowed, wanted > youngBytes/minSurvivorRatio, young > full*thresholdTolerance:
 		c.Threshold = max(c.Threshold-1, min(c.Threshold, 1))
 	case full > young*thresholdTolerance:
 		c.Threshold = min(c.Threshold+1, hotspot.MaxTenuring.Int(c.machine))
@@ -127,7 +132,7 @@ func (c *collector) Collect(t *collectors.Thread) {
 func (c *collector) compact(t *collectors.Thread) {
 	t.Pause("full", func() {
 		start := t.Now()
-		t.Share(c.gang, func() { c.Compact(t, c.Marks, &c.Old) })
+		t.Share(c.gang, func() { c.Compact(t, c.Marks, &c.Old, hotspot.Compaction{}) })
 		freeBytes := c.Old.FreeBytes() + c.Eden.FreeBytes()
 		c.overheadCount++
 		if c.full.add(start, t.Now()) < overheadTimeLimit || float64(freeBytes) > overheadFreeLimit*float64(c.machine.LimitBytes()) {

@@ -36,10 +36,11 @@ type Heap struct {
 	objects *collectors.Heap
 	shift   int
 	// at holds the region at each place, or nil. It grows to places.
-	at        []*Region
-	places    int
-	firstFree int
-	usedBytes int64
+	at     []*Region
+	places int
+	// No place below firstFree or above lastFree is free.
+	firstFree, lastFree int
+	usedBytes           int64
 	// spareLists lets a new region reuse an old one's list of objects.
 	spareLists [][]collectors.Ref
 }
@@ -48,7 +49,7 @@ type Heap struct {
 func newHeap(m *collectors.Machine, regionBytes int64) *Heap {
 	shift := bits.Len64(uint64(regionBytes - 1))
 	count := int(m.LimitBytes() >> shift)
-	return &Heap{RegionBytes: 1 << shift, Count: count, Free: count, objects: m.Heap(), shift: shift, places: count}
+	return &Heap{RegionBytes: 1 << shift, Count: count, Free: count, objects: m.Heap(), shift: shift, places: count, lastFree: count - 1}
 }
 
 // NewContiguous cuts a machine's heap into regions as G1 and Shenandoah do. On a real JVM
@@ -116,6 +117,21 @@ func (h *Heap) Take(t *collectors.Thread, bytes int64, reserve int) *Region {
 	if first+wanted > h.places {
 		return nil
 	}
+	return h.takeAt(t, first, wanted)
+}
+
+// TakeLast returns the highest free region, or nil. Taking young regions so keeps the low ones free for large objects.
+func (h *Heap) TakeLast(t *collectors.Thread) *Region {
+	if h.Free == 0 {
+		return nil
+	}
+	for h.lastFree < len(h.at) && h.at[h.lastFree] != nil {
+		h.lastFree--
+	}
+	return h.takeAt(t, h.lastFree, 1)
+}
+
+func (h *Heap) takeAt(t *collectors.Thread, first, wanted int) *Region {
 	r := &Region{Space: collectors.Space{Start: int64(first) << h.shift, End: int64(first+wanted) << h.shift}}
 	if last := len(h.spareLists) - 1; last >= 0 {
 		r.Objects, h.spareLists = h.spareLists[last], h.spareLists[:last]
@@ -134,6 +150,7 @@ func (h *Heap) Release(t *collectors.Thread, r *Region) {
 	first, end := int(r.Start>>h.shift), int(r.End>>h.shift)
 	clear(h.at[first:end])
 	h.Free, h.firstFree, h.usedBytes = h.Free+end-first, min(h.firstFree, first), h.usedBytes-r.UsedBytes
+	h.lastFree = max(h.lastFree, end-1)
 	h.spareLists, r.Objects = append(h.spareLists, r.Objects[:0]), nil
 	t.Charge(collectors.ManageRegion, int64(end-first))
 }
@@ -168,6 +185,13 @@ func (h *Heap) Evacuate(t *collectors.Thread, to **Region, r collectors.Ref) boo
 	}
 	*to = next
 	return true
+}
+
+// Waste fills up to that much of a region with nothing.
+func (h *Heap) Waste(r *Region, bytes int64) {
+	bytes = min(bytes, r.FreeBytes())
+	r.UsedBytes += bytes
+	h.usedBytes += bytes
 }
 
 // DropMoved takes the objects that have moved out off a region's list.
@@ -213,7 +237,22 @@ func (h *Heap) Compact(t *collectors.Thread, tracer *collectors.Tracer) {
 		// With this region free there is always room for its objects, at or below where they are.
 		h.Release(t, r)
 		for _, object := range live {
-			h.Evacuate(t, &to, object)
+			if to == nil || to.FreeBytes() < h.objects.Bytes(object) {
+				to = h.Take(t, 1, 0)
+			}
+			to.Slide(t, object)
+			h.usedBytes += h.objects.Bytes(object)
 		}
+	}
+}
+
+// PackLarge moves each large object as low as it can go, so that the free regions come together. It follows Compact.
+func (h *Heap) PackLarge(t *collectors.Thread) {
+	for _, r := range h.Select(func(r *Region) bool { return r.Large }) {
+		object := r.Objects[0]
+		h.Release(t, r)
+		to := h.Take(t, r.SizeBytes(), 0)
+		to.Large = true
+		h.Copy(t, to, object)
 	}
 }

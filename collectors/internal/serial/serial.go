@@ -23,10 +23,11 @@ var Definition = collectors.Definition{
 type collector struct {
 	*hotspot.Generations
 	machine *collectors.Machine
+	fulls   int
 }
 
 func (c *collector) Reclaim(t *collectors.Thread, _ collectors.Allocation, attempt int) bool {
-	return c.MakeRoom(t, attempt, c.Old.FreeBytes(), c.scavenge, c.Collect)
+	return c.MakeRoom(t, attempt, c.Old.FreeBytes(), c.scavenge, c.makeRoomByCompacting)
 }
 
 func (c *collector) scavenge(t *collectors.Thread) {
@@ -34,13 +35,28 @@ func (c *collector) scavenge(t *collectors.Thread) {
 	c.AdjustThreshold()
 	c.machine.EndCycle(result.Cycle())
 	if result.Failed {
-		c.Collect(t)
+		c.makeRoomByCompacting(t)
 	}
 }
 
-func (c *collector) Collect(t *collectors.Thread) {
+func (c *collector) Collect(t *collectors.Thread) { c.compact(t, 0) }
+
+func (c *collector) makeRoomByCompacting(t *collectors.Thread) {
+	// MarkSweepDeadRatio and MarkSweepAlwaysCompactCount.
+	const deadShare, wholeEvery = 0.05, 4
+	if c.fulls++; c.LastResort || c.fulls%wholeEvery == 0 {
+		c.compact(t, 0)
+	} else {
+		c.compact(t, deadShare)
+	}
+}
+
+func (c *collector) compact(t *collectors.Thread, deadShare float64) {
 	t.Pause("full", func() {
-		c.Compact(t, c.Marks, &c.Old)
+		beforeBytes := c.Old.UsedBytes
+		c.Compact(t, c.Marks, &c.Old, hotspot.Compaction{WalksDead: true, DeadShare: deadShare})
+		// So a forecast that makes every scavenge look unsafe comes down again.
+		c.CountPromotion(c.Old.UsedBytes - beforeBytes)
 		c.machine.EndCycle(collectors.Cycle{Full: true})
 	})
 }

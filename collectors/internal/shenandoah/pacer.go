@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/collectors"
+	"github.com/gcbench/gcbench/collectors/internal/hotspot"
 )
 
 // HotSpot's defaults, under the names of their flags.
@@ -11,7 +12,6 @@ const (
 	cycleSlack = 0.1  // ShenandoahPacingCycleSlack
 	idleSlack  = 0.02 // ShenandoahPacingIdleSlack
 	surcharge  = 1.1  // ShenandoahPacingSurcharge
-	refills    = 50   // the buffers that a thread takes in a cycle, by TLABWasteTargetPercent
 )
 
 // pacer lets the application allocate only as the collector gets on: with a
@@ -22,8 +22,7 @@ type pacer struct {
 	// unseenBytes have been allocated since the control thread last looked.
 	unseenBytes int64
 	allocating  collectors.Signal
-	// bufferedBytes is what is left of each thread's allocation buffer.
-	bufferedBytes []int64
+	buffers     hotspot.Buffers
 }
 
 func (p *pacer) credit(progressBytes int64) { p.budgetBytes += float64(progressBytes) / p.tax }
@@ -31,6 +30,9 @@ func (p *pacer) credit(progressBytes int64) { p.budgetBytes += float64(progressB
 // enter starts a phase, and spreads the free memory over that many bytes of progress.
 func (c *collector) enter(p phase, workBytes int64) {
 	c.phase = p
+	if p != updating {
+		c.buffers.Retire(c.regions.CapacityBytes()-c.lastLiveBytes, c.regions.RegionBytes)
+	}
 	if p == idle {
 		c.budgetBytes, c.tax = idleSlack*c.heapBytes(), 1
 		return
@@ -44,18 +46,32 @@ func (c *collector) enter(p phase, workBytes int64) {
 }
 
 // pace holds a thread back, when it needs a new buffer, until the budget covers that.
-func (c *collector) pace(t *collectors.Thread, bytes int64) {
-	const pollInterval = time.Millisecond
-	buffered := &c.bufferedBytes[t.ID()]
-	*buffered -= bytes
-	if *buffered >= 0 {
+func (c *collector) pace(t *collectors.Thread, a collectors.Allocation) {
+	wanted := c.buffers.Need(t, a)
+	c.buffers.Use(t, a, wanted)
+	if wanted == 0 {
 		return
 	}
-	wanted := max(-*buffered, min(c.regions.RegionBytes, c.machine.LimitBytes()/int64(refills*c.machine.Threads())))
-	for left := maxPacing.Duration(c.machine); left > 0 && c.budgetBytes < float64(wanted); left -= pollInterval {
-		t.Stall(nil, min(pollInterval, left))
+	// Before JDK 24 a thread took its buffer at once, and then slept until the debt of all threads was paid.
+	const firstPollingJDK, pollInterval = 24, time.Millisecond
+	if c.machine.JDK() < firstPollingJDK {
+		c.budgetBytes -= float64(wanted)
+		c.awaitNotice(t)
+	} else {
+		for left := maxPacing.Duration(c.machine); left > 0 && c.budgetBytes < float64(wanted); left -= pollInterval {
+			t.Stall(nil, min(pollInterval, left))
+		}
+		c.budgetBytes -= float64(wanted)
 	}
-	*buffered += wanted
-	c.budgetBytes, c.unseenBytes, c.sampleBytes = c.budgetBytes-float64(wanted), c.unseenBytes+wanted, c.sampleBytes+wanted
+	c.unseenBytes += wanted
+	c.sampleBytes += wanted
 	t.Wake(&c.allocating)
+}
+
+// awaitNotice sleeps while the budget is in debt. Only a periodic task wakes a sleeper before its limit.
+func (c *collector) awaitNotice(t *collectors.Thread) {
+	const period = 10 * time.Millisecond // PeriodicTask::min_interval
+	for end := t.Now() + maxPacing.Duration(c.machine); c.budgetBytes < 0 && t.Now() < end; {
+		t.Stall(nil, min(period-t.Now()%period, end-t.Now()))
+	}
 }

@@ -75,7 +75,7 @@ func newCollector(m *collectors.Machine) collectors.Collector {
 	}
 	c.gang.Workers = cmp.Or(pauseWorkers.Int(m), max(1, m.Cores()/2))
 	c.reserve = int(math.Ceil(evacuationReserve.Float(m) * float64(c.regions.Count)))
-	c.bufferedBytes, c.margin, c.spikeMargin = make([]int64, m.Threads()), initialMargin, initialMargin
+	c.buffers, c.margin, c.spikeMargin = hotspot.NewBuffers(m), initialMargin, initialMargin
 	c.tracer = c.heap.NewTracer()
 	c.tracer.Scanned = func(_ *collectors.Thread, _ collectors.Ref, from, to int) { c.updateWork.fields += int64(to - from) }
 	c.enter(idle, 0)
@@ -87,7 +87,7 @@ func newCollector(m *collectors.Machine) collectors.Collector {
 func (c *collector) UsedBytes() int64 { return c.regions.UsedBytes() }
 
 func (c *collector) Allocate(t *collectors.Thread, a collectors.Allocation) bool {
-	c.pace(t, a.Bytes)
+	c.pace(t, a)
 	if !c.regions.Allocate(t, c.current, a) {
 		r := c.regions.Take(t, a.Bytes, c.spareRegions())
 		if r == nil {

@@ -35,6 +35,9 @@ func (c *Cell) ModelError() string {
 		return ""
 	}
 	stated := c.StatedError()
+	if factor := c.Get(record.ModelWallFactor); factor.Known() {
+		stated = fmt.Sprintf("%.2f× in wall time", factor.Value)
+	}
 	if c.Extrapolates() {
 		stated = "extrapolated"
 	}
@@ -73,10 +76,24 @@ func ModelErrors(cells []*Cell) string {
 	if len(errors) > 0 {
 		sentences = append(sentences, "Against the real collectors, on cells that its calibration never saw, the model's median (worst) error in GC CPU was "+strings.Join(errors, ", ")+".")
 	}
+	published := func(c *Cell) bool { return c.Get(record.ModelWallFactor).Known() && !c.Extrapolates() }
+	factors := lists.Distinct(lists.Filter(modelled, published), func(c *Cell) string {
+		return fmt.Sprintf("%.2f for %s", c.Get(record.ModelWallFactor).Value, c.Collector)
+	})
+	if len(factors) > 0 {
+		sentences = append(sentences, "On many cores, the ratios between the model's wall times missed those that DaCapo publishes by a mean factor of "+strings.Join(factors, ", ")+". Its GC CPU was not checked there.")
+	}
+	for _, group := range lists.GroupBy(lists.Filter(modelled, func(c *Cell) bool { return c.Get(record.GCCPUDearest).Value > 0 }), name) {
+		over := func(m record.Metric) float64 {
+			return stats.Median(lists.Map(group, func(c *Cell) float64 { return c.Get(m).Value / c.Get(record.GCCPU).Value }))
+		}
+		sentences = append(sentences, fmt.Sprintf("%s borrows its unit costs. With those of any other model, and its own halved or doubled, the same work takes %.2f to %.2f times its GC CPU, at the median of its cells.",
+			group[0].Collector, over(record.GCCPUCheapest), over(record.GCCPUDearest)))
+	}
 	if extrapolated := lists.Count(modelled, (*Cell).Extrapolates); extrapolated > 0 {
 		sentences = append(sentences, fmt.Sprintf("The model extrapolates in %d of its %d cells, where its error is unknown.", extrapolated, len(modelled)))
 	}
-	say("This run does not state the error of %s: trust the trends, not the seconds.", func(c *Cell) bool { return !c.Extrapolates() && !known(c) && c.twin == nil })
+	say("This run does not state the error of %s: trust the trends, not the seconds.", func(c *Cell) bool { return !c.Extrapolates() && !known(c) && !published(c) && c.twin == nil })
 	say("The release that made this run left refinement out of the GC CPU of %s; add refine_cpu_s to it.", func(c *Cell) bool { return c.Refinement() == RefinementImplicit })
 	return strings.Join(sentences, " ")
 }

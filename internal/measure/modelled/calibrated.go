@@ -104,7 +104,7 @@ func (c *collector) unusual(fork target.Fork) (things []string) {
 	others := map[string]bool{
 		"this cache": c.ownCache && c.job.CacheBytes != simulation.DefaultCacheBytes, "stop_every": c.job.StopEveryNs > 0, "a rate": p.RatePerSecond > 0, "a loop": p.Loop != nil,
 		"unpolled work": p.Unpolled.Rounds > 0, "collect_every": p.CollectEveryNs > 0, "a leak": p.Leaks(), "over four threads for each core": p.Threads > 4*fork.CPUs,
-		"this machine": c.job.Machine != simulation.Machine{},
+		"this machine": c.job.Machine != simulation.Machine{} && c.pricing.ManyCoreFactor(fork.CPUs) == 0,
 	}
 	maps.DeleteFunc(others, func(_ string, used bool) bool { return !used })
 	return append(things, slices.Sorted(maps.Keys(others))...)
@@ -129,7 +129,9 @@ func (c *collector) stateError(o *record.Outcome, fork target.Fork) {
 		if len(reasons) > 0 {
 			it.Warnings = append(it.Warnings, string(warning.Extrapolated))
 		}
-		if e := c.pricing.Errors(); e != nil && it.Values.Has(record.Wall) {
+		if factor := c.pricing.ManyCoreFactor(fork.CPUs); factor > 0 && it.Values.Has(record.Wall) {
+			it.Values.Set(record.ModelWallFactor, factor)
+		} else if e := c.pricing.Errors(); e != nil && it.Values.Has(record.Wall) {
 			it.Values.Set(record.ModelGCError, e.GCCPU.Median)
 			it.Values.Set(record.ModelGCErrorWorst, e.GCCPU.Worst)
 			it.Values.Set(record.ModelProcessError, e.ProcessCPU.Median)

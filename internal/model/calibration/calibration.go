@@ -75,6 +75,9 @@ type Figures struct {
 	GCCPUSeconds      float64 `json:"gc_cpu_s"`
 	ProcessCPUSeconds float64 `json:"process_cpu_s"`
 	Cycles            float64 `json:"gc_cycles"`
+	// PauseSeconds is the mean length of a pause, and FullCycles counts the collections of the whole heap or the old generation.
+	PauseSeconds float64 `json:"pause_mean_s,omitempty"`
+	FullCycles   float64 `json:"gc_full_cycles,omitempty"`
 }
 
 // Cell is a real cell beside its model. A side that did not complete has no figures.
@@ -91,6 +94,8 @@ type Cell struct {
 type Error struct {
 	Median float64 `json:"median"`
 	Worst  float64 `json:"worst"`
+	// WithinTwofold is the share of the cells that are off by no more than a factor of 2.
+	WithinTwofold float64 `json:"within_twofold,omitempty"`
 }
 
 // Errors holds one for each of Figures.
@@ -98,6 +103,7 @@ type Errors struct {
 	GCCPU      Error `json:"gc_cpu"`
 	ProcessCPU Error `json:"process_cpu"`
 	Cycles     Error `json:"gc_cycles"`
+	Pause      Error `json:"pause_mean,omitzero"`
 }
 
 // Validation is a model's error on cells that its fit never saw.

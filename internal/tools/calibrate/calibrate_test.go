@@ -49,7 +49,7 @@ func TestEveryDrawIsAWorkload(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		d := generator{Rand: rand.New(rand.NewPCG(validationStream, rapid.Uint64().Draw(t, "seed")))}
 		tr := trial{name: "w", workload: d.workload("w", 8, 4, leastBytes), heap: 4, cpus: 2, iterations: 1}
-		if bytes := planned(t, tr, "model/go").Cells[0].HeapBytes; bytes < 28<<20 || bytes > 40<<20 {
+		if bytes := planned(t, tr, "model/go").Cells[0].HeapBytes; bytes < 26<<20 || bytes > 60<<20 {
 			t.Fatalf("%d bytes for %+v", bytes, tr.workload)
 		}
 	})
@@ -129,7 +129,7 @@ func TestErrorsCountAFailedModel(t *testing.T) {
 	cells := []calibration.Cell{
 		{Measured: figures(2), Modelled: figures(1.5)}, {Measured: figures(1), Modelled: figures(1)}, {Measured: figures(1)}, {Modelled: figures(9)},
 	}
-	if got := ErrorsOf(cells, byModel).GCCPU; got != (calibration.Error{Median: 0.25, Worst: 1}) {
+	if got := ErrorsOf(cells, byModel).GCCPU; got != (calibration.Error{Median: 0.25, Worst: 1, WithinTwofold: 2.0 / 3}) {
 		t.Errorf("got %+v", got)
 	}
 	v := &Verdict{Fits: []*calibration.Fit{{Twin: "go", Validation: &calibration.Validation{Cells: cells}}}}
@@ -137,7 +137,7 @@ func TestErrorsCountAFailedModel(t *testing.T) {
 	if err := v.WritePlot(&plot); err != nil || !strings.Contains(plot.String(), "by the formula") {
 		t.Errorf("the plot: %v", err)
 	}
-	for _, want := range []string{"3 of 4", "counts as an error of 100%", "left out"} {
+	for _, want := range []string{"3 of 4", "counts as an error of 100%", "runs at all in 2 of 4", "left out"} {
 		if !strings.Contains(v.Text(), want) {
 			t.Errorf("%q is not in %s", want, v.Text())
 		}

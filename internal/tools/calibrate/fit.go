@@ -149,6 +149,7 @@ func (p *prediction) repriced(costsPs map[string]int64) *prediction {
 		}
 		q.AccountPs[count.Account] += count.N * ps
 	}
+	q.PauseNs = int64(float64(p.PauseNs) * float64(q.AccountPs[simulation.Pause]) / float64(max(1, p.AccountPs[simulation.Pause])))
 	return &q
 }
 

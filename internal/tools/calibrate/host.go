@@ -22,8 +22,8 @@ import (
 )
 
 const (
-	// hostBudget leaves the rest of a minute for the probes, and for a fork that is slower than foreseen.
-	hostBudget = 45 * time.Second
+	// hostBudget leaves the rest of a minute for the models, and for a fork that is slower than foreseen.
+	hostBudget = 40 * time.Second
 	// leastHostCells is the fewest of which a median can ignore one.
 	leastHostCells = 3
 	// probeForks is the same, for the probe.
@@ -40,12 +40,15 @@ type Host struct {
 	runtimeOf func(ctx context.Context, twin string) (string, error)
 	// run runs one fork of a trial on a model's twin.
 	run func(ctx context.Context, t trial, fit calibration.Fit) (*cell, error)
-	now func() time.Time
+	// count runs some cells on their model.
+	count func(ctx context.Context, cells []*cell, fit *calibration.Fit) ([]*prediction, error)
+	now   func() time.Time
 }
 
 // NewHost returns one that measures this machine. note is told what takes time.
 func NewHost(kinds []target.Kind, machine host.Machine, note func(message string)) *Host {
 	h := &Host{machine: machine, note: note, now: time.Now}
+	h.count = (&Bench{Kinds: kinds, Machine: machine, Note: note}).predict
 	h.runtimeOf = func(ctx context.Context, twin string) (string, error) {
 		kind, err := target.Find(kinds, twin)
 		if err == nil && kind.Available != nil {
@@ -252,6 +255,9 @@ func (h *Host) fit(ctx context.Context, models []*hostModel, deadline time.Time)
 	var noisy []*hostModel
 	for _, m := range models {
 		fit, err := scaled(m.reference, m.cells)
+		if err == nil {
+			err = h.reshape(ctx, &fit, m)
+		}
 		if err != nil {
 			instead := keepsBuiltIn
 			if m.best != nil {

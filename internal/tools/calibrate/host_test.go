@@ -3,6 +3,7 @@ package calibrate
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"github.com/gcbench/gcbench/internal/base/warning"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/model/calibration"
+	"github.com/gcbench/gcbench/internal/model/simulation"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -34,6 +36,9 @@ func newFakeHost(t *testing.T) *fakeHost {
 		t.Setenv(variable, f.cache)
 	}
 	f.Host = &Host{machine: host.Machine{Allowed: []int{0, 1}}, note: func(string) {}, now: func() time.Time { return f.clock }}
+	f.count = func(_ context.Context, cells []*cell, _ *calibration.Fit) ([]*prediction, error) {
+		return make([]*prediction, len(cells)), nil
+	}
 	f.runtimeOf = func(_ context.Context, twin string) (string, error) {
 		if twin != "go" {
 			return "", errors.New("no JDK")
@@ -164,5 +169,34 @@ func TestCalibratingOneCollectorKeepsTheOthers(t *testing.T) {
 	if len(file.Mismatches(file.Find("go"), here, "")) != 0 || len(file.Mismatches(file.Find("g1"), here, "")) != 1 ||
 		!slices.ContainsFunc(notes, func(note string) bool { return strings.Contains(note, "another host") }) {
 		t.Errorf("the kept fits pass for this host's: %q", notes)
+	}
+}
+
+// On this host marking costs three times as much and scanning the same, which no one factor can say.
+func TestHostMovesSingleCosts(t *testing.T) {
+	reference := &calibration.Fit{Model: "go", CostsPs: map[string]int64{"mark_object": 1000, "scan_ref": 1000, "compute_round": 1000}}
+	m, predictions := &hostModel{reference: reference}, []*prediction{}
+	for i := range int64(12) {
+		marks, scans := 1e6*(i+1), 1e6*(12-i)
+		there := &calibration.Figures{GCCPUSeconds: float64(marks+scans) / 1e9, ProcessCPUSeconds: 1}
+		name := fmt.Sprint("training-", i)
+		reference.Residuals = append(reference.Residuals, calibration.Cell{Workload: name, Measured: there, Modelled: there})
+		fork := &record.Fork{Outcome: record.Outcome{Status: record.OK, Iterations: make([]record.Iteration, 1)}}
+		for metric, value := range map[record.Metric]float64{record.GCCPU: float64(3*marks+scans) / 1e9, record.ProcessCPU: 1, record.GCCycles: 5} {
+			fork.Iterations[0].Values.Set(metric, value)
+		}
+		m.cells = append(m.cells, &cell{trial: trial{name: name, iterations: 1}, forks: []*record.Fork{fork}})
+		predictions = append(predictions, &prediction{iterations: 1, Report: simulation.Report{Counts: []simulation.Count{
+			{Account: simulation.Concurrent, Work: "mark_object", N: marks}, {Account: simulation.Concurrent, Work: "scan_ref", N: scans},
+			{Account: simulation.Mutator, Work: "compute_round", N: 1e9},
+		}}})
+	}
+	h := &Host{count: func(context.Context, []*cell, *calibration.Fit) ([]*prediction, error) { return predictions, nil }}
+	fit, err := scaled(reference, m.cells)
+	if err := errors.Join(err, h.reshape(t.Context(), &fit, m)); err != nil {
+		t.Fatal(err)
+	}
+	if ratio := float64(fit.CostsPs["mark_object"]) / float64(fit.CostsPs["scan_ref"]); ratio < 2 || ratio > 3 {
+		t.Errorf("marking costs %.2f times what scanning does: %v", ratio, fit.CostsPs)
 	}
 }

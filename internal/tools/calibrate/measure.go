@@ -113,6 +113,7 @@ func (c *cell) measured() *calibration.Figures {
 	}
 	return &calibration.Figures{
 		GCCPUSeconds: c.mean(record.GCCPU), ProcessCPUSeconds: c.mean(record.ProcessCPU) - c.mean(record.JITCPU), Cycles: c.mean(record.GCCycles),
+		PauseSeconds: c.mean(record.PauseTotal) / max(c.mean(record.Pauses), 1/float64(c.iterations)), FullCycles: c.mean(record.GCFullCycles),
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/model/calibration"
 	"github.com/gcbench/gcbench/internal/render/chart"
@@ -17,6 +18,9 @@ func errorColumns[Row any](rows []Row, errors func(Row) calibration.Errors) []ta
 	column := func(title string, of func(calibration.Errors) calibration.Error) table.Column {
 		return table.Text(title, rows, func(r Row) string {
 			e := of(errors(r))
+			if e == (calibration.Error{}) {
+				return ""
+			}
 			return fmt.Sprintf("%s (%s)", units.Percent(e.Median), units.Percent(e.Worst))
 		})
 	}
@@ -24,6 +28,8 @@ func errorColumns[Row any](rows []Row, errors func(Row) calibration.Errors) []ta
 		column("GC CPU", func(e calibration.Errors) calibration.Error { return e.GCCPU }),
 		column("process CPU", func(e calibration.Errors) calibration.Error { return e.ProcessCPU }),
 		column("cycles", func(e calibration.Errors) calibration.Error { return e.Cycles }),
+		column("mean pause", func(e calibration.Errors) calibration.Error { return e.Pause }),
+		table.Text("GC CPU within 2×", rows, func(r Row) string { return units.Percent(errors(r).GCCPU.WithinTwofold) }),
 	}
 }
 
@@ -72,6 +78,8 @@ func (v *Verdict) Text() string {
 	}
 	fmt.Fprintf(&out, "The errors hold the measurements' own. The median standard error of a cell's GC CPU is %s.\n", strings.Join(noises, ", "))
 	for _, f := range v.Fits {
+		agreed := lists.Count(f.Validation.Cells, func(c calibration.Cell) bool { return (c.Measured == nil) == (c.Modelled == nil) })
+		fmt.Fprintf(&out, "%s and its model agree on whether the cell runs at all in %d of %d.\n", f.Twin, agreed, len(f.Validation.Cells))
 		for _, c := range f.Validation.Cells {
 			where := fmt.Sprintf("%s at %s on %s", c.Workload, c.Heap, units.Count(c.CPUs, "CPU"))
 			if c.Measured == nil && c.Modelled != nil {
@@ -107,7 +115,7 @@ func Cells(fit *calibration.Fit, cells []calibration.Cell) string {
 		title  string
 		scale  float64
 		figure func(*calibration.Figures) float64
-	}{{"GC CPU (ms)", 1e3, gcCPU}, {"process CPU (ms)", 1e3, processCPU}, {"cycles", 1, cycles}} {
+	}{{"GC CPU (ms)", 1e3, gcCPU}, {"process CPU (ms)", 1e3, processCPU}, {"cycles", 1, cycles}, {"full cycles", 1, fullCycles}, {"mean pause (ms)", 1e3, pauseLength}} {
 		show := func(f *calibration.Figures) string {
 			if f == nil {
 				return "none"

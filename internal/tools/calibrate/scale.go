@@ -1,6 +1,7 @@
 package calibrate
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -13,8 +14,9 @@ import (
 )
 
 // A minute is too short to tell thirty costs apart. So a fit to the host runs cells that the built-in
-// calibration was trained on, and scales its costs by how much longer they take here. A cell is held
-// against its own measurement there, so what the model gets wrong in that cell stays out of the factor.
+// calibration was trained on, scales its costs by how much longer they take here, and then moves single
+// costs only as far as those cells call for. A cell is held against its own measurement there, so what the
+// model gets wrong in that cell stays out of the costs.
 
 // referenceTrials returns the built-in calibration's training trials that this many CPUs can run.
 func referenceTrials(allowedCPUs int) []trial {
@@ -50,12 +52,11 @@ func isApplications(work string) bool {
 func scaled(reference *calibration.Fit, cells []*cell) (calibration.Fit, error) {
 	var gcRatios, restRatios []float64
 	fit := calibration.Fit{Model: reference.Model, Twin: reference.Twin, Options: reference.Options, CostsPs: map[string]int64{}}
-	rest := func(f *calibration.Figures) float64 { return f.ProcessCPUSeconds - f.GCCPUSeconds }
 	for _, c := range cells {
 		fit.Residuals = append(fit.Residuals, calibration.Cell{Workload: c.name, CPUs: c.cpus, Measured: c.measured()})
-		if here, there := c.measured(), referenceFigures(reference, c.name); here != nil && rest(here) > 0 {
+		if here, there := c.measured(), referenceFigures(reference, c.name); here != nil && applicationCPU(here) > 0 {
 			gcRatios = append(gcRatios, here.GCCPUSeconds/there.GCCPUSeconds)
-			restRatios = append(restRatios, rest(here)/rest(there))
+			restRatios = append(restRatios, applicationCPU(here)/applicationCPU(there))
 		}
 	}
 	if len(gcRatios) < leastHostCells {
@@ -73,3 +74,39 @@ func scaled(reference *calibration.Fit, cells []*cell) (calibration.Fit, error) 
 	}
 	return fit, nil
 }
+
+// reshape solves for the costs near those of a scaled fit. Hosts differ in more than speed: in what a miss or a wake-up costs.
+func (h *Host) reshape(ctx context.Context, fit *calibration.Fit, m *hostModel) error {
+	cells := lists.Filter(m.cells, func(c *cell) bool { return c.measured() != nil })
+	predictions, err := h.count(ctx, cells, fit)
+	if err != nil {
+		return err
+	}
+	var equations []equation
+	for i, c := range cells {
+		there := m.reference.Residuals[slices.IndexFunc(m.reference.Residuals, func(r calibration.Cell) bool { return r.Workload == c.name })]
+		if there.Modelled == nil {
+			continue
+		}
+		some, _ := equationsOf(cells[i:i+1], predictions[i:i+1])
+		for _, e := range some {
+			bias := applicationCPU(there.Modelled) / applicationCPU(there.Measured)
+			if e.gc {
+				bias = there.Modelled.GCCPUSeconds / there.Measured.GCCPUSeconds
+			}
+			e.measuredPs, e.scalePs = bias*e.measuredPs, bias*e.scalePs
+			equations = append(equations, e)
+		}
+	}
+	if len(equations) == 0 {
+		return nil
+	}
+	_, priorPs := equationsOf(cells, predictions)
+	for work, ps := range fit.CostsPs {
+		priorPs[work] = float64(ps)
+	}
+	fit.CostsPs = solve(equations, priorPs, firmPull)
+	return nil
+}
+
+func applicationCPU(f *calibration.Figures) float64 { return f.ProcessCPUSeconds - f.GCCPUSeconds }

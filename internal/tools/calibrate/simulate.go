@@ -18,7 +18,7 @@ import (
 // prediction is what a model makes of a cell's measured iterations, added up.
 type prediction struct {
 	simulation.Report
-	iterations float64
+	iterations, pauses float64
 }
 
 // figures returns nil for a model that ran out of memory.
@@ -28,6 +28,7 @@ func (p *prediction) figures() *calibration.Figures {
 	}
 	return &calibration.Figures{
 		GCCPUSeconds: p.Seconds(simulation.GCAccounts...) / p.iterations, ProcessCPUSeconds: p.CPUSeconds() / p.iterations, Cycles: float64(p.Cycles) / p.iterations,
+		PauseSeconds: float64(p.PauseNs) / 1e9 / max(1, p.pauses), FullCycles: float64(p.FullCycles) / p.iterations,
 	}
 }
 
@@ -57,6 +58,7 @@ func (p *prediction) add(r simulation.Report) {
 	for account, ps := range r.AccountPs {
 		p.AccountPs[account] += ps
 	}
+	p.PauseNs, p.pauses = p.PauseNs+r.PauseNs, p.pauses+float64(len(r.Stops))
 	p.Cycles, p.FullCycles, p.Counts = p.Cycles+r.Cycles, p.FullCycles+r.FullCycles, append(p.Counts, r.Counts...)
 }
 

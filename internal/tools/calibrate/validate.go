@@ -11,6 +11,7 @@ import (
 	describe "github.com/montanaflynn/stats"
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/model/calibration"
 	"github.com/gcbench/gcbench/internal/plan"
 	"github.com/gcbench/gcbench/internal/record"
@@ -67,6 +68,7 @@ func (b *Bench) Validate(ctx context.Context, file *calibration.File, seed int64
 			continue
 		}
 		result.Model, result.Formula = ErrorsOf(result.Cells, byModel), ErrorsOf(result.Cells, byFormula)
+		result.Formula.Pause = calibration.Error{} // it says nothing of pauses
 		result.Noise = noiseOf(own)
 		fit.Validation, v.Fits = result, append(v.Fits, fit)
 	}
@@ -80,10 +82,8 @@ func (b *Bench) Validate(ctx context.Context, file *calibration.File, seed int64
 // measureInRounds gives every cell a fork before any gets its next. A host's speed drifts
 // by the minute, and forks in a row would share one speed, and give too narrow an interval.
 func (b *Bench) measureInRounds(ctx context.Context, trials []trial, fits []calibration.Fit) (cells []*cell, err error) {
-	rounds := 3
-	if b.Quick {
-		rounds = 2
-	}
+	// Many cells say more of the error than many forks of a few do.
+	const rounds = 2
 	for round := range rounds {
 		for i, t := range trials {
 			some, err := b.measure(ctx, t, round, fits)
@@ -133,26 +133,31 @@ func widen(r *calibration.Range, c *cell) {
 func byModel(c calibration.Cell) *calibration.Figures   { return c.Modelled }
 func byFormula(c calibration.Cell) *calibration.Figures { return c.Formula }
 
-func gcCPU(f *calibration.Figures) float64      { return f.GCCPUSeconds }
-func processCPU(f *calibration.Figures) float64 { return f.ProcessCPUSeconds }
-func cycles(f *calibration.Figures) float64     { return f.Cycles }
+func gcCPU(f *calibration.Figures) float64       { return f.GCCPUSeconds }
+func processCPU(f *calibration.Figures) float64  { return f.ProcessCPUSeconds }
+func pauseLength(f *calibration.Figures) float64 { return f.PauseSeconds }
+func fullCycles(f *calibration.Figures) float64  { return f.FullCycles }
+func cycles(f *calibration.Figures) float64      { return f.Cycles }
 
 // ErrorsOf sums up the cells that the real collector completed. A prediction that it would not is off by 100%.
 func ErrorsOf(cells []calibration.Cell, predicted func(calibration.Cell) *calibration.Figures) calibration.Errors {
 	of := func(figure func(*calibration.Figures) float64) (e calibration.Error) {
-		var misses []float64
+		var ratios []float64
 		for _, c := range cells {
 			if c.Measured != nil && predicted(c) == nil {
-				misses = append(misses, 1)
-			} else if c.Measured != nil {
-				misses = append(misses, math.Abs(figure(predicted(c))/figure(c.Measured)-1))
+				ratios = append(ratios, 0)
+			} else if c.Measured != nil && figure(c.Measured) > 0 {
+				ratios = append(ratios, figure(predicted(c))/figure(c.Measured))
 			}
 		}
-		e.Median, _ = describe.Median(misses) // callers have a cell that completed
-		e.Worst, _ = describe.Max(misses)
-		return e
+		if len(ratios) == 0 {
+			return e
+		}
+		misses := lists.Map(ratios, func(ratio float64) float64 { return math.Abs(ratio - 1) })
+		near := lists.Count(ratios, func(ratio float64) bool { return ratio >= 0.5 && ratio <= 2 })
+		return calibration.Error{Median: stats.Median(misses), Worst: slices.Max(misses), WithinTwofold: float64(near) / float64(len(ratios))}
 	}
-	return calibration.Errors{GCCPU: of(gcCPU), ProcessCPU: of(processCPU), Cycles: of(cycles)}
+	return calibration.Errors{GCCPU: of(gcCPU), ProcessCPU: of(processCPU), Cycles: of(cycles), Pause: of(pauseLength)}
 }
 
 // entrant is one collector in one trial.

@@ -192,9 +192,24 @@ func (c *correction) correctTime() {
 			c.computeSeconds += moreCPU
 			c.note(computeKnob, aboutFigures[ProcessCPU].name)
 		}
-		if c.serialSeconds > 0 && !math.IsNaN(moreTime) {
-			c.serialSeconds = max(0, c.serialSeconds+moreTime)
-			c.note(serialKnob, aboutFigures[Rate].name)
-		}
+		c.correctSerial(moreTime)
 	}
+}
+
+// correctSerial adds so many seconds for each byte under the lock, which sets the pace once it is nearly always held.
+func (c *correction) correctSerial(moreTime float64) {
+	// A smaller miss is not worth a lock.
+	const tolerance = 0.08
+	running := c.got[0].runningSeconds()
+	switch {
+	case c.threads == 1 || c.bytesPerSecond > 0 || math.IsNaN(moreTime) || c.serialSeconds == 0 && moreTime < tolerance*running:
+		return
+	case moreTime > 0:
+		c.serialSeconds = max(c.serialSeconds+moreTime, (running+moreTime)/2)
+	case c.serialSeconds < running/2:
+		c.serialSeconds = 0
+	default:
+		c.serialSeconds *= 1 + moreTime/running
+	}
+	c.note(serialKnob, aboutFigures[Rate].name)
 }

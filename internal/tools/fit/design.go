@@ -62,6 +62,8 @@ type design struct {
 
 	// liveBytes is what has settled, and lastingBytes. Those live for lifetimeBytes at the mean.
 	liveBytes, lastingBytes, lifetimeBytes float64
+	// mostSettledBytes bounds the rest, unless it is 0.
+	mostSettledBytes float64
 	// burstBytes of those are built at a time, where that is more than a few requests' worth.
 	burstBytes float64
 	// turnover is the share of the bytes that replace settled data.
@@ -119,10 +121,12 @@ func (d *design) draftLifetimes(e *Evidence) {
 		d.burstBytes = d.lastingBytes * math.Pow(orZero(o.Figures[Unevenness]), 2)
 	case e.lasting != nil:
 		d.lastingBytes, d.lifetimeBytes = e.lasting.bytes, e.lasting.lifetimeBytes
-	case e.InFlightBytes > 0:
-		// Threads seldom hold their most all at once.
-		d.lastingBytes = e.InFlightBytes / 2
-		d.lifetimeBytes = max(d.lifetimeBytes, d.lastingBytes/usualLastingPart)
+	}
+	if e.SoloMinheapBytes > 0 && e.ThreadOnEachCPU {
+		// What a JVM needs for a workload that keeps nothing.
+		const emptyMinheapBytes = 4 * units.MiB
+		d.mostSettledBytes = max(units.MiB, float64(e.SoloMinheapBytes-emptyMinheapBytes))
+		d.lifetimeBytes = max(d.lifetimeBytes, (d.liveBytes-d.mostSettledBytes)/usualLastingPart)
 	}
 }
 
@@ -170,6 +174,9 @@ func (d design) bounded() design {
 	leastSettledBytes := max(minSettledBytes, float64(d.threads)*4*maxObjectBytes)
 	d.liveBytes = within(d.liveBytes, 2*leastSettledBytes, maxLiveBytes)
 	d.lastingBytes = within(d.lastingBytes, units.KiB, min(maxLastingPart*d.liveBytes, d.liveBytes-leastSettledBytes))
+	if d.mostSettledBytes > 0 {
+		d.lastingBytes = max(d.lastingBytes, d.liveBytes-max(d.mostSettledBytes, leastSettledBytes))
+	}
 	leastLifetimeBytes := max(d.lastingBytes/maxLastingShare, float64(d.threads)*requestBytes)
 	d.lifetimeBytes = within(d.lifetimeBytes, leastLifetimeBytes, max(leastLifetimeBytes, min(maxLiveBytes, d.lastingBytes/minLastingShare)))
 	// A lifetime must be longer than a burst on each thread.

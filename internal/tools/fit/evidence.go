@@ -35,11 +35,10 @@ type Evidence struct {
 	Machine simulation.Machine
 	// Allocated and Kept are the sizes of new and of live objects. Either may be empty.
 	Allocated, Kept Mix
-	// ThreadOnEachCPU says that the program starts one, and InFlightBytes what they hold together at most, or 0.
+	// ThreadOnEachCPU says that the program starts one, and so holds more on more CPUs.
 	ThreadOnEachCPU bool
-	InFlightBytes   float64
-	// MinheapBytes is the least heap that the program runs in, or 0.
-	MinheapBytes int64
+	// MinheapBytes is the least heap that the program runs in, and SoloMinheapBytes that on one thread. Either may be 0.
+	MinheapBytes, SoloMinheapBytes int64
 
 	// allocatedBytes is what the first observation covers.
 	allocatedBytes float64

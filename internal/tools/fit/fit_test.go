@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -14,10 +15,11 @@ import (
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
 	"github.com/gcbench/gcbench/internal/logs/profiles"
+	"github.com/gcbench/gcbench/internal/measure/catalog"
+	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/model/compile"
 	"github.com/gcbench/gcbench/internal/model/program"
-	"github.com/gcbench/gcbench/internal/tools/logreport"
 	"github.com/gcbench/gcbench/workloads"
 )
 
@@ -48,9 +50,9 @@ func inputs(log string) []gclog.Input {
 	return []gclog.Input{{Name: "/home/private/gc.log", Reader: strings.NewReader(log)}}
 }
 
-func mustRead(t *testing.T, log string) *evidence {
+func mustRead(t *testing.T, log string) *Evidence {
 	t.Helper()
-	e, err := readLog(t.Context(), inputs(log), logreport.Options{})
+	e, err := Read(t.Context(), inputs(log), Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -78,25 +80,53 @@ func load(t rapid.TB, text string) *workloads.Workload {
 	return w
 }
 
+func drafted(t *testing.T, e *Evidence) *Result {
+	t.Helper()
+	r, err := Fit(t.Context(), e, Options{Name: "a", NoRun: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
 func TestAGoLogGivesItsFigures(t *testing.T) {
 	e := mustRead(t, goLog(30, steady, double))
 	const cyclesPerGB = bytesPerGB / (100 * units.MiB)
-	near(t, "the rate", e.bytesPerSecond, 100*units.MiB, 0.01)
-	near(t, "the live size", e.liveBytes, 100*units.MiB, 0.01)
-	near(t, "cycles per GB", e.cycles, cyclesPerGB, 0.01)
-	near(t, "CPU per GB", e.cpu, 0.05*cyclesPerGB, 0.01)
-	if e.procs != 4 || e.busyProcs != 1 || e.growth != 0 || len(e.warnings) > 0 {
+	f := e.main().Figures
+	near(t, "the rate", f[Rate], 100*units.MiB, 0.01)
+	near(t, "the live size", f[Live], 100*units.MiB, 0.01)
+	near(t, "cycles per GB", f[Cycles], cyclesPerGB, 0.01)
+	near(t, "GC CPU per GB", f[GCCPU], 0.05*cyclesPerGB, 0.01)
+	near(t, "the busy cores", f[ProcessCPU]/bytesPerGB*f[Rate], 4*(1-35.0/45)+0.035, 0.01)
+	if e.main().CPUs != 4 || e.growth != nil || len(e.warnings) > 0 {
 		t.Errorf("got %+v", e)
 	}
 }
 
 func TestAJVMLogGivesItsFigures(t *testing.T) {
-	e := mustRead(t, serialLog(30))
-	near(t, "the rate", e.bytesPerSecond, 400*units.MiB, 0.01)
-	near(t, "promotion", e.promoted, 0.05, 0.01)
-	near(t, "young pauses per GB", e.youngPauses, 0.004*bytesPerGB/(40*units.MiB), 0.01)
-	if e.heap.LimitBytes != 150*units.MiB || e.liveSeen || !math.IsNaN(e.cpu) {
-		t.Errorf("got %+v", e)
+	o := mustRead(t, serialLog(30)).main()
+	near(t, "the rate", o.Figures[Rate], 400*units.MiB, 0.01)
+	near(t, "promotion", o.Figures[Promoted], 0.05, 0.01)
+	near(t, "young pauses per GB", o.Figures[YoungPauses], 0.004*bytesPerGB/(40*units.MiB), 0.01)
+	if o.Heap.LimitBytes != 150*units.MiB || o.has(Live) || o.has(GCCPU) || o.has(Survived) {
+		t.Errorf("got %+v", o)
+	}
+}
+
+func TestSurvivorsThatComeInBurstsGiveAKindOfRequest(t *testing.T) {
+	for name, survivorsKiB := range map[string][]int{"even": {2048, 2048}, "bursts": {4096, 0}} {
+		log := "[0.001s][info][gc] Using Serial\n"
+		for i := range 30 {
+			at, kib := float64(i+1)/10, survivorsKiB[i%2]
+			log += fmt.Sprintf("[%.3fs][info][gc,heap] GC(%d) DefNew: 40960K(46080K)->%dK(46080K)\n", at, i, kib)
+			log += fmt.Sprintf("[%.3fs][info][gc,heap] GC(%d) Tenured: 20480K(102400K)->20480K(102400K)\n", at, i)
+			log += fmt.Sprintf("[%.3fs][info][gc] GC(%d) Pause Young (Allocation Failure) %dM->%dM(145M) 4.000ms\n", at, i, 60+survivorsKiB[(i+1)%2]/1024, 20+kib/1024)
+		}
+		e := mustRead(t, log)
+		near(t, "survival", e.main().Figures[Survived], 0.05, 0.05)
+		if w := load(t, drafted(t, e).File()); (len(w.Kinds) == 2) != (name == "bursts") {
+			t.Errorf("%s: %+v", name, w)
+		}
 	}
 }
 
@@ -107,27 +137,36 @@ func TestTheHeapSettingIsToldFromTheGoals(t *testing.T) {
 		{GOGC: 400}:                   func(live int) int { return 5 * live },
 		{LimitBytes: 701 * units.MiB}: func(int) int { return 700 },
 	} {
-		if got := mustRead(t, goLog(30, wavering, goal)).heap; got != want {
+		if got := mustRead(t, goLog(30, wavering, goal)).main().Heap; got != want {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
 	}
 }
 
-func TestGrowthIsWarnedOfAndCanBeSwitchedOn(t *testing.T) {
-	log := goLog(30, func(cycle int) int { return 100 + 5*cycle }, func(live int) int { return live + 100 })
-	r, err := Fit(t.Context(), inputs(log), nil, Options{Name: "leaky", NoRun: true})
-	if err != nil {
-		t.Fatal(err)
-	}
-	if !strings.Contains(strings.Join(r.Warnings, "\n"), "still growing") {
+func TestAGrowingHeapBecomesPhases(t *testing.T) {
+	// It grows for the first half alone.
+	r := drafted(t, mustRead(t, goLog(30, func(cycle int) int { return 100 + 10*min(cycle, 15) }, func(live int) int { return live + 100 })))
+	if !strings.Contains(strings.Join(r.Warnings, "\n"), "grows from") {
 		t.Errorf("warnings: %q", r.Warnings)
 	}
-	if p, _ := compile.Program(load(t, r.File()), 4); p.Leaks() {
-		t.Error("it leaks as written")
+	w := load(t, r.File())
+	p, _ := compile.Program(w, 4)
+	near(t, "the peak", p.Footprint(program.Go).Live.Bytes, 250*units.MiB, 0.05)
+	if !w.Phases[0].Restart || w.Phases[0].Weights[growingKind] < 0.05 || w.Phases[growthSteps-1].Weights[growingKind] > 0 {
+		t.Errorf("the phases are %+v", w.Phases)
 	}
-	p, _ := compile.Program(load(t, strings.Replace(r.File(), "# - {", "- {", 1)), 4)
-	fp := p.Footprint(program.Go)
-	near(t, "the leak", fp.Leaked.Bytes/fp.Allocated.Bytes, 0.05, 0.1)
+}
+
+func TestCPUTimeGivesThreadsASerialShareOrARate(t *testing.T) {
+	for cores, want := range map[float64]string{0.2: "rate: ", 1: "threads: 1\n", 1.5: "serial: ", 3.8: "threads: 4\n"} {
+		e, err := Read(t.Context(), inputs(serialLog(30)), Options{CPUs: 4, CPUTime: time.Duration(cores * 3 * float64(time.Second))})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if text := drafted(t, e).File(); !strings.Contains(text, want) || strings.Contains(text, "rate: ") != (cores < 1) || strings.Contains(text, "serial: ") != (cores == 1.5) {
+			t.Errorf("%v cores give no %q, or more, in\n%s", cores, want, text)
+		}
+	}
 }
 
 func TestLogsOfNoUseAreExplained(t *testing.T) {
@@ -142,28 +181,43 @@ func TestLogsOfNoUseAreExplained(t *testing.T) {
 		"runs on Serial and Go": serialLog(9) + goLog(9, steady, double),
 		"allocates too little":  goLog(9, steady, func(live int) int { return live }),
 	} {
-		_, err := readLog(t.Context(), inputs(log), logreport.Options{})
+		_, err := Read(t.Context(), inputs(log), Options{})
 		if fault.ExitCode(err) != fault.ExitBadInput || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }
 
-func TestAProfileGivesSizesAndNoNames(t *testing.T) {
-	usage := func(bytes, objects int64) profiles.Usage {
-		return profiles.Usage{Allocated: profiles.Amount{Bytes: bytes * objects, Objects: objects}}
+func TestAProfileGivesSizesAndLifetimesAndNoNames(t *testing.T) {
+	usage := func(allocatedMiB, liveMiB int64) profiles.Usage {
+		return profiles.Usage{Allocated: profiles.Amount{Bytes: allocatedMiB * units.MiB}, Live: profiles.Amount{Bytes: liveMiB * units.MiB}}
+	}
+	site := func(u profiles.Usage) profiles.Site {
+		return profiles.Site{Place: profiles.Place{Name: "private.Func"}, Usage: u}
 	}
 	memory := &profiles.Memory{
-		Usage: usage(1, 1), Sites: []profiles.Site{{Place: profiles.Place{Name: "private.Func"}}},
-		Sizes: []profiles.Size{{ObjectBytes: 64, Usage: usage(64, 3000)}, {ObjectBytes: 128, Usage: usage(128, 1000)}},
+		Usage: usage(10_000, 100), Sites: []profiles.Site{site(usage(8920, 0)), site(usage(1000, 20)), site(usage(80, 80))},
+		Sizes: []profiles.Size{{ObjectBytes: 64, Usage: usage(6000, 50)}, {ObjectBytes: 128, Usage: usage(4000, 50)}},
 	}
-	r, err := Fit(t.Context(), inputs(goLog(30, steady, double)), &profiles.File{Name: "private.pprof", Kind: profiles.Heap, Memory: memory}, Options{Name: "a", NoRun: true})
-	if err != nil {
+	e := mustRead(t, goLog(30, steady, double))
+	if err := e.addProfile(&profiles.File{Name: "private.pprof", Kind: profiles.Heap, Memory: memory}); err != nil {
 		t.Fatal(err)
 	}
-	if text := r.File(); strings.Contains(text, "private") || !strings.Contains(text, "size: {64: 0.75, 128: 0.25}") || !strings.Contains(text, "# read (new objects") {
+	r := drafted(t, e)
+	near(t, "the lifetime", r.design.lifetimeBytes, 200*units.MiB, 0.01)
+	if text := r.File(); strings.Contains(text, "private") || !strings.Contains(text, "size: {64: 0.75, 128: 0.25}") || !strings.Contains(text, "# read (its lifetime") {
 		t.Error(text)
 	}
+}
+
+func TestAMixKeepsTheCountAndTheBytes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m, mean := Mix{}, rapid.Float64Range(tinyBytes, maxBufferBytes).Draw(t, "mean")
+		m.Add(1000, 1000*mean)
+		objects, bytes := m.totals()
+		near(t, "the count", objects, 1000, 1e-9)
+		near(t, "the bytes", bytes, 1000*mean, 1e-9)
+	})
 }
 
 func TestEveryDesignIsAValidWorkloadOfItsSize(t *testing.T) {
@@ -171,55 +225,97 @@ func TestEveryDesignIsAValidWorkloadOfItsSize(t *testing.T) {
 		power := func(label string, least, most float64) float64 {
 			return math.Exp2(rapid.Float64Range(least, most).Draw(t, label))
 		}
-		var sizes []profiles.Size
+		m := Mix{}
 		for range rapid.IntRange(1, 4).Draw(t, "sizes") {
-			sizes = append(sizes, profiles.Size{ObjectBytes: int64(power("size", 0, 30)), Usage: profiles.Usage{Live: profiles.Amount{Bytes: int64(power("bytes", 10, 30))}}})
+			bytes := power("bytes", 10, 30)
+			m.Add(bytes/power("size", 0, 30), bytes)
 		}
-		m := mixOf(sizes, func(u profiles.Usage) profiles.Amount { return u.Live })
 		d := design{
 			name: "a: \"b\" #é\u2028", format: rapid.SampledFrom([]program.Format{program.Go, program.JVMCompressed, program.JVMWide}).Draw(t, "format"),
-			threads: int(power("threads", 0, 10)), allocated: m, kept: m, iterationBytes: power("iteration", 26, 40),
-			liveBytes: power("live", 10, 39), recentBytes: power("recent", 10, 39), objectBytes: power("object", 2, 15),
-			promotion: rapid.Float64Range(0, 1).Draw(t, "promotion"), computeSeconds: power("compute", -40, -20),
+			threads: int(power("threads", 0, 8)), allocated: m, kept: m, iterationBytes: power("iteration", 28, 40),
+			liveBytes: power("live", 10, 37), lastingBytes: power("lasting", 10, 37), lifetimeBytes: power("lifetime", 10, 39), burstBytes: power("burst", 10, 24),
+			lastingObjectBytes: power("lasting object", 2, 15), settledObjectBytes: power("settled object", 2, 15),
+			turnover: rapid.Float64Range(0, 1).Draw(t, "turnover"), computeSeconds: power("compute", -40, -20), serialSeconds: power("serial", -40, -20),
 		}.bounded()
-		p, warnings := compile.Program(load(t, d.yaml(nil, nil)), 2)
+		w := d.workload()
+		p, warnings := compile.Program(load(t, writeYAML(w, nil, nil)), 2)
 		if len(warnings) > 0 {
 			t.Fatal(warnings)
 		}
-		_, bytes := d.workload()
 		fp := p.Footprint(d.format)
-		near(t, "the pools' size", fp.Pools.Bytes, d.liveBytes, 0.2)
-		near(t, "a request's bytes", fp.Allocated.Bytes, bytes, 0.02)
+		// A lifetime is a whole number of requests on each thread, and a request holds some too.
+		if slack := 0.3*d.liveBytes + float64(d.threads)*(requestBytes+d.burstBytes); math.Abs(fp.Live.Bytes-d.liveBytes) > slack {
+			t.Errorf("%v is live, want %v", fp.Live.Bytes, d.liveBytes)
+		}
+		near(t, "an iteration's bytes", fp.Allocated.Bytes*float64(p.Requests), d.iterationBytes, 0.06)
+		if direct, _ := compile.Program(w, 2); math.Abs(direct.Footprint(d.format).Live.Bytes/fp.Live.Bytes-1) > 0.02 {
+			t.Error("the file is not the workload that trials run")
+		}
 	})
 }
 
-// The stand-in for a collector finds 10 MiB more than the pools, and pays 80 ns for each object.
-func TestTheSearchFindsTheDesignBehindALog(t *testing.T) {
+// The stand-in for a collector finds 10 MiB more than the design has, and pays 80 ns for each object.
+func TestTheSearchFindsTheCostsBehindALog(t *testing.T) {
 	e := mustRead(t, goLog(30, steady, double))
-	try := func(_ context.Context, d design, _ int) (figures, error) {
-		live := d.liveBytes + 10*units.MiB
-		cycles := bytesPerGB / live
-		return figures{
-			bytesPerSecond: 1 / (2e-9 + d.computeSeconds), liveBytes: live, promoted: math.NaN(),
-			cycles: cycles, cpu: cycles * d.liveBytes / d.objectBytes * 80e-9,
-		}, nil
+	try := func(_ context.Context, d design) ([]Figures, error) {
+		f := Unknown()
+		f[Live] = d.liveBytes + 10*units.MiB
+		f[Cycles] = bytesPerGB / f[Live]
+		f[GCCPU] = f[Cycles] * d.liveBytes / d.settledObjectBytes * 80e-9
+		f[ProcessCPU] = f[GCCPU] + (2e-9+d.computeSeconds)*bytesPerGB
+		return []Figures{f}, nil
 	}
-	d, k, err := search(t.Context(), e, draft("a", e, nil, 0), try)
-	if err != nil || k != (knobs{live: true, density: true, compute: true}) {
-		t.Fatal(k, err)
+	s := newSearch(e, draft("a", e, 0), basis{}, try)
+	if err := s.correct(t.Context(), realSteps, (*correction).correctHeap, (*correction).correctDensity, (*correction).correctTime); err != nil {
+		t.Fatal(err)
 	}
-	got, _ := try(t.Context(), d, 0)
-	near(t, "the rate", got.bytesPerSecond, e.bytesPerSecond, tolerance)
-	near(t, "the live size", got.liveBytes, e.liveBytes, tolerance)
-	near(t, "CPU per GB", got.cpu, e.cpu, tolerance)
+	for _, figure := range []Figure{Live, GCCPU, ProcessCPU} {
+		near(t, aboutFigures[figure].name, s.best.got[0][figure], e.main().Figures[figure], 0.07)
+	}
+	if b := s.best.basis; b[liveKnob] == "" || b[settledDensityKnob] == "" || b[lifetimeKnob] != "" {
+		t.Errorf("it says that it fitted %q", b)
+	}
 }
 
-func TestOnlyPausesThatTraceGrowWithTheHeap(t *testing.T) {
-	for log, want := range map[string]float64{goLog(30, steady, double): 1, serialLog(30): 4} {
-		b := &bench{evidence: mustRead(t, log), scale: 0.25}
-		got := b.scaledBack(figures{liveBytes: 10, cycles: 8, cpu: 3, pauses: 4})
-		if got != (figures{liveBytes: 40, cycles: 2, cpu: 3, pauses: want}) {
-			t.Errorf("%s: got %+v", b.evidence.collector, got)
+// The program is a workload on the model, so the lifetime that the fit should find is known.
+func TestTwoHeapsShowALifetime(t *testing.T) {
+	t.Setenv("GCBENCH_LOCK_DIR", t.TempDir())
+	const lifetimeBytes = 24 * units.MiB
+	options := Options{Name: "a", Model: true, Kinds: catalog.Kinds(), Machine: host.Probe(), Note: func(string) {}}
+	e := &Evidence{Allocated: Mix{2048: 1}}
+	for _, heapMiB := range []int64{16, 96} {
+		e.Observations = append(e.Observations, Observation{Figures: Unknown(), Collector: gclog.Serial, Heap: target.Heap{LimitBytes: heapMiB * units.MiB}, CPUs: 1})
+	}
+	truth := design{
+		format: program.JVMCompressed, threads: 1, allocated: e.Allocated, kept: e.Allocated, liveBytes: 4 * units.MiB,
+		lastingBytes: 2 * units.MiB, lifetimeBytes: lifetimeBytes, lastingObjectBytes: 2048, settledObjectBytes: 2048, computeSeconds: 1e-10,
+	}.bounded()
+	b, err := onModels(e, truth, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := b.try(t.Context(), truth)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i := range got {
+		for _, figure := range []Figure{Rate, Live, Survived, Promoted, Cycles, Pauses} {
+			e.Observations[i].Figures[figure] = got[i][figure]
 		}
+	}
+	r, err := Fit(t.Context(), e, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	near(t, "the lifetime", r.design.lifetimeBytes, lifetimeBytes, 0.3)
+	near(t, "the lasting data", r.design.lastingBytes, truth.lastingBytes, 0.3)
+}
+
+func TestALargeHeapIsScaledBack(t *testing.T) {
+	got := Unknown()
+	got[Live], got[Cycles], got[GCCPU] = 10, 8, 3
+	s := setting{scale: 0.25, cpus: 1}
+	if got = s.scaledBack(got, design{threads: 1}); got[Live] != 40 || got[Cycles] != 2 || got[GCCPU] != 3 {
+		t.Errorf("got %v", got)
 	}
 }

@@ -1,0 +1,34 @@
+# Predicts DaCapo's published wall times, on a model of the machine that they were
+# measured on. docs/dacapo.md holds the predictions against them.
+name: dacapo
+workloads:
+  - h2-like
+  - pmd-like
+  - graphchi-like
+  - biojava-like
+  - h2o-like
+  - petclinic-like
+  - sunflow-like
+  - jython-like
+  - tomcat-like
+  - lusearch-like
+  - xalan-like
+  - fop-like
+collectors:
+  - {use: model/g1, heaps: [2x, 3x, 4x, 5x, 6x, 7x, 8x, 9x, 10x]}
+  - model/serial
+  - model/parallel
+  - model/shenandoah
+  - model/zgc
+heaps: 2x
+heap_basis: minheap
+# An AMD Ryzen 9 7950X, with two channels of DDR5-4800, and Temurin 21.
+machine:
+  cores: 16
+  threads_per_core: 2
+  cache: 64MiB
+  bandwidth: 76.8GB
+  jdk: 21
+warmup: 1
+iterations: 3
+timeout: 5m
