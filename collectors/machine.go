@@ -126,6 +126,11 @@ func (m *Machine) EndMarking(tracer *Tracer, sparedBytes int64) {
 		return
 	}
 	floatingBytes := tracer.MarkedBytes() + sparedBytes
+	if tracer.Within == nil && tracer.MarkedBytes() >= m.liveBytes {
+		// A marking of the whole heap has reached all that is live.
+		m.report.FloatingBytes.Add(floatingBytes - m.liveBytes)
+		return
+	}
 	for r := range m.reachable() {
 		if tracer.IsMarked(r) {
 			floatingBytes -= m.heap.Bytes(r)

@@ -47,6 +47,12 @@ func (t *Thread) stopWorld(name string, account simulation.Account, work func())
 	t.Charge(stopWorld, 1)
 	t.Charge(stopCores, int64(min(1, len(m.cores)-1)))
 	t.Charge(stopThread, int64(m.Threads()))
+	// Go counts the stopping in a pause. HotSpot times only the operation, and the rest is the safepoint's.
+	begunPs := stoppedPs
+	if !m.heap.headerless {
+		begunPs = t.clockPs
+	}
+	t.Charge(beginPause, 1)
 	work()
 	m.use(t.core, t.clockPs, account, name)
 	for i := range m.cores {
@@ -63,7 +69,7 @@ func (t *Thread) stopWorld(name string, account simulation.Account, work func())
 	m.stoppedPs += t.clockPs - stoppedPs
 
 	m.report.Stops = append(m.report.Stops, simulation.Stop{
-		RequestedNs: requestedPs / psPerNs, StoppedNs: stoppedPs / psPerNs, EndNs: endPs / psPerNs,
+		RequestedNs: requestedPs / psPerNs, StoppedNs: begunPs / psPerNs, EndNs: endPs / psPerNs,
 		GC: account == simulation.Pause, Name: name, AfterBytes: m.collector.UsedBytes(), SurvivedBytes: m.report.SurvivedBytes - survivedBytes,
 	})
 }
@@ -94,12 +100,11 @@ func (t *Thread) Share(g Gang, work func()) {
 	t.pause.sharing = true
 	work()
 	t.Charge(contend, (t.clockPs-startPs)/psPerNs)
-	t.Charge(startWorker, calibratedThreads)
 	t.pause.sharing = false
 
-	totalPs := t.clockPs - startPs
-	sharedPs := int64(float64(totalPs)*(1-g.SerialShare)) / lanes
-	alonePs := totalPs - sharedPs*lanes
+	sharedPs := int64(float64(t.clockPs-startPs)*(1-g.SerialShare)) / lanes
+	t.Charge(startWorker, calibratedThreads)
+	alonePs := t.clockPs - startPs - sharedPs*lanes
 	slowedPs := max(int64(float64(sharedPs)*m.hardware.stretch(int(lanes))), m.hardware.served(startPs, movedBytes(t.counts)-startBytes)-startPs)
 	slowerNs, wakingNs := (slowedPs-sharedPs)/psPerNs, m.hardware.wakingPs(g.Workers)/psPerNs
 	t.counts[nanosecond] += slowerNs*lanes + wakingNs

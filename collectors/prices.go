@@ -28,6 +28,11 @@ func newPrices(job *simulation.Job, d *Definition, own *ownParts) *prices {
 		} else if job.CostsPs[cost.name] > 0 {
 			p[w] = job.CostsPs[cost.name]
 		}
+		// On a virtual machine, such as a calibration's may be, a wake-up costs many times what it does on hardware.
+		if wakeNs := job.Machine.WakeNs; wakeNs > 0 && (w == startWorker || w == stopCores) {
+			p[w] = wakeNs * psPerNs
+			continue
+		}
 		// Contention is a share of other work, which is faster already.
 		if speed := job.Machine.Speed; speed > 0 && w != contend {
 			p[w] = max(1, int64(float64(p[w])/speed))
@@ -72,16 +77,19 @@ var defaultCosts = [works]unitCost{
 	StoreBarrierFast: {"store_barrier_fast", 500},    // a shift and a byte store
 	StoreBarrierSlow: {"store_barrier_slow", 15_000}, // a fence and an enqueue
 	CountUpdate:      {"count_update", 2_000},
-	CompactObject:    {"compact_object", 10_000},    // two more visits
-	MarkCycle:        {"mark_cycle", 1_000_000_000}, // a thousand classes and their code, at a microsecond each
-	ClearByte:        {"clear_byte", 1},             // a bit for each word, at 15 GB/s
-	VisitObject:      {"visit_object", 5_000},       // its header, and its size from its class
-	SpinOnLock:       {"spin_on_lock", 3_000_000},   // three wake-ups of sleeping threads in a row, at 100 µs
-	SpinOutTurn:      {"spin_out_turn", 20_000_000}, // half a tick of a 250 Hz scheduler
-	PatchCode:        {"patch_code", 200_000_000},   // a thousand methods, at two or three trips to memory each
-	Handshake:        {"handshake", 200_000_000},    // a signal, a wake-up and a short sleep
-	CheckStripe:      {"check_stripe", 400_000},     // its cards, the table of starts and a few headers: five trips to memory
-	SkipObject:       {"skip_object", 3_000},        // its header, in a line that the prefetcher brings
+	CompactObject:    {"compact_object", 10_000},      // two more visits
+	MarkCycle:        {"mark_cycle", 1_000_000_000},   // a thousand classes and their code, at a microsecond each
+	ClearByte:        {"clear_byte", 1},               // a bit for each word, at 15 GB/s
+	VisitObject:      {"visit_object", 5_000},         // its header, and its size from its class
+	SpinOnLock:       {"spin_on_lock", 3_000_000},     // three wake-ups of sleeping threads in a row, at 100 µs
+	SpinOutTurn:      {"spin_out_turn", 20_000_000},   // half a tick of a 250 Hz scheduler
+	PatchCode:        {"patch_code", 200_000_000},     // a thousand methods, at two or three trips to memory each
+	Handshake:        {"handshake", 200_000_000},      // a signal, a wake-up and a short sleep
+	CheckStripe:      {"check_stripe", 400_000},       // its cards, the table of starts and a few headers: five trips to memory
+	SkipObject:       {"skip_object", 3_000},          // its header, in a line that the prefetcher brings
+	ScrubObject:      {"scrub_object", 10_000},        // a search of the bitmap, and its header
+	RestoreObject:    {"restore_object", 20_000},      // its saved header, and a second pass over its fields
+	MarkRuntime:      {"mark_runtime", 1_000_000_000}, // some 25,000 objects, and a thousand classes
 
 	slideObject:  {"slide_object", 5_000}, // a call to copy, and a new header
 	markShared:   {"mark_shared", 4_000},  // an atomic, on a line that another core may hold
@@ -92,6 +100,7 @@ var defaultCosts = [works]unitCost{
 	tracePage:    {"trace_page", 80_000},  // a trip to memory, where it has not started
 	scanRuntime:  {"scan_runtime", 20_000_000},
 	scanThread:   {"scan_thread", 3_000_000},
+	beginPause:   {"begin_pause", 5_000_000}, // timers, counters and a line of the log
 	stopWorld:    {"stop_world", 20_000_000}, // two rounds of futex calls
 	stopCores:    {"stop_cores", 20_000_000}, // waking a core that has gone to sleep
 	stopThread:   {"stop_thread", 1_000_000},

@@ -25,6 +25,8 @@ type Tracer struct {
 	cycle       uint8
 	grey        []greyObject
 	markedBytes int64
+	// steps and scannedFields are since Begin.
+	steps, scannedFields int64
 	// lines and pages are those that it has read lately, each in the one place that its address allows.
 	lines [recentLines]uint32
 	pages [recentPages]uint32
@@ -33,24 +35,30 @@ type Tracer struct {
 // What a core's own caches keep for a tracer: 32 KiB of lines, and the pages of its first TLB.
 const recentLines, recentPages = 512, 64
 
-// touch charges for reading an object from memory. So a scattered heap costs more to trace than a packed one.
-func (tr *Tracer) touch(t *Thread, addr int64) {
+// visits counts a tracer's work, so that a step charges each kind once and not for each object.
+type visits struct{ marked, lines, pages int64 }
+
+func (v visits) charge(t *Thread) {
+	t.Charge(MarkObject, v.marked)
+	t.Charge(traceLine, v.lines)
+	t.Charge(tracePage, v.pages)
+	if t.pause == nil && len(t.machine.cores) > 1 {
+		t.Charge(markShared, v.marked)
+	}
+}
+
+// touch counts the reading of an object from memory. So a scattered heap costs more to trace than a packed one.
+func (tr *Tracer) touch(v *visits, addr int64) {
 	line, page := uint32(uint64(addr)/lineBytes), uint32(uint64(addr)/nearBytes)
-	lineSlot, pageSlot := &tr.lines[line%recentLines], &tr.pages[page%recentPages]
-	// These are written to compile to conditional moves: branches here would seldom be predicted.
-	var newLine, newPage int64
-	if *lineSlot != line {
-		newLine = 1
+	if tr.lines[line%recentLines] == line {
+		return
 	}
-	if *lineSlot == line {
-		page = *pageSlot
+	tr.lines[line%recentLines] = line
+	v.lines++
+	if tr.pages[page%recentPages] != page {
+		tr.pages[page%recentPages] = page
+		v.pages++
 	}
-	if *pageSlot != page {
-		newPage = 1
-	}
-	*lineSlot, *pageSlot = line, page
-	t.Charge(traceLine, newLine)
-	t.Charge(tracePage, newPage)
 }
 
 type greyObject struct {
@@ -70,6 +78,7 @@ func (h *Heap) NewTracer() *Tracer {
 // Begin makes every object white.
 func (tr *Tracer) Begin() {
 	tr.grey, tr.markedBytes = tr.grey[:0], 0
+	tr.steps, tr.scannedFields = 0, 0
 	tr.spans.clear()
 	tr.cycle++
 	if tr.cycle == 0 {
@@ -86,6 +95,9 @@ func (tr *Tracer) IsMarked(r Ref) bool { return tr.heap.objects[r].marks[tr.lane
 // MarkedBytes returns the size of all that is grey or black.
 func (tr *Tracer) MarkedBytes() int64 { return tr.markedBytes }
 
+// Progress returns the steps that it has taken since Begin, and the fields that those scanned.
+func (tr *Tracer) Progress() (steps, fields int64) { return tr.steps, tr.scannedFields }
+
 // Blacken marks an object without scanning it, as for one allocated during marking.
 func (tr *Tracer) Blacken(r Ref) {
 	if o := &tr.heap.objects[r]; o.marks[tr.lane] != tr.cycle {
@@ -96,32 +108,8 @@ func (tr *Tracer) Blacken(r Ref) {
 
 // Shade greys an object if it is white, and charges t. It ignores Nil.
 func (tr *Tracer) Shade(t *Thread, r Ref) {
-	o := &tr.heap.objects[r]
-	if r == Nil || o.marks[tr.lane] == tr.cycle {
-		return
-	}
-	if o.bytes == 0 {
-		panic(tr.heap.lost(r, "and a later trace reached it"))
-	}
-	if tr.Within != nil && !tr.Within(r) {
-		return
-	}
-	o.marks[tr.lane] = tr.cycle
-	tr.markedBytes += int64(o.bytes)
-	t.Charge(MarkObject, 1)
-	if !tr.heap.headerless {
-		tr.touch(t, o.Addr)
-	}
-	if t.pause == nil && len(t.machine.cores) > 1 {
-		t.Charge(markShared, 1)
-	}
-	if tr.BySpan && o.fields > 0 && o.bytes <= maxBatchedBytes {
-		tr.spans.add(o.Addr, r)
-	} else if o.fields > 0 {
-		tr.grey = append(tr.grey, greyObject{object: r})
-	}
-	if tr.Marked != nil {
-		tr.Marked(t, r)
+	if r != Nil && !tr.IsMarked(r) {
+		tr.shadeAll(t, []Ref{r}, visits{})
 	}
 }
 
@@ -133,14 +121,43 @@ func (tr *Tracer) ShadeRoots(t *Thread) {
 }
 
 // ShadeFields greys what an object points at, whatever its own colour.
-func (tr *Tracer) ShadeFields(t *Thread, holder Ref) { tr.shadeAll(t, tr.heap.Fields(holder)) }
-
-func (tr *Tracer) shadeAll(t *Thread, fields []Ref) {
+func (tr *Tracer) ShadeFields(t *Thread, holder Ref) {
+	fields := tr.heap.Fields(holder)
 	t.Charge(ScanRef, int64(len(fields)))
-	for _, r := range fields {
-		if r != Nil {
-			tr.Shade(t, r)
+	tr.shadeAll(t, fields, visits{})
+}
+
+// shadeAll greys the white ones of some objects, and charges t for that and for earlier visits.
+func (tr *Tracer) shadeAll(t *Thread, targets []Ref, v visits) {
+	objects, lane := tr.heap.objects, tr.lane&(maxTracers-1)
+	for _, r := range targets {
+		o := &objects[r]
+		if r == Nil || o.marks[lane] == tr.cycle {
+			continue
 		}
+		if o.bytes == 0 {
+			panic(tr.heap.lost(r, "and a later trace reached it"))
+		}
+		if tr.Within != nil && !tr.Within(r) {
+			continue
+		}
+		o.marks[lane] = tr.cycle
+		tr.markedBytes += int64(o.bytes)
+		v.marked++
+		if !tr.heap.headerless {
+			tr.touch(&v, o.Addr)
+		}
+		if tr.BySpan && o.fields > 0 && o.bytes <= maxBatchedBytes {
+			tr.spans.add(o.Addr, r)
+		} else if o.fields > 0 {
+			tr.grey = append(tr.grey, greyObject{object: r})
+		}
+		if tr.Marked != nil {
+			tr.Marked(t, r)
+		}
+	}
+	if v != (visits{}) {
+		v.charge(t)
 	}
 }
 
@@ -163,12 +180,29 @@ func (tr *Tracer) Step(t *Thread) bool {
 		tr.ahead.readBlock(tr.heap, fields[len(fields)-1])
 	}
 	t.Charge(scanObject, 1)
+	t.Charge(ScanRef, int64(to-from))
+	var v visits
 	if tr.heap.headerless {
-		tr.touch(t, tr.heap.Header(g.object).Addr)
+		tr.touch(&v, tr.heap.Header(g.object).Addr)
 	}
-	tr.shadeAll(t, fields[from:to])
+	tr.shadeAll(t, fields[from:to], v)
+	tr.scannedFields += int64(to - from)
+	tr.steps++
 	if tr.Scanned != nil {
 		tr.Scanned(t, g.object, from, to)
+	}
+	return true
+}
+
+// Run is Step until the thread's slice is over, or for that many steps. It returns false if nothing is grey.
+func (tr *Tracer) Run(t *Thread, steps int) bool {
+	for ; steps > 0; steps-- {
+		if !tr.Step(t) {
+			return false
+		}
+		if t.clockPs >= t.pollAtPs {
+			break
+		}
 	}
 	return true
 }

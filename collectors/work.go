@@ -38,6 +38,9 @@ const (
 	Handshake                    // asking the threads on other cores for something, and waiting for the last
 	CheckStripe                  // a piece of the old generation whose first object is looked up
 	SkipObject                   // a dead object stepped over in a full collection that has no bitmap
+	ScrubObject                  // a marked object found in the bitmap, so that the dead beside it can be filled over
+	RestoreObject                // an object that could not be evacuated, put right where it lies
+	MarkRuntime                  // the runtime's own objects, classes and code, marked beside the application
 
 	// The machine charges the rest itself.
 	markShared
@@ -49,6 +52,7 @@ const (
 	tracePage
 	scanRuntime
 	scanThread
+	beginPause
 	stopWorld
 	stopCores
 	stopThread

@@ -79,6 +79,10 @@ func (c *collector) evacuateAll(t *collectors.Thread, chosen []*regions.Region, 
 	}
 	c.cards.EndScan(t)
 	c.copier.Drain(t)
+	// Workers copy into buffers of their own, which are sized so that their unused ends come to this share.
+	if c.old != nil {
+		c.regions.Waste(c.old, int64(bufferWaste*float64(c.promotedBytes)))
+	}
 	c.learnSurvival(chosen)
 
 	var retained []*regions.Region
@@ -95,7 +99,7 @@ func (c *collector) evacuateAll(t *collectors.Thread, chosen []*regions.Region, 
 	for _, r := range retained {
 		r.Candidate = false
 		c.cards.Forget(r.Start, r.End)
-		t.Charge(collectors.CompactObject, int64(len(r.Objects)))
+		t.Charge(collectors.RestoreObject, int64(len(r.Objects)))
 		c.tenure(r)
 		c.tenured = slices.Concat(c.tenured, r.Objects)
 	}

@@ -66,6 +66,7 @@ func (c *collector) markCycles(t *collectors.Thread) {
 			t.Wait(&c.markingDue, 0)
 		}
 		cycle := c.cycle
+		t.Spend(collectors.MarkRuntime, 1)
 		t.Parallel(workers, func(t *collectors.Thread) {
 			for c.scanSurvivor(t) || c.marks.Step(t) {
 				t.Poll()
@@ -77,7 +78,7 @@ func (c *collector) markCycles(t *collectors.Thread) {
 		var objects, fields int64
 		t.Pause("remark", func() { t.Share(c.gang, func() { objects, fields = c.remark(t) }) })
 		t.Parallel(workers, func(t *collectors.Thread) {
-			t.Spend(collectors.VisitObject, objects/int64(workers))
+			t.Spend(collectors.ScrubObject, objects/int64(workers))
 			t.Spend(collectors.ScanRef, fields/int64(workers))
 		})
 		if c.cycle == cycle {

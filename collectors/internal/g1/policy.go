@@ -83,6 +83,10 @@ func (c *collector) learnSurvival(chosen []*regions.Region) {
 		c.survival[age].Add(float64(r.LiveBytes) / float64(r.SizeBytes()))
 		age++
 	}
+	// Ages that this eden did not reach take the last that it did (fill_in_last_surv_rates), or start-up would hold eden down for good.
+	for older := age; age > 0 && older < len(c.survival); older++ {
+		c.survival[older].Add(c.survival[age-1].Mean())
+	}
 }
 
 // edenThatFits returns the largest eden, up to most regions, that leaves ample room for its survivors.

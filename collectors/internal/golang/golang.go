@@ -84,7 +84,6 @@ func newCollector(m *collectors.Machine) collectors.Collector {
 	}
 	c.plan()
 	c.tracer.BySpan = greenTea.Bool(m)
-	c.tracer.Scanned = func(_ *collectors.Thread, _ collectors.Ref, from, to int) { c.work += 8 * int64(to-from+1) }
 
 	dedicated, fraction := workers(m.Cores())
 	for range dedicated {
@@ -180,7 +179,12 @@ func (c *collector) start(t *collectors.Thread) {
 func (c *collector) mark(t *collectors.Thread, wanted int64) (done int64, spent time.Duration) {
 	for cycle := c.cycles; c.cycles == cycle && done < wanted; t.Poll() {
 		workBefore, timeBefore := c.work, t.Now()
-		if !c.tracer.Step(t) {
+		// A step scans a header and a few fields.
+		const usualStepWork = 32
+		more := c.tracer.Run(t, int(1+(wanted-done)/usualStepWork))
+		steps, fields := c.tracer.Progress()
+		c.work = 8 * (steps + fields)
+		if !more {
 			c.finish(t)
 			break
 		}
@@ -244,12 +248,16 @@ func (c *collector) finish(t *collectors.Thread) {
 		markedBytes := c.tracer.MarkedBytes() + c.deadBytes
 		c.machine.EndMarking(c.tracer, c.deadBytes)
 		// The objects go now; the application pays for the sweep as it allocates.
+		kept := c.objects[:0]
 		for _, r := range c.objects {
-			if !c.tracer.IsMarked(r) {
+			if c.tracer.IsMarked(r) {
+				kept = append(kept, r)
+			} else {
 				c.slabs.Give(c.heap.Header(r).Addr, c.heap.Bytes(r))
+				c.heap.Free(r)
 			}
 		}
-		c.objects = c.tracer.Sweep(c.objects)
+		c.objects = kept
 		c.unsweptBytes = c.usedBytes
 		c.endCycle(markedBytes, float64(c.assistTime)/capacity, float64(c.idleTime)/capacity)
 		c.sweepPerByte = float64(c.unsweptBytes) / float64(max(c.triggerBytes-c.markedBytes, 1))

@@ -52,6 +52,7 @@ type collector struct {
 
 	survived    hotspot.PaddedAverage
 	young, full cost
+	setUp       bool
 	// overheadCount counts the full collections in a row that took nearly all the time and freed nearly nothing.
 	overheadCount int
 }
@@ -98,7 +99,7 @@ func (c *collector) adapt(result hotspot.Scavenge) {
 		survivedBytes += result.PromotedBytes
 	}
 	c.survived.Add(float64(survivedBytes))
-	if c.survived.Samples() < readyAfter {
+	if c.survived.Samples() < readyAfter || !c.setUp {
 		return
 	}
 	youngBytes := c.machine.LimitBytes() - c.OldBytes
@@ -127,6 +128,11 @@ func (c *collector) Collect(t *collectors.Thread) {
 	before := c.full
 	c.compact(t)
 	c.full.share = before.share
+	// The first ends set-up, through which a real fork collects in full, so that the policy learns nothing from that either.
+	if !c.setUp {
+		c.ResetForecast()
+		c.setUp, c.survived, c.young.share = true, hotspot.PaddedAverage{}, hotspot.Average{}
+	}
 }
 
 func (c *collector) compact(t *collectors.Thread) {

@@ -146,13 +146,16 @@ func (h *Heap) takeAt(t *collectors.Thread, first, wanted int) *Region {
 }
 
 // Release frees a region whose objects have all been freed or moved.
-func (h *Heap) Release(t *collectors.Thread, r *Region) {
+func (h *Heap) Release(t *collectors.Thread, r *Region) { t.Charge(collectors.ManageRegion, h.Drop(r)) }
+
+// Drop is Release for a collector that pays later. It returns how many regions that was.
+func (h *Heap) Drop(r *Region) int64 {
 	first, end := int(r.Start>>h.shift), int(r.End>>h.shift)
 	clear(h.at[first:end])
 	h.Free, h.firstFree, h.usedBytes = h.Free+end-first, min(h.firstFree, first), h.usedBytes-r.UsedBytes
 	h.lastFree = max(h.lastFree, end-1)
 	h.spareLists, r.Objects = append(h.spareLists, r.Objects[:0]), nil
-	t.Charge(collectors.ManageRegion, int64(end-first))
+	return int64(end - first)
 }
 
 // Allocate places an allocation in a region, if it is not nil and has room.
@@ -189,7 +192,7 @@ func (h *Heap) Evacuate(t *collectors.Thread, to **Region, r collectors.Ref) boo
 
 // Waste fills up to that much of a region with nothing.
 func (h *Heap) Waste(r *Region, bytes int64) {
-	bytes = min(bytes, r.FreeBytes())
+	bytes = min(bytes, r.FreeBytes()) &^ 7
 	r.UsedBytes += bytes
 	h.usedBytes += bytes
 }
@@ -201,10 +204,16 @@ func (h *Heap) DropMoved(r *Region) {
 
 // Sweep frees a region's white objects, and sets its LiveBytes.
 func (h *Heap) Sweep(r *Region, tracer *collectors.Tracer) {
-	r.Objects, r.LiveBytes = tracer.Sweep(r.Objects), 0
+	kept, liveBytes := r.Objects[:0], int64(0)
 	for _, object := range r.Objects {
-		r.LiveBytes += h.objects.Bytes(object)
+		if tracer.IsMarked(object) {
+			kept = append(kept, object)
+			liveBytes += h.objects.Bytes(object)
+		} else {
+			h.objects.Free(object)
+		}
 	}
+	r.Objects, r.LiveBytes = kept, liveBytes
 }
 
 // Slide packs a region's objects at its start.

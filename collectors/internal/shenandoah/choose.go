@@ -20,6 +20,8 @@ func garbageBytes(r *regions.Region) int64 { return r.UsedBytes - r.LiveBytes }
 func (c *collector) finishMarking(t *collectors.Thread) {
 	c.machine.EndMarking(c.tracer, c.sparedBytes)
 	c.lastLiveBytes = 0
+	_, fields := c.tracer.Progress()
+	c.updateWork.fields += fields
 	var movable []*regions.Region
 	var immediateBytes, allBytes int64
 	t.Share(c.gang, func() {
@@ -30,7 +32,7 @@ func (c *collector) finishMarking(t *collectors.Thread) {
 			if r.LiveBytes == 0 {
 				immediateBytes += r.UsedBytes
 				c.retire(r)
-				c.regions.Release(t, r)
+				c.trashed += c.regions.Drop(r)
 			} else if !r.Large {
 				movable = append(movable, r)
 			}

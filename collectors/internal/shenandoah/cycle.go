@@ -68,7 +68,8 @@ func (c *collector) step(t *collectors.Thread) bool {
 	switch c.phase {
 	case marking:
 		before := c.tracer.MarkedBytes()
-		found := c.tracer.Step(t)
+		const steps = 256
+		found := c.tracer.Run(t, steps)
 		c.credit(c.tracer.MarkedBytes() - before)
 		return found
 	case evacuating:
@@ -133,6 +134,9 @@ func (c *collector) advance(t *collectors.Thread) {
 	if c.phase == marking {
 		c.tracer.ShadeRoots(t)
 	}
+	// The pause only flags the regions that are done with.
+	t.Charge(collectors.ManageRegion, c.trashed)
+	c.trashed = 0
 }
 
 // finish frees the evacuated regions, which nothing points into any more.
@@ -141,7 +145,7 @@ func (c *collector) finish(t *collectors.Thread) {
 		for _, r := range c.chosen {
 			c.regions.DropMoved(r)
 			if len(r.Objects) == 0 {
-				c.regions.Release(t, r)
+				c.trashed += c.regions.Drop(r)
 			}
 			r.Chosen = false
 		}

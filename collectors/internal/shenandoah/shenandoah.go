@@ -59,6 +59,8 @@ type collector struct {
 	degenerated   int
 	compacted     bool
 	lastLiveBytes int64
+	// trashed counts the regions that are yet to be charged for.
+	trashed int64
 
 	cycle
 	heuristics
@@ -77,7 +79,6 @@ func newCollector(m *collectors.Machine) collectors.Collector {
 	c.reserve = int(math.Ceil(evacuationReserve.Float(m) * float64(c.regions.Count)))
 	c.buffers, c.margin, c.spikeMargin = hotspot.NewBuffers(m), initialMargin, initialMargin
 	c.tracer = c.heap.NewTracer()
-	c.tracer.Scanned = func(_ *collectors.Thread, _ collectors.Ref, from, to int) { c.updateWork.fields += int64(to - from) }
 	c.enter(idle, 0)
 	workers := cmp.Or(concurrentWorkers.Int(m), max(1, m.Cores()/4))
 	m.Spawn(collectors.Normal, func(t *collectors.Thread) { c.control(t, workers) })

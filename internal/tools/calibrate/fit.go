@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/version"
 	"github.com/gcbench/gcbench/internal/model/calibration"
@@ -29,7 +30,7 @@ func (b *Bench) effort() effort {
 	if b.Quick {
 		return effort{limit: time.Minute, measuringShare: 0.65, trials: 8, leastTrials: 2, rounds: 1}
 	}
-	return effort{limit: 15 * time.Minute, measuringShare: 0.7, trials: 35, leastTrials: 8, rounds: 3}
+	return effort{limit: 15 * time.Minute, measuringShare: 0.7, trials: 35, leastTrials: 8, rounds: 2}
 }
 
 // Calibrate runs training workloads on the real collectors, and fits each one's model to them.
@@ -149,7 +150,6 @@ func (p *prediction) repriced(costsPs map[string]int64) *prediction {
 		}
 		q.AccountPs[count.Account] += count.N * ps
 	}
-	q.PauseNs = int64(float64(p.PauseNs) * float64(q.AccountPs[simulation.Pause]) / float64(max(1, p.AccountPs[simulation.Pause])))
 	return &q
 }
 
@@ -182,6 +182,38 @@ func equationsOf(cells []*cell, predictions []*prediction) (equations []equation
 		if pauses.measuredPs > 0 && cells[i].mean(record.GCConcurrentCPU) > 0 {
 			equations = append(equations, pauses)
 		}
+		if e, known := pauseTimeEquation(cells[i], p); known {
+			equations = append(equations, e)
+		}
 	}
 	return equations, reasonedPs
+}
+
+// pauseTimeEquation sets the work in a JVM's pauses against their logged length. It tells the fixed
+// costs within a pause from those of the safepoint around it, which CPU time alone cannot.
+func pauseTimeEquation(c *cell, p *prediction) (e equation, known bool) {
+	outside, alone := []string{"stop_world", "stop_cores", "stop_thread"}, []string{"begin_pause", "start_worker"}
+	inPause := lists.Filter(p.Counts, func(count simulation.Count) bool {
+		return count.Account == simulation.Pause && !slices.Contains(outside, count.Work)
+	})
+	var alonePs, sharedPs float64
+	for _, count := range inPause {
+		if slices.Contains(alone, count.Work) {
+			alonePs += float64(count.N * count.PricePs)
+		} else {
+			sharedPs += float64(count.N * count.PricePs)
+		}
+	}
+	// GC CPU is what a model is for, so a pause's length counts for half as much.
+	const slack = 2
+	measuredPs := c.mean(record.PauseTotal) * psPerSecond
+	e = equation{counts: map[string]float64{}, measuredPs: measuredPs, scalePs: slack * measuredPs, gc: true}
+	for _, count := range inPause {
+		share := 1.0
+		if !slices.Contains(alone, count.Work) {
+			share = (1000*float64(p.PauseNs) - alonePs) / sharedPs
+		}
+		e.counts[count.Work] += share * float64(count.N) / p.iterations
+	}
+	return e, c.model != "go" && measuredPs > 0
 }

@@ -88,8 +88,9 @@ func (h *Host) reshape(ctx context.Context, fit *calibration.Fit, m *hostModel) 
 		if there.Modelled == nil {
 			continue
 		}
+		// The first two are those of GC CPU and of the application's, which are all that the reference has kept.
 		some, _ := equationsOf(cells[i:i+1], predictions[i:i+1])
-		for _, e := range some {
+		for _, e := range some[:min(2, len(some))] {
 			bias := applicationCPU(there.Modelled) / applicationCPU(there.Measured)
 			if e.gc {
 				bias = there.Modelled.GCCPUSeconds / there.Measured.GCCPUSeconds

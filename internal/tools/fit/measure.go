@@ -64,7 +64,7 @@ func withLog(ctx context.Context, got Figures, path string, measuredSeconds floa
 	inputs := []gclog.Input{{Name: path}}
 	var setUp *gclog.Event
 	l, err := readLog(ctx, inputs, lastPart(ctx, inputs, measuredSeconds, func(e *gclog.Event, _ int) {
-		if setUp == nil && e.Full && e.Cause == "System.gc()" {
+		if e.Full && e.Cause == "System.gc()" && (setUp == nil || e.Heap.AfterBytes.Value >= setUp.Heap.AfterBytes.Value) {
 			setUp = new(*e)
 		}
 	}))

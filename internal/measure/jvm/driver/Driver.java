@@ -2,6 +2,9 @@ package gcbench;
 
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryUsage;
 import java.nio.channels.FileChannel;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
@@ -23,6 +26,11 @@ public final class Driver {
     private final Job job;
     private final Worker[] workers;
     private final Meter meter;
+
+    /** Is null on any other collector. */
+    private final MemoryPoolMXBean parallelEden = findParallelEden();
+    /** What the last full collection of set-up could not move out of that eden. */
+    private long keptInEdenBytes;
 
     private long tasks;
     /** Is empty unless the program has several kinds of request. */
@@ -108,6 +116,31 @@ public final class Driver {
             new Thread(this::forceCycles, "force-cycles").start();
         }
         message.put("SetUpNs", System.nanoTime() - beganNs).send();
+    }
+
+    /**
+     * Set-up keeps all that it builds, so a scavenge would promote a whole eden. Parallel would then expect as
+     * much of every scavenge, and in a tight heap never try another. A program starts up more gently.
+     */
+    void avoidScavenge() {
+        if (parallelEden != null) {
+            synchronized (parallelEden) {
+                MemoryUsage usage = parallelEden.getUsage();
+                if (usage.getUsed() - keptInEdenBytes > (usage.getCommitted() - keptInEdenBytes) / 2) {
+                    System.gc();
+                    keptInEdenBytes = parallelEden.getUsage().getUsed();
+                }
+            }
+        }
+    }
+
+    private static MemoryPoolMXBean findParallelEden() {
+        for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
+            if (pool.getName().equals("PS Eden Space")) {
+                return pool;
+            }
+        }
+        return null;
     }
 
     private void forceCycles() {

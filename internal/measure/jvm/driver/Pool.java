@@ -55,6 +55,7 @@ final class Pool {
         table = new Object[plan.entriesOfThread[thread]];
         for (int slot = 0; slot < table.length; slot++) {
             table[slot] = newEntry(slot);
+            worker.builtInSetUp();
         }
     }
 

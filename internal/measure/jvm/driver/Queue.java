@@ -39,6 +39,7 @@ final class Queue {
             for (; number < end; number += threads) {
                 Object root = kept.buildAlone(worker.progress, worker.rand.below(kept.tape.length), worker.rand.value());
                 push(root, fromBytes + (toBytes - fromBytes) / (2 * (end - first)) * (2 * (number - first) + 1));
+                worker.builtInSetUp();
             }
         }
     }

@@ -25,6 +25,7 @@ final class Worker extends Thread {
     private final Queue[] queues;
     private final Pool[] pools;
     private Loop loop;
+    private int setUpStructures;
     /** How many tasks the driver has set. */
     private volatile long ordered;
 
@@ -90,6 +91,13 @@ final class Worker extends Thread {
             }
             cpuNs += Meter.threadCpuNs() - cpuBeforeNs;
             driver.finished();
+        }
+    }
+
+    /** Lets the driver look at the heap now and then. */
+    void builtInSetUp() {
+        if (++setUpStructures % 16 == 0) {
+            driver.avoidScavenge();
         }
     }
 
