@@ -81,6 +81,8 @@ type Gang struct {
 	SerialShare float64
 	// Spin is how long a worker that has run out of work burns CPU before it sleeps.
 	Spin time.Duration
+	// Awake says that the workers go on from earlier work in the pause, so that nothing starts them.
+	Awake bool
 }
 
 // Share runs work in a pause as if the gang did it. The CPU time stays what
@@ -103,10 +105,14 @@ func (t *Thread) Share(g Gang, work func()) {
 	t.pause.sharing = false
 
 	sharedPs := int64(float64(t.clockPs-startPs)*(1-g.SerialShare)) / lanes
-	t.Charge(startWorker, calibratedThreads)
+	var wakingNs int64
+	if !g.Awake {
+		t.Charge(startWorker, calibratedThreads)
+		wakingNs = m.hardware.wakingPs(g.Workers) / psPerNs
+	}
 	alonePs := t.clockPs - startPs - sharedPs*lanes
 	slowedPs := max(int64(float64(sharedPs)*m.hardware.stretch(int(lanes))), m.hardware.served(startPs, movedBytes(t.counts)-startBytes)-startPs)
-	slowerNs, wakingNs := (slowedPs-sharedPs)/psPerNs, m.hardware.wakingPs(g.Workers)/psPerNs
+	slowerNs := (slowedPs - sharedPs) / psPerNs
 	t.counts[nanosecond] += slowerNs*lanes + wakingNs
 	sharedPs += slowerNs * psPerNs
 	alonePs += wakingNs * psPerNs

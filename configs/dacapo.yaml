@@ -26,6 +26,7 @@ heap_basis: minheap
 machine:
   cores: 16
   threads_per_core: 2
+  speed: 1.4            # its 4.5 GHz, over the 3.2 GHz that the built-in calibration shows
   cache: 64MiB
   bandwidth: 76.8GB
   jdk: 21

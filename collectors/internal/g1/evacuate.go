@@ -42,7 +42,7 @@ func (c *collector) collectYoung(t *collectors.Thread) {
 			c.secondsPerRegion.Add((t.Now() - start).Seconds() / float64(youngRegions))
 		}
 		if startsMarking {
-			c.startMarking(t)
+			t.Share(collectors.Gang{Workers: c.gang.Workers, Awake: true}, func() { c.startMarking(t) })
 		}
 		c.redirty(t)
 		c.afterPause(t)

@@ -124,7 +124,7 @@ func (s *setting) measuredBytes(d design) float64 {
 		return trialIterations * d.iterationBytes * s.scale
 	}
 	// A program that collects on a timer, or by force, can show cycles of any length. An observation may show none.
-	cycleBytes := cmp.Or(orZero(s.cycleBytes()), float64(s.Heap.LimitBytes)/4)
+	cycleBytes := cmp.Or(orZero(s.cycleBytes()), float64(s.Heap.LimitBytes)/trialCycles)
 	return max(trialCycles*within(cycleBytes*s.scale, units.MiB, maxTrialHeapBytes), minIterationBytes)
 }
 
@@ -174,10 +174,15 @@ func (b *bench) executor() *executor.Executor {
 	return &executor.Executor{Machine: b.Machine, Task: "fitting " + b.Name, Note: b.Note}
 }
 
-// try runs the design once for each observation, and returns its figures at that one's scale.
-func (b *bench) try(ctx context.Context, d design) (all []Figures, err error) {
+// try runs the design once for each observation, and returns its figures at that one's scale. Given
+// the figures of a design that differs only in its heap, it keeps those of an observation that shows none.
+func (b *bench) try(ctx context.Context, d design, earlier []Figures) (all []Figures, err error) {
 	for i := range b.settings {
 		s, run := &b.settings[i], b.measure
+		if earlier != nil && math.IsNaN(s.cycleBytes()) {
+			all = append(all, earlier[i])
+			continue
+		}
 		if s.modelled() {
 			run = b.simulate
 		}

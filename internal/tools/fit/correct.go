@@ -104,6 +104,12 @@ func (c *correction) correctHeap() {
 		return
 	}
 	factor, name := c.firstKnown(Survived, YoungPauses, Pauses)
+	// Pauses that are too short on the whole, but too many, want dearer survivors and not more of them.
+	if stops, known := c.shortfall(Stops); known && factor > 1 && stops < 1 {
+		c.lastingObjectBytes /= factor / stops
+		c.note(lastingDensityKnob, name)
+		factor = stops
+	}
 	c.lastingBytes *= factor
 	c.note(lastingKnob, name)
 	if factor, name = c.firstKnown(Unevenness); name != "" && (factor > 1 || c.burstBytes >= minBurstBytes) {

@@ -123,10 +123,9 @@ func (d *design) draftLifetimes(e *Evidence) {
 		d.lastingBytes, d.lifetimeBytes = e.lasting.bytes, e.lasting.lifetimeBytes
 	}
 	if e.SoloMinheapBytes > 0 && e.ThreadOnEachCPU {
-		// What a JVM needs for a workload that keeps nothing.
-		const emptyMinheapBytes = 4 * units.MiB
+		// The JVM's own objects, and a region to allocate in.
+		const emptyMinheapBytes = 2 * units.MiB
 		d.mostSettledBytes = max(units.MiB, float64(e.SoloMinheapBytes-emptyMinheapBytes))
-		d.lifetimeBytes = max(d.lifetimeBytes, (d.liveBytes-d.mostSettledBytes)/usualLastingPart)
 	}
 }
 

@@ -19,7 +19,8 @@ const (
 	// Rate is in bytes a second.
 	Rate Figure = iota
 	ProcessCPU
-	// Live is what marking or full collections left. Floor and Typical are the 10th and 50th percentiles of what any pause did.
+	// Live is what marking or full collections left. Floor and Typical are the 10th and 35th percentiles of what any
+	// pause did: up to half of G1's pauses collect nothing, and come at any point.
 	Live
 	Floor
 	Typical
@@ -83,7 +84,7 @@ func (f *Figures) SetPauses(pauses []Pause, allocatedBytes float64) {
 func (f *Figures) setLevels(afterBytes []float64) {
 	if sorted := slices.Sorted(slices.Values(afterBytes)); len(sorted) > 0 {
 		f[Floor] = stat.Quantile(0.1, stat.Empirical, sorted, nil)
-		f[Typical] = stat.Quantile(0.5, stat.Empirical, sorted, nil)
+		f[Typical] = stat.Quantile(0.35, stat.Empirical, sorted, nil)
 	}
 }
 
@@ -114,8 +115,8 @@ var aboutFigures = [figureCount]struct {
 	Rate:        {"Allocation rate", rateText, 0, 1, false},
 	ProcessCPU:  {"Process CPU per GB", units.Seconds, 0, 1, false},
 	Live:        {"Live size", units.Bytes[float64], units.MiB, 1, true},
-	Floor:       {"Heap after a pause, low", units.Bytes[float64], units.MiB, 1, true},
-	Typical:     {"Heap after a pause, median", units.Bytes[float64], units.MiB, 0.5, true},
+	Floor:       {"Heap after a pause, low", units.Bytes[float64], units.MiB, 2, true},
+	Typical:     {"Heap after a pause, usual", units.Bytes[float64], units.MiB, 1.5, true},
 	Survived:    {"Bytes that survive", units.PrecisePercent, 0.001, 1, true},
 	Promoted:    {"Bytes promoted", units.PrecisePercent, 0.003, 0.6, true},
 	Unevenness:  {"Unevenness of survival", units.Percent, 0.15, 0.6, true},

@@ -5,12 +5,15 @@
 package fit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/target"
@@ -68,7 +71,7 @@ func Fit(ctx context.Context, e *Evidence, o Options) (*Result, error) {
 }
 
 // A model's trials are cheap. Each on a real collector takes seconds, and removes most of the error that can be removed.
-const modelSteps, realSteps = 6, 3
+const modelSteps, realSteps = 5, 3
 
 // refine finds how the heap behaves on the collector's model, and what the work costs on the collector itself.
 func (r *Result) refine(ctx context.Context) error {
@@ -95,21 +98,39 @@ func (r *Result) refine(ctx context.Context) error {
 	}
 	// The trial that it was chosen by would flatter it.
 	o.Note("a fresh run of the result, on " + last.settings[0].kind.Name)
-	if r.got, err = last.try(ctx, r.design); err == nil {
+	if r.got, err = last.try(ctx, r.design, nil); err == nil {
 		r.bench = last
 	}
 	return err
 }
 
 func (r *Result) searchModels(ctx context.Context, b *bench, countsOnly bool) error {
-	s := newSearch(r.evidence, r.design, r.fitted, b.try)
-	s.countsOnly = countsOnly
+	// With no figure for promotion, data that dies young and data that does not are two answers, which no small step leads between.
+	starts, o := []design{r.design}, r.evidence.main()
+	if o.pausesDoTheWork() && !o.has(Promoted) {
+		const short, long = 0.4, 4
+		starts = []design{r.design, r.design}
+		starts[0].lifetimeBytes, starts[1].lifetimeBytes = short*o.cycleBytes(), long*max(o.cycleBytes(), r.design.lastingBytes)
+	}
+	searches := lists.Map(starts, func(d design) *search { return newSearch(r.evidence, d.bounded(), r.fitted, b.try) })
+	errs := make([]error, len(searches))
+	var group sync.WaitGroup
+	for i, s := range searches {
+		s.countsOnly = countsOnly
+		group.Go(func() {
+			errs[i] = s.correct(ctx, modelSteps, (*correction).correctLifetime, (*correction).correctHeap, (*correction).correctDensity, (*correction).correctTime)
+		})
+	}
+	group.Wait()
+	s := slices.MinFunc(searches, func(a, b *search) int { return cmp.Compare(a.least, b.least) })
 	defer func() { r.design, r.fitted = s.best.design, s.best.basis }()
-	err := s.correct(ctx, modelSteps, (*correction).correctLifetime, (*correction).correctHeap, (*correction).correctDensity, (*correction).correctTime)
-	if err != nil || !r.evidence.main().pausesDoTheWork() {
+	if err := errs[slices.Index(searches, s)]; err != nil || !o.pausesDoTheWork() {
 		return err
 	}
-	if err := s.explore(ctx, 2.5, 1.5); err != nil || countsOnly {
+	if len(searches) > 1 {
+		s.best.note(lifetimeKnob, allFigures)
+	}
+	if err := s.explore(ctx, 2, 1.4); err != nil || countsOnly {
 		return err
 	}
 	return s.correct(ctx, 2, (*correction).correctTime)
@@ -117,10 +138,10 @@ func (r *Result) searchModels(ctx context.Context, b *bench, countsOnly bool) er
 
 func (r *Result) searchReal(ctx context.Context, b *bench) error {
 	trials := 0
-	s := newSearch(r.evidence, r.design, r.fitted, func(ctx context.Context, d design) ([]Figures, error) {
+	s := newSearch(r.evidence, r.design, r.fitted, func(ctx context.Context, d design, _ []Figures) ([]Figures, error) {
 		trials++
 		b.Note(fmt.Sprintf("trial %d of at most %s, on %s", trials, units.Short(realSteps+1), b.settings[0].kind.Name))
-		return b.try(ctx, d)
+		return b.try(ctx, d, nil)
 	})
 	err := s.correct(ctx, realSteps, (*correction).correctHeap, (*correction).correctDensity, (*correction).correctTime)
 	r.design, r.fitted = s.best.design, s.best.basis

@@ -257,7 +257,7 @@ func TestEveryDesignIsAValidWorkloadOfItsSize(t *testing.T) {
 // The stand-in for a collector finds 10 MiB more than the design has, and pays 80 ns for each object.
 func TestTheSearchFindsTheCostsBehindALog(t *testing.T) {
 	e := mustRead(t, goLog(30, steady, double))
-	try := func(_ context.Context, d design) ([]Figures, error) {
+	try := func(_ context.Context, d design, _ []Figures) ([]Figures, error) {
 		f := Unknown()
 		f[Live] = d.liveBytes + 10*units.MiB
 		f[Cycles] = bytesPerGB / f[Live]
@@ -294,7 +294,7 @@ func TestTwoHeapsShowALifetime(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := b.try(t.Context(), truth)
+	got, err := b.try(t.Context(), truth, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

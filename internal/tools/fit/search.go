@@ -11,8 +11,8 @@ import (
 // errTrialFailed is the cause where a fork did not end ok.
 var errTrialFailed = errors.New("the workload did not complete")
 
-// A trier runs a design as the program ran in each observation.
-type trier func(ctx context.Context, d design) ([]Figures, error)
+// A trier runs a design as the program ran in each observation. earlier may be nil.
+type trier func(ctx context.Context, d design, earlier []Figures) ([]Figures, error)
 
 // A search keeps the design that has come closest.
 type search struct {
@@ -27,8 +27,8 @@ func newSearch(e *Evidence, d design, b basis, try trier) *search {
 	return &search{evidence: e, try: try, best: correction{design: d, basis: b}, least: math.Inf(1)}
 }
 
-func (s *search) run(ctx context.Context, c correction) (correction, error) {
-	got, err := s.try(ctx, c.design)
+func (s *search) run(ctx context.Context, c correction, earlier []Figures) (correction, error) {
+	got, err := s.try(ctx, c.design, earlier)
 	c.match = match{s.evidence, got, s.countsOnly}
 	return c, err
 }
@@ -48,7 +48,7 @@ func (s *search) correct(ctx context.Context, steps int, moves ...func(*correcti
 	const closeEnough = 0.01
 	c, err := s.best, error(nil)
 	if c.got == nil {
-		if c, err = s.run(ctx, c); err != nil {
+		if c, err = s.run(ctx, c, nil); err != nil {
 			return err
 		}
 		s.keep(c, 0)
@@ -58,7 +58,7 @@ func (s *search) correct(ctx context.Context, steps int, moves ...func(*correcti
 			move(&c)
 		}
 		c.design = c.bounded()
-		if c, err = s.run(ctx, c); errors.Is(err, errTrialFailed) {
+		if c, err = s.run(ctx, c, nil); errors.Is(err, errTrialFailed) {
 			break // a correction went too far
 		} else if err != nil {
 			return err
@@ -67,6 +67,9 @@ func (s *search) correct(ctx context.Context, steps int, moves ...func(*correcti
 	}
 	return nil
 }
+
+// allFigures is what a knob is fitted to where no one figure governs it.
+const allFigures = "all the figures together"
 
 // A nudge changes one knob by a factor.
 type nudge struct {
@@ -130,8 +133,8 @@ func (s *search) nudge(ctx context.Context, n nudge, factors []float64) (helped 
 		group.Go(func() (err error) {
 			c := s.best
 			c.design = n.move(c.design, factor, s.evidence.main().cycleBytes()).bounded()
-			c.note(n.knob, "all the figures together")
-			if tried[i], err = s.run(ctx, c); errors.Is(err, errTrialFailed) {
+			c.note(n.knob, allFigures)
+			if tried[i], err = s.run(ctx, c, c.got); errors.Is(err, errTrialFailed) {
 				tried[i].got = nil
 				return nil
 			}
