@@ -101,7 +101,8 @@ func (t *Thread) Share(g Gang, work func()) {
 	startPs, startBytes := t.clockPs, movedBytes(t.counts)
 	t.pause.sharing = true
 	work()
-	t.Charge(contend, (t.clockPs-startPs)/psPerNs)
+	// Each worker claims objects against, steals from and shares cache lines with each of the others.
+	t.Charge(contend, (lanes-1)*(t.clockPs-startPs)/psPerNs)
 	t.pause.sharing = false
 
 	sharedPs := int64(float64(t.clockPs-startPs)*(1-g.SerialShare)) / lanes

@@ -28,8 +28,8 @@ const (
 	degeneratedPenalty = 0.1
 	fullPenalty        = 0.2
 	successReward      = 0.01
-	// A cycle that started within this many checks gets no penalty for starting late.
-	penaltyFreeDeclines = 16
+	// From that release on, a cycle that started within this many checks gets no penalty for starting late.
+	penaltyFreeDeclines, firstForgivingJDK = 16, 25
 )
 
 // heuristics decides when a cycle starts.
@@ -125,11 +125,11 @@ func (c *collector) shouldStart(now time.Duration) bool {
 	return c.byRate || c.bySpike
 }
 
-func (h *heuristics) penalise(share float64) {
-	if h.lastDeclinedTriggers > penaltyFreeDeclines {
-		h.penalty = min(h.penalty+share, 1)
+func (c *collector) penalise(share float64) {
+	if c.lastDeclinedTriggers > penaltyFreeDeclines || c.machine.JDK() < firstForgivingJDK {
+		c.penalty = min(c.penalty+share, 1)
 	}
-	h.margin, h.spikeMargin = clampMargin(h.margin+share), clampMargin(h.spikeMargin-share)
+	c.margin, c.spikeMargin = clampMargin(c.margin+share), clampMargin(c.spikeMargin-share)
 }
 
 func clampMargin(margin float64) float64 { return min(max(margin, leastMargin), mostMargin) }

@@ -155,7 +155,7 @@ func (s *setting) shrunk(d design) design {
 
 // scaledBack turns a trial's figures into those of the whole heap, which has fewer cycles that each trace more.
 func (s *setting) scaledBack(got Figures, d design) Figures {
-	for _, figure := range []Figure{Live, Floor, Typical, FullPause, Marking} {
+	for _, figure := range []Figure{Live, Floor, Typical, UsualPause, FullPause, Marking} {
 		got[figure] /= s.scale
 	}
 	got[Cycles] *= s.scale

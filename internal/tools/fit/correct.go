@@ -103,19 +103,23 @@ func (c *correction) correctHeap() {
 	if !o.pausesDoTheWork() {
 		return
 	}
-	factor, name := c.firstKnown(Survived, YoungPauses, Pauses)
-	// Pauses that are too short on the whole, but too many, want dearer survivors and not more of them.
-	if stops, known := c.shortfall(Stops); known && factor > 1 && stops < 1 {
-		c.lastingObjectBytes /= factor / stops
-		c.note(lastingDensityKnob, name)
-		factor = stops
-	}
-	c.lastingBytes *= factor
+	_, name := c.firstKnown(Survived, YoungPauses, Pauses)
+	c.lastingBytes *= c.survivalShortfall()
 	c.note(lastingKnob, name)
-	if factor, name = c.firstKnown(Unevenness); name != "" && (factor > 1 || c.burstBytes >= minBurstBytes) {
+	if factor, name := c.firstKnown(Unevenness); name != "" && (factor > 1 || c.burstBytes >= minBurstBytes) {
 		c.burstBytes = max(c.burstBytes, minBurstBytes/2) * math.Pow(factor, 1.5)
 		c.note(burstKnob, name)
 	}
+}
+
+// survivalShortfall is the factor by which more should survive.
+func (m match) survivalShortfall() float64 {
+	factor, _ := m.firstKnown(Survived, YoungPauses, Pauses)
+	// Pauses that are too short on the whole, but too many, want dearer objects and not more of them.
+	if stops, known := m.shortfall(Stops); known && factor > 1 && stops < 1 {
+		return stops
+	}
+	return factor
 }
 
 // correctLifetime makes what survives live longer while too little of it is promoted. Where it can live no longer, settled data turns over.
@@ -158,9 +162,9 @@ func (c *correction) correctDensity() {
 	if more, known := c.shortfall(Survived); known && name != "" {
 		c.lastingObjectBytes /= factor / more
 		c.note(lastingDensityKnob, name)
-	} else if name != "" && c.lastingBytes > maxLastingPart*c.liveBytes {
-		c.lastingObjectBytes /= c.lastingBytes / (maxLastingPart * c.liveBytes)
-		c.note(lastingDensityKnob, name)
+	} else if usual, known := c.shortfall(UsualPause); known {
+		c.lastingObjectBytes /= usual / c.survivalShortfall()
+		c.note(lastingDensityKnob, aboutFigures[UsualPause].name)
 	}
 	factor, name = c.firstKnown(FullPause, Marking)
 	c.settledObjectBytes /= factor

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/measure/target"
@@ -36,6 +37,8 @@ const (
 	Pauses
 	YoungPauses
 	Concurrent
+	// UsualPause is the median seconds of one. It tells many dear young collections from a few full ones.
+	UsualPause
 	// FullPause and Marking are the mean seconds of a full collection, and of marking the old generation beside the program.
 	FullPause
 	Marking
@@ -79,6 +82,9 @@ func (f *Figures) SetPauses(pauses []Pause, allocatedBytes float64) {
 	f.setPerGB(Stops, float64(len(pauses)), allocatedBytes)
 	f.setPerGB(Pauses, seconds, allocatedBytes)
 	f.setLevels(lists.Map(pauses, func(p Pause) float64 { return p.AfterBytes }))
+	if seconds > 0 {
+		f[UsualPause] = stats.Median(lists.Map(pauses, func(p Pause) float64 { return p.Seconds }))
+	}
 }
 
 func (f *Figures) setLevels(afterBytes []float64) {
@@ -121,12 +127,13 @@ var aboutFigures = [figureCount]struct {
 	Promoted:    {"Bytes promoted", units.PrecisePercent, 0.003, 0.6, true},
 	Unevenness:  {"Unevenness of survival", units.Percent, 0.15, 0.6, true},
 	Cycles:      {"Cycles per GB", units.Short, 0, 1, true},
-	Stops:       {"Pauses per GB", units.Short, 0, 0.7, true},
+	Stops:       {"Pauses per GB", units.Short, 0, 1, true},
 	GCCPU:       {"GC CPU per GB", units.Seconds, 0, 1.5, false},
 	BarrierCPU:  {"Barrier CPU per GB", units.Seconds, 0.002, 0.3, false},
 	Pauses:      {"Pause time per GB", units.Seconds, 0, 2, false},
 	YoungPauses: {"Young pause time per GB", units.Seconds, 0, 0.5, false},
 	Concurrent:  {"Concurrent time per GB", units.Seconds, 0, 1, false},
+	UsualPause:  {"A usual pause", units.Seconds, 0, 1, false},
 	FullPause:   {"A full collection", units.Seconds, 0, 0.3, false},
 	Marking:     {"A marking of the old generation", units.Seconds, 0, 0.3, false},
 }

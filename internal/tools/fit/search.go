@@ -94,6 +94,9 @@ var nudges = []nudge{
 	}},
 	{lastingDensityKnob, func(d design, factor, _ float64) design {
 		d.lastingObjectBytes /= factor
+		return d
+	}},
+	{settledDensityKnob, func(d design, factor, _ float64) design {
 		d.settledObjectBytes /= factor
 		return d
 	}},
@@ -108,7 +111,7 @@ func (d design) withLifetimeTimes(factor, cycleBytes float64) design {
 func (s *search) explore(ctx context.Context, factors ...float64) error {
 	for _, factor := range factors {
 		for _, n := range nudges {
-			if d := s.best.design; n.knob == lastingDensityKnob && s.countsOnly || n.knob == liveKnob && d.growth != nil || n.knob == burstKnob && d.burstBytes < minBurstBytes {
+			if !s.canMove(n.knob) {
 				continue
 			}
 			const maxRepeats = 3
@@ -121,6 +124,18 @@ func (s *search) explore(ctx context.Context, factors ...float64) error {
 		}
 	}
 	return nil
+}
+
+func (s *search) canMove(k knob) bool {
+	switch k {
+	case lastingDensityKnob, settledDensityKnob:
+		return !s.countsOnly
+	case liveKnob:
+		return s.best.design.growth == nil
+	case burstKnob:
+		return s.best.burstBytes >= minBurstBytes
+	}
+	return true
 }
 
 // nudge tries some factors side by side, and returns the one that helped most, if any did.
