@@ -17,10 +17,10 @@ import (
 	"github.com/gcbench/gcbench/internal/record"
 )
 
-// timedSweep is a sweep that has run, with its wall time and its forks' CPU time.
+// timedSweep is a sweep that has run, with its wall time, its forks' CPU time, and that of the whole command.
 type timedSweep struct {
 	*record.Run
-	wallSeconds, forkCPUSeconds float64
+	wallSeconds, forkCPUSeconds, cpuSeconds float64
 }
 
 func timeSweep(b *testing.B, format string, args ...any) timedSweep {
@@ -29,18 +29,19 @@ func timeSweep(b *testing.B, format string, args ...any) timedSweep {
 	if err := os.WriteFile(sweep, fmt.Appendf(nil, format, args...), 0o666); err != nil {
 		b.Fatal(err)
 	}
-	childCPU := func() float64 {
+	cpuOf := func(who int) float64 {
 		var usage syscall.Rusage
-		if err := syscall.Getrusage(syscall.RUSAGE_CHILDREN, &usage); err != nil {
+		if err := syscall.Getrusage(who, &usage); err != nil {
 			b.Fatal(err)
 		}
 		return float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e9
 	}
-	started, before := time.Now(), childCPU()
+	started, forksBefore, ownBefore := time.Now(), cpuOf(syscall.RUSAGE_CHILDREN), cpuOf(syscall.RUSAGE_SELF)
 	if code := execute(b.Context(), []string{"run", sweep, "--out", out}, nil, io.Discard, io.Discard); code != 0 {
 		b.Fatalf("exit code %d for "+format, append([]any{code}, args...)...)
 	}
-	s := timedSweep{wallSeconds: time.Since(started).Seconds(), forkCPUSeconds: childCPU() - before}
+	s := timedSweep{wallSeconds: time.Since(started).Seconds(), forkCPUSeconds: cpuOf(syscall.RUSAGE_CHILDREN) - forksBefore}
+	s.cpuSeconds = s.forkCPUSeconds + cpuOf(syscall.RUSAGE_SELF) - ownBefore
 	var err error
 	s.Run, err = record.OpenFolder(out)
 	if err != nil || slices.ContainsFunc(s.Forks, func(f *record.Fork) bool { return f.Status != record.OK }) {
@@ -50,20 +51,20 @@ func timeSweep(b *testing.B, format string, args ...any) timedSweep {
 	return s
 }
 
-// BenchmarkSpeedOfModels gives a real Go cell's CPU time over each model's, for the same requests.
+// BenchmarkSpeedOfModels gives the whole command's CPU time for a real Go cell over that for each model, for the same requests.
 func BenchmarkSpeedOfModels(b *testing.B) {
 	const sweep = "{workloads: %s, collectors: %s, heaps: %s, cpus: all, vary: {compute: 0}, forks: 1, warmup: 1, iterations: 2}"
 	for _, workload := range []string{"xalan", "petclinic"} {
 		b.Run(workload, func(b *testing.B) {
 			for b.Loop() {
 				var ratios []float64
-				goSeconds := timeSweep(b, sweep, workload, "go", "4x").forkCPUSeconds
+				goSeconds := timeSweep(b, sweep, workload, "go", "4x").cpuSeconds
 				for _, d := range collectors.Registered() {
 					heap := "4x"
 					if d.Properties.NeverFrees {
 						heap = "default"
 					}
-					ratio := goSeconds / timeSweep(b, sweep, workload, "{use: model/"+d.Name+", check: off}", heap).forkCPUSeconds
+					ratio := goSeconds / timeSweep(b, sweep, workload, "{use: model/"+d.Name+", check: off}", heap).cpuSeconds
 					b.ReportMetric(ratio, d.Name)
 					ratios = append(ratios, ratio)
 				}

@@ -30,6 +30,7 @@ machine:
   cache: 64MiB
   bandwidth: 76.8GB
   jdk: 21
-warmup: 1
-iterations: 3
+# DaCapo times its tenth iteration. Serial takes some thirty cycles to forget what set-up promoted.
+warmup: 3
+iterations: 2
 timeout: 5m

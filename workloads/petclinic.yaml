@@ -1,10 +1,9 @@
 # Allocation stress with the object sizes of DaCapo's spring (PetClinic). It spends a
 # sixth of that program's time on a byte: petclinic-like is the one that behaves like it.
 #
-# The object sizes, the
-# request and the live size follow the statistics that the DaCapo authors
-# publish (Apache-2.0): a request allocates 2.18 MB in 30,700 objects, and the
-# minimum heap is 45 MB on one thread and 55 MB on 32. DaCapo serves 8,192
+# The object sizes, the request and the live size follow the statistics that the
+# DaCapo authors publish (Apache-2.0): a request allocates 2.18 MB in 30,700 objects,
+# and the minimum heap is 45 MB on one thread and 55 MB on 32. DaCapo serves 8,192
 # requests in an iteration; fewer keep an iteration near a second.
 #
 # DaCapo publishes no lifetimes or pointer counts. Those are choices, made so

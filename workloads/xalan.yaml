@@ -1,10 +1,9 @@
 # Allocation stress with the object sizes of DaCapo's xalan. It spends a quarter
 # of that program's time on a byte: xalan-like is the one that behaves like it.
 #
-# The object sizes and the live size follow
-# the statistics that the DaCapo authors publish (Apache-2.0): 107 bytes
-# to an object, with 1.1% of the objects holding 65% of the bytes, and a minimum
-# heap of 5 MB on one thread and 13 MB on 32.
+# The object sizes and the live size follow the statistics that the DaCapo authors
+# publish (Apache-2.0): 107 bytes to an object, with 1.1% of the objects holding
+# 65% of the bytes, and a minimum heap of 5 MB on one thread and 13 MB on 32.
 #
 # DaCapo publishes no lifetimes, pointer counts or requests for xalan. Those are
 # choices, made so that 4 MiB stays live and a request holds a quarter of a MiB.

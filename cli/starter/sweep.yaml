@@ -8,7 +8,7 @@ name: first
 
 workloads:
   - workload.yaml          # a path from this file
-  # - petclinic            # a built-in one; 'gcbench list' names them
+  # - petclinic-like       # a built-in one; 'gcbench list' names them
   # Your own Go or Java program, unchanged. It runs on the real collectors of its
   # runtime. No shell reads the command, and dir is a path from this file.
   # - {name: app, build: [go, build, -o, app, .], command: [./app, input.txt], dir: .}

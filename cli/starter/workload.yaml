@@ -10,7 +10,10 @@ description: A web shop with a session cache
 requests: 2000             # in one iteration; enough for several collections in the largest heap
 threads: 2                 # that share them; cpus means one for each CPU
 compute: 20000             # rounds of arithmetic in each request, which allocate nothing
-# rate: 5000/s             # evenly spaced arrivals (default back to back)
+# rate: 5000/s             # arrivals at this rate (default back to back)
+# arrivals: poisson        # at random times (default even)
+# wait: 2ms                # each request blocks, as for I/O, while it holds its objects
+# serial: 0.1              # the share of the compute that runs under one lock
 
 # What each request allocates.
 objects:
@@ -19,6 +22,8 @@ objects:
     refs: 2                # pointer fields in each object; with 0, there is nothing to trace
     shape: tree            # flat, list, tree or cycle
     temporary: 0.9         # the share that dies at once; the rest lives until the request ends
+    # In place of temporary: how much the workload allocates before an object dies, with weights.
+    # lifetime: {0: 0.9, 4MiB: 0.08, 64MiB: 0.02}
 
 # What outlives a request. Pools are most of the live size.
 pools:

@@ -46,6 +46,8 @@ const (
 	// An iteration has so many collections, which leaves enough to attribute in a heap twice as large.
 	iterationCycles   = 6
 	minIterationBytes = 192 * units.MiB
+	// emptyMinheapBytes is for the JVM's own objects, and a region to allocate in.
+	emptyMinheapBytes = 2 * units.MiB
 )
 
 // A design is the few numbers that a workload is made from. Its sizes are real bytes in its format.
@@ -123,8 +125,6 @@ func (d *design) draftLifetimes(e *Evidence) {
 		d.lastingBytes, d.lifetimeBytes = e.lasting.bytes, e.lasting.lifetimeBytes
 	}
 	if e.SoloMinheapBytes > 0 && e.ThreadOnEachCPU {
-		// The JVM's own objects, and a region to allocate in.
-		const emptyMinheapBytes = 2 * units.MiB
 		d.mostSettledBytes = max(units.MiB, float64(e.SoloMinheapBytes-emptyMinheapBytes))
 	}
 }
@@ -171,6 +171,9 @@ func (d design) bounded() design {
 	// A pool may have only so many entries, and each thread needs some of its own.
 	const maxLiveBytes = program.MaxHeapBytes / 2
 	leastSettledBytes := max(minSettledBytes, float64(d.threads)*4*maxObjectBytes)
+	if d.minheapBytes > 0 {
+		d.liveBytes = min(d.liveBytes, float64(d.minheapBytes-emptyMinheapBytes))
+	}
 	d.liveBytes = within(d.liveBytes, 2*leastSettledBytes, maxLiveBytes)
 	d.lastingBytes = within(d.lastingBytes, units.KiB, min(maxLastingPart*d.liveBytes, d.liveBytes-leastSettledBytes))
 	if d.mostSettledBytes > 0 {
