@@ -221,5 +221,8 @@ func (c *correction) correctSerial(moreTime float64) {
 	default:
 		c.serialSeconds *= 1 + moreTime/running
 	}
+	if !c.main().has(ProcessCPU) {
+		c.computeSeconds = max(c.computeSeconds, c.serialSeconds)
+	}
 	c.note(serialKnob, aboutFigures[Rate].name)
 }

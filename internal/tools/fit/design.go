@@ -191,12 +191,23 @@ func (d design) bounded() design {
 	if d.format == program.Go {
 		leastObjectBytes = minListObjectBytes
 	}
-	d.lastingObjectBytes = within(d.lastingObjectBytes, leastObjectBytes, maxObjectBytes)
+	d.lastingObjectBytes = within(d.lastingObjectBytes, leastObjectBytes, max(leastObjectBytes, d.largestLastingBytes()))
 	d.settledObjectBytes = within(d.settledObjectBytes, leastObjectBytes, maxObjectBytes)
 	d.storesPerByte = within(d.storesPerByte, 0, maxStoresPerByte)
 	d.computeSeconds = within(d.computeSeconds, 0, maxRoundsPerByte*roundSeconds)
 	d.serialSeconds = within(d.serialSeconds, 0, d.computeSeconds)
 	return d
+}
+
+// largestLastingBytes bounds their mean size, so that small temporaries can still bring all new objects near the program's mean.
+func (d design) largestLastingBytes() float64 {
+	const tolerance = 1.05
+	share, small := d.lastingBytes/d.lifetimeBytes, d.allocated.between(0, maxNodeBytes)
+	if len(small) == 0 {
+		return maxObjectBytes
+	}
+	lackingObjects := 1/(tolerance*d.allocated.MeanBytes()) - (1-share)/small.MeanBytes()
+	return share / max(lackingObjects, share/maxObjectBytes)
 }
 
 // peakBytes is the live size as an iteration ends.
