@@ -7,12 +7,12 @@
 #
 # The match, modelled in one fresh run on model/g1, with 32 CPUs and a heap of 58MiB:
 #   Figure                     Program     Workload    Error
-#   Allocation rate            6.22 GiB/s  6.32 GiB/s  +2%
+#   Allocation rate            6.22 GiB/s  6.12 GiB/s  -2%
 #   Heap after a pause, low    30.5 MiB    19.3 MiB    -37%
-#   Heap after a pause, usual  31.5 MiB    19.3 MiB    -39%
-#   Pauses per GB              64.6        32.4        -50%
-#   Pause time per GB          33 ms       31.1 ms     -6%
-#   A usual pause              549 µs      961 µs      +75%
+#   Heap after a pause, usual  31.5 MiB    19.4 MiB    -38%
+#   Pauses per GB              64.6        32.3        -50%
+#   Pause time per GB          33 ms       39.5 ms     +20%
+#   A usual pause              549 µs      1.22 ms     +123%
 # The match, modelled in one fresh run on model/g1, with 1 CPU and a heap of 58MiB:
 #   Figure              Program  Workload  Error
 #   Process CPU per GB  1.21 s   1.21 s    +0%
@@ -25,11 +25,11 @@ description: "A ray tracer, fitted to the statistics of DaCapo's sunflow"
 requests: 3070
 # read (threads, one on each CPU): as the program has
 threads: cpus
-# fitted (serial share, 11.4%): to allocation rate
-serial: 0.114
+# fitted (serial share, 11.1%): to allocation rate
+serial: 0.111
 minheap: 29MiB
-# fitted (compute, 54100 rounds): to process CPU per GB
-compute: 54100
+# fitted (compute, 53800 rounds): to process CPU per GB
+compute: 53800
 # read (new objects, 40.7 B mean): from the evidence, rounded
 # guessed (shapes, trees): no log or profile shows shapes or loads
 objects:
@@ -40,9 +40,9 @@ objects:
     temporary: 0.97
   - name: lasting
     # fitted (lasting data, 2.51 MiB): to pause time per GB
-    count: 118
-    # fitted (its objects, 94.1 B mean): to all the figures together
-    size: {24: 0.272, 32: 0.0432, 48: 0.631, 1024: 0.0546}
+    count: 194
+    # fitted (its objects, 57.5 B mean): to all the figures together
+    size: {24: 0.282, 32: 0.0449, 48: 0.655, 1024: 0.0174}
     shape: tree
     # fitted (its lifetime, 14.8 MiB): to all the figures together
     lifetime: {4 requests: 1, 7 requests: 1, 11 requests: 1}
