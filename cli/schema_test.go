@@ -98,7 +98,9 @@ func TestTheSchemasAndTheLoaderAgree(t *testing.T) {
 			`[a-zA-Z%] is out of range`, // a bound on a value with a unit
 			`there is no f|no such file|unknown workload|may use only CPUs`,
 			`has no group|name is empty|holds no entry|rarer than|cannot form a|from and to must|comes twice|none of these heaps`,
-			`is over the limit of|no workload or collector of this sweep has the key`,
+			// One key against another.
+			`unknown kind|share of compute|have no arrivals|allocates nothing|weight of 0|a share above 0|gets none of|sweep's machine has|more together than apart`,
+			`over the limit of|no workload or collector of this sweep has the key`,
 		}, "|")),
 	}
 	for _, a.kind = range fileKinds {

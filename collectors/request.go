@@ -89,7 +89,7 @@ func (u *mutator) takeTime(request int, kind *program.RequestKind) {
 	if kind.WaitNs > 0 {
 		u.block(nil, u.clockPs+kind.WaitNs*psPerNs, false)
 	}
-	u.Spend(computeRound, int64(kind.ComputeRounds))
+	u.Spend(computeRound, int64(u.vm.job.Program.ComputeRounds+kind.ComputeRounds))
 	if rounds := u.machine.job.Program.Unpolled.RoundsIn(request); rounds > 0 {
 		u.Charge(computeRound, int64(rounds))
 		u.Poll()

@@ -188,7 +188,9 @@ func (s *model) Iterate(iteration int, measured bool) (simulation.Report, error)
 	}
 
 	r := m.report
-	r.Progress, r.BarrierPs = m.progressSince(startPs), m.ledger.barriers(m.prices)
+	whole := m.progressSince(startPs)
+	r.WallPs, r.AccountPs, r.AllocBytes, r.PauseNs = whole.WallPs, whole.AccountPs, whole.AllocBytes, whole.PauseNs
+	r.BarrierPs = m.ledger.barriers(m.prices)
 	if m.job.CountWork {
 		r.Counts = m.countWork()
 	}
@@ -198,7 +200,11 @@ func (s *model) Iterate(iteration int, measured bool) (simulation.Report, error)
 	r.Counters = slices.Clone(m.own.sums)
 	r.Timeline = m.timeline.take()
 	for kind := range s.latency {
-		r.Latency = append(r.Latency, s.latency[kind].AppendTo(nil))
+		r.KindLatency = append(r.KindLatency, s.latency[kind].AppendTo(nil))
+	}
+	r.Latency = histogram.Merge(r.KindLatency...)
+	if len(r.KindLatency) == 1 {
+		r.KindLatency = nil
 	}
 	for i := range r.Stops {
 		stop, startNs := &r.Stops[i], startPs/psPerNs

@@ -31,6 +31,7 @@ var workloadTables = []struct {
 	{stem: "phases", build: (*workloadReport).phaseTable},
 	{stem: "counters", build: (*workloadReport).counterTable},
 	{stem: "memory", build: (*workloadReport).memoryTable},
+	{stem: "survival", build: (*workloadReport).survivalTable},
 	{stem: "scaling", build: (*workloadReport).scalingTable},
 	{stem: "amdahl", build: (*workloadReport).amdahlTable},
 	{stem: "steadiness", build: (*workloadReport).steadinessTable},
@@ -134,6 +135,13 @@ func frontiers(g *analysis.Group) []analysis.Frontier {
 	return lists.Filter(all, func(f analysis.Frontier) bool { return len(f.Cells) > 1 })
 }
 
+func (s *workloadReport) survivalTable() *table.Table {
+	cells := lists.Filter(s.Cells, func(c *cell) bool { return c.Get(record.SurvivedBytes).Known() })
+	return figureTable("What survives", cells, func(cells []*cell) []table.Column {
+		return metricColumns(cells, record.AllocBytes, record.SurvivedBytes, record.PromotedBytes)
+	}, "")
+}
+
 func (s *workloadReport) memoryTable() *table.Table {
 	places := map[*cell]string{}
 	for _, g := range s.Groups {
@@ -151,7 +159,7 @@ func (s *workloadReport) memoryTable() *table.Table {
 		}
 	}
 	return figureTable("Memory, and the frontier", s.Cells, func(cells []*cell) []table.Column {
-		return append(metricColumns(cells, record.AllocBytes, record.SurvivedBytes, record.PromotedBytes, record.LiveBytes, record.PeakHeap, record.PeakRSS),
+		return append(metricColumns(cells, record.AllocBytes, record.LiveBytes, record.PeakHeap, record.PeakRSS),
 			table.Text("frontier", cells, func(c *cell) string { return places[c] }))
 	}, "A cell is on the frontier if no other of its basis takes less CPU in no more memory.")
 }

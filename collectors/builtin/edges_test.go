@@ -8,18 +8,14 @@ import (
 	"github.com/gcbench/gcbench/internal/model/simulation"
 )
 
-// HotSpot does this too: the forecast is of set-up's promotions, and no full collection corrects it.
-func TestSetUpLocksATightNurseryIntoFullCollections(t *testing.T) {
+// Set-up promotes whole edens, and HotSpot then expects as much of every scavenge. Each full collection lowers Serial's forecast.
+func TestATightNurseryGetsOverItsSetUp(t *testing.T) {
 	t.Parallel()
-	w := parse(t, "{name: w, requests: 300, objects: {count: 1000, size: 64, temporary: 1}, pools: {size: 16MiB, entry: {size: 4KiB}}}")
-	for _, c := range []struct {
-		collector string
-		heapMiB   float64
-		locked    bool
-	}{{"serial", 32, true}, {"parallel", 32, true}, {"cms", 32, false}, {"serial", 48, false}, {"parallel", 48, false}} {
-		r := cell{collector: c.collector, workload: w, cores: 2, heapMiB: c.heapMiB}.run(t)
-		if r.Failures > 0 || r.Cycles == 0 || (r.FullCycles == r.Cycles) != c.locked {
-			t.Errorf("%+v: with nothing surviving, %d of %d cycles were full", c, r.FullCycles, r.Cycles)
+	w := parse(t, "{name: w, requests: 6000, objects: {count: 1000, size: 64, temporary: 1}, pools: {size: 16MiB, entry: {size: 4KiB}}}")
+	for _, collector := range []string{"serial", "parallel", "cms"} {
+		r := cell{collector: collector, workload: w, cores: 2, heapMiB: 32}.run(t)
+		if r.Failures > 0 || r.Cycles < 20 || 4*r.FullCycles > r.Cycles {
+			t.Errorf("%s: with nothing surviving, %d of %d cycles were full", collector, r.FullCycles, r.Cycles)
 		}
 	}
 }

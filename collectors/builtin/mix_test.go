@@ -54,7 +54,7 @@ func TestPoissonArrivalsQueueAsTheoryHasIt(t *testing.T) {
 	for arrivals, waits := range map[string]bool{"even": false, "poisson": true} {
 		w := parse(t, fmt.Sprintf("{name: w, requests: 4000, threads: 1, rate: 500/s, arrivals: %s, wait: 1ms, objects: {size: 64}}", arrivals))
 		r := cell{collector: "serial", workload: w, cores: 1, heapMiB: 64}.run(t)
-		latency := r.Latency[0]
+		latency := r.Latency
 		if !within(float64(r.WallPs), 8e12, 1.05) || latency.QuantileSeconds(0.45) > 1.02e-3 || (latency.QuantileSeconds(0.58) > 1.02e-3) != waits {
 			t.Errorf("%s: %v ps, with latencies of %v and %v s", arrivals, r.WallPs, latency.QuantileSeconds(0.45), latency.QuantileSeconds(0.58))
 		}

@@ -198,7 +198,7 @@ func TestOtherStopsDelayRequestsAndAreNotPauses(t *testing.T) {
 		t.Errorf("%d stops counted as %v of GC pauses", len(stopped.Stops), total)
 	}
 	// In open loop the requests that arrive during a stop wait for it too, so it shows far below the maximum.
-	if before, after := calm.Latency[0].QuantileSeconds(0.9), stopped.Latency[0].QuantileSeconds(0.9); after < 10*before {
+	if before, after := calm.Latency.QuantileSeconds(0.9), stopped.Latency.QuantileSeconds(0.9); after < 10*before {
 		t.Errorf("the 90th percentile went from %v s to %v s", before, after)
 	}
 }

@@ -64,7 +64,7 @@ func (j *job) addGroup(g *program.Group) {
 func (j *job) addMix(p *program.Program) {
 	j.add(len(p.Kinds))
 	for _, k := range p.Kinds {
-		j.add(k.FirstGroup, k.EndGroup, k.ComputeRounds, k.SerialRounds)
+		j.add(k.FirstGroup, k.EndGroup, p.ComputeRounds+k.ComputeRounds, k.SerialRounds)
 		*j = append(*j, k.WaitNs, k.Bytes)
 	}
 	j.add(len(p.Phases))

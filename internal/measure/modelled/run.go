@@ -55,10 +55,10 @@ func (c *collector) Run(ctx context.Context, fork target.Fork) (record.Outcome, 
 		c.convertOwn(r, it)
 		it.Checksum = record.FormatChecksum(r.Checksum)
 		target.SetPhases(it, fork.Program, lists.Map(r.Phases, convertProgress))
-		if len(r.Latency) > 1 {
-			target.PoolKinds(o, it, fork.Program, r.Latency)
+		if r.KindLatency != nil {
+			target.PoolKinds(o, it, fork.Program, r.KindLatency)
 		}
-		return histogram.Merge(r.Latency...)
+		return r.Latency
 	})
 	if c.definition.Properties.SoftLimit {
 		target.CheckSoftLimit(o, fork, c.Format(job.LimitBytes))
@@ -96,17 +96,21 @@ func (c *collector) warn(o *record.Outcome, fork target.Fork, usableBytes int64)
 }
 
 func convertProgress(p simulation.Progress) (v record.Values) {
+	setProgress(p, &v)
+	return v
+}
+
+func setProgress(p simulation.Progress, v *record.Values) {
 	v.Set(record.Wall, float64(p.WallPs)/1e12)
 	v.Set(record.ProcessCPU, p.CPUSeconds())
 	v.Set(record.GCCPU, p.Seconds(simulation.GCAccounts...))
 	v.Set(record.GCCycles, float64(p.Cycles))
 	v.Set(record.AllocBytes, float64(p.AllocBytes))
 	v.Set(record.PauseTotal, float64(p.PauseNs)/1e9)
-	return v
 }
 
 func convertCosts(r simulation.Report, v *record.Values) {
-	*v = convertProgress(r.Progress)
+	setProgress(r.Progress(), v)
 	for metric, accounts := range map[record.Metric][]simulation.Account{
 		record.GCPauseCPU:      {simulation.Pause},
 		record.GCAssistCPU:     {simulation.Assist},

@@ -24,6 +24,9 @@ func addKinds(p *program.Program, w *workloads.Workload) {
 			Name: source.Name, FirstGroup: len(p.Groups),
 			ComputeRounds: source.ComputeRounds - serial, SerialRounds: serial, WaitNs: source.Wait.Nanoseconds(),
 		}
+		if len(KindsOf(w)) == 1 {
+			p.ComputeRounds, k.ComputeRounds = k.ComputeRounds, 0
+		}
 		bytes := commonBytes
 		for i, item := range source.Objects {
 			for _, g := range groupsOf(item) {

@@ -169,20 +169,13 @@ func (p *Program) Leaks() bool {
 
 // Hash identifies the work that the program does.
 func (p *Program) Hash() string {
-	// Stored runs hold the hashes of programs that had their compute here, and no kinds or phases.
-	rest := *p
-	hashed := struct {
-		Requests      int `json:"requests"`
-		Threads       int `json:"threads"`
-		ComputeRounds int `json:"compute_rounds,omitempty"`
-		*Program
-	}{Requests: p.Requests, Threads: p.Threads, Program: &rest}
+	// Stored runs hold the hashes of programs that had no kinds or phases.
+	hashed := *p
 	if k := p.Kinds[0]; len(p.Kinds) == 1 && k.SerialRounds == 0 && k.WaitNs == 0 {
-		hashed.ComputeRounds = k.ComputeRounds
-		rest.Kinds = nil
+		hashed.Kinds = nil
 	}
 	if len(p.Phases) == 1 && len(p.Kinds) == 1 && !p.Phases[0].Restart {
-		rest.Phases = nil
+		hashed.Phases = nil
 	}
 	encoded, err := json.Marshal(hashed)
 	if err != nil {

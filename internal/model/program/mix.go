@@ -61,7 +61,7 @@ func (p *Program) KindShares() []float64 {
 func (p *Program) MeanRequest() (rounds, serialRounds, waitSeconds float64) {
 	for i, share := range p.KindShares() {
 		k := &p.Kinds[i]
-		rounds += share * float64(k.ComputeRounds+k.SerialRounds)
+		rounds += share * float64(p.ComputeRounds+k.ComputeRounds+k.SerialRounds)
 		serialRounds += share * float64(k.SerialRounds)
 		waitSeconds += share * float64(k.WaitNs) / 1e9
 	}

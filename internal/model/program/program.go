@@ -21,6 +21,8 @@ const MaxThreads = 1024
 type Program struct {
 	Requests int `json:"requests"`
 	Threads  int `json:"threads"`
+	// ComputeRounds are in every request, beside those of its kind.
+	ComputeRounds int `json:"compute_rounds,omitempty"`
 	// RatePerSecond is the rate of arrivals, or 0 for back to back.
 	RatePerSecond float64  `json:"rate_per_second,omitempty"`
 	Unpolled      Unpolled `json:"unpolled"`

@@ -152,7 +152,9 @@ type Progress struct {
 
 // Report is the account of one iteration.
 type Report struct {
-	Progress
+	WallPs                      int64
+	AccountPs                   [Accounts]int64
+	Cycles, AllocBytes, PauseNs int64
 	// Phases is empty unless the program has several.
 	Phases    []Progress `json:",omitempty"`
 	BarrierPs Barriers
@@ -172,14 +174,26 @@ type Report struct {
 	StallNs, PausesMet       Tally
 
 	Checksum uint64
-	// Latency is by the kind of request.
-	Latency []histogram.Sparse
-	Stops   []Stop
-	Counts  []Count `json:",omitempty"`
+	Latency  histogram.Sparse
+	// KindLatency is empty unless the program has several kinds of request.
+	KindLatency []histogram.Sparse `json:",omitempty"`
+	Stops       []Stop
+	Counts      []Count `json:",omitempty"`
 	// Counters has a value for each of a plug-in's own.
 	Counters []float64 `json:",omitempty"`
 	Timeline []Segment `json:",omitempty"`
 }
+
+// Progress returns the main figures of the whole iteration.
+func (r Report) Progress() Progress {
+	return Progress{r.WallPs, r.AccountPs, r.Cycles, r.AllocBytes, r.PauseNs}
+}
+
+// Seconds adds up accounts.
+func (r Report) Seconds(accounts ...Account) float64 { return r.Progress().Seconds(accounts...) }
+
+// CPUSeconds returns the process's CPU time.
+func (r Report) CPUSeconds() float64 { return r.Progress().CPUSeconds() }
 
 // Seconds adds up accounts.
 func (r Progress) Seconds(accounts ...Account) float64 {

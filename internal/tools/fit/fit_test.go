@@ -244,7 +244,11 @@ func TestEveryDesignIsAValidWorkloadOfItsSize(t *testing.T) {
 		}
 		fp := p.Footprint(d.format)
 		// A lifetime is a whole number of requests on each thread, and a request holds some too.
-		if slack := 0.3*d.liveBytes + float64(d.threads)*(requestBytes+d.burstBytes); math.Abs(fp.Live.Bytes-d.liveBytes) > slack {
+		slack := 0.3*d.liveBytes + float64(d.threads)*(requestBytes+d.burstBytes)
+		if d.lastingBytes/d.lifetimeBytes*requestBytes < maxNodeBytes {
+			slack += 1.5 * d.lastingBytes // the queue's own words count, beside structures of one small object
+		}
+		if math.Abs(fp.Live.Bytes-d.liveBytes) > slack {
 			t.Errorf("%v is live, want %v", fp.Live.Bytes, d.liveBytes)
 		}
 		near(t, "an iteration's bytes", fp.Allocated.Bytes*float64(p.Requests), d.iterationBytes, 0.06)

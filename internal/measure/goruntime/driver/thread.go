@@ -180,7 +180,7 @@ func (t *thread) takeTime(request int, kind *program.RequestKind) {
 	if kind.WaitNs > 0 {
 		t.alarm.sleep(kind.WaitNs)
 	}
-	t.computed = program.Compute(t.hash, kind.ComputeRounds+t.driver.job.Program.Unpolled.RoundsIn(request))
+	t.computed = program.Compute(t.hash, t.driver.job.Program.ComputeRounds+kind.ComputeRounds+t.driver.job.Program.Unpolled.RoundsIn(request))
 	if kind.SerialRounds > 0 {
 		t.driver.serial.Lock()
 		t.computed = program.Compute(t.computed, kind.SerialRounds)
