@@ -55,7 +55,7 @@ func TestManyWorkersCostMoreThanTheySave(t *testing.T) {
 
 func TestThreadsLeaveTheirBuffersPartEmpty(t *testing.T) {
 	t.Parallel()
-	w := parse(t, "{name: w, requests: 25600, objects: {count: 100, size: 64, temporary: 1}}")
+	w := parse(t, "{name: w, requests: 25600, compute: 20000, objects: {count: 100, size: 64, temporary: 1}}")
 	cycles := func(threads int) int64 {
 		w.Threads = threads
 		return cell{collector: "g1", workload: w, cores: threads, heapMiB: 8}.run(t).Cycles

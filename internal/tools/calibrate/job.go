@@ -13,6 +13,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/scratch"
 	"github.com/gcbench/gcbench/internal/model/calibration"
 	"github.com/gcbench/gcbench/internal/record"
@@ -124,13 +125,15 @@ func (j *Job) Run(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
+	var mismatches []string
 	for _, fit := range verdict.Fits {
-		for _, mismatch := range file.Mismatches(fit, j.Machine.Host, fit.Validation.Runtime) {
-			j.Note("warning: " + mismatch)
-		}
+		mismatches = append(mismatches, file.Mismatches(fit, j.Machine.Host, fit.Validation.Runtime)...)
 		if j.ShowCells {
 			show(Cells(fit, fit.Validation.Cells))
 		}
+	}
+	for _, mismatch := range lists.Distinct(mismatches, strings.Clone) {
+		j.Note("warning: " + mismatch)
 	}
 	show(verdict.Text())
 	plot := j.plotPath()

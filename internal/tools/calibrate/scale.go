@@ -62,13 +62,19 @@ func scaled(reference *calibration.Fit, cells []*cell) (calibration.Fit, error) 
 	if len(gcRatios) < leastHostCells {
 		return fit, fmt.Errorf("only %d of the %d forks that it needs completed in time; 'gcbench calibrate' takes longer, and writes a file", len(gcRatios), leastHostCells)
 	}
+	gcFactor, restFactor := stats.Median(gcRatios), stats.Median(restRatios)
+	f := reference.Formula
+	fit.Formula = calibration.Formula{
+		CyclesPerFill: f.CyclesPerFill, LiveBytePs: gcFactor * f.LiveBytePs,
+		ObjectPs: restFactor * f.ObjectPs, BytePs: restFactor * f.BytePs, RoundPs: restFactor * f.RoundPs,
+	}
 	for work, ps := range reference.CostsPs {
-		factor := stats.Median(gcRatios)
+		factor := gcFactor
 		switch {
 		case work == "contend_nanosecond":
 			factor = 1 // it is a share of other work, which is scaled already
 		case isApplications(work):
-			factor = stats.Median(restRatios)
+			factor = restFactor
 		}
 		fit.CostsPs[work] = max(1, int64(math.Round(factor*float64(ps))))
 	}

@@ -42,6 +42,10 @@ func (b *Bench) Validate(ctx context.Context, file *calibration.File, seed int64
 	if len(fits) == 0 {
 		return nil, errors.New("the calibration has no fit for any of the collectors here; run 'gcbench calibrate' first")
 	}
+	priced, err := b.carried(ctx, file, fits)
+	if err != nil {
+		return nil, err
+	}
 	cells, err := b.measureInRounds(ctx, validation(seed, len(b.Machine.Allowed), b.Quick), fits)
 	if err != nil {
 		return nil, err
@@ -50,14 +54,14 @@ func (b *Bench) Validate(ctx context.Context, file *calibration.File, seed int64
 	outcomes := map[*cell]calibration.Cell{}
 	for _, present := range fits {
 		fit, own := file.Find(present.Model), cellsOf(cells, present.Model)
-		predictions, err := b.predict(ctx, own, fit)
+		predictions, err := b.predict(ctx, own, priced[fit.Model])
 		if err != nil {
 			return nil, err
 		}
 		result := &calibration.Validation{Seed: seed, Created: time.Now().UTC().Truncate(time.Second), Host: nameless(b.Machine.Host), Runtime: own[0].runtime, Costs: fit.Hash()}
 		for i, c := range own {
 			outcome := c.beside(predictions[i].figures())
-			outcome.Formula = applyFormula(fit.Formula, c.terms())
+			outcome.Formula = applyFormula(priced[fit.Model].Formula, c.terms())
 			result.Cells, outcomes[c] = append(result.Cells, outcome), outcome
 			if outcome.Measured != nil {
 				widen(&result.Range, c)
@@ -77,6 +81,30 @@ func (b *Bench) Validate(ctx context.Context, file *calibration.File, seed int64
 		v.ByProcessCPU.add(group, outcomes, record.ProcessCPU, processCPU)
 	}
 	return v, nil
+}
+
+// carried returns the fits to predict with. Built-in costs are first moved to this machine, as
+// "calibration: host" moves them, since the error would otherwise be mostly the gap between two machines' speeds.
+func (b *Bench) carried(ctx context.Context, file *calibration.File, fits []calibration.Fit) (map[string]*calibration.Fit, error) {
+	priced := map[string]*calibration.Fit{}
+	for _, present := range fits {
+		fit := file.Find(present.Model)
+		priced[fit.Model] = fit
+		if file.Host.Like(b.Machine.Host) || fit.Hash() != calibration.BuiltIn().Find(fit.Model).Hash() {
+			continue
+		}
+		moved, warnings, err := NewHost(b.Kinds, b.Machine, b.Note).Costs(ctx, []string{fit.Model})
+		if err != nil {
+			return nil, err
+		}
+		for _, warning := range warnings {
+			b.Note("warning: " + warning)
+		}
+		if here := moved[fit.Model]; here != nil {
+			priced[fit.Model] = here.Find(fit.Model)
+		}
+	}
+	return priced, nil
 }
 
 // measureInRounds gives every cell a fork before any gets its next. A host's speed drifts
