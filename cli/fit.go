@@ -14,7 +14,7 @@ import (
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/schema"
 	"github.com/gcbench/gcbench/internal/base/yamldoc"
-	"github.com/gcbench/gcbench/internal/logs/gclog"
+	"github.com/gcbench/gcbench/internal/logs/unwrap"
 	"github.com/gcbench/gcbench/internal/measure/catalog"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/model/program"
@@ -32,13 +32,14 @@ type fitFlags struct {
 func fitCommand() *cobra.Command {
 	var flags fitFlags
 	cmd := &cobra.Command{
-		Use:   "fit LOG... | RUN [PROFILE...]",
+		Use:   "fit {LOG... | RUN | URL | --pid PID} [PROFILE...]",
 		Short: "Write a workload that behaves like the program behind a GC log",
 		Long: `Writes a commented workload file from Go's gctrace or a JVM's GC log, or from the
 run folder of a sweep of the program. A pprof heap profile, a CPU profile or a
 jcmd class histogram may come with either. The content of a file decides what it
 is. The workload holds no names from the program, so it can be shared, and swept
-on collectors that the program cannot run on.
+on collectors that the program cannot run on. With --pid, or the URL of a
+program's metrics or of its net/http/pprof, fit watches it as it runs.
 
 fit finds the lifetimes on the collector's model, and corrects the costs in up to
 four brief runs on the collector itself. It then prints how closely one more run
@@ -46,10 +47,11 @@ matches the program, and which values were read, fitted or guessed.`,
 		Example: `  GODEBUG=gctrace=1 ./server 2> gc.log
   gcbench fit gc.log heap.pprof --name server
   gcbench fit gc.log histogram.txt --since 5m --threads 8 --out shop.yaml
-  gcbench fit runs/shop --name shop`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return errors.New("fit takes a GC log or a run folder, and any profiles or a class histogram")
+  gcbench fit runs/shop --name shop
+  gcbench fit --pid 4242 --interval 30s --name shop`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 && !cmd.Flags().Changed("pid") {
+				return errors.New("fit takes a GC log or a run folder, and any profiles or a class histogram; or a URL, or --pid")
 			}
 			return nil
 		},
@@ -66,6 +68,7 @@ matches the program, and which values were read, fitted or guessed.`,
 	cmd.Flags().StringVar(&flags.workload, "workload", "", "the `name` of the workload to take from a run folder that has several")
 	cmd.Flags().BoolVar(&flags.noRun, "no-run", false, "write the first draft, and run nothing")
 	cmd.Flags().BoolVar(&flags.model, "model", false, "run on the collector's model, even if the real one is here")
+	addWatchFlags(cmd)
 	cmd.MarkFlagsMutuallyExclusive("no-run", "model")
 	return cmd
 }
@@ -76,7 +79,20 @@ func runFit(cmd *cobra.Command, args []string, flags fitFlags) error {
 		return fault.Input(err)
 	}
 	path := cmp.Or(flags.out, escape.FileName(options.Name)+".yaml")
-	result, err := fit.Write(cmd.Context(), path, gclog.Inputs(args, cmd.InOrStdin()), options)
+	watch, err := watcher(cmd, args)
+	if err != nil {
+		return err
+	}
+	result, err := fit.Write(cmd.Context(), path, func() (*fit.Evidence, error) {
+		if watch == nil {
+			return fit.Read(cmd.Context(), unwrap.Inputs(args, cmd.InOrStdin()), options)
+		}
+		sources, err := watch()
+		if err != nil {
+			return nil, err
+		}
+		return fit.From(cmd.Context(), sources, options)
+	}, options)
 	if err != nil {
 		return err
 	}

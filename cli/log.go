@@ -9,7 +9,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/gcbench/gcbench/internal/base/fault"
-	"github.com/gcbench/gcbench/internal/logs/gclog"
+	"github.com/gcbench/gcbench/internal/logs/unwrap"
 	"github.com/gcbench/gcbench/internal/tools/logreport"
 )
 
@@ -70,7 +70,7 @@ func runLog(cmd *cobra.Command, args []string, flags logFlags) error {
 	default:
 		return fault.Inputf("--format %q is not one of text, json, csv and html", flags.format)
 	}
-	report, err := logreport.Analyse(cmd.Context(), gclog.Inputs(args, cmd.InOrStdin()), options)
+	report, err := logreport.Analyse(cmd.Context(), unwrap.Inputs(args, cmd.InOrStdin()), options)
 	if err != nil {
 		return err
 	}

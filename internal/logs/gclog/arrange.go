@@ -3,20 +3,15 @@ package gclog
 import (
 	"bytes"
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/base/textfile"
+	"github.com/gcbench/gcbench/internal/base/lists"
 )
 
 const (
-	// probeBytes of a file's beginning place it among the others.
-	probeBytes = 1 * miB
 	// probeEvents are enough to show what kinds of event a file has.
 	probeEvents = 1000
 	// copyEvents equal events show that one file is a copy of another.
@@ -43,10 +38,13 @@ type fingerprint struct {
 
 // arrange puts the inputs in order of time. The companion holds those that log
 // nothing but safepoints, where the others lack them.
-func arrange(ctx context.Context, inputs []Input) (main, companion []source, err error) {
-	sources, err := probeAll(ctx, inputs)
-	if err != nil || len(sources) == 1 {
-		return sources, nil, err
+func arrange(files []Input) (main, companion []source, err error) {
+	sources := lists.Map(files, func(file Input) source { return source{name: file.Name, open: file.Open} })
+	if len(sources) < 2 {
+		return sources, nil, nil
+	}
+	for i := range sources {
+		sources[i].probe(files[i].Head())
 	}
 	if err := refuseCopies(sources); err != nil {
 		return nil, nil, err
@@ -72,61 +70,10 @@ func arrange(ctx context.Context, inputs []Input) (main, companion []source, err
 	return main, companion, nil
 }
 
-func probeAll(ctx context.Context, inputs []Input) ([]source, error) {
-	var sources []source
-	var seen []os.FileInfo
-	for _, input := range inputs {
-		s := source{name: input.Name, open: func() (io.ReadCloser, error) { return io.NopCloser(input.Reader), nil }}
-		reopens := false
-		if input.Reader == nil {
-			info, err := os.Stat(input.Name)
-			if err == nil && info.IsDir() {
-				err = errors.New("it is a folder; name the log files in it")
-			}
-			if err != nil {
-				return nil, textfile.Explain(input.Name, err)
-			}
-			// Two patterns on a command line can match one file.
-			if slices.ContainsFunc(seen, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
-				continue
-			}
-			seen, reopens = append(seen, info), info.Mode().IsRegular()
-			s.open = func() (io.ReadCloser, error) { return os.Open(input.Name) }
-		}
-		if len(inputs) > 1 {
-			s.probed = true
-			if err := s.probe(ctx, reopens); err != nil {
-				return nil, textfile.Explain(s.name, err)
-			}
-		}
-		sources = append(sources, s)
-	}
-	return sources, nil
-}
-
-// probe reads the beginning of a source. Of a pipe, it keeps what it has read.
-func (s *source) probe(ctx context.Context, reopens bool) error {
-	content, err := s.open()
-	if err != nil {
-		return err
-	}
-	head, err := io.ReadAll(io.LimitReader(content, probeBytes))
-	if reopens || err != nil {
-		_ = content.Close() // it was only read
-	} else {
-		s.open = func() (io.ReadCloser, error) {
-			return struct {
-				io.Reader
-				io.Closer
-			}{io.MultiReader(bytes.NewReader(head), content), content}, nil
-		}
-	}
-	if err != nil {
-		return err
-	}
-	// A fault in the content comes again, with its line, in the real reading.
+// probe reads the beginning of a source. A fault in it comes again, with its line, in the real reading.
+func (s *source) probe(head []byte) {
 	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(head)), nil }
-	t := newTrack(ctx, []source{{name: s.name, open: open}}, &Summary{})
+	t := newTrack([]source{{name: s.name, open: open}}, &Summary{})
 	for range probeEvents {
 		e := t.next()
 		if e == nil {
@@ -137,7 +84,7 @@ func (s *source) probe(ctx context.Context, reopens bool) error {
 		}
 		s.note(e)
 	}
-	return nil
+	s.probed = true
 }
 
 func (s *source) note(e *Event) {

@@ -1,6 +1,7 @@
 package gclog
 
 import (
+	"cmp"
 	"strings"
 	"time"
 )
@@ -11,6 +12,9 @@ import (
 type decorators struct {
 	at   Stamp
 	tags string
+	// number is the first id of a process or a thread, and numbers counts them.
+	number  string
+	numbers int
 	// detail says that the level is debug or trace.
 	detail bool
 	// recognised says that a field can only be the JVM's, or a stamp.
@@ -70,7 +74,11 @@ func (d *decorators) addNumber(field string) {
 		unit = time.Millisecond
 	case "ns":
 		unit = time.Nanosecond
-	default: // a process or thread id
+	case "":
+		d.number = cmp.Or(d.number, field)
+		d.numbers++
+		return
+	default:
 		return
 	}
 	value := time.Duration(c.scale(n, int64(unit)))

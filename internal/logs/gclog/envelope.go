@@ -66,10 +66,13 @@ func (v *envelope) join(text string, stderr, partial bool) string {
 	return text
 }
 
-// openJSON reads Docker's json-file driver, "journalctl -o json" and their like.
+// openJSON reads Docker's json-file driver, "journalctl -o json", Loki's lines and their like.
 func (v *envelope) openJSON(line string) (text string, at Stamp) {
-	if date, ok := jsonString(line, `"time"`); ok {
-		at, _ = v.calendar.read(date)
+	for _, key := range [...]string{`"time"`, `"timestamp"`, `"@timestamp"`} {
+		if date, ok := jsonString(line, key); ok {
+			at, _ = v.calendar.read(date)
+			break
+		}
 	}
 	if text, ok := jsonString(line, `"log"`); ok {
 		// Docker splits lines at 16 KiB. Other shippers drop the newline of every line.
@@ -78,8 +81,10 @@ func (v *envelope) openJSON(line string) (text string, at Stamp) {
 		partial := len(text) >= dockerPieceBytes && !strings.HasSuffix(text, "\n")
 		return v.join(strings.TrimRight(text, "\r\n"), stream == "stderr", partial), at
 	}
-	for _, key := range [...]string{`"MESSAGE"`, `"message"`, `"textPayload"`} {
-		if text, ok := jsonString(line, key); ok {
+	for _, key := range [...]string{`"MESSAGE"`, `"message"`, `"textPayload"`, `"line"`, `"@message"`, `"_raw"`, `"body"`} {
+		if text, ok := jsonString(line, key); ok && strings.HasPrefix(text, `{"log"`) {
+			return v.openJSON(text)
+		} else if ok {
 			return strings.TrimRight(text, "\r\n"), at
 		}
 	}

@@ -1,7 +1,7 @@
 // Package gclog reads garbage collection logs as a stream of typed events: Go's
-// gctrace, the JDK's unified logging, and the output of JDK 8 and earlier. The
-// content of each line decides how it is read, and memory does not grow with
-// the log.
+// gctrace, the JDK's unified logging, the output of JDK 8 and earlier, GraalVM's,
+// OpenJ9's and jstat's. The content of each line decides how it is read, and memory
+// does not grow with a log whose lines are in order.
 //
 // The package imports only leaves, and knows nothing of sweeps or reports.
 package gclog
@@ -64,6 +64,9 @@ const (
 	ZGC        = "ZGC"
 	Shenandoah = "Shenandoah"
 	Epsilon    = "Epsilon"
+	// GraalVM is the serial collector of a native image, and OpenJ9 any policy of that JVM.
+	GraalVM = "GraalVM"
+	OpenJ9  = "OpenJ9"
 )
 
 // Maybe is a figure that a log may leave out.
@@ -71,6 +74,9 @@ type Maybe[T ~int64] struct {
 	Value T
 	Known bool
 }
+
+// Add adds a term, which may be unknown.
+func (m *Maybe[T]) Add(term Maybe[T]) { *m = Maybe[T]{m.Value + term.Value, m.Known || term.Known} }
 
 func known[T ~int64](value T) Maybe[T] { return Maybe[T]{value, true} }
 
@@ -93,12 +99,14 @@ type Event struct {
 	Cause string
 	// Failure is what went wrong in a pause, such as "promotion failed".
 	Failure string
-	// Generation is "young" or "old" in a generational ZGC log.
+	// Generation is "young" or "old" in a log of generational ZGC or Shenandoah, which also has "global".
 	Generation string
 	// Collector is empty until the log has revealed it.
 	Collector string
 	ID        Maybe[int64]
 
+	// YoungPart is what a major cycle of ZGC spent on the young generation.
+	YoungPart   Maybe[time.Duration]
 	ToSafepoint Maybe[time.Duration]
 	// Threads were late for this safepoint, says -XX:+SafepointTimeout.
 	Threads []string
@@ -164,6 +172,10 @@ type Summary struct {
 	MaxHeapBytes int64
 	// LongLines lost their beginnings, to keep memory flat.
 	LongLines int64
+	// Repeats counts the lines that were there twice, and were read once.
+	Repeats int64
+	// Averaged says that pauses were only counted and summed, so that each has the mean length of several.
+	Averaged bool
 	// MissingCycles counts the collections that the log's numbering skips.
 	MissingCycles int64
 	// Switches counts the times that the log went over to a process that was

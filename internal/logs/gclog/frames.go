@@ -91,7 +91,7 @@ func (p *parser) readSegment(text string) {
 		return
 	}
 	if top := s.frames[s.depth-1]; top >= pauseFrame {
-		if heap, start := findHeap(text); start >= 0 && heap.CapacityBytes.Known {
+		if heap, start := findHeap(text); start >= 0 && (heap.CapacityBytes.Known || p.collector == GraalVM) {
 			s.open.Heap = heap
 		}
 	} else if s.inYoung {
@@ -170,8 +170,13 @@ func (p *parser) openEvent(before, inner string, closed bool) bool {
 	var name string
 	kind, shenandoah := pauseFrame, false
 	switch {
+	case c.accept("Incremental GC"):
+		name = "Incremental GC"
 	case c.accept("Full GC"):
 		name = "Full"
+		if strings.HasPrefix(c.rest, " (CollectOnAllocation") {
+			p.setCollector(GraalVM)
+		}
 	case c.accept("GC remark"):
 		name = "Remark"
 	case c.accept("GC cleanup"):

@@ -13,7 +13,7 @@ func fuzz(f *testing.F, cases []formatCase) {
 	f.Fuzz(func(t *testing.T, log string) {
 		inProcess := false
 		// Random bytes can pass for a damaged archive, which is an error and no fault.
-		_, _ = Read(t.Context(), []Input{{"fuzz", strings.NewReader(log)}}, func(e *Event) {
+		_, _ = Read(t.Context(), []Input{{Name: "fuzz", Reader: strings.NewReader(log)}}, func(e *Event) {
 			if e.Kind != Unread && inProcess == (e.Kind == Begin) {
 				t.Errorf("%v out of place", e.Kind)
 			}

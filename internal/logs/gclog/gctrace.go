@@ -44,7 +44,7 @@ func (p *parser) readGo(line string) bool {
 	p.last = at.Add(total)
 
 	cause := ""
-	if strings.HasSuffix(line, "(forced)") {
+	if strings.Contains(c.rest, "(forced)") {
 		cause = "forced"
 	}
 	part := func(kind Kind, name string, offset, d time.Duration) *Event {
@@ -59,6 +59,10 @@ func (p *parser) readGo(line string) bool {
 	readTrace(c, cycle)
 	if cycle.Trace != nil {
 		cycle.Trace.ScannedBytes = p.scannedBytes
+		// Up to Go 1.8 a forced cycle marks within its pause, and repeats the last cycle's figures for marking.
+		if cause != "" && concurrent == 0 {
+			cycle.Trace.Assist, cycle.Trace.Background, cycle.Trace.Idle = 0, 0, 0
+		}
 	}
 	p.scannedBytes = Maybe[int64]{}
 	if cycle.Trace == nil || !cycle.Heap.LiveBytes.Known {

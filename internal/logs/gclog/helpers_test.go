@@ -26,7 +26,7 @@ func readInputs(t failer, inputs ...Input) ([]Event, Summary) {
 	return events, summary
 }
 
-func input(name, text string) Input { return Input{name, strings.NewReader(text)} }
+func input(name, text string) Input { return Input{Name: name, Reader: strings.NewReader(text)} }
 
 func readText(t failer, text string) ([]Event, Summary) {
 	t.Helper()

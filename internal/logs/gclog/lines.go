@@ -1,14 +1,9 @@
 package gclog
 
 import (
-	"bufio"
 	"bytes"
-	"compress/gzip"
-	"fmt"
 	"io"
 	"strings"
-
-	"github.com/gcbench/gcbench/internal/base/textfile"
 )
 
 // blockBytes is the unit of reading, and the longest line that is kept whole.
@@ -32,23 +27,8 @@ type lineReader struct {
 	number, longLines int64
 }
 
-func newLineReader(raw io.Reader) (*lineReader, error) {
-	buffered := bufio.NewReader(raw)
-	head, _ := buffered.Peek(4) // a failure comes again at the first read
-	var source io.Reader = buffered
-	if bytes.HasPrefix(head, []byte("\x1f\x8b")) {
-		unzipped, err := gzip.NewReader(buffered)
-		if err != nil {
-			return nil, fmt.Errorf("the gzip header is damaged (%w); copy the file again", err)
-		}
-		source = unzipped
-	}
-	for magic, tool := range map[string]string{"PK\x03\x04": "unzip", "\xfd7zX": "xz -d", "\x28\xb5\x2f\xfd": "zstd -d", "BZh9": "bzip2 -d"} {
-		if string(head) == magic {
-			return nil, fmt.Errorf("it is compressed, and not with gzip; unpack it first with %s", tool)
-		}
-	}
-	return &lineReader{source: textfile.Decode(source), buffer: make([]byte, blockBytes)}, nil
+func newLineReader(text io.Reader) *lineReader {
+	return &lineReader{source: text, buffer: make([]byte, blockBytes)}
 }
 
 // next returns the next line. After the last one, err tells why it was.

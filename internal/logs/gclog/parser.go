@@ -27,7 +27,9 @@ type parser struct {
 	rotated bool
 	// scannedBytes is from a line of Go's pacer, and waits for the line of its cycle.
 	scannedBytes Maybe[int64]
+	jstat        jstatState
 
+	disorder
 	process
 }
 
@@ -42,6 +44,8 @@ type process struct {
 	highestID Maybe[int64]
 	collector string
 	writer    string
+	// maxHeapBytes is what a JVM last stated, or 0.
+	maxHeapBytes int64
 
 	// held is a pause that waits for its CPU and heap lines, or for a pause around it.
 	held    Event
@@ -50,6 +54,8 @@ type process struct {
 	unified    unifiedState
 	legacy     legacyState
 	safepoints safepointState
+	openJ9     openJ9State
+	recent     recent
 	totals     *CPUTotals
 }
 
@@ -60,12 +66,20 @@ func (p *parser) readLine(raw string) {
 		return
 	}
 	p.text, p.arrival = line, arrival
-	if p.isG1Timing(line) || line[0] == 'g' && p.readGo(line) || line[0] == '[' && p.readDecorated(line) {
+	if p.isG1Timing(line) || line[0] == '[' && p.readDecorated(line) || stampsItself(line) && p.isRepeat(line, Stamp{}) {
+		return
+	}
+	if line[0] == 'g' && p.readGo(line) || line[0] == '<' && p.readOpenJ9(line) || p.readJstat(line) {
 		return
 	}
 	if !p.readMessage(line, &decorators{at: arrival}) && !p.readLegacy(line) {
 		p.readEmbedded(line)
 	}
+}
+
+// stampsItself picks out the lines of Go and of JDK 8 that no other event could equal.
+func stampsItself(line string) bool {
+	return strings.HasPrefix(line, "gc ") || isDigit(line[0]) && (strings.HasSuffix(line, " secs]") || strings.HasSuffix(line, " seconds"))
 }
 
 // readEmbedded looks for an event behind an unknown prefix, or behind output
@@ -106,7 +120,19 @@ func (p *parser) readEmbedded(line string) {
 	}
 	if isFragment(line) {
 		p.unread("it is a piece of an event whose beginning is missing")
+	} else if looksLikeEvent(line) {
+		p.unread(unknownForm)
 	}
+}
+
+const unknownForm = "it is in no form that gcbench knows"
+
+// looksLikeEvent reports whether a line has a heap's change and a time, or the words of a runtime that is not read.
+func looksLikeEvent(line string) bool {
+	if _, start := findHeap(line); start >= 0 {
+		return strings.Contains(line[start:], "sec") || strings.Contains(line[start:], "ms")
+	}
+	return strings.Contains(line, " ms clock") || strings.Contains(line, "GC freed ")
 }
 
 // isFragment recognises the end of a line that was cut, or torn by other output.
@@ -188,6 +214,7 @@ func (p *parser) unread(why string) {
 
 // finish ends the current process.
 func (p *parser) finish() {
+	p.finishJstat()
 	p.abandonFrames()
 	p.release()
 	p.finishTimeout()
@@ -217,7 +244,7 @@ func (p *parser) followWriter() {
 	}
 	if p.writer != "" && p.begun {
 		p.finish()
-		p.switched = true
+		p.switched = !p.interleaved // each writer's lines have been brought together
 	}
 	p.writer = writer
 }

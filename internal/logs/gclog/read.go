@@ -7,20 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/gcbench/gcbench/internal/base/textfile"
+	"github.com/gcbench/gcbench/internal/logs/unwrap"
 )
 
-// An Input is one file of a log, as text or gzip.
-type Input struct {
-	Name string
-	// Reader holds the content. If it is nil, Name is a path to open.
-	Reader io.Reader
-}
+// An Input is a file of a log, or an archive of them.
+type Input = unwrap.Input
 
 // Read calls emit for each event of one log, about in the order in which they
 // ended. The event is valid until emit returns.
@@ -29,12 +23,16 @@ type Input struct {
 // safepoints apart from its collections. A log without events is no error.
 func Read(ctx context.Context, inputs []Input, emit func(*Event)) (Summary, error) {
 	var summary Summary
-	main, companion, err := arrange(ctx, inputs)
+	files, err := unwrap.Expand(ctx, inputs)
 	if err != nil {
 		return summary, err
 	}
-	a := newTrack(ctx, main, &summary)
-	b := newTrack(ctx, companion, &summary)
+	main, companion, err := arrange(files)
+	if err != nil {
+		return summary, err
+	}
+	a := newTrack(main, &summary)
+	b := newTrack(companion, &summary)
 	defer a.close()
 	defer b.close()
 	merge(a, b, emit)
@@ -44,10 +42,11 @@ func Read(ctx context.Context, inputs []Input, emit func(*Event)) (Summary, erro
 // A track reads files that follow one another in time.
 type track struct {
 	parser
-	ctx     context.Context
 	current source
 	waiting []source
 	lines   *lineReader
+	// numbers has those of the lines in the file, where they are read in another order.
+	numbers []int64
 	closer  io.Closer
 	taken   int
 	done    bool
@@ -56,8 +55,8 @@ type track struct {
 	err           error
 }
 
-func newTrack(ctx context.Context, sources []source, summary *Summary) *track {
-	return &track{parser: parser{summary: summary}, ctx: ctx, waiting: sources}
+func newTrack(sources []source, summary *Summary) *track {
+	return &track{parser: parser{summary: summary}, waiting: sources}
 }
 
 // next returns an event that is valid until the next call, or nil at the end.
@@ -77,6 +76,9 @@ func (t *track) advance() {
 	if t.lines != nil {
 		if line, ok := t.lines.next(); ok {
 			t.line = t.lines.number
+			if t.line <= int64(len(t.numbers)) {
+				t.line = t.numbers[t.line-1]
+			}
 			t.readLine(line)
 			return
 		}
@@ -97,13 +99,20 @@ func (t *track) beginFile() error {
 	t.checkContinuity(next)
 	t.current, t.fileHasEvents = next, false
 	content, err := next.open()
-	if err == nil {
-		t.closer = content
-		t.lines, err = newLineReader(interruptible{t.ctx, content})
-	}
 	if err != nil {
 		return textfile.Explain(next.name, err)
 	}
+	t.closer = content
+	text, err := unwrap.Lines(content)
+	if err != nil {
+		return textfile.Explain(next.name, err)
+	}
+	if text.Damage != "" {
+		t.warn("%s: %s, so later events are missing. Export it again.", next.name, text.Damage)
+	}
+	t.summary.Repeats += text.Repeats
+	text = t.putInOrder(text)
+	t.lines, t.numbers = newLineReader(text), text.Numbers
 	return nil
 }
 
@@ -144,7 +153,7 @@ func (t *track) endFile() error {
 	_, corrupt := errors.AsType[flate.CorruptInputError](err)
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		t.warn("%s:%d: the gzip stream ends early, so later events are missing. Copy the file again.", t.file, t.line)
+		t.warn("%s:%d: the compressed stream ends early, so later events are missing. Copy the file again.", t.file, t.line)
 	case corrupt, errors.Is(err, gzip.ErrChecksum), errors.Is(err, gzip.ErrHeader):
 		return fmt.Errorf("%s:%d: the gzip stream is damaged (%w); copy the file again", t.file, t.line, err)
 	case !errors.Is(err, io.EOF):
@@ -158,41 +167,4 @@ func (t *track) close() {
 		_ = t.closer.Close() // it was only read
 	}
 	t.lines, t.closer = nil, nil
-}
-
-// interruptible ends a read of an endless input when its context does.
-type interruptible struct {
-	ctx context.Context
-	io.Reader
-}
-
-func (r interruptible) Read(buffer []byte) (int, error) {
-	if err := r.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return r.Reader.Read(buffer)
-}
-
-// Inputs returns what a command's arguments name: files, patterns, or "-" for standard input.
-func Inputs(args []string, stdin io.Reader) []Input {
-	var inputs []Input
-	if slices.Contains(args, "-") {
-		inputs = append(inputs, Input{Name: "standard input", Reader: stdin})
-	}
-	for _, arg := range args {
-		if arg == "-" {
-			continue
-		}
-		paths := []string{arg}
-		// The shells of Windows leave patterns to the program.
-		if _, err := os.Stat(arg); err != nil {
-			if matches, _ := filepath.Glob(arg); len(matches) > 0 {
-				paths = matches
-			}
-		}
-		for _, path := range paths {
-			inputs = append(inputs, Input{Name: path})
-		}
-	}
-	return inputs
 }

@@ -216,10 +216,10 @@ func TestEachStartIsAProcess(t *testing.T) {
 func TestProcessesThatShareALogAreNoticed(t *testing.T) {
 	var log strings.Builder
 	for i := range 10 {
-		fmt.Fprintf(&log, "shop-%d | [1.%d00s][info][gc] GC(%d) Pause Remark 1ms\n", i%2, i, 20+i/2)
+		fmt.Fprintf(&log, "[%d.000s][info][gc] GC(%d) Pause Remark 1ms\n", 100-50*(i%2)+i, 20+i/2)
 	}
-	if _, summary := readText(t, log.String()); summary.Switches != 9 {
-		t.Errorf("%d switches, want 9", summary.Switches)
+	if _, summary := readText(t, log.String()); summary.Switches != 5 {
+		t.Errorf("%d switches, want 5", summary.Switches)
 	}
 }
 
@@ -253,7 +253,7 @@ func TestAnEndlessLineCostsOneBlock(t *testing.T) {
 }
 
 func TestLinesAreCountedAcrossShortReads(t *testing.T) {
-	events, _ := readInputs(t, Input{"gc.log", iotest.OneByteReader(strings.NewReader("a\r\n\r\nb\rGC(0) Pause Remark 1ms\r\n"))})
+	events, _ := readInputs(t, Input{Name: "gc.log", Reader: iotest.OneByteReader(strings.NewReader("a\r\n\r\nb\rGC(0) Pause Remark 1ms\r\n"))})
 	if got := events[1]; got.Kind != Pause || got.Line != 4 {
 		t.Errorf("%v on line %d, want a pause on line 4", got.Kind, got.Line)
 	}
@@ -264,8 +264,9 @@ func TestBadFilesAreNamed(t *testing.T) {
 	damaged := []byte(gzipped(log))
 	damaged[len(damaged)-6]++
 	for want, inputs := range map[string][]Input{
-		"a.gz:114: the gzip stream is damaged": {{"a.gz", bytes.NewReader(damaged)}},
-		"a.zip: it is compressed":              {input("a.zip", "PK\x03\x04...")},
+		"a.gz:114: the gzip stream is damaged": {{Name: "a.gz", Reader: bytes.NewReader(damaged)}},
+		"a.zip: the archive is damaged":        {input("a.zip", "PK\x03\x04...")},
+		"a.xz: it is compressed":               {input("a.xz", "\xfd7zXZ")},
 		"a and b.gz begin with the same":       {input("a", log), input("b.gz", gzipped(log))},
 		"testdata: it is a folder":             {{Name: "testdata"}},
 		"a and b have no clock in common": {
@@ -284,7 +285,7 @@ func TestBadFilesAreNamed(t *testing.T) {
 
 func TestReadingStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	log := strings.Repeat("GC(0) Pause Remark 1ms\n", blockBytes)
+	log := strings.Repeat("GC(0) Pause Remark 1ms\n", 2*blockBytes)
 	if _, err := Read(ctx, []Input{input("gc.log", log)}, func(*Event) { cancel() }); !errors.Is(err, context.Canceled) {
 		t.Errorf("error %v, want the context's", err)
 	}

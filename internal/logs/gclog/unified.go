@@ -15,6 +15,7 @@ type unifiedState struct {
 	failure       string
 	generations   generations
 	z             zState
+	shenandoah    shenandoahState
 }
 
 // readDecorated reads a line of unified logging (JDK 9 and later).
@@ -29,9 +30,18 @@ func (p *parser) readDecorated(line string) bool {
 	if i := findDecorators(message, &p.calendar); i > 0 {
 		message, next = message[:i], message[i:]
 	}
+	if p.byPID && d.number != "" {
+		p.envelope.writer += d.number
+	}
+	if strings.HasSuffix(message, "s") && d.at.Known() && next == "" && p.isRepeat(message, d.at) {
+		return true
+	}
 	ours := p.readMessage(message, &d)
 	if !ours && d.tags != "" {
 		p.observe(d.at)
+		if d.tags == "gc" && !d.detail && looksLikeEvent(message) {
+			p.unread(unknownForm)
+		}
 		ours = true
 	}
 	p.decorated = p.decorated || ours
@@ -115,7 +125,7 @@ func (p *parser) readMaxHeap(message string, d *decorators) bool {
 	c := cursor{rest: message}
 	var bytes int64
 	switch {
-	case d.tags == "gc,init" && (c.accept("Heap Max Capacity: ") || c.accept("Max Capacity: ")),
+	case (d.tags == "gc,init" || d.tags == "") && (c.accept("Heap Max Capacity: ") || c.accept("Max Capacity: ")),
 		d.tags == "gc" && c.accept("Non-resizeable heap; start/max: "):
 		bytes = c.size()
 	case d.tags == "gc,heap,coops" && c.accept("Heap address: "): // before JDK 15
@@ -126,6 +136,7 @@ func (p *parser) readMaxHeap(message string, d *decorators) bool {
 	}
 	if !c.bad {
 		p.summary.MaxHeapBytes = max(p.summary.MaxHeapBytes, bytes)
+		p.maxHeapBytes = bytes
 	}
 	return true
 }
@@ -158,7 +169,8 @@ func (p *parser) readCollection(id int64, text string, d *decorators) {
 	switch {
 	case c.accept("Pause "):
 		p.readPause(id, c.rest, generation, d)
-	case c.accept("Concurrent mode failure"), c.accept("Promotion failed"), c.accept("To-space exhausted"):
+	// Generational Shenandoah goes on about each object that it leaves young, which is no failure.
+	case c.accept("Concurrent mode failure"), text == "Promotion failed" && c.accept(text), c.accept("To-space exhausted"):
 		p.unified.failure = strings.ToLower(text[:len(text)-len(c.rest)])
 	case c.accept("Concurrent "):
 		p.readPhase(id, c.rest, generation, d)
@@ -166,7 +178,7 @@ func (p *parser) readCollection(id int64, text string, d *decorators) {
 		p.readPauseCPU(id, text, d)
 	case p.collector != ZGC && p.readGeneration(id, text):
 	default:
-		p.readZ(id, text, d)
+		p.readZ(id, text, generation, d)
 	}
 }
 
@@ -213,6 +225,9 @@ func (p *parser) readPause(id int64, text, generation string, d *decorators) {
 	e := p.hold(d.at.Add(-t.duration.Value), t.duration.Value)
 	e.ID, e.Generation, e.Heap, e.Failure = known(id), generation, t.heap, failure
 	p.describePause(e, t.name, &t.groups)
+	if p.collector == Shenandoah {
+		e.Generation = p.unified.shenandoah.generationOf(id, e.Generation)
+	}
 	if innerFull {
 		e.Name, e.Full = "Full", true
 	}
@@ -242,6 +257,14 @@ func (p *parser) encloses(id int64, name string) bool {
 
 // describePause sorts a pause's remarks into its name, cause and failure.
 func (p *parser) describePause(e *Event, name string, groups *cursor) {
+	switch name {
+	case "Incremental GC":
+		name = "Young"
+		p.setCollector(GraalVM)
+	case "Full GC":
+		name = "Full"
+		p.setCollector(GraalVM)
+	}
 	e.Name, e.Full = name, name == "Full"
 	for group, ok := groups.group(); ok; group, ok = groups.group() {
 		switch group {
@@ -284,6 +307,10 @@ func (p *parser) readPhase(id int64, text, generation string, d *decorators) {
 	if cycle || d.tags == "gc,marking" && p.collector == "" {
 		p.setCollector(G1)
 	}
+	nested := p.collector == G1 && !cycle
+	if generation == "" && p.collector != G1 && p.collector != CMS && p.collector != ZGC && !d.detail {
+		generation, nested = p.readShenandoahPhase(id, &t)
+	}
 	if !t.duration.Known || d.detail || strings.Contains(t.name, ":") || p.collector == ZGC && !isZPhase(&t) {
 		return
 	}
@@ -293,7 +320,7 @@ func (p *parser) readPhase(id int64, text, generation string, d *decorators) {
 	}
 	e := p.emitEnded(Concurrent, d.at, t.duration.Value)
 	e.Name, e.ID, e.Generation, e.Heap = t.name, known(id), generation, t.heap
-	e.Nested = p.collector == G1 && !cycle
+	e.Nested = nested
 	p.unified.afterCMSPhase, p.unified.phaseID = p.collector != G1, id
 }
 

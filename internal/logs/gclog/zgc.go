@@ -1,6 +1,9 @@
 package gclog
 
-import "strings"
+import (
+	"strings"
+	"time"
+)
 
 // zState gathers the lines of ZGC's cycles, of which a young and an old one can
 // be running at once.
@@ -12,6 +15,7 @@ type zCycle struct {
 	id              Maybe[int64]
 	start           Stamp
 	live, allocated Maybe[int64]
+	young           Maybe[time.Duration]
 }
 
 // isZPhase tells ZGC's phases from their parts, in a log that hides their level.
@@ -22,7 +26,7 @@ func isZPhase(t *title) bool {
 }
 
 // readZ reads the lines of a ZGC cycle that are neither pauses nor phases.
-func (p *parser) readZ(id int64, text string, d *decorators) {
+func (p *parser) readZ(id int64, text, generation string, d *decorators) {
 	z := &p.unified.z
 	c := cursor{rest: trimLeftSpaces(text)}
 	// Only a major cycle's tables are kept out: each covers one generation of it.
@@ -36,11 +40,21 @@ func (p *parser) readZ(id int64, text string, d *decorators) {
 		cycle.live = lastSize(c)
 	case cycle.id == known(id) && c.accept("Allocated:"):
 		cycle.allocated = lastSize(c)
+	case generation != "" && (c.accept("Young Generation") || c.accept("Old Generation")):
+		if _, took := cutDuration(text); took.Known && generation == "young" && z.major.id == known(id) {
+			z.major.young = known(z.major.young.Value + took.Value)
+		}
+	case c.accept("Max Capacity:"):
+		c.skipSpaces()
+		if bytes := c.size(); !c.bad {
+			p.maxHeapBytes = bytes
+		}
 	case c.accept("Allocation Stalls:"):
 		p.summary.StallsTallied = p.summary.StallsTallied || strings.ContainsAny(c.rest, "123456789")
 		p.summary.StallsLogged = true
-	default:
-		p.readStall(text, d)
+	case p.readStall(text, d):
+	case d.tags == "gc" && !d.detail && looksLikeEvent(text):
+		p.unread(unknownForm)
 	}
 }
 
@@ -81,12 +95,26 @@ func (p *parser) readZCycle(id int64, text string, cycle *zCycle, d *decorators)
 	e := p.emit(Cycle, d.at.Add(-t.duration.Value))
 	e.Name, e.ID, e.Duration, e.Heap = t.name, known(id), t.duration, t.heap
 	e.Cause, _ = t.groups.group()
-	e.Heap.AllocatedBytes = cycle.allocated
+	e.Heap.AllocatedBytes, e.Heap.CapacityBytes, e.YoungPart = cycle.allocated, p.zCapacity(text, t.heap), cycle.young
 	if t.name == "Minor Collection" {
 		e.Generation = "young"
 	} else {
 		e.Heap.LiveBytes = cycle.live
 	}
+}
+
+// zCapacity is the heap's stated size, or else what a cycle's percentage shows of it.
+func (p *parser) zCapacity(text string, heap Heap) Maybe[int64] {
+	if p.maxHeapBytes > 0 {
+		return known(p.maxHeapBytes)
+	}
+	// The percentage is a whole number, so a lower one is too rough.
+	const leastPercent = 20
+	c := after(text, "M(")
+	if percent := c.integer(); c.accept("%") && percent >= leastPercent {
+		return known(heap.BeforeBytes.Value / percent * 100)
+	}
+	return Maybe[int64]{}
 }
 
 // readStall reads "Allocation Stall (main) 0.727ms".

@@ -25,7 +25,7 @@ func isHeader(line string) bool {
 func readHistogram(text string) (*Memory, error) {
 	t := newTally()
 	var sum Amount
-	var begun, ended bool
+	var begun, ended, whole bool
 	number := 0
 	for line := range lines(text) {
 		number++
@@ -35,12 +35,13 @@ func readHistogram(text string) (*Memory, error) {
 			return nil, fmt.Errorf("line %d: a second class histogram begins; keep one in a file", number)
 		case isHeader(line):
 			begun = true
-		case !begun, ended, len(fields) == 0, strings.HasPrefix(fields[0], "--"):
+		case !begun, ended, len(fields) == 0, strings.HasPrefix(fields[0], "--"), fields[0] == "...":
 		case strings.EqualFold(fields[0], "Total"):
-			if total, ok := readAmount(fields); !ok || total != sum {
-				return nil, fmt.Errorf("line %d: the class histogram is truncated: its rows add up to %d objects and %d bytes, which is not its total; save the whole output", number, sum.Objects, sum.Bytes)
+			total, ok := readAmount(fields)
+			if ok && (total.Bytes < sum.Bytes || total.Objects < sum.Objects) {
+				return nil, fmt.Errorf("line %d: the class histogram is damaged: its rows add up to %d objects and %d bytes, which is over its total; save the output again", number, sum.Objects, sum.Bytes)
 			}
-			ended = true
+			ended, whole = true, total == sum
 		default:
 			amount, ok := readAmount(fields)
 			if !ok || len(fields) < 4 || !strings.HasSuffix(fields[0], ":") || sum.Bytes > maxHeapBytes {
@@ -52,10 +53,12 @@ func readHistogram(text string) (*Memory, error) {
 			}
 		}
 	}
-	if !ended {
-		return nil, fmt.Errorf("line %d: the class histogram is truncated: it ends before its Total line; save the whole output, without head", number)
+	if !ended && sum.Objects == 0 {
+		return nil, fmt.Errorf("line %d: the class histogram is truncated before its first class; save the whole output", number)
 	}
-	return t.memory(), nil
+	m := t.memory()
+	m.Partial = !whole
+	return m, nil
 }
 
 func readAmount(fields []string) (Amount, bool) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/google/pprof/profile"
@@ -33,8 +32,34 @@ type Memory struct {
 	Sizes []Size
 	// SampleBytes is the mean distance between samples, or 0 where every object is counted.
 	SampleBytes int64
+	// Profiler is the profiler's own memory, which is in none of the other figures.
+	Profiler Usage
+	// Partial says that a histogram lacks its smaller classes, so that its total is too low.
+	Partial bool
 	// Interval is above 0 in a delta profile, whose Live is only a change, and may be negative.
 	Interval time.Duration
+}
+
+// Since returns how each site's figures have changed from an earlier profile or histogram.
+func (m *Memory) Since(earlier *Memory) *Memory {
+	t := newTally()
+	for _, s := range m.Sites {
+		t.add(s.Place, 0, s.Usage)
+	}
+	for _, s := range earlier.Sites {
+		// What a cut histogram lacks may only have been below the cut.
+		if _, listed := t.sites[s.Place]; listed || !m.Partial {
+			t.add(s.Place, 0, Usage{Amount{-s.Allocated.Bytes, -s.Allocated.Objects}, Amount{-s.Live.Bytes, -s.Live.Objects}})
+		}
+	}
+	if earlier.Partial {
+		maps.DeleteFunc(t.sites, func(p Place, _ Usage) bool {
+			return !slices.ContainsFunc(earlier.Sites, func(s Site) bool { return s.Place == p })
+		})
+	}
+	change := t.memory()
+	change.Sizes, change.SampleBytes, change.Partial = nil, m.SampleBytes, m.Partial || earlier.Partial
+	return change
 }
 
 // Place is a line of source, or just the name of a class.
@@ -91,10 +116,16 @@ func readHeap(p *profile.Profile) (*Memory, error) {
 	if allocObjects < 0 || liveObjects < 0 {
 		return nil, errors.New("is a heap profile without counts of objects; give one as Go's runtime/pprof writes it")
 	}
-	t := newTally()
+	t, owner := newTally(), OwnerIn(p)
+	var profiler Usage
 	for _, s := range p.Sample {
 		u := Usage{Amount{s.Value[allocBytes], s.Value[allocObjects]}, Amount{s.Value[liveBytes], s.Value[liveObjects]}}
 		if u == (Usage{}) {
+			continue
+		}
+		frames := framesOf(s)
+		if isProfiler(frames) {
+			profiler.add(u)
 			continue
 		}
 		// Scaling rounds the count of large objects down, so the label is the better size.
@@ -102,20 +133,12 @@ func readHeap(p *profile.Profile) (*Memory, error) {
 		if label := s.NumLabel["bytes"]; len(label) > 0 {
 			size = label[0]
 		}
-		t.add(Caller(s), size, u)
+		t.add(owner.Blame(frames), size, u)
 	}
 	m := t.memory()
-	m.Interval = time.Duration(p.DurationNanos)
+	m.Interval, m.Profiler = time.Duration(p.DurationNanos), profiler
 	if p.Period > 1 {
 		m.SampleBytes = p.Period
 	}
 	return m, nil
-}
-
-// Caller is the innermost line of a sample's stack that is outside Go's runtime, or else the innermost.
-func Caller(s *profile.Sample) Place { return CallerIn(framesOf(s)) }
-
-// InRuntime reports whether a function is part of Go's runtime, or of the standard library's internals.
-func InRuntime(function string) bool {
-	return strings.HasPrefix(function, "runtime.") || strings.HasPrefix(function, "internal/")
 }

@@ -7,10 +7,10 @@ package profiles
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -19,6 +19,7 @@ import (
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/textfile"
 	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/logs/unwrap"
 )
 
 // Kind is what a file holds, in words that fit "is a ...".
@@ -54,23 +55,31 @@ type File struct {
 	Memory *Memory
 }
 
-// Open reads a file, which may be gzipped, and checks it with [File.Want]. Every error is the user's to mend.
+// Open reads a file, which may be compressed, and checks it with [File.Want]. Every error is the user's to mend.
 func Open(path string, kinds ...Kind) (*File, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, fault.Input(textfile.Explain(path, err))
-	}
-	defer file.Close()
-	return Read(path, file, kinds...)
+	return From(unwrap.Input{Name: path}, kinds...)
 }
 
 // Read is Open for content from elsewhere.
 func Read(name string, r io.Reader, kinds ...Kind) (*File, error) {
-	file, err := read(r)
+	return From(unwrap.Input{Name: name, Reader: r}, kinds...)
+}
+
+// From is Open for any input. One that is other text can still be read as a log.
+func From(input unwrap.Input, kinds ...Kind) (*File, error) {
+	// What is read has a limit, so it needs no way to be stopped.
+	files, err := unwrap.Expand(context.Background(), []unwrap.Input{input})
 	if err != nil {
-		return nil, fault.Input(textfile.Explain(name, err))
+		return nil, fault.Input(err)
 	}
-	file.Name = name
+	if len(files) > 1 {
+		return nil, fault.Inputf("%s: is an archive of several files; give one profile", input.Name)
+	}
+	file, err := read(files[0])
+	if err != nil {
+		return nil, fault.Input(textfile.Explain(input.Name, err))
+	}
+	file.Name = input.Name
 	return file, file.Want(kinds...)
 }
 
@@ -100,45 +109,42 @@ func (f *File) describe() string {
 	return strings.Join(types, "/") + " profile"
 }
 
-func read(r io.Reader) (*File, error) {
-	head, r, err := peek(r)
-	// A profile is gzipped to begin with, and people gzip it again.
-	for range 2 {
-		if err == nil && bytes.HasPrefix(head, []byte{0x1f, 0x8b}) {
-			if r, err = gzip.NewReader(r); err == nil {
-				head, r, err = peek(r)
-			}
-		}
+func read(input unwrap.Input) (*File, error) {
+	content, err := input.Open()
+	if err != nil {
+		return nil, err
 	}
+	defer content.Close()
+	head, err := io.ReadAll(io.LimitReader(content, headBytes))
 	if err != nil && len(head) < sniffBytes {
 		return nil, damaged(err)
 	}
-	text, _ := io.ReadAll(textfile.Decode(bytes.NewReader(head)))
-	histogram := slices.ContainsFunc(slices.Collect(lines(string(text))), isHeader)
-	if err := refuse(head, string(text)); err != nil && !histogram {
+	text := decoded(head)
+	histogram, heapText := slices.ContainsFunc(slices.Collect(lines(text)), isHeader), strings.HasPrefix(text, heapTextPrefix)
+	if err := refuse(head, text); err != nil && !histogram && !heapText {
 		return nil, err
 	}
 	var data []byte
 	if err == nil {
-		data, err = io.ReadAll(io.LimitReader(r, MaxBytes+1))
+		data, err = io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(head), content), MaxBytes+1))
 	}
 	switch {
 	case err != nil:
 		return nil, damaged(err)
 	case len(data) > MaxBytes:
 		return nil, fmt.Errorf("holds more than %s, the limit for a profile", units.Bytes(MaxBytes))
+	case heapText:
+		return readHeapText(decoded(data))
 	case histogram:
-		text, _ = io.ReadAll(textfile.Decode(bytes.NewReader(data)))
-		memory, err := readHistogram(textfile.Valid(string(text)))
+		memory, err := readHistogram(decoded(data))
 		return &File{Kind: Histogram, Memory: memory}, err
 	}
 	return readProfile(data)
 }
 
-// peek returns the start of r, and a reader that begins there again.
-func peek(r io.Reader) ([]byte, io.Reader, error) {
-	head, err := io.ReadAll(io.LimitReader(r, headBytes))
-	return head, io.MultiReader(bytes.NewReader(head), r), err
+func decoded(data []byte) string {
+	text, _ := io.ReadAll(textfile.Decode(bytes.NewReader(data))) // from memory
+	return textfile.Valid(string(text))
 }
 
 func damaged(err error) error {
@@ -157,7 +163,7 @@ func refuse(head []byte, text string) error {
 	switch {
 	case len(head) == 0:
 		return errors.New("is empty; a CPU profile stays so if the program exits without pprof.StopCPUProfile")
-	case starts("heap profile:"), starts("goroutine profile:"), starts("--- mutex:"), starts("--- contention:"):
+	case starts("goroutine profile:"), starts("--- mutex:"), starts("--- contention:"):
 		return errors.New("is a profile in its text form; fetch it again without debug=1")
 	case starts("go 1.") && bytes.Contains(head[:min(len(head), 16)], []byte(" trace")):
 		return errors.New("is a Go execution trace, not a pprof profile; fetch /debug/pprof/profile or /debug/pprof/heap")

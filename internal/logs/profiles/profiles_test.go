@@ -58,7 +58,7 @@ func TestOtherFilesAreNamed(t *testing.T) {
 		"is empty":                 nil,
 		"a goroutine profile":      lookup(t, "goroutine", 0),
 		"a block or mutex profile": lookup(t, "mutex", 0),
-		"in its text form":         lookup(t, "heap", 1),
+		"in its text form":         lookup(t, "goroutine", 1),
 		"execution trace":          []byte("go 1.26 trace\x00\x00\x00"),
 		"Java heap dump":           []byte("JAVA PROFILE 1.0.2\x00"),
 		"not a pprof profile":      {1, 2, 3, 4},
@@ -108,7 +108,7 @@ func TestAHistogramWithAPieceMissingIsNeverMisread(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		from := rapid.IntRange(0, len(histogram)).Draw(t, "from")
 		to := rapid.IntRange(from, len(histogram)).Draw(t, "to")
-		if file, err := Read("h", strings.NewReader(histogram[:from]+histogram[to:])); err == nil && file.Memory.Live != (Amount{6480, 112}) {
+		if file, err := Read("h", strings.NewReader(histogram[:from]+histogram[to:])); err == nil && !file.Memory.Partial && file.Memory.Live != (Amount{6480, 112}) {
 			t.Fatalf("read as %+v", file.Memory.Live)
 		}
 	})
@@ -125,4 +125,39 @@ func FuzzRead(f *testing.F) {
 			t.Fatalf("read as %+v", file.Memory.Live)
 		}
 	})
+}
+
+func TestAHeapProfileReadsAlikeAsText(t *testing.T) {
+	held := make([]byte, 32<<20)
+	runtime.GC()
+	for _, debug := range []int{0, 1} {
+		file, err := Read("heap", bytes.NewReader(lookup(t, "heap", debug)), Heap)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !slices.ContainsFunc(file.Memory.Sites, func(s Site) bool { return strings.HasSuffix(s.Name, t.Name()) && s.Live.Bytes == int64(len(held)) }) {
+			t.Errorf("debug=%d: got %+v", debug, file.Memory.Sites)
+		}
+	}
+	runtime.KeepAlive(held)
+}
+
+func TestTheUsersOwnCodeIsBlamed(t *testing.T) {
+	allocator, library := Place{Name: "runtime.mallocgc"}, Place{Name: "encoding/json.Marshal", File: "/go/src/encoding/json/encode.go"}
+	logger := Place{Name: "go.uber.org/zap.New", File: "/mod/go.uber.org/zap@v1.27.0/logger.go"}
+	own, fetched := Place{Name: "shop/api.Reply", File: "/src/shop/api/reply.go"}, Place{Name: "example.com/shop/api.Reply", File: "/mod/example.com/shop@v1.0.0/api/reply.go"}
+	for _, c := range []struct {
+		mainFile string
+		frames   []Place
+		want     Place
+	}{
+		{"/src/shop/main.go", []Place{allocator, library, logger, own}, own},
+		{"/mod/example.com/shop@v1.0.0/cmd/main.go", []Place{allocator, logger, fetched}, fetched},
+		{"/src/shop/main.go", []Place{allocator, library, logger, {Name: "main.main", File: "/src/shop/main.go"}}, logger},
+		{"/src/shop/main.go", []Place{allocator, library}, library},
+	} {
+		if got := OwnerOf(c.mainFile).Blame(c.frames); got != c.want {
+			t.Errorf("%v: got %v", c.frames, got)
+		}
+	}
 }

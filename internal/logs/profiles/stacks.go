@@ -2,7 +2,6 @@ package profiles
 
 import (
 	"math"
-	"slices"
 
 	"github.com/google/pprof/profile"
 )
@@ -59,12 +58,4 @@ func (f *File) Since(earlier *File) (*File, error) {
 	}
 	memory, err := readHeap(gained)
 	return &File{Name: f.Name, Kind: Heap, Profile: gained, Memory: memory}, err
-}
-
-// CallerIn is the innermost frame that is outside Go's runtime, or else the innermost.
-func CallerIn(frames []Place) Place {
-	if len(frames) == 0 {
-		return Place{Name: "(no symbol)"}
-	}
-	return frames[max(0, slices.IndexFunc(frames, func(p Place) bool { return !InRuntime(p.Name) }))]
 }

@@ -5,10 +5,10 @@ import (
 	"github.com/gcbench/gcbench/internal/measure/gostack"
 )
 
-// callerFrames reach from the allocator through the runtime's deepest wrappers, which are those of a growing map.
-const callerFrames = 8
+// callerFrames reach from the allocator through the runtime and a library, such as a JSON decoder, to the program's own code.
+const callerFrames = 32
 
-// maxAllocatingStacks holds their counts to about 2 MiB. The stacks that matter come early, as they come often.
+// maxAllocatingStacks holds their counts to about 5 MiB. The stacks that matter come early, as they come often.
 const maxAllocatingStacks = 1 << 14
 
 // allocatingStack is the calls that led to the allocator, from the innermost, as offsets in one binary.
@@ -42,26 +42,30 @@ func (p *Profile) addAllocation(in *process, sample record) {
 	}
 }
 
-// Allocators counts the samples in the allocator of the program in that file, by
-// the line outside the runtime that called it. It returns nil if the file cannot be read.
-func (p *Profile) Allocators(executable string) map[Caller]int64 {
+// Allocators counts the samples in the allocator of the program in that file, by the line that is
+// to blame. Where a call was inlined, the line is the callee's and the function is not. It returns nil if the file cannot be read.
+func (p *Profile) Allocators(executable string) map[profiles.Place]int64 {
 	lines, err := readLines(executable)
 	if err != nil {
 		return nil
 	}
-	callerOf := func(stack allocatingStack) Caller {
+	var owner profiles.Owner
+	if main := lines.table.LookupFunc("main.main"); main != nil {
+		file, _, _ := lines.table.PCToLine(main.Entry)
+		owner = profiles.OwnerOf(file)
+	}
+	callers := map[profiles.Place]int64{}
+	for stack, samples := range p.allocating {
+		if stack.binary != lines.binary {
+			continue
+		}
+		var frames []profiles.Place
 		for _, offset := range stack.offsets {
-			if frames := lines.at(offset); offset != 0 && len(frames) > 0 && !profiles.InRuntime(frames[0].Name) {
-				return Caller{frames[0].Name, frames[0].File, int(frames[0].Line)}
+			if offset != 0 {
+				frames = append(frames, lines.at(offset)...)
 			}
 		}
-		return Caller{Function: "(the runtime)"}
-	}
-	callers := map[Caller]int64{}
-	for stack, samples := range p.allocating {
-		if stack.binary == lines.binary {
-			callers[callerOf(stack)] += samples
-		}
+		callers[owner.Blame(frames)] += samples
 	}
 	return callers
 }

@@ -44,12 +44,6 @@ type Profile struct {
 // MaxMissingShare is the part of the samples or cycles above which those that are missing or foreign can move a share by a point or two.
 const MaxMissingShare = 0.05
 
-// Caller is a line of source. Where a call was inlined, the line is the callee's and the function is not.
-type Caller struct {
-	Function, File string
-	Line           int
-}
-
 // notGo is the slot of a bin for samples of other languages.
 const notGo = gostack.Activities
 

@@ -65,7 +65,10 @@ func (s *Sampler) closeRings() {
 		_ = unix.Munmap(r.mapped)
 		_ = unix.Close(r.fd)
 	}
-	s.rings = nil
+	for _, fd := range s.sharing {
+		_ = unix.Close(fd)
+	}
+	s.rings, s.sharing = nil, nil
 }
 
 // record is laid out as perf_event_open(2) says: a header of type, flags and

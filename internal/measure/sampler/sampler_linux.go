@@ -32,7 +32,9 @@ const (
 
 // Sampler reads samples as they come, until it is stopped.
 type Sampler struct {
-	rings   []*ring
+	rings []*ring
+	// sharing has the events that write into another's ring.
+	sharing []int
 	tracker tracker
 	// stopFD wakes the reader, which then closes stopped.
 	stopFD  int
@@ -58,6 +60,11 @@ func FollowStacks(tid int) (*Sampler, error) {
 }
 
 func follow(tid int, o options) (*Sampler, error) {
+	return start(o, newTracker(), func(s *Sampler, cpus []int, o options) error { return s.open(tid, cpus, o) })
+}
+
+// start opens the events, and gives up one option after another until the host agrees.
+func start(o options, t tracker, open func(s *Sampler, cpus []int, o options) error) (*Sampler, error) {
 	if runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" {
 		return nil, fmt.Errorf("sampling from outside needs frame pointers, which Go does not keep on %s", runtime.GOARCH)
 	}
@@ -67,12 +74,15 @@ func follow(tid int, o options) (*Sampler, error) {
 	if err := cmp.Or(readErr, err); err != nil {
 		return nil, fmt.Errorf("listing the CPUs to sample: %w", err)
 	}
-	s := &Sampler{stopped: make(chan struct{}), tracker: newTracker()}
+	s := &Sampler{stopped: make(chan struct{}), tracker: t}
 	if o.keepStacks {
 		s.tracker.profile.stacks = &stackLog{every: 1}
 	}
 	for {
-		if err = s.open(tid, cpus, o); err == nil {
+		if err = open(s, cpus, o); err == nil {
+			s.stopFD, err = unix.Eventfd(0, unix.EFD_CLOEXEC)
+		}
+		if err == nil {
 			s.tracker.profile.Period, s.tracker.profile.Kernel = o.period, o.kernel
 			go s.read()
 			return s, nil
@@ -81,6 +91,8 @@ func follow(tid int, o options) (*Sampler, error) {
 		switch {
 		case errors.Is(err, errLockLimit) && o.shrink < maxShrink:
 			o.shrink++
+		case errors.Is(err, os.ErrPermission) && o.wholeCPUs:
+			o.wholeCPUs = false
 		case errors.Is(err, os.ErrPermission) && o.kernel:
 			o.kernel = false
 		case errors.Is(err, unix.EOVERFLOW) && o.maxFrames > 0:
@@ -98,6 +110,8 @@ type options struct {
 	kernel bool
 	// maxFrames of 0 is the host's own limit.
 	maxFrames uint16
+	// wholeCPUs samples whatever runs, which takes privilege.
+	wholeCPUs bool
 	// shrink is how many times the rings are halved.
 	shrink int
 	// keepStacks is never given up.
@@ -106,25 +120,28 @@ type options struct {
 
 const maxShrink = 3
 
-func (s *Sampler) open(tid int, cpus []int, o options) (err error) {
+// event describes the sampling.
+func (o options) event() unix.PerfEventAttr {
 	samples := unix.PerfEventAttr{
 		Type: unix.PERF_TYPE_SOFTWARE, Config: unix.PERF_COUNT_SW_CPU_CLOCK, Size: uint32(unsafe.Sizeof(unix.PerfEventAttr{})),
-		Sample_type: unix.PERF_SAMPLE_TID | unix.PERF_SAMPLE_TIME, Clockid: unix.CLOCK_MONOTONIC,
-		Bits: unix.PerfBitDisabled | unix.PerfBitInherit | unix.PerfBitEnableOnExec | unix.PerfBitExcludeHv |
-			unix.PerfBitUseClockID | unix.PerfBitSampleIDAll | unix.PerfBitWatermark,
+		Sample_type: unix.PERF_SAMPLE_TID | unix.PERF_SAMPLE_TIME | unix.PERF_SAMPLE_CALLCHAIN, Clockid: unix.CLOCK_MONOTONIC,
+		Bits:   unix.PerfBitInherit | unix.PerfBitExcludeHv | unix.PerfBitUseClockID | unix.PerfBitSampleIDAll | unix.PerfBitWatermark | unix.PerfBitExcludeCallchainKernel,
+		Sample: uint64(o.period), Sample_max_stack: o.maxFrames, Wakeup: sampleRingBytes >> o.shrink / 4,
 	}
-	// News of processes has a ring of its own, which wakes the reader at once: a program's file may soon be gone.
-	processes := samples
-	processes.Config, processes.Wakeup = unix.PERF_COUNT_SW_DUMMY, 1
-	processes.Bits |= unix.PerfBitExcludeKernel | unix.PerfBitTask | unix.PerfBitMmap | unix.PerfBitMmap2 | unix.PerfBitComm | unix.PerfBitCommExec
-
-	samples.Sample, samples.Sample_max_stack = uint64(o.period), o.maxFrames
-	samples.Wakeup = sampleRingBytes >> o.shrink / 4
-	samples.Sample_type |= unix.PERF_SAMPLE_CALLCHAIN
-	samples.Bits |= unix.PerfBitExcludeCallchainKernel
 	if !o.kernel {
 		samples.Bits |= unix.PerfBitExcludeKernel
 	}
+	return samples
+}
+
+func (s *Sampler) open(tid int, cpus []int, o options) error {
+	samples := o.event()
+	samples.Bits |= unix.PerfBitDisabled | unix.PerfBitEnableOnExec
+	// News of processes has a ring of its own, which wakes the reader at once: a program's file may soon be gone.
+	processes := samples
+	processes.Config, processes.Wakeup, processes.Sample, processes.Sample_max_stack = unix.PERF_COUNT_SW_DUMMY, 1, 0, 0
+	processes.Sample_type &^= unix.PERF_SAMPLE_CALLCHAIN
+	processes.Bits |= unix.PerfBitExcludeKernel | unix.PerfBitTask | unix.PerfBitMmap | unix.PerfBitMmap2 | unix.PerfBitComm | unix.PerfBitCommExec
 	for _, cpu := range cpus {
 		if err := s.openRing(&samples, tid, cpu, sampleRingBytes>>o.shrink); err != nil {
 			return err
@@ -133,8 +150,7 @@ func (s *Sampler) open(tid int, cpus []int, o options) (err error) {
 			return err
 		}
 	}
-	s.stopFD, err = unix.Eventfd(0, unix.EFD_CLOEXEC)
-	return err
+	return nil
 }
 
 // maxParanoid is the highest kernel.perf_event_paranoid at which users may sample their own programs.

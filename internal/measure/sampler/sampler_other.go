@@ -19,6 +19,9 @@ func Follow(int) (*Sampler, error) {
 // FollowLightly says the same.
 func FollowLightly(tid int) (*Sampler, error) { return Follow(tid) }
 
+// Attach says the same.
+func Attach(pid int) (*Sampler, error) { return Follow(pid) }
+
 // Stop returns an empty profile.
 func (*Sampler) Stop() *Profile { return &Profile{} }
 
@@ -34,4 +37,4 @@ type (
 func (*Profile) Stacks(string, func(int64) bool) ([]profiles.Stack, error) { return nil, nil }
 
 // Allocators finds none.
-func (*Profile) Allocators(string) map[Caller]int64 { return nil }
+func (*Profile) Allocators(string) map[profiles.Place]int64 { return nil }

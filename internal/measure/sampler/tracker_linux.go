@@ -15,6 +15,8 @@ import (
 type tracker struct {
 	profile   *Profile
 	processes map[uint32]*process
+	// only is the one process that counts, or 0 for all.
+	only uint32
 	// pending holds records until those of every CPU can be put in order.
 	pending []record
 }
@@ -51,6 +53,9 @@ func (t *tracker) apply(r record) {
 	p := t.processes[pid]
 	switch r.kind() {
 	case unix.PERF_RECORD_SAMPLE:
+		if t.only != 0 && pid != t.only {
+			return
+		}
 		activity := p.classify(r)
 		t.profile.add(r.timeNs(), activity)
 		t.profile.noteDepth(p, r)

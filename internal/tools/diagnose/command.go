@@ -17,13 +17,16 @@ import (
 	"github.com/gcbench/gcbench/internal/base/scratch"
 	"github.com/gcbench/gcbench/internal/base/warning"
 	"github.com/gcbench/gcbench/internal/base/warning/warn"
+	"github.com/gcbench/gcbench/internal/logs/gclog"
 	"github.com/gcbench/gcbench/internal/logs/profiles"
+	"github.com/gcbench/gcbench/internal/logs/unwrap"
 	"github.com/gcbench/gcbench/internal/measure/command"
 	"github.com/gcbench/gcbench/internal/measure/executor"
 	"github.com/gcbench/gcbench/internal/measure/gostack"
 	"github.com/gcbench/gcbench/internal/measure/host"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/tools/intake"
 )
 
 // A Job is a command to diagnose.
@@ -87,31 +90,34 @@ func Command(ctx context.Context, job Job) (*Diagnosis, error) {
 	}
 
 	if result.GCLog != "" && result.Sum(record.GCCycles) > 0 {
-		if err := e.addLog(ctx, []string{filepath.Join(dir, result.GCLog)}); err != nil {
+		if err := e.addLog(ctx, []gclog.Input{{Name: filepath.Join(dir, result.GCLog)}}); err != nil {
 			return nil, err
 		}
 		// The run has its own warnings about its log, which do not name a file that is gone.
 		e.Warnings = e.Warnings[:0]
 	}
 	e.addRun(&result, program.Executable)
-	files, err := readAfterRun(job.Files)
+	files, err := intake.Files(ctx, unwrap.Inputs(job.Files, os.Stdin))
 	if err != nil {
 		return nil, err
 	}
+	if len(files.Logs) > 0 || files.CPU.Latest != nil || files.Span != nil {
+		return nil, fault.Inputf("%s: give only a heap profile or a class histogram with a command; its log and its samples are taken as it runs", files.Subject)
+	}
 	if testProfile != "" {
 		if file, err := profiles.Open(testProfile); err == nil {
-			files = append(files, file)
+			files.Memory.Latest = file
 		}
 	}
-	if program.Runtime == command.JVM && len(files) == 0 && !job.NoHistogram {
+	if program.Runtime == command.JVM && files.Memory.Latest == nil && !job.NoHistogram {
 		job.Note("running it again, unmeasured, for a class histogram")
 		if file, err := takeHistogram(ctx, program, fork, elapsed); err == nil {
-			files = append(files, file)
+			files.Memory.Latest = file
 		} else {
 			e.warnf("no class histogram was taken: %v", err)
 		}
 	}
-	if err := cmp.Or(ctx.Err(), e.addProfiles(files)); err != nil {
+	if err := cmp.Or(ctx.Err(), e.addSources(files)); err != nil {
 		return nil, err
 	}
 	return e.conclude(), nil
@@ -149,22 +155,6 @@ func prepareGo(p *command.Program, dir string, wantProfile bool) (profilePath st
 	return profilePath
 }
 
-func readAfterRun(paths []string) ([]*profiles.File, error) {
-	files, logs, err := sortFiles(paths)
-	if err != nil {
-		return nil, err
-	}
-	if len(logs) > 0 {
-		return nil, fault.Inputf("%s: is not a heap profile or a class histogram; a command's log is taken as it runs", logs[0])
-	}
-	for _, file := range files {
-		if err := file.Want(profiles.Heap, profiles.Histogram); err != nil {
-			return nil, err
-		}
-	}
-	return files, nil
-}
-
 // addRun takes the CPU's split from the run, in place of what the log suggested.
 func (e *evidence) addRun(r *command.Result, executable string) {
 	for _, w := range r.Warnings {
@@ -186,12 +176,8 @@ func (e *evidence) addRun(r *command.Result, executable string) {
 	case "jvm_threads":
 		basis, source = Measured, "the CPU time of the JVM's threads"
 	}
-	figure := func(value float64) *Figure {
-		if math.IsNaN(value) || math.IsInf(value, 0) {
-			return nil
-		}
-		return &Figure{value, basis, source}
-	}
+	figure := func(value float64) *Figure { return figureOf(value, basis, source) }
+	e.rssBytes = slices.Max(append(r.Measured(record.PeakRSS), 0))
 	c, cpu := &e.CPU, sum(record.ProcessCPU)
 	if cycles := sum(record.GCCycles); cycles == 0 {
 		c.Cycles = &Figure{0, Measured, "the log"}
@@ -215,9 +201,5 @@ func (e *evidence) addRun(r *command.Result, executable string) {
 		return
 	}
 	e.shareError = samplingError(c.Share.Value, r.Samples.Total())
-	callers := map[profiles.Place]int64{}
-	for caller, samples := range r.Profile.Allocators(executable) {
-		callers[profiles.Place{Name: caller.Function, File: caller.File, Line: int64(caller.Line)}] = samples
-	}
-	e.addAllocators(callers, source)
+	e.addAllocators(r.Profile.Allocators(executable), source)
 }

@@ -14,6 +14,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/logs/unwrap"
+	"github.com/gcbench/gcbench/internal/tools/intake"
 )
 
 // build makes a profile from stacks, each written from the leaf up.
@@ -89,7 +91,11 @@ func diagnoseData(t *testing.T, contents ...[]byte) *Diagnosis {
 			t.Fatal(err)
 		}
 	}
-	d, err := Files(t.Context(), paths)
+	sources, err := intake.Files(t.Context(), unwrap.Inputs(paths, nil))
+	if err != nil {
+		t.Fatal(err)
+	}
+	d, err := Of(t.Context(), sources)
 	if err != nil {
 		t.Fatal(err)
 	}

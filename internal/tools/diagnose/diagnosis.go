@@ -5,7 +5,11 @@
 // package imports the harness and the log report, and knows nothing of sweeps.
 package diagnose
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/gcbench/gcbench/internal/tools/fit"
+)
 
 const formatVersion = 1
 
@@ -47,6 +51,13 @@ type Diagnosis struct {
 	Live        Live       `json:"live"`
 	Verdict     Verdict    `json:"verdict"`
 	Warnings    []string   `json:"warnings"`
+	// Settings has today's first, and then what others are predicted to save.
+	Settings      []Setting `json:"settings"`
+	SettingsNotes []string  `json:"settings_notes"`
+	// Confirm is the command that would measure those savings.
+	Confirm string `json:"confirm"`
+
+	grounds
 }
 
 // CPU is the first step. Every share is of the process's CPU time.
@@ -58,6 +69,8 @@ type CPU struct {
 	Assists  *Figure `json:"assist_share"`
 	Barriers *Figure `json:"barrier_share"`
 	Sweeping *Figure `json:"sweep_share"`
+	// Change is how far Share has risen from an earlier profile.
+	Change *Figure `json:"gc_share_change"`
 	// Allocating is the allocator's own work, which is no part of Share.
 	Allocating *Figure `json:"allocator_share"`
 	Cores      *Figure `json:"gc_cores"`
@@ -96,7 +109,10 @@ type Live struct {
 	Headroom  *Figure  `json:"headroom_bytes"`
 	ByBytes   *Ranking `json:"by_bytes"`
 	ByObjects *Ranking `json:"by_objects"`
-	Notes     []string `json:"notes"`
+	// Growth and ByGrowth are from an earlier profile or histogram.
+	Growth   *Figure  `json:"growth_bytes"`
+	ByGrowth *Ranking `json:"by_growth"`
+	Notes    []string `json:"notes"`
 }
 
 // A Ranking lists the greatest call sites or classes, the greatest first.
@@ -125,12 +141,25 @@ type evidence struct {
 	failures int64
 	// capacityBytes is the size of a JVM's heap, or 0.
 	capacityBytes float64
-	// concurrentShare is the part of a JVM's elapsed time in which it collected beside the program, if Cores leaves that out.
-	concurrentShare float64
+	// collectingShare is the part of a JVM's time at work in which it collected, in pauses or beside the program.
+	collectingShare float64
 	// liveSizeVaries says that Lasting comes from a few cycles whose live sizes differ widely.
 	liveSizeVaries bool
+}
+
+// grounds are what a prediction needs beyond the figures.
+type grounds struct {
 	// shareError is the half-width of Share's 95% interval, from the number of samples.
 	shareError float64
+	// rssBytes is the process's memory today, or 0.
+	rssBytes float64
+	// pacing is nil unless Go's headroom is known.
+	pacing *pacing
+	// workload is for fitting a model to a JVM. If it is nil, noWorkload may say why.
+	workload   *fit.Evidence
+	noWorkload error
+	// program is the name of a process that was watched.
+	program string
 }
 
 const (
@@ -140,7 +169,7 @@ const (
 
 func newEvidence(subject string) *evidence {
 	return &evidence{Diagnosis: Diagnosis{
-		FormatVersion: formatVersion, Subject: subject, Environment: []string{}, Warnings: []string{},
+		FormatVersion: formatVersion, Subject: subject, Environment: []string{}, Warnings: []string{}, Settings: []Setting{}, SettingsNotes: []string{},
 		CPU: CPU{Notes: []string{}}, Allocation: Allocation{Notes: []string{}}, Live: Live{Notes: []string{}},
 	}}
 }
@@ -164,7 +193,7 @@ func (e *evidence) noteUnavailable() {
 	}
 	cpu, allocation, live := &e.CPU, &e.Allocation, &e.Live
 	if e.Runtime == jvmRuntime {
-		note(&cpu.Notes, cpu.Share == nil, "GC's share of the CPU is unavailable: run 'gcbench diagnose -- java ...', or log with -Xlog:gc*,cpu on JDK 26.")
+		note(&cpu.Notes, cpu.Share == nil, "GC's share of the CPU is unavailable: use --pid, run 'gcbench diagnose -- java ...', or log with -Xlog:gc*,cpu on JDK 26.")
 		note(&cpu.Notes, true, "Barriers are unavailable: the JVM compiles them into the program's own code.")
 		note(&allocation.Notes, true, "Call sites are unavailable: record with -XX:StartFlightRecording:filename=r.jfr, then run 'jfr view allocation-by-site r.jfr' (JDK 21).")
 		note(&live.Notes, live.ByBytes == nil, "Live classes are unavailable: add the output of 'jcmd PID GC.class_histogram'.")
@@ -172,9 +201,9 @@ func (e *evidence) noteUnavailable() {
 		return
 	}
 	const how = "serve net/http/pprof and give its URL, or add a file from pprof.WriteHeapProfile or 'go test -memprofile'."
-	note(&cpu.Notes, cpu.Share == nil, "GC's share of the CPU is unavailable: add a CPU profile, or run 'gcbench diagnose -- CMD'.")
+	note(&cpu.Notes, cpu.Share == nil && e.program == "", "GC's share of the CPU is unavailable: add a CPU profile, use --pid, or run 'gcbench diagnose -- CMD'.")
 	note(&cpu.Notes, cpu.Share != nil && cpu.Sweeping == nil, "Barriers and sweeping are unavailable without CPU samples: add a CPU profile.")
 	note(&allocation.Notes, allocation.ByBytes == nil, "Call sites by bytes and by count take a heap profile: "+how)
 	note(&live.Notes, live.ByBytes == nil, "Live objects and their call sites take a heap profile that is written while the program holds its data.")
-	note(&live.Notes, live.Headroom == nil && cpu.Cycles == nil, "The headroom is unavailable: add the program's standard error from a run with GODEBUG=gctrace=1,gcpacertrace=1.")
+	note(&live.Notes, live.Headroom == nil && cpu.Cycles == nil && e.program == "", "The headroom is unavailable: add the program's standard error from a run with GODEBUG=gctrace=1,gcpacertrace=1.")
 }

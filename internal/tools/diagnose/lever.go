@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/logs/gclog"
 )
 
 // Lever is what to change.
@@ -39,6 +40,7 @@ type Saving struct {
 }
 
 const (
+	minHeapBytes = gclog.MinGoalBytes
 	// smallShare is the default threshold of the gate: the least change in CPU that gcbench treats as one.
 	smallShare = 0.05
 	// tightCycleRatio is that of a heap with 40% free after a collection, below which HotSpot
@@ -56,7 +58,8 @@ const (
 func (e *evidence) decide() Verdict {
 	v := Verdict{Doubts: []string{}, Reasons: []string{}, Advice: []string{}, Savings: []Saving{}}
 	switch {
-	case e.CPU.Share == nil && e.CPU.Cycles == nil:
+	// Counters can give cycles, and nothing of what one costs.
+	case e.CPU.Share == nil && (e.CPU.Cycles == nil || e.Live.Bytes == nil && e.CPU.Paused == nil && e.Runtime == goRuntime):
 		v.Lever = Unknown
 		v.because("These inputs show the heap, but not what collecting it costs.")
 		return v
@@ -90,11 +93,17 @@ func (e *evidence) isSmall(v *Verdict) bool {
 	c := &e.CPU
 	if c.Share == nil {
 		v.doubt("GC's share of the process's CPU is unknown.")
-		if c.Cores.or(1) >= smallShare || c.Paused.or(0) >= smallShare || e.concurrentShare >= smallShare || e.failures > 0 {
+		// Go's pauses are a small part of its collecting, and a JVM's pauses and concurrent phases are all of it.
+		timed := e.Runtime == jvmRuntime && c.Paused != nil
+		switch {
+		case c.Cores.or(0) >= smallShare || c.Paused.or(0) >= smallShare || !(e.collectingShare < smallShare) || e.failures > 0:
 			return false
+		case c.Cores != nil:
+			v.because("GC uses %s cores, which is small unless the program is mostly idle.", units.Short(c.Cores.Value))
+		case timed:
+			v.because("The JVM collects for %s of the time, which is small unless the program is mostly idle.", units.Percent(e.collectingShare))
 		}
-		v.because("GC uses %s cores, which is small unless the program is mostly idle.", units.Short(c.Cores.Value))
-		return true
+		return c.Cores != nil || timed
 	}
 	share := c.Share.Value
 	if share-e.shareError < smallShare && share+e.shareError >= smallShare {
@@ -214,13 +223,12 @@ func (e *evidence) advise(v *Verdict) {
 		start(e.Live.ByObjects, "the live objects")
 		add("Keep long-lived data in a few large arrays, with indices in place of pointers.")
 	case e.Runtime == goRuntime:
-		add("Raise GOMEMLIMIT, or GOGC if that is below 100, until the heap can reach %s. The limit also counts the runtime's own memory.", units.Bytes(live+defaultHeadroom(live, 0)))
+		add("Raise GOMEMLIMIT, or GOGC if that is below 100, until the heap can reach %s. The limit also counts the runtime's own memory.", units.Bytes(gclog.GoalBytes(defaultGOGC, live, 0)))
 	case live > 0 && 2*live > e.capacityBytes:
 		add("Raise -Xmx to %s or more, twice what is live. If it is that high already, raise -Xms.", units.Bytes(2*live))
 	default:
 		add("Raise -Xmx.")
 	}
-	add("'gcbench tune' measures what more memory would save, with no change to the code.")
 }
 
 // modelSavings gives each lever's saving, from the same product. It leaves out caches and a cycle's fixed cost.
@@ -241,7 +249,7 @@ func (e *evidence) modelSavings(v *Verdict) {
 	if headroom := e.Live.Headroom; headroom != nil {
 		live, factor, more := e.Live.Bytes.or(0), 2.0, headroom.Value
 		if e.cycleRatio > factor {
-			factor, more = e.cycleRatio, max(more, defaultHeadroom(live, 0)-headroom.Value)
+			factor, more = e.cycleRatio, max(more, gclog.GoalBytes(defaultGOGC, live, 0)-live-headroom.Value)
 		}
 		// Every cycle sweeps the live part of the heap too.
 		perCycle := prompted + c.Sweeping.or(0)*live/(live+headroom.Value)

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/logs/profiles"
+	"github.com/gcbench/gcbench/internal/tools/intake"
 )
 
 // A ranking stops at maxSites, or at the first site with less than minSiteShare.
@@ -66,13 +68,56 @@ func heapBasis(m *profiles.Memory) Basis {
 	return Measured
 }
 
+// addMemory takes the later of two for what is live, and their difference for what was allocated and what grew.
+func (e *evidence) addMemory(pair intake.Profiles) {
+	m, isHistogram := pair.Latest.Memory, pair.Latest.Kind == profiles.Histogram
+	if isHistogram {
+		e.addHistogram(m)
+	} else {
+		e.addHeapProfile(m)
+	}
+	if pair.Earlier == nil {
+		return
+	}
+	earlier, basis, source := pair.Earlier.Memory, heapBasis(m), "the two "+string(pair.Latest.Kind)+"s"
+	change, l := m.Since(earlier), &e.Live
+	if m.Interval > 0 || earlier.Interval > 0 {
+		e.warnf("%s is left out, since a delta profile is a difference already", pair.Earlier.Name)
+		return
+	}
+	l.Growth = &Figure{float64(change.Live.Bytes), basis, source}
+	// A few samples more or less are chance.
+	if change.Live.Bytes > minHeapSamples*m.SampleBytes {
+		l.ByGrowth, _ = rankMemory(change, live, basis, source)
+	}
+	if isHistogram {
+		return
+	}
+	if l.ByBytes != nil {
+		shrunk := lists.Filter(change.Sites, func(s profiles.Site) bool { return s.Live.Bytes < 0 })
+		l.Lasting = &Figure{float64(earlier.Live.Bytes), Estimated, "what both profiles hold"}
+		for _, s := range shrunk {
+			l.Lasting.Value += float64(s.Live.Bytes)
+		}
+	}
+	switch {
+	case change.Allocated.Bytes > 0 && !slices.ContainsFunc(change.Sites, func(s profiles.Site) bool { return s.Allocated.Bytes < 0 }):
+		e.addAllocated(change, source)
+	case change.Allocated.Bytes == 0:
+		e.Allocation = Allocation{BytesPerSecond: e.Allocation.BytesPerSecond, ByCPU: e.Allocation.ByCPU, Notes: e.Allocation.Notes}
+		e.warnf("no allocation was sampled: a heap profile moves only when a cycle ends; watch for longer, or put the program under load")
+	default:
+		e.warnf("the two heap profiles are not of one process, so what allocates is that of %s alone", pair.Latest.Name)
+	}
+}
+
 // addHeapProfile comes after the log, whose live size it is checked against.
 func (e *evidence) addHeapProfile(m *profiles.Memory) {
 	if m.Allocated.Bytes <= 0 {
 		e.warnf("the heap profile has no samples: it shows the heap as of the last collection, so call runtime.GC before writing it")
 		return
 	}
-	e.addAllocated(m)
+	e.addAllocated(m, heapProfile)
 	if m.Interval > 0 {
 		e.Allocation.BytesPerSecond = &Figure{float64(m.Allocated.Bytes) / m.Interval.Seconds(), heapBasis(m), heapProfile}
 		e.warnf("the heap profile is a delta, which cannot say what is live; fetch it without seconds=")
@@ -81,10 +126,10 @@ func (e *evidence) addHeapProfile(m *profiles.Memory) {
 	e.addLiveProfile(m)
 }
 
-func (e *evidence) addAllocated(m *profiles.Memory) {
+func (e *evidence) addAllocated(m *profiles.Memory, source string) {
 	a, basis := &e.Allocation, heapBasis(m)
-	a.Bytes, a.Objects = &Figure{float64(m.Allocated.Bytes), basis, heapProfile}, &Figure{float64(m.Allocated.Objects), basis, heapProfile}
-	a.ByBytes, a.ByObjects = rankMemory(m, allocated, basis, heapProfile)
+	a.Bytes, a.Objects = &Figure{float64(m.Allocated.Bytes), basis, source}, &Figure{float64(m.Allocated.Objects), basis, source}
+	a.ByBytes, a.ByObjects = rankMemory(m, allocated, basis, source)
 }
 
 func (e *evidence) addLiveProfile(m *profiles.Memory) {
@@ -115,6 +160,11 @@ func (e *evidence) addLive(m *profiles.Memory, basis Basis, source string) {
 
 func (e *evidence) addHistogram(m *profiles.Memory) {
 	const source = "class histogram"
+	if m.Partial {
+		e.Live.ByBytes, e.Live.ByObjects = rankMemory(m, live, Measured, source+": the classes that it lists")
+		e.warnf("the class histogram is cut short, so it gives no total; the classes that it lists hold %s", units.Bytes(m.Live.Bytes))
+		return
+	}
 	e.addLive(m, Measured, source)
 	if m.Live.Bytes == 0 {
 		return

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/tools/intake"
 )
 
 // program serves what one with 100 MiB live would, which allocates 1,000 MiB while it is profiled.
@@ -38,7 +39,7 @@ func TestAURLGivesWhatHappenedInTheInterval(t *testing.T) {
 		FewerPointers: program(t, 200, 10),
 		MoreMemory:    program(t, 110, 100) + "/debug/pprof/heap?gc=1",
 	} {
-		d, err := URL(t.Context(), address, 2*time.Second)
+		d, err := diagnoseURL(t, address, 2*time.Second)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -63,10 +64,52 @@ func TestAURLThatIsNotPprofIsExplained(t *testing.T) {
 		}),
 	} {
 		server := httptest.NewServer(handler)
-		_, err := URL(t.Context(), strings.Replace(server.URL, "//", "//me:secret@", 1)+"?token=secret", time.Second)
+		_, err := diagnoseURL(t, strings.Replace(server.URL, "//", "//me:secret@", 1)+"?token=secret", time.Second)
 		server.Close()
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func diagnoseURL(t *testing.T, address string, interval time.Duration) (*Diagnosis, error) {
+	sources, err := intake.URL(t.Context(), address, interval)
+	if err != nil {
+		return nil, err
+	}
+	return Of(t.Context(), sources)
+}
+
+func TestAProfilerThatIsRunningLeavesTheRest(t *testing.T) {
+	t.Parallel()
+	var calls atomic.Int64
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, "/profile") {
+			http.Error(w, "Could not enable CPU profiling: cpu profiling already in use", http.StatusInternalServerError)
+			return
+		}
+		_, _ = w.Write(heapOf(1000*calls.Add(1), 4096, 100))
+	}))
+	defer server.Close()
+	d, err := diagnoseURL(t, server.URL, time.Second)
+	if err != nil || d.CPU.Share != nil || d.Allocation.ByBytes == nil || !strings.Contains(strings.Join(d.Warnings, ""), "already in use") {
+		t.Errorf("got %+v, %v", d, err)
+	}
+}
+
+func TestMetricsAreFoundAndWatched(t *testing.T) {
+	for _, page := range []string{"", "/metrics"} {
+		t.Run(page, func(t *testing.T) {
+			t.Parallel()
+			var scrapes atomic.Int64
+			mux := http.NewServeMux()
+			mux.HandleFunc("/metrics", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(goScrape(scrapes.Add(1), true)) })
+			server := httptest.NewServer(mux)
+			defer server.Close()
+			d, err := diagnoseURL(t, server.URL+page, time.Second)
+			if err != nil || !near(d.CPU.Share.or(0), 0.25) || d.CPU.Cycles.or(0) != 20 {
+				t.Errorf("got %+v, %v", d, err)
+			}
+		})
 	}
 }

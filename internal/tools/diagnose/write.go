@@ -3,12 +3,14 @@ package diagnose
 import (
 	"fmt"
 	"io"
+	"math"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/textfile"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/render/table"
@@ -32,6 +34,7 @@ func (d *Diagnosis) WriteText(w io.Writer) error {
 	p.figure("    of which assists", c.Assists, units.Percent)
 	p.figure("  write barriers", c.Barriers, units.Percent)
 	p.figure("  sweeping", c.Sweeping, units.Percent)
+	p.figure("change in GC's share", c.Change, func(share float64) string { return fmt.Sprintf("%+.1f points", 100*share) })
 	p.figure("the allocator, besides", c.Allocating, units.Percent)
 	p.figure("cores that GC keeps busy", c.Cores, units.Short)
 	p.figure("time paused", c.Paused, units.Percent)
@@ -58,11 +61,14 @@ func (d *Diagnosis) WriteText(w io.Writer) error {
 	p.figure("mean object", l.ObjectBytes, units.Bytes)
 	p.figure("scanned for pointers", l.Scanned, units.Percent)
 	p.figure("headroom", l.Headroom, units.Bytes)
+	p.figure("growth", l.Growth, units.Bytes)
+	p.ranking("By growth", l.ByGrowth)
 	p.ranking("By bytes", l.ByBytes)
 	p.ranking("By count", l.ByObjects)
 	p.notes(l.Notes)
 
 	p.verdict(&d.Verdict)
+	p.settings(d)
 	return p.Flush()
 }
 
@@ -108,13 +114,45 @@ func (p page) verdict(v *Verdict) {
 	}
 	p.heading(title)
 	p.notes(slices.Concat(v.Reasons, v.Doubts, v.Advice))
-	if len(v.Savings) > 0 {
-		p.Line("  The CPU that a change could save (modelled)")
+	inCode := lists.Filter(v.Savings, func(s Saving) bool { return s.Lever != MoreMemory })
+	if len(inCode) > 0 {
+		p.Line("  The CPU that a change to the code could save (modelled)")
 	}
-	for _, s := range v.Savings {
+	for _, s := range inCode {
 		p.Row(fmt.Sprintf("  %4s", units.Percent(s.Share.Value)), s.Change)
 	}
 }
+
+func (p page) settings(d *Diagnosis) {
+	if len(d.Settings) == 0 && len(d.SettingsNotes) == 0 {
+		return
+	}
+	p.heading("What a setting would save (a prediction)")
+	if len(d.Settings) > 0 {
+		p.Row("Setting", "CPU saved", "GC's cost", "Memory")
+	}
+	for _, s := range d.Settings {
+		saved, cost, memory := "unavailable", units.Digits(s.CostRatio.Value, 2)+"×", "unavailable"
+		if r := s.CPUSaving; s.Today {
+			saved = "(today)"
+		} else if r != nil {
+			saved = fmt.Sprintf("%d%% (%d to %d)", points(r.Value), points(r.Lo), points(r.Hi))
+		} else if s.CostRatio.Lo < s.CostRatio.Hi {
+			cost += fmt.Sprintf(" (%s to %s)", units.Digits(s.CostRatio.Lo, 2), units.Digits(s.CostRatio.Hi, 2))
+		}
+		if s.MemoryBytes != nil {
+			memory = units.Bytes(*s.MemoryBytes)
+		}
+		if s.Recommended {
+			memory += "  <- recommended"
+		}
+		p.Row(s.Setting, saved, cost, memory)
+	}
+	p.notes(d.SettingsNotes)
+	p.Line("  To measure it: " + d.Confirm)
+}
+
+func points(share float64) int { return int(math.Round(100 * share)) }
 
 func (s Site) label() string {
 	if s.File == "" {

@@ -40,12 +40,19 @@ type setting struct {
 	cpus int
 	// scale is the part of the heap and of the live data that a trial has.
 	scale float64
+	// length is the part of the usual cycles that it runs for.
+	length float64
 	// hurried says that trials leave out the program's pace.
 	hurried bool
 }
 
+// standIns are for the collectors that have no model. Each is the nearest in design.
+var standIns = map[string]string{"": gclog.G1, gclog.GraalVM: gclog.Serial, gclog.OpenJ9: gclog.Parallel}
+
 // model names the model of the observation's collector.
-func (o *Observation) model() string { return strings.ToLower(cmp.Or(o.Collector, gclog.G1)) }
+func (o *Observation) model() string {
+	return strings.ToLower(cmp.Or(standIns[o.Collector], o.Collector))
+}
 
 // onModels returns the bench on which each collector's model stands in for it.
 func onModels(e *Evidence, d design, o Options) (*bench, error) {
@@ -91,7 +98,7 @@ func onRealCollectors(e *Evidence, d design, o Options) *bench {
 
 func newSetting(o *Observation, d design, options Options) setting {
 	heapBytes := cmp.Or(float64(o.Heap.LimitBytes), d.peakBytes()*(1+float64(o.Heap.GOGC)/100))
-	return setting{Observation: o, cpus: cmp.Or(o.CPUs, len(options.Machine.Allowed)), scale: min(1, maxTrialHeapBytes/heapBytes)}
+	return setting{Observation: o, length: 1, cpus: cmp.Or(o.CPUs, len(options.Machine.Allowed)), scale: min(1, cmp.Or(options.trialHeapBytes, maxTrialHeapBytes)/heapBytes)}
 }
 
 func (s *setting) modelled() bool { return s.kind.Basis == record.Modelled }
@@ -125,7 +132,7 @@ func (s *setting) measuredBytes(d design) float64 {
 	}
 	// A program that collects on a timer, or by force, can show cycles of any length. An observation may show none.
 	cycleBytes := cmp.Or(orZero(s.cycleBytes()), float64(s.Heap.LimitBytes)/trialCycles)
-	return max(trialCycles*within(cycleBytes*s.scale, units.MiB, maxTrialHeapBytes), minIterationBytes)
+	return s.length * max(trialCycles*within(cycleBytes*s.scale, units.MiB, maxTrialHeapBytes), minIterationBytes)
 }
 
 // A trial measures this many iterations.

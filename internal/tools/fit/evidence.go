@@ -126,6 +126,8 @@ func (e *Evidence) addProfile(file *profiles.File) error {
 	// A profile is one moment and the log a mean, so only a large gap says anything.
 	const maxRatio = 3
 	switch live := float64(memory.Live.Bytes); {
+	case memory.Partial:
+		e.warnf("%s lacks its smaller classes, so it gives sizes but no total", file.Name)
 	case o.has(Live) && max(live/o.Figures[Live], o.Figures[Live]/live) > maxRatio:
 		e.warnf("%s shows %s live and the log %s, so its sizes may not be typical; take both from one run, under load",
 			file.Name, units.Bytes(live), units.Bytes(o.Figures[Live]))
@@ -151,11 +153,12 @@ func lastingIn(memory *profiles.Memory) *lasting {
 	return &lasting{float64(held), float64(held) * float64(memory.Allocated.Bytes) / float64(allocated)}
 }
 
+// With under minGCSamples, the ratio of the process's samples to the collector's is off by a fifth.
+const minGCSamples = 25
+
 // addCPUProfile takes only shares from it, since it may cover another time than the log.
 func (e *Evidence) addCPUProfile(file *profiles.File) error {
 	counts := gostack.CountProfile(file.Profile)
-	// With fewer, the ratio of the process's samples to the collector's is off by a fifth.
-	const minGCSamples = 25
 	if counts.Explicit() < minGCSamples {
 		return fault.Inputf("%s: the CPU profile has only %s in the collector, and a fit needs %d; profile for longer, under load, or leave it out",
 			file.Name, units.Count(counts.Explicit(), "sample"), minGCSamples)

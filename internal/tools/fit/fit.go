@@ -41,6 +41,9 @@ type Options struct {
 	Machine host.Machine
 	// Note is told how the trials go.
 	Note func(message string)
+
+	// trialHeapBytes replaces maxTrialHeapBytes, unless it is 0.
+	trialHeapBytes float64
 }
 
 // A Result is a fitted workload, and how well it fits.

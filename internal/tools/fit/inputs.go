@@ -10,17 +10,19 @@ import (
 	"slices"
 
 	"github.com/gcbench/gcbench/internal/base/fault"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/textfile"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
 	"github.com/gcbench/gcbench/internal/logs/profiles"
 	"github.com/gcbench/gcbench/internal/measure/target"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/tools/intake"
 	"github.com/gcbench/gcbench/internal/tools/logreport"
 )
 
-// Write fits a workload to some inputs, and writes it to a new file.
-func Write(ctx context.Context, path string, inputs []gclog.Input, o Options) (*Result, error) {
+// Write fits a workload to the evidence that read returns, and writes it to a new file.
+func Write(ctx context.Context, path string, read func() (*Evidence, error), o Options) (*Result, error) {
 	// Trials take a while, so a file that cannot be written is refused first.
 	if err := createWorkloadFile(path, ""); err != nil {
 		return nil, fault.Input(err)
@@ -28,7 +30,7 @@ func Write(ctx context.Context, path string, inputs []gclog.Input, o Options) (*
 	if err := os.Remove(path); err != nil {
 		return nil, err
 	}
-	e, err := Read(ctx, inputs, o)
+	e, err := read()
 	if err != nil {
 		return nil, err
 	}
@@ -47,39 +49,83 @@ func createWorkloadFile(path, text string) error {
 	return err
 }
 
-// Read gathers the evidence in a run folder or the files of a log, and in any profiles beside them.
-func Read(ctx context.Context, inputs []gclog.Input, o Options) (e *Evidence, err error) {
-	logs, files, err := sortInputs(inputs)
+// Read gathers the evidence in a run folder, a log or some scrapes, and in any profiles beside them.
+func Read(ctx context.Context, inputs []gclog.Input, o Options) (*Evidence, error) {
+	runs := lists.Filter(inputs, isRunFolder)
+	sources, err := intake.Files(ctx, slices.DeleteFunc(slices.Clone(inputs), isRunFolder))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(runs) == 0:
+		return From(ctx, sources, o)
+	case len(runs) > 1 || len(sources.Logs) > 0 || sources.Span != nil:
+		return nil, fault.Inputf("%s is a run folder, which holds its own logs; give it alone, or with profiles", runs[0].Name)
+	case o.Heap != (target.Heap{}) || o.CPUs > 0 || o.CPUTime > 0 || o.hasWindow():
+		return nil, fault.Inputf("%s is a run folder, which knows its own heaps, CPUs and times; leave out --heap, --cpus, --cpu-time, --since and --until", runs[0].Name)
+	}
+	e, err := readRun(ctx, runs[0].Name, o.Workload)
 	if err != nil {
 		return nil, err
 	}
-	switch i := slices.IndexFunc(logs, isRunFolder); {
-	case i < 0:
-		e, err = readGivenLog(ctx, logs, o)
-	case len(logs) > 1:
-		err = fault.Inputf("%s is a run folder, which holds its own logs; give it alone, or with profiles", logs[i].Name)
-	case o.Heap != (target.Heap{}) || o.CPUs > 0 || o.CPUTime > 0 || o.Window.Since != (logreport.Moment{}) || o.Window.Until != (logreport.Moment{}):
-		err = fault.Inputf("%s is a run folder, which knows its own heaps, CPUs and times; leave out --heap, --cpus, --cpu-time, --since and --until", logs[i].Name)
+	return e, e.complete(sources)
+}
+
+func (o *Options) hasWindow() bool {
+	return o.Window.Since != (logreport.Moment{}) || o.Window.Until != (logreport.Moment{})
+}
+
+// From gathers the evidence in a log or, failing that, in a runtime's counters.
+func From(ctx context.Context, sources *intake.Sources, o Options) (e *Evidence, err error) {
+	switch {
+	case o.Workload != "":
+		err = fault.Inputf("--workload picks one of a run folder's, and %s is none; leave it out", sources.Subject)
+	case len(sources.Logs) > 0:
+		e, err = readGivenLog(ctx, sources.Logs, o)
+	case sources.Span == nil:
+		file := cmp.Or(sources.Memory.Latest, sources.CPU.Latest, &profiles.File{Name: sources.Subject, Kind: "file of this kind"})
+		err = fault.Inputf("%s: a %s shows no collections; give a GC log too", file.Name, file.Kind)
+	case o.CPUTime > 0 || o.hasWindow():
+		err = fault.Inputf("--cpu-time, --since and --until are for a log; leave them out")
 	default:
-		e, err = readRun(ctx, logs[i].Name, o.Workload)
-	}
-	for _, file := range files {
-		if err == nil {
-			err = e.addProfile(file)
+		if e, err = Counted(sources); err == nil {
+			err = e.applyGiven(o, "as they show")
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
+	return e, e.complete(sources)
+}
+
+// complete adds the profiles, and warns of what the evidence lacks.
+func (e *Evidence) complete(sources *intake.Sources) error {
+	e.warnings = append(e.warnings, sources.Warnings...)
+	memory := sources.Memory.Latest
+	if earlier := sources.Memory.Earlier; earlier != nil && memory.Kind == profiles.Heap {
+		// What was allocated in between is the program under its present load.
+		if gained, err := memory.Since(earlier); err == nil && gained.Memory.Allocated.Bytes > 0 {
+			defer func() {
+				e.Allocated = mixOf(gained.Memory.Sizes, func(u profiles.Usage) profiles.Amount { return u.Allocated })
+			}()
+		}
+	}
+	for _, file := range []*profiles.File{memory, sources.CPU.Latest} {
+		if file == nil {
+			continue
+		}
+		if err := e.addProfile(file); err != nil {
+			return err
+		}
+	}
 	if main := e.main(); !main.has(Live) {
-		e.warnf("the log has too few collections of the whole heap to show the live size, so %s is an upper bound; give a longer log, or a class histogram",
+		e.warnf("there are too few collections of the whole heap to show the live size, so %s is an upper bound; give a longer log, or a class histogram",
 			units.Bytes(main.liveBytes()))
 	}
 	if e.growth != nil {
 		e.warnf("the live size grows from %s to %s, so an iteration is one run of the program; if that is only start-up, leave it out with --since",
 			units.Bytes(e.growth[0]), units.Bytes(e.growth[growthSteps]))
 	}
-	return e, nil
+	return nil
 }
 
 func isRunFolder(input gclog.Input) bool {
@@ -88,30 +134,34 @@ func isRunFolder(input gclog.Input) bool {
 }
 
 func readGivenLog(ctx context.Context, inputs []gclog.Input, o Options) (*Evidence, error) {
-	if o.Workload != "" {
-		return nil, fault.Inputf("--workload picks one of a run folder's, and %s is none; leave it out", inputs[0].Name)
-	}
 	l, err := readLog(ctx, inputs, o.Window)
 	if err != nil {
 		return nil, err
 	}
 	e := l.evidence()
-	main, from := e.main(), "as the log shows"
+	if err := e.applyGiven(o, "as the log shows"); err != nil || o.CPUTime == 0 {
+		return e, err
+	}
+	return e, e.addCPUTime(o.CPUTime.Seconds(), l)
+}
+
+// applyGiven puts the user's heap and CPUs in place of those that were found, and says where the heap is from.
+func (e *Evidence) applyGiven(o Options, from string) error {
+	main := e.main()
 	if o.Heap != (target.Heap{}) {
 		main.Heap, from = o.Heap, "as given"
 	}
 	if main.Heap.GOGC > 0 && !main.isGo() {
-		return nil, fault.Inputf("--heap: only Go has a GOGC, and the log is of %s; give a size such as 512MiB", main.title())
+		return fault.Inputf("--heap: only Go has a GOGC, and the log is of %s; give a size such as 512MiB", main.title())
 	}
 	main.CPUs = cmp.Or(o.CPUs, main.CPUs)
 	e.Source += ", with a heap of " + heapWord(main.Heap) + ", " + from + "."
-	if main.Collector == "" {
-		e.warnf("the log does not name its collector, so G1 is assumed; log with -Xlog:gc* from the start, or -XX:+PrintGCDetails")
+	if standIn := standIns[main.Collector]; main.Collector == "" {
+		e.warnf("the log does not name its collector, so %s is assumed; log with -Xlog:gc* from the start, or -XX:+PrintGCDetails", standIn)
+	} else if standIn != "" {
+		e.warnf("gcbench cannot run the collector of %s, so HotSpot's %s stands in", main.Collector, standIn)
 	}
-	if o.CPUTime > 0 {
-		return e, e.addCPUTime(o.CPUTime.Seconds(), l)
-	}
-	return e, nil
+	return nil
 }
 
 // addCPUTime takes the process's, over as long as the log covers.
@@ -133,31 +183,4 @@ func (e *Evidence) addCPUTime(seconds float64, l *log) error {
 	main.setPerGB(ProcessCPU, cores, main.Figures[Rate])
 	e.cpuFrom, e.cpuEstimated = "--cpu-time", false
 	return nil
-}
-
-// sortInputs sorts them into logs or run folders, and at most one profile of memory and one of CPU time.
-func sortInputs(inputs []gclog.Input) (logs []gclog.Input, files []*profiles.File, err error) {
-	for _, input := range inputs {
-		// A pipe can be read only once, and the log's reader explains what cannot be read at all.
-		if info, err := os.Stat(input.Name); input.Reader != nil || err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-			logs = append(logs, input)
-			continue
-		}
-		file, err := profiles.Open(input.Name, profiles.Heap, profiles.Histogram, profiles.CPU)
-		if errors.Is(err, profiles.ErrOtherText) {
-			logs = append(logs, input)
-			continue
-		}
-		if err != nil {
-			return nil, nil, err
-		}
-		if i := slices.IndexFunc(files, func(f *profiles.File) bool { return (f.Kind == profiles.CPU) == (file.Kind == profiles.CPU) }); i >= 0 {
-			return nil, nil, fault.Inputf("%s is a %s too, like %s; give one, with a GC log", file.Name, file.Kind, files[i].Name)
-		}
-		files = append(files, file)
-	}
-	if len(logs) == 0 {
-		return nil, nil, fault.Inputf("%s: a %s shows no collections; give a GC log too", files[0].Name, files[0].Kind)
-	}
-	return logs, files, nil
 }

@@ -35,10 +35,29 @@ func readLog(ctx context.Context, inputs []gclog.Input, window logreport.Options
 	if l.report, err = logreport.Analyse(ctx, inputs, window); err != nil {
 		return nil, err
 	}
-	if problem := l.unusable(); problem != "" {
-		return nil, fault.Inputf("%s: %s", strings.Join(l.report.Files, ", "), problem)
+	return l, l.check()
+}
+
+// A Listener gathers evidence from a log that another is reading.
+type Listener struct{ log }
+
+// Observe is for [logreport.Options].
+func (l *Listener) Observe(e *gclog.Event, process int) { l.add(e, process) }
+
+// Evidence takes the report of that reading.
+func (l *Listener) Evidence(report *logreport.Report) (*Evidence, error) {
+	l.report = report
+	if err := l.check(); err != nil {
+		return nil, err
 	}
-	return l, nil
+	return l.evidence(), nil
+}
+
+func (l *log) check() error {
+	if problem := l.unusable(); problem != "" {
+		return fault.Inputf("%s: %s", strings.Join(l.report.Files, ", "), problem)
+	}
+	return nil
 }
 
 func (l *log) unusable() string {
@@ -65,7 +84,7 @@ func (l *log) unusable() string {
 func (l *log) allocatedBytes() float64 { return l.report.Allocation.BytesPerSecond * l.span.Seconds() }
 
 func (l *log) observation() Observation {
-	o := Observation{Figures: Unknown(), CPUs: int(min(l.procs, program.MaxThreads))}
+	o := Observation{Figures: Unknown(), CPUs: int(min(l.pacer.Procs, program.MaxThreads))}
 	if len(l.report.Collectors) > 0 {
 		o.Collector = l.report.Collectors[0]
 	}
@@ -106,8 +125,8 @@ func (l *log) evidence() *Evidence {
 	o := e.main()
 	e.Source = fmt.Sprintf("The log is of %s: %s and %s allocated in %s", o.title(),
 		units.Count(l.cycles, "collection"), units.Bytes(e.allocatedBytes), units.Seconds(l.span.Seconds()))
-	if cores := l.busyCores(); cores > 0 {
-		o.setPerGB(ProcessCPU, cores*l.span.Seconds()+l.idle.Seconds(), e.allocatedBytes)
+	if seconds := l.pacer.ProcessSeconds(l.span); seconds > 0 {
+		o.setPerGB(ProcessCPU, seconds, e.allocatedBytes)
 		e.cpuFrom, e.cpuEstimated = "the share of the Ps that were busy while Go marked", true
 	}
 	if l.grows() {
@@ -125,7 +144,7 @@ func (l *log) evidence() *Evidence {
 
 // heap finds the setting that gives the workload the room that the program had.
 func (l *log) heap(collector string) target.Heap {
-	if gogc := l.gogc(); gogc > 0 {
+	if gogc := l.pacer.GOGC(); gogc > 0 {
 		return target.Heap{GOGC: gogc}
 	}
 	bytes := float64(l.peakBytes)

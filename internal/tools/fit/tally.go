@@ -2,11 +2,9 @@ package fit
 
 import (
 	"math"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
 )
 
@@ -35,11 +33,7 @@ type tally struct {
 	trail      []point
 	grownBytes float64
 
-	procs int64
-	// idle and spare are the time on Ps, while Go marked, that ran idle workers and that ran no other worker.
-	idle, spare time.Duration
-	goals       int64
-	gogcVotes   [len(gogcs)]int64
+	pacer gclog.Pacer
 }
 
 type meanTime struct {
@@ -56,9 +50,6 @@ func (m *meanTime) seconds() float64 { return m.total.Seconds() / float64(m.coun
 type youngStep struct{ allocatedBytes, survivedBytes, promotedBytes float64 }
 
 type point struct{ allocatedBytes, liveBytes float64 }
-
-// gogcs are the settings that a goal is tested against, the likeliest first.
-var gogcs = [...]int{100, 200, 400, 300, 50, 150, 800, 500, 25}
 
 func (t *tally) add(e *gclog.Event, process int) {
 	if process != t.process {
@@ -101,34 +92,14 @@ func (t *tally) addWork(e *gclog.Event, startsCycle bool) {
 	}
 	if trace := e.Trace; trace != nil {
 		t.cpu += trace.Total()
-		t.procs = max(t.procs, trace.Procs.Value)
-		t.idle += trace.Idle
-		t.spare += time.Duration(trace.Procs.Value)*e.Duration.Value - trace.Pause - trace.Background
-		t.addGoal(trace)
+		t.pacer.Add(e, t.lastAfterBytes)
+		if trace.GoalBytes.Known {
+			t.capacityBytes, t.capacities = t.capacityBytes+float64(trace.GoalBytes.Value)+roundingBytes, t.capacities+1
+		}
 	}
 }
 
 func isEvacuation(e *gclog.Event) bool { return e.IsYoung() || e.Name == "Mixed" }
-
-// addGoal counts the settings of GOGC that could have given a cycle's goal. The
-// formula is that of runtime/mgcpacer.go, and gctrace rounds each size down to a MiB.
-func (t *tally) addGoal(trace *gclog.Trace) {
-	const minGoalBytes = 4 * units.MiB
-	if !trace.GoalBytes.Known {
-		return
-	}
-	goal := float64(trace.GoalBytes.Value)
-	t.goals++
-	t.capacityBytes, t.capacities = t.capacityBytes+goal+roundingBytes, t.capacities+1
-	marked, roots := float64(t.lastAfterBytes), float64(trace.StackBytes.Value+trace.GlobalBytes.Value)
-	for i, gogc := range gogcs {
-		growth := float64(gogc) / 100
-		goalOf := func(marked, roots float64) float64 { return max(marked+(marked+roots)*growth, minGoalBytes*growth) }
-		if goal+units.MiB > goalOf(marked, roots) && goal <= goalOf(marked+units.MiB, roots+2*units.MiB) {
-			t.gogcVotes[i]++
-		}
-	}
-}
 
 func (t *tally) addHeap(e *gclog.Event) {
 	heap := e.Heap
@@ -193,23 +164,4 @@ func (t *tally) survival() (survived, promoted float64) {
 		return max(0, bytes/allocatedBytes)
 	}
 	return share(func(s youngStep) float64 { return s.survivedBytes }), share(func(s youngStep) float64 { return s.promotedBytes })
-}
-
-// gogc returns the setting that explains the log's goals, or 0.
-func (t *tally) gogc() int {
-	// A large allocation at a cycle's start can push its goal up.
-	const agreement = 0.8
-	best := slices.Index(t.gogcVotes[:], slices.Max(t.gogcVotes[:]))
-	if t.goals == 0 || float64(t.gogcVotes[best]) < agreement*float64(t.goals) {
-		return 0
-	}
-	return gogcs[best]
-}
-
-// busyCores is how many Ps had work of the program's while Go marked, or 0 if the log cannot tell.
-func (t *tally) busyCores() float64 {
-	if t.spare <= 0 {
-		return 0
-	}
-	return max(0, float64(t.procs)*(1-float64(t.idle)/float64(t.spare)))
 }

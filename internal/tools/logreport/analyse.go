@@ -40,6 +40,7 @@ type analysis struct {
 	first, last gclog.Stamp
 
 	events, placed, chosen int64
+	untimedCycles          int64
 	unread                 Unread
 
 	// tallies has one for each kind of event.
@@ -116,7 +117,10 @@ func (a *analysis) add(e *gclog.Event) {
 		return
 	}
 	a.events++
-	t, counts := &a.tallies[e.Kind], !e.Nested && e.Duration.Known
+	t, counts := &a.tallies[e.Kind], !e.Nested && (e.Duration.Known || e.Kind == gclog.Cycle)
+	if e.Kind == gclog.Cycle && !e.Duration.Known {
+		a.untimedCycles++
+	}
 	t.logged = t.logged || counts
 	inside, placed := a.overlaps(e.At, d)
 	if placed {
@@ -198,7 +202,7 @@ func (a *analysis) check(summary gclog.Summary) error {
 		return fmt.Errorf("%s: no GC events: the JVM started with %s, but logged no collection. Let it run longer. %s",
 			files, summary.Collectors[0], HowToLog)
 	case a.events == 0:
-		return fmt.Errorf("%s: no GC events in %s; it is not a GC log of HotSpot or Go. %s%s",
+		return fmt.Errorf("%s: no GC events in %s; it is not a GC log of Go or of a JVM. %s%s",
 			files, units.Count(summary.Lines, "line"), HowToLog, strings.Join(slices.Insert(summary.Warnings, 0, ""), "\n"))
 	case a.placed == 0 && !a.first.Known():
 		return fmt.Errorf("%s: the log has no time stamps, so --since and --until cannot pick from it. %s", files, HowToLog)
@@ -240,9 +244,18 @@ func (a *analysis) report(summary gclog.Summary) *Report {
 		r.Live = a.heap.live()
 	}
 	a.stops.report(r)
+	// A log that was cut lacks the start of its first cycle, and one of -Xlog:gc alone that of each.
+	if r.Cycles != nil && a.untimedCycles > int64(a.processes) {
+		r.Cycles.forget(true)
+	}
+	if summary.Averaged && r.Stopped != nil {
+		r.Pauses.forget(false)
+		r.Stopped.forget(false)
+		r.MMU, r.LongestStops, r.Target, r.timeline = nil, []Stop{}, nil, nil
+	}
 	a.cpu.report(r, a.Since.given() || a.Until.given())
 	r.Warnings = a.warnings(r, summary, shared)
-	r.Unavailable = explainUnavailable(r, shared)
+	r.Unavailable = explainUnavailable(r, shared, summary.Averaged)
 	r.Findings = a.findings(r)
 	return r
 }

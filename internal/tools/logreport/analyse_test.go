@@ -155,9 +155,10 @@ func TestStatistics(t *testing.T) {
 func TestLogsThatCoverUnlikeTimesAreFlagged(t *testing.T) {
 	const pause = "[1000000000ns][info][gc] GC(0) Pause Remark 20ms\n"
 	safepoint := safepointLine(time.Second, "G1PauseRemark", 0, 21*time.Millisecond)
+	another := func(id int) string { return strings.Replace(pause, "GC(0)", fmt.Sprintf("GC(%d)", id), 1) }
 	for want, log := range map[string]string{
-		"No pause line explains 1 safepoint":  pause + safepoint + safepoint,
-		"No safepoint line covers 3 pauses":   pause + safepoint + strings.Repeat(pause, 3),
+		"No pause line explains 1 safepoint":  pause + safepoint + safepointLine(2*time.Second, "G1PauseRemark", 0, 21*time.Millisecond),
+		"No safepoint line covers 3 pauses":   pause + safepoint + another(1) + another(2) + another(3),
 		"The statistics list 4 safepoints (4": pause + safepoint + strings.Repeat("2.000: RevokeBias [ 9 0 0 ] [ 0 0 1 0 0 ] 0\n", 4),
 	} {
 		if got := analyse(t, log, Options{}).Warnings; len(got) != 1 || !strings.HasPrefix(got[0], want) {

@@ -18,7 +18,7 @@ const (
 )
 
 // explainUnavailable says why each missing figure is missing.
-func explainUnavailable(r *Report, shared bool) map[string]string {
+func explainUnavailable(r *Report, shared, averaged bool) map[string]string {
 	why := map[string]string{}
 	note := func(key string, missing bool, jvm, goRuntime string) {
 		if missing && r.has(gclog.Go) {
@@ -65,6 +65,9 @@ func explainUnavailable(r *Report, shared bool) map[string]string {
 		live = noTime
 	}
 	note("live", r.Live == nil, live, cmp.Or(noTime, "no line has the live size, which came with Go 1.5"))
+	if averaged {
+		noTime = "jstat does not show single pauses; a GC log does"
+	}
 	both("mmu", len(r.MMU) == 0, cmp.Or(noTime, "the log has no stops, or covers under a millisecond"))
 	return why
 }
@@ -92,6 +95,9 @@ func (a *analysis) warnings(r *Report, summary gclog.Summary, shared bool) []str
 		"The log mixes Go and the JVM, and GC's CPU time is that of one of them. Split the log by process.")
 	warn(!shared && summary.MissingCycles > 0, "The log's numbering skips %s. Totals hold only what is here, so shares and rates are too low. "+
 		"Give every file of a rotated set, unfiltered.", units.Count(summary.MissingCycles, "collection"))
+	warn(summary.Repeats > 0, "The log has %s twice, as when -verbose:gc stands beside -Xlog, or the pages of an export overlap. Each is counted once.",
+		units.Count(summary.Repeats, "line"))
+	warn(summary.Averaged, "jstat gives only counts and totals, so the longest pause, the percentiles and --target are unavailable. A GC log has them.")
 	warn(summary.LongLines > 0, "Too long to read whole: %s. Only the end of such a line is searched for an event.", units.Count(summary.LongLines, "line"))
 	warn(a.placed < a.events, "Left out for lack of a time stamp: %s.", units.Count(a.events-a.placed, "event"))
 	warn(summary.StallsTallied && r.Stalls == nil, "ZGC's tables count stalled threads, but the stalls' own lines are missing. Add -Xlog:gc.")

@@ -51,15 +51,11 @@ func (c *cpuTracker) add(e *gclog.Event) {
 		c.tables++
 		c.table.Process += e.Totals.Process
 		c.table.GC += e.Totals.GC
-		addMaybe(&c.table.GCThreads, e.Totals.GCThreads)
-		addMaybe(&c.table.VMThread, e.Totals.VMThread)
-		addMaybe(&c.table.StringDedup, e.Totals.StringDedup)
+		c.table.GCThreads.Add(e.Totals.GCThreads)
+		c.table.VMThread.Add(e.Totals.VMThread)
+		c.table.StringDedup.Add(e.Totals.StringDedup)
 		c.table.Unreliable = c.table.Unreliable || e.Totals.Unreliable
 	}
-}
-
-func addMaybe(sum *gclog.Maybe[time.Duration], term gclog.Maybe[time.Duration]) {
-	sum.Value, sum.Known = sum.Value+term.Value, sum.Known || term.Known
 }
 
 // report picks the best source. The JVM's table is for a whole process, so it

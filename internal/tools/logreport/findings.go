@@ -55,7 +55,7 @@ func (a *analysis) findings(r *Report) []Finding {
 			formatDuration(trace.Assist), units.PrecisePercent(float64(trace.Assist)/float64(trace.Total()))))
 	}
 	add("live_growth", liveGrowth(r.Live))
-	if r.Safepoints == nil && !r.has(gclog.Go) {
+	if r.Safepoints == nil && !r.has(gclog.Go) && !r.has(gclog.OpenJ9) && !r.has(gclog.GraalVM) {
 		add("no_safepoints", "The log has no safepoints, so the JVM was stopped for longer than it shows. Add "+safepointFlags+".")
 	}
 	return all
@@ -96,6 +96,9 @@ func stoppedTime(r *Report) string {
 	}
 	if s.Share != nil {
 		text += fmt.Sprintf(", %s of %s", units.PrecisePercent(*s.Share), formatDuration(*r.Span))
+	}
+	if len(r.LongestStops) == 0 {
+		return text + "."
 	}
 	return text + fmt.Sprintf(". The longest took %s: %s.", formatDuration(s.Max), r.LongestStops[0].Cause)
 }

@@ -13,7 +13,12 @@ import (
 
 const dateLayout = "2006-01-02T15:04:05.000Z07:00"
 
-func formatDuration[D ~int64](d D) string { return units.Seconds(time.Duration(d).Seconds()) }
+func formatDuration[D ~int64](d D) string {
+	if Millis(d) == unknown {
+		return ""
+	}
+	return units.Seconds(time.Duration(d).Seconds())
+}
 
 func nameFiles(files []string) string {
 	const maxNamed = 3
@@ -50,6 +55,9 @@ func listCounts(all []Group, quote string) string {
 func sum(all []Group) (total Totals) {
 	for _, g := range all {
 		total = Totals{total.Count + g.Count, total.Total + g.Total, max(total.Max, g.Max)}
+		if g.Total == unknown {
+			total.Total, total.Max = unknown, unknown
+		}
 	}
 	return total
 }

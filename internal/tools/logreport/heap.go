@@ -26,8 +26,8 @@ type heapTracker struct {
 	timeline *timeline
 
 	growth gclog.Growth
-	// oldCollected says that the next reading follows a collection of the old generation.
-	oldCollected bool
+	// oldCollected and youngCollected say that the next reading follows a concurrent collection of that generation.
+	oldCollected, youngCollected bool
 
 	allocatedBytes float64
 	allocatedOver  time.Duration
@@ -50,7 +50,7 @@ func (h *heapTracker) add(e *gclog.Event, clock *processClock) {
 	}
 	swept := e.Collector == gclog.CMS && e.Kind == gclog.Concurrent && strings.EqualFold(e.Name, "sweep")
 	if swept || e.Collector == gclog.Shenandoah && strings.HasPrefix(e.Name, "Final Update Refs") {
-		h.oldCollected = true
+		h.oldCollected, h.youngCollected = e.Generation != "young", e.Generation == "young"
 	}
 }
 
@@ -66,13 +66,14 @@ func (h *heapTracker) addLive(e *gclog.Event, at time.Duration, placed bool) {
 		bytes, source = e.Heap.LiveBytes.Value, afterMarking
 	case e.Full:
 		source = afterMarking
-	case h.oldCollected, e.Name == "Mixed", e.Name == "Degenerated GC", e.Kind == gclog.Cycle && e.Generation == "":
+	case h.youngCollected, e.Generation == "young" && (e.Name == gclog.WholeCycle || e.Name == "Degenerated GC"):
+	case h.oldCollected, e.Name == "Mixed", e.Kind == gclog.Concurrent && e.Name == gclog.WholeCycle, e.Name == "Degenerated GC", e.Kind == gclog.Cycle && e.Generation == "":
 		source = afterOld
 	case e.Kind == gclog.Concurrent, e.Name != "Initial Mark" && !strings.HasPrefix(e.Name, "Young") && e.Kind == gclog.Pause,
 		e.Name == "Initial Mark" && e.Collector == gclog.CMS:
 		return // it collected nothing, or little
 	}
-	h.oldCollected = false
+	h.oldCollected, h.youngCollected = false, false
 	for ; source < liveSources; source++ {
 		h.current[source].add(at, placed, bytes)
 	}

@@ -21,8 +21,14 @@ const (
 // Millis is a duration that JSON holds in milliseconds.
 type Millis time.Duration
 
+// unknown is the total or the longest of events that the log counts, but does not time one by one.
+const unknown Millis = -1
+
 // MarshalJSON implements [encoding/json.Marshaler].
 func (d Millis) MarshalJSON() ([]byte, error) {
+	if d == unknown {
+		return []byte("null"), nil
+	}
 	return appendIn(nil, time.Duration(d), time.Millisecond), nil
 }
 

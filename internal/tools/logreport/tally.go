@@ -95,6 +95,26 @@ func (t *tally) add(name string, d time.Duration) {
 	}
 }
 
+// forget drops what the log did not time: the longest and the percentiles, and perhaps the totals.
+func (d *Distribution) forget(totals bool) {
+	if d == nil {
+		return
+	}
+	d.P50, d.P90, d.P99, d.P999 = nil, nil, nil, nil
+	drop := func(t *Totals) {
+		t.Max = unknown
+		if totals {
+			t.Total = unknown
+		}
+	}
+	drop(&d.Totals)
+	for _, groups := range [][]Group{d.ByName, d.ByCause} {
+		for i := range groups {
+			drop(&groups[i].Totals)
+		}
+	}
+}
+
 func (t *tally) distribution() *Distribution {
 	if !t.logged {
 		return nil

@@ -1,4 +1,4 @@
-package diagnose
+package intake
 
 import (
 	"bytes"
@@ -20,21 +20,18 @@ import (
 // answerTime is how long a server may take over a request, beyond the time that it is asked to profile for.
 const answerTime = 20 * time.Second
 
-// An endpoint is the folder in which a program serves net/http/pprof.
+var (
+	errNotThere = errors.New("not found; the program must import net/http/pprof or serve Prometheus's metrics, and the URL must be where it does")
+	errRefused  = errors.New("the server answers")
+)
+
+// An endpoint is a page of metrics, or the folder in which a program serves net/http/pprof.
 type endpoint struct{ base *url.URL }
 
-// parseEndpoint takes the folder, a profile in it, or just the server.
 func parseEndpoint(address string) (endpoint, error) {
 	u, err := url.Parse(address)
 	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return endpoint{}, fault.Inputf("the URL is not of the form http://HOST:PORT/debug/pprof/")
-	}
-	u.Path = strings.TrimSuffix(u.Path, "/")
-	switch path.Base(u.Path) {
-	case ".":
-		u.Path = "/debug/pprof"
-	case "profile", "heap", "allocs":
-		u.Path = path.Dir(u.Path)
+		return endpoint{}, fault.Inputf("the URL is not of the form http://HOST:PORT/debug/pprof/ or http://HOST:PORT/metrics")
 	}
 	query := u.Query()
 	if query.Has("seconds") {
@@ -44,17 +41,36 @@ func parseEndpoint(address string) (endpoint, error) {
 	query.Del("debug")
 	query.Del("gc")
 	u.RawPath, u.RawQuery, u.Fragment = "", query.Encode(), ""
+	if u.Path == "/" {
+		u.Path = ""
+	}
 	return endpoint{u}, nil
+}
+
+// pprofFolder takes the folder, a profile in it, or just the server.
+func (p endpoint) pprofFolder() endpoint {
+	u := *p.base
+	u.Path = strings.TrimSuffix(u.Path, "/")
+	switch path.Base(u.Path) {
+	case ".":
+		u.Path = "/debug/pprof"
+	case "profile", "heap", "allocs":
+		u.Path = path.Dir(u.Path)
+	}
+	return endpoint{&u}
 }
 
 // name leaves out the password and the query, which may be secrets.
 func (p endpoint) name(page string) string {
-	return (&url.URL{Scheme: p.base.Scheme, Host: p.base.Host, Path: strings.TrimSuffix(p.base.Path, "/") + "/" + page}).String()
+	return (&url.URL{Scheme: p.base.Scheme, Host: p.base.Host, Path: path.Join("/", p.base.Path, page)}).String()
 }
 
 // get fetches one page. It follows no redirect, so it asks nothing of any server but the user's.
 func (p endpoint) get(ctx context.Context, page, query string, wait time.Duration) ([]byte, error) {
-	u := p.base.JoinPath(page)
+	u := new(*p.base)
+	if page != "" {
+		u = u.JoinPath(page)
+	}
 	u.RawQuery = strings.Trim(u.RawQuery+"&"+query, "&")
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
 	if err != nil {
@@ -79,15 +95,15 @@ func (p endpoint) get(ctx context.Context, page, query string, wait time.Duratio
 	case errors.Is(err, context.DeadlineExceeded):
 		return nil, fmt.Errorf("%s: no whole answer in %s; check that the program is not stuck", p.name(page), client.Timeout)
 	case err != nil:
-		return nil, fmt.Errorf("%s: %w; check that the program is running, and serves net/http/pprof there", p.name(page), err)
+		return nil, fmt.Errorf("%s: %w; check that the program is running, and listens there", p.name(page), err)
 	case response.StatusCode/100 == 3:
-		return nil, fault.Inputf("%s: the server redirects to %q, which is not followed; give the URL of the profiles themselves", p.name(page), response.Header.Get("Location"))
+		return nil, fault.Inputf("%s: the server redirects to %q, which is not followed; give the URL that it leads to", p.name(page), response.Header.Get("Location"))
 	case response.StatusCode == http.StatusNotFound:
-		return nil, fault.Inputf("%s: not found; the program must import net/http/pprof, and the URL must be where it serves that", p.name(page))
+		return nil, fault.Inputf("%s: %w", p.name(page), errNotThere)
 	case response.StatusCode != http.StatusOK:
-		return nil, fmt.Errorf("%s: the server answers %s: %.200q", p.name(page), response.Status, bytes.TrimSpace(body))
+		return nil, fmt.Errorf("%s: %w %s: %.200q", p.name(page), errRefused, response.Status, bytes.TrimSpace(body))
 	case len(body) > profiles.MaxBytes:
-		return nil, fault.Inputf("%s: the answer is over %s, the limit for a profile", p.name(page), units.Bytes(profiles.MaxBytes))
+		return nil, fault.Inputf("%s: the answer is over %s, the limit for a profile or a scrape", p.name(page), units.Bytes(profiles.MaxBytes))
 	}
 	return body, nil
 }

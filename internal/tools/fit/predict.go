@@ -1,0 +1,84 @@
+package fit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/logs/gclog"
+)
+
+// predictionHeapBytes keeps a prediction to seconds. The live data and its lifetimes are shrunk alike.
+const predictionHeapBytes = 48 * units.MiB
+
+// An Alternative is a JVM's collector, as a log names it, and its heap.
+type Alternative struct {
+	Collector string
+	HeapBytes int64
+}
+
+// A Prediction is how an alternative compares with the program as it runs.
+type Prediction struct {
+	Alternative
+	// Fails says that the model ran out of memory there. CostRatio is then 0.
+	Fails bool
+	// CostRatio is GC's CPU time over today's. Whatever else the process spends more, as in barriers, is counted in.
+	CostRatio float64
+}
+
+// Today is how the program ran, with G1 for a collector that has no name.
+func (e *Evidence) Today() Alternative {
+	return Alternative{cmp.Or(e.main().Collector, gclog.G1), e.main().Heap.LimitBytes}
+}
+
+// Predict fits a small workload on the model of a JVM's collector, and runs it on the alternatives' models.
+func Predict(ctx context.Context, e *Evidence, alternatives []Alternative, o Options) ([]Prediction, error) {
+	o.Name = "a prediction"
+	// A smaller live size would be lost among the JVM's own objects.
+	const minLiveBytes = 6 * units.MiB
+	main := e.main()
+	o.trialHeapBytes = within(minLiveBytes/main.liveBytes()*float64(main.Heap.LimitBytes), predictionHeapBytes, 3*predictionHeapBytes)
+	d := draft(o.Name, e, 0)
+	// A program that waits would only make the model wait.
+	d.bytesPerSecond = 0
+	b, err := onModels(e, d, o)
+	if err != nil {
+		return nil, err
+	}
+	b.settings[0].length = 0.5
+	s := newSearch(e, d, basis{}, b.try)
+	if err := s.correct(ctx, modelSteps-1, (*correction).correctLifetime, (*correction).correctHeap, (*correction).correctDensity); err != nil {
+		return nil, err
+	}
+	today := s.best.got[0]
+	if !today.has(GCCPU) {
+		return nil, errors.New("the workload that was fitted does not collect")
+	}
+	predictions := make([]Prediction, len(alternatives))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(2) // it may be running beside the program
+	for i, a := range alternatives {
+		group.Go(func() error {
+			got, err := b.tryElsewhere(ctx, s.best.design, a)
+			if predictions[i] = (Prediction{Alternative: a, Fails: errors.Is(err, errTrialFailed)}); err == nil {
+				predictions[i].CostRatio = max(orZero(got[GCCPU]), today[GCCPU]+got[ProcessCPU]-today[ProcessCPU]) / today[GCCPU]
+			} else if !predictions[i].Fails {
+				return err
+			}
+			return nil
+		})
+	}
+	return predictions, group.Wait()
+}
+
+// tryElsewhere runs a design at the first setting's scale, and for as many cycles if the heap is up to twice as large.
+func (b *bench) tryElsewhere(ctx context.Context, d design, a Alternative) (Figures, error) {
+	s, moved := b.settings[0], *b.settings[0].Observation
+	moved.Collector, moved.Heap.LimitBytes = a.Collector, a.HeapBytes
+	moved.Figures[Cycles] /= within(float64(a.HeapBytes)/float64(s.Heap.LimitBytes), 1, 2)
+	s.Observation = &moved
+	return b.simulate(ctx, &s, s.shrunk(d).workload())
+}

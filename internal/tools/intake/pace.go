@@ -1,0 +1,71 @@
+package intake
+
+import (
+	"math"
+	"time"
+
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/logs/counters"
+	"github.com/gcbench/gcbench/internal/logs/gclog"
+	"github.com/gcbench/gcbench/internal/logs/profiles"
+)
+
+// ForcedPeriod is how long Go's runtime goes without a collection before it starts one.
+const ForcedPeriod = 2 * time.Minute
+
+// Pace is what sets off Go's cycles. A size that cannot be known is NaN.
+type Pace struct {
+	// HeadroomBytes is from the live size to the goal.
+	LiveBytes, HeadroomBytes float64
+	// GOGC is the setting that explains the goal, or 0 if none does, as under a limit.
+	GOGC float64
+	// Exact says that the runtime gave the live size itself.
+	Exact bool
+}
+
+// Pace reads it from a Go program's counters. Where they lack the live size, a heap profile helps, which may be nil.
+func (s *Span) Pace(memory *profiles.File) Pace {
+	v := &s.Values
+	p, goal := Pace{LiveBytes: v[counters.LiveBytes], Exact: s.Has(counters.LiveBytes)}, v[counters.HeapBytes]
+	// With GOGC=off and no limit, the goal is near the greatest integer.
+	if goal > units.TiB*1024 {
+		goal = math.NaN()
+	}
+	gogc, roots := s.Or(counters.GOGC, 100), s.Or(counters.RootBytes, 0)
+	explains := func(liveBytes, tolerance float64) bool {
+		return gogc > 0 && math.Abs(gclog.GoalBytes(gogc, liveBytes, roots)/goal-1) < tolerance
+	}
+	if !p.Exact {
+		p.LiveBytes = s.boundedLive(goal, memory)
+	}
+	switch {
+	case p.Exact && explains(p.LiveBytes, 0.05):
+		p.GOGC = gogc
+	// The bounds are loose, so a setting that they allow says more of the live size than they do.
+	case !p.Exact && gogc > 0 && (math.IsNaN(p.LiveBytes) || explains(p.LiveBytes, 0.3)):
+		if p.GOGC = gogc; goal > gclog.GoalBytes(gogc, 0, 0) || math.IsNaN(p.LiveBytes) {
+			p.LiveBytes = (goal - roots*gogc/100) / (1 + gogc/100)
+		}
+	}
+	p.HeadroomBytes = goal - p.LiveBytes
+	return p
+}
+
+// boundedLive rests on what was allocated for each cycle, which bounds the headroom: the pacer starts none before 70% of that is used.
+func (s *Span) boundedLive(goalBytes float64, memory *profiles.File) float64 {
+	bytes, cycles := s.Values[counters.AllocatedBytes], s.Values[counters.Cycles]
+	byAllocation := s.Or(counters.ForcedCycles, 0) == 0 && cycles > s.Or(counters.Seconds, 0)/ForcedPeriod.Seconds()+1
+	headroom := math.NaN()
+	if memory != nil && memory.Memory.Live.Bytes > 0 {
+		headroom = goalBytes - float64(memory.Memory.Live.Bytes+memory.Memory.Profiler.Live.Bytes)
+	} else if byAllocation && s.Has(counters.Seconds) {
+		headroom = bytes / cycles
+	}
+	if cycles > 0 {
+		headroom = max(headroom, bytes/(cycles+1))
+	}
+	if byAllocation {
+		headroom = min(headroom, bytes/(0.7*(cycles-1)))
+	}
+	return max(0, goalBytes-headroom)
+}
