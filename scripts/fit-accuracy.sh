@@ -15,21 +15,8 @@ for program; do
 done
 
 root=$(realpath "$(dirname "$0")/..")
-if ! gcbench=$(command -v "${GCBENCH:-$root/bin/gcbench}"); then
-  echo "gcbench is not built; run 'make', or set GCBENCH to its path" >&2
-  exit 2
-fi
-gcbench=$(realpath "$gcbench")
-out=$(realpath -m "${OUT:-runs/fit-accuracy-$(date +%Y%m%d-%H%M%S)}")
-
 # shellcheck source=scripts/programs.sh
 . "$root/scripts/programs.sh"
-
-# sweep WORKLOAD COLLECTORS HEAPS FORKS WARMUP NAME runs one into the folder NAME.
-sweep() {
-  printf 'workloads: %s\ncollectors: [%s]\nheaps: [%s]\nforks: %s\nwarmup: %s\niterations: 2\ncpus: %s\n' "${@:1:5}" "$cpus" >"$6.yaml"
-  "$gcbench" run "$6.yaml" --out "$6" >"$6.txt" 2>&1
-}
 
 echo "| Program | Collector | Heap | GC CPU | Workload's error | GC share | Workload's | CPU saved | Workload's |"
 echo "|---|---|---|---|---|---|---|---|---|"

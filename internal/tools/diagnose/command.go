@@ -62,7 +62,7 @@ func Command(ctx context.Context, job Job) (*Diagnosis, error) {
 	}
 	defer temporary.Remove()
 	dir := temporary.Dir
-	e.Runtime = string(program.Runtime)
+	e.Runtime, e.program = string(program.Runtime), filepath.Base(program.Args[0])
 	e.Environment = slices.DeleteFunc(settings, func(item string) bool { return strings.HasPrefix(item, "GO") != (e.Runtime == goRuntime) })
 	var testProfile string
 	if program.Runtime == command.Go {

@@ -89,6 +89,11 @@ func (e *evidence) addGoCounters(span *intake.Span, memory *profiles.File) {
 		steady := cycle{liveBytes: pace.LiveBytes, rootBytes: span.Or(counters.RootBytes, 0), headroomBytes: pace.HeadroomBytes}
 		e.cycleRatio = steady.headroomAt(defaultGOGC) / pace.HeadroomBytes
 		e.pacing = &pacing{gogc: pace.GOGC, steady: steady}
+		// With fewer cycles, one more or less in the interval would count for too much.
+		const minCycles = 20
+		if cycles := v[counters.Cycles]; cycles >= minCycles && pace.Exact && span.Has(counters.AllocatedBytes) && c.Unprompted.or(0) == 0 {
+			e.pacing.earlyPart = max(0, pace.HeadroomBytes-v[counters.AllocatedBytes]/cycles) / pace.LiveBytes
+		}
 	}
 }
 

@@ -158,7 +158,7 @@ type grounds struct {
 	// workload is for fitting a model to a JVM. If it is nil, noWorkload may say why.
 	workload   *fit.Evidence
 	noWorkload error
-	// program is the name of a process that was watched.
+	// program is the name of one that was run or watched, whose environment is therefore known.
 	program string
 }
 

@@ -25,8 +25,8 @@ type goCycles struct {
 	pacer                               gclog.Pacer
 	// trails has the cycles of each process that allocation set off.
 	trails [][]cycle
-	// fromStart says that a process's first cycle is among them.
-	fromStart bool
+	// earlyBytes sums how far below their goals those ended, and liveBytes what was live before them.
+	earlyBytes, liveBytes float64
 }
 
 func (g *goCycles) add(e *gclog.Event) {
@@ -53,7 +53,7 @@ func (g *goCycles) add(e *gclog.Event) {
 		g.unpromptedCost += cost
 	case !follows && e.ID.Value == 1:
 		step.headroomBytes, step.rootBytes = max(rounding, float64(e.Trace.GoalBytes.Value)), 0
-		g.trails[last], g.fromStart = append(g.trails[last], step), true
+		g.trails[last] = append(g.trails[last], step)
 	case follows && e.Trace.GoalBytes.Known:
 		// A program that is over its limit allocates past the goal.
 		end := e.Heap.BeforeBytes.Value + e.Heap.AllocatedBytes.Value
@@ -61,6 +61,8 @@ func (g *goCycles) add(e *gclog.Event) {
 		g.headroom.add(headroom, cost)
 		g.costAtDefault += cost * headroom / step.headroomAt(defaultGOGC)
 		g.pacer.Add(e, int64(g.previousLive)-rounding)
+		g.earlyBytes += float64(e.Trace.GoalBytes.Value - end)
+		g.liveBytes += g.previousLive
 		step.headroomBytes = headroom
 		g.trails[last] = append(g.trails[last], step)
 	}
@@ -87,7 +89,7 @@ func (e *evidence) addGoCycles(g *goCycles, report *logreport.Report) {
 	if g.costAtDefault > 0 {
 		e.Live.Headroom = &Figure{g.headroom.median(), Estimated, source}
 		e.cycleRatio = floats.Sum(g.headroom.weights) / g.costAtDefault
-		e.pacing = &pacing{gogc: float64(g.pacer.GOGC()), trails: g.trails, fromStart: g.fromStart}
+		e.pacing = &pacing{gogc: float64(g.pacer.GOGC()), trails: g.trails, earlyPart: max(0, g.earlyBytes/g.liveBytes)}
 		if report.Span != nil {
 			if seconds := g.pacer.ProcessSeconds(time.Duration(*report.Span)); seconds > g.cost {
 				e.pacing.roughShare = g.cost / seconds

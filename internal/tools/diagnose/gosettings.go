@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/base/lists"
@@ -14,9 +15,10 @@ import (
 // Where no samples show them, barriers and sweeping are taken to add this part to what marking costs. The range runs from none to twice that.
 const usualImplicitPart = 0.25
 
-// maxUnseenPart bounds what cycles cost the program in its own code: in the barrier's inlined
+// The unseen part is what cycles cost the program in its own code: in the barrier's inlined
 // checks, in caches that marking has emptied, and in pools and stacks that have to grow again.
-const maxUnseenPart = 0.5
+// It was about a tenth of their own cost in goimports and in go list, which are not among the programs that check the prediction.
+const usualUnseenPart, maxUnseenPart = 0.1, 0.5
 
 func (d *Diagnosis) predictGo(roomBytes float64) {
 	p := d.pacing
@@ -52,8 +54,11 @@ func (d *Diagnosis) predictGo(roomBytes float64) {
 			add(fmt.Sprint("GOGC=", gogc), byGOGC(gogc))
 		}
 	}
+	given := slices.ContainsFunc(d.Environment, func(item string) bool { return strings.HasPrefix(item, "GOGC=") })
 	if p.gogc == 0 {
-		d.note("A limit, or an unusual GOGC, sets today's headroom. Each GOGC is predicted with no GOMEMLIMIT.")
+		d.note("A limit, an unusual GOGC or the program itself sets today's headroom. Each GOGC is predicted with no GOMEMLIMIT.")
+	} else if d.program != "" && !slices.Contains(d.Environment, d.todayOnGo(p)) && (given || p.gogc != defaultGOGC) {
+		d.note("Today's GOGC is not that of the environment, so the program sets it itself. Change it there, in debug.SetGCPercent.")
 	}
 	// A limit covers all of the runtime's memory, of which about a tenth is not heap.
 	const heapPart = 0.9
@@ -79,7 +84,7 @@ func (d *Diagnosis) costOfCycles(p *pacing) *Range {
 		// Each cycle sweeps the live part of the heap again. The rest is swept once, however many cycles there are.
 		live := d.Live.Bytes.or(1)
 		share := c.Explicit.Value + c.Barriers.or(0) + c.Sweeping.Value*live/(live+d.Live.Headroom.or(live))
-		return &Range{share, max(0, share-d.shareError), (share + d.shareError) * (1 + maxUnseenPart)}
+		return &Range{share * (1 + usualUnseenPart), max(0, share-d.shareError), (share + d.shareError) * (1 + maxUnseenPart)}
 	case c.Share != nil:
 		share := c.Share.Value
 		return &Range{share * (1 + usualImplicitPart), share / (1 + usualImplicitPart), share * (1 + 2*usualImplicitPart + maxUnseenPart)}

@@ -28,8 +28,8 @@ type pacing struct {
 	gogc   float64
 	steady cycle
 	trails [][]cycle
-	// fromStart says that the trails are of whole runs, in which a few cycles more or less count.
-	fromStart bool
+	// earlyPart is how far below its goal a cycle ends, as a part of the live size.
+	earlyPart float64
 	// roughShare is GC's share of the CPU as gctrace's idle marking suggests it, or 0.
 	roughShare float64
 }
@@ -52,9 +52,15 @@ func (p *pacing) today() policy {
 	return func(c cycle) float64 { return c.headroomBytes }
 }
 
+// used is the part of a headroom that a program gets to allocate. The pacer starts a cycle early by
+// what marking may need, which follows the live size and not the goal, but never before 70% is used.
+func (p *pacing) used(headroom policy) policy {
+	return func(c cycle) float64 { return max(headroom(c)-p.earlyPart*c.liveBytes, 0.7*headroom(c)) }
+}
+
 // under returns the cycles' cost under a policy as a part of today's, and the largest heap.
 func (p *pacing) under(headroom policy) (cost Range, heapBytes float64) {
-	today := p.today()
+	today, headroom := p.used(p.today()), p.used(headroom)
 	if p.trails == nil {
 		ratio := today(p.steady) / headroom(p.steady)
 		return Range{ratio, ratio, ratio}, p.steady.liveBytes + headroom(p.steady)
