@@ -58,8 +58,7 @@ const (
 func (e *evidence) decide() Verdict {
 	v := Verdict{Doubts: []string{}, Reasons: []string{}, Advice: []string{}, Savings: []Saving{}}
 	switch {
-	// Counters can give cycles, and nothing of what one costs.
-	case e.CPU.Share == nil && (e.CPU.Cycles == nil || e.Live.Bytes == nil && e.CPU.Paused == nil && e.Runtime == goRuntime):
+	case e.CPU.Share == nil && e.CPU.Cycles == nil:
 		v.Lever = Unknown
 		v.because("These inputs show the heap, but not what collecting it costs.")
 		return v
@@ -70,6 +69,10 @@ func (e *evidence) decide() Verdict {
 		v.Lever = FewerPointers
 	case e.isHeapTight(&v):
 		v.Lever = MoreMemory
+	case e.CPU.Share == nil && e.CPU.Cores == nil && e.Runtime == goRuntime:
+		v.Lever, v.Doubts = Unknown, v.Doubts[:0]
+		v.because("These counters show how often it collects, but not what that costs.")
+		return v
 	case e.tracingDominates(&v):
 		v.Lever = FewerPointers
 	default:

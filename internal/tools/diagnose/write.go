@@ -158,5 +158,9 @@ func (s Site) label() string {
 	if s.File == "" {
 		return s.Name
 	}
-	return fmt.Sprintf("%s (%s:%d)", s.Name, path.Base(strings.ReplaceAll(s.File, `\`, "/")), s.Line)
+	place := path.Base(strings.ReplaceAll(s.File, `\`, "/"))
+	if s.Line > 0 {
+		place += fmt.Sprint(":", s.Line)
+	}
+	return fmt.Sprintf("%s (%s)", s.Name, place)
 }

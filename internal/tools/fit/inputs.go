@@ -90,6 +90,9 @@ func From(ctx context.Context, sources *intake.Sources, o Options) (e *Evidence,
 		if e, err = Counted(sources); err == nil {
 			err = e.applyGiven(o, "as they show")
 		}
+		// Its CPU profile is among the figures already.
+		sources = new(*sources)
+		sources.CPU = intake.Profiles{}
 	}
 	if err != nil {
 		return nil, err
