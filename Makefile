@@ -1,7 +1,7 @@
 GO ?= go
 SWEEP ?= configs/sweep.yaml
 
-.PHONY: build run quick accuracy perfcheck article dacapo bench schemas golden dist test lint clean
+.PHONY: build run quick accuracy perfcheck paper article dacapo bench schemas golden dist test lint clean
 
 build:
 	CGO_ENABLED=0 $(GO) build -o bin/ ./cmd/gcbench
@@ -18,6 +18,13 @@ accuracy: build
 # Holds the GC share of commands and of the library against perf record.
 perfcheck:
 	$(GO) run ./scripts/perfcheck $(FLAGS)
+
+# Builds examples/paper into runs/paper/out/paper.pdf. It measures only once; remove runs/paper to measure again.
+PAPER = runs/paper
+paper: build
+	bin/gcbench run examples/paper/sweep.yaml --out $(PAPER)/run $(if $(wildcard $(PAPER)/run/journal.jsonl),--resume)
+	bin/gcbench report $(PAPER)/run --figures examples/paper/figures.yaml --out $(PAPER)/out
+	cd $(PAPER)/out && for pass in 1 2; do pdflatex -halt-on-error -interaction=batchmode "$(CURDIR)/examples/paper/paper.tex" || exit; done
 
 # Makes the figures of docs/article.md again.
 article: build

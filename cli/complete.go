@@ -30,7 +30,7 @@ func addCompletions(root *cobra.Command) {
 	arguments := map[string]cobra.CompletionFunc{
 		"init": first(1, folders), "schema": first(1, oneOf(fileKinds...)), "list": first(1, completeCollector),
 		"run": first(1, yamlFileOr(sweeps)), "minheap": first(1, yamlFileOr(builtIn)), "check": first(1, yamlFileOr(slices.Concat(sweeps, builtIn))),
-		"report": first(1, runs), "compare": first(2, runs), "history": first(1, folders), "merge": folders,
+		"report": runs, "compare": first(2, runs), "history": first(1, folders), "merge": folders,
 		"log": files, "fit": files, "diagnose": files, "tune": files,
 	}
 	// A flag goes by its name alone, unless a command means something else by it.

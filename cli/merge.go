@@ -46,5 +46,6 @@ and can be merged in later.`,
 		},
 	}
 	cmd.Flags().StringVar(&out, "out", "", "the new run folder `DIR`")
+	addAllFlag(cmd)
 	return cmd
 }

@@ -47,6 +47,7 @@ the host's noise, and take as many rounds as fit in --budget.`,
 	cmd.Flags().StringVar(&flags.shard, "shard", "", "run only part `I/N` of the sweep, counted from 1, for merge to join")
 	cmd.Flags().String("schedule", "", "`alone` or turns: whether forks that will be compared share their CPUs in short turns (default the sweep's, or turns for benchmarks with --against)")
 	flags.against.add(cmd)
+	addAllFlag(cmd)
 	return cmd
 }
 

@@ -54,8 +54,9 @@ func (r *report) geometricMeanTable() *table.Table {
 	t.Add(table.Text("collector", sets, func(cells []*cell) string { return cells[0].Collector }),
 		table.Text("heap", sets, func(cells []*cell) string { return cells[0].Heap }),
 		table.Counts("cpus", sets, func(cells []*cell) int { return cells[0].CPUs }),
-		table.Text("vary", sets, func(cells []*cell) string { return cells[0].Settings() }),
-		table.Text("basis", sets, func(cells []*cell) string { return string(cells[0].Basis) }),
+		table.Text("vary", sets, func(cells []*cell) string { return cells[0].Settings() }))
+	t.Keys = len(t.Columns)
+	t.Add(table.Text("basis", sets, func(cells []*cell) string { return string(cells[0].Basis) }),
 		table.Counts("workloads", sets, func(cells []*cell) int { return len(cells) }))
 	t.Add(figures...)
 	t.Add(table.Text("fails on", sets, func(cells []*cell) string {

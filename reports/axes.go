@@ -32,13 +32,17 @@ func (a axis) value(c *cell) string {
 
 // number is the cell's value as a quantity, or NaN if it is none.
 func (a axis) number(c *cell) float64 {
-	text := a.value(c)
 	if a.key == heapKey {
 		if size := analysis.HeapSize(c); !math.IsInf(size, 0) {
 			return size
 		}
 		return math.NaN()
 	}
+	return quantityOf(a.value(c))
+}
+
+// quantityOf reads a number, a size, a time or a rate. Anything else is NaN.
+func quantityOf(text string) float64 {
 	if n, err := units.ParseShare(text); err == nil {
 		return n
 	}

@@ -60,6 +60,7 @@ func cellTable(title string, cells []*cell) *table.Table {
 			}
 		}
 	}
+	t.Keys = len(t.Columns)
 	t.Add(table.Text("basis", cells, func(c *cell) string { return string(c.Basis) }))
 	return t
 }

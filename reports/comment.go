@@ -68,7 +68,7 @@ func (r *report) writeComment(w io.Writer) error {
 	return verdict.WriteMarkdown(w)
 }
 
-func commentText(text string) string { return unlinked(escape.Markdown(shortened(text))) }
+func commentText(text string) string { return unlinked(escape.Markdown(shortened(text, maxTextRunes))) }
 
 func commentTable(t *table.Table) string {
 	rows := strings.Split(strings.TrimSuffix(unlinked(t.Markdown()), "\n"), "\n")
@@ -96,9 +96,9 @@ func fitted(lines []string, maxBytes int, noun string) string {
 	return text
 }
 
-func shortened(text string) string {
-	if runes := []rune(text); len(runes) > maxTextRunes {
-		return string(runes[:maxTextRunes]) + "…"
+func shortened(text string, maxRunes int) string {
+	if runes := []rune(text); len(runes) > maxRunes {
+		return string(runes[:maxRunes]) + "…"
 	}
 	return text
 }
@@ -127,7 +127,7 @@ func fence(text string, least int) string {
 
 // codeSpan writes text as code, in which nothing is markup.
 func codeSpan(text string) string {
-	text = shortened(strings.ReplaceAll(escape.Terminal(text), "\n", " "))
+	text = shortened(strings.ReplaceAll(escape.Terminal(text), "\n", " "), maxTextRunes)
 	ticks := fence(text, 1)
 	if len(ticks) > 1 {
 		text = " " + text + " "

@@ -3,7 +3,6 @@ package reports
 import (
 	"image/color"
 	"slices"
-	"strings"
 
 	"github.com/gcbench/gcbench/internal/analyze/analysis"
 	"github.com/gcbench/gcbench/internal/analyze/stats"
@@ -16,16 +15,16 @@ import (
 
 func seriesOf(c *cell) string { return c.Series }
 
-func (s *workloadReport) frontierFigure(g *analysis.Group, title string) *chart.Page {
+func (s *workloadReport) frontierFigure(g *analysis.Group) *chart.Page {
 	curves := analysis.Curves(g.Cells)
-	f := chart.Figure{Title: title, Legend: s.styles(curves, seriesOf, chart.Scatter)}
+	f := chart.Figure{Legend: s.styles(curves, seriesOf, chart.Scatter)}
 	for _, frontier := range frontiers(g) {
 		point := func(c *cell) chart.Point {
-			return chart.Point{X: frontier.Memory(c).Value / units.MiB, Y: c.Get(record.ProcessCPU)}
+			return pointOf(c, frontier.Memory(c).Value/units.MiB, c.Get(record.ProcessCPU))
 		}
 		panel := chart.Panel{
 			Title: basisLabel(frontier.Cells[0]), Y: chart.Axis{Label: "Process CPU"},
-			X: chart.Axis{Label: strings.ToUpper(frontier.Measure[:1]) + frontier.Measure[1:] + " (MiB, log scale)", Log: true},
+			X: chart.Axis{Label: capitalised(frontier.Measure) + " (MiB, log scale)", Log: true},
 		}
 		// A cell's cost holds for any more memory too, so the frontier falls in steps.
 		edge := chart.Curve{Style: chart.Style{Colour: chart.Black}, Stroke: chart.Guide}
@@ -66,8 +65,8 @@ var cpuParts = []struct {
 	{"GC, not split", color.Gray{0x30}, record.GCCPU, []record.Metric{record.GCConcurrentCPU, record.GCAssistCPU, record.GCPauseCPU}},
 }
 
-func (s *workloadReport) stackFigure(g *analysis.Group, title string) *chart.Page {
-	const maxBars = 80
+func (s *workloadReport) stackFigure(g *analysis.Group) *chart.Page {
+	const maxBars = 48   // they fit on a page
 	const epsilon = 1e-6 // what a subtraction leaves of a part that is 0
 	if !analysis.Has(g.Cells, record.ProcessCPU) || !analysis.Has(g.Cells, record.GCCPU) {
 		return nil
@@ -85,7 +84,7 @@ func (s *workloadReport) stackFigure(g *analysis.Group, title string) *chart.Pag
 	}
 	largest := slices.Max(lists.Map(cells, func(c *cell) float64 { return known(c, record.ProcessCPU) }))
 	suffix, scale := table.UnitFor(record.Seconds, largest)
-	bars := chart.Bars{Title: title, XLabel: "CPU in one iteration" + suffix}
+	bars := chart.Bars{XLabel: "CPU in one iteration" + suffix}
 	for _, c := range cells {
 		bar := chart.Bar{Label: labelled(c) + ", " + c.Heap, Total: c.Get(record.ProcessCPU).Times(scale)}
 		if !c.Fits() {

@@ -27,7 +27,7 @@ func TestTheBaselineDoesNotDependOnTheOrderOfAWorkloadsRows(t *testing.T) {
 
 func TestOneForkIsNotSaidToShowNoDifference(t *testing.T) {
 	expect(t, read(t, write(t, twoWorkloads(1)), "report.md"),
-		`perhaps jvm/g1, with jvm/zgc next at \+(99|100).*, but one fork allows no test`, `The cliff: .*one fork allows no test`)
+		`perhaps jvm/g1, with jvm/zgc next at \+(99|100).*, but one fork allows no test`, `Take care: one fork gives no interval`)
 }
 
 func TestASecondReportKeepsOtherRowsAndDropsStaleTables(t *testing.T) {

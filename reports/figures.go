@@ -17,7 +17,7 @@ import (
 var groupFigures = []struct {
 	// suffix ends the names of its files.
 	suffix, title, caption string
-	build                  func(s *workloadReport, g *analysis.Group, title string) *chart.Page
+	build                  func(s *workloadReport, g *analysis.Group) *chart.Page
 }{
 	{"", "cost against heap", bandCaption, (*workloadReport).heapFigure},
 	{".overhead", "lower-bound overhead", "Total cost over the least that the same runtime spent outside GC, so 1 is no overhead. The true ratio is at least this.", (*workloadReport).overheadFigure},
@@ -51,8 +51,8 @@ func (s *workloadReport) figures() (figures []*document.Figure) {
 		drawn := len(figures)
 		for _, g := range groups {
 			title := g.Title() + ": " + kind.title
-			if page := kind.build(s, g, title); page != nil {
-				figures = append(figures, document.Plot(document.Stem(g.Title())+kind.suffix, title, kind.caption, *page))
+			if page := kind.build(s, g); page != nil {
+				figures = append(figures, document.Plot(document.Stem(g.Title())+kind.suffix, title, title+". "+kind.caption, *page))
 			}
 		}
 		if len(figures) > drawn {
@@ -90,7 +90,7 @@ func (r *report) styles(lines [][]*cell, name func(*cell) string, stroke chart.S
 	variants := map[string]int{}
 	for _, line := range lines {
 		c := line[0]
-		legend = append(legend, chart.Series{Label: withBasis(name(c), c.Basis), Stroke: stroke, Style: chart.StyleOf(slices.Index(r.collectors, c.Collector), variants[c.Collector], c.Modelled())})
+		legend = append(legend, chart.Series{Label: withBasis(name(c), c.Basis), Stroke: stroke, Style: chart.StyleOf(r.hues[c.Collector], variants[c.Collector], c.Modelled())})
 		variants[c.Collector]++
 	}
 	return legend
@@ -130,6 +130,10 @@ func isSteep(panel chart.Panel) bool {
 	return least > 0 && most > steep*least
 }
 
+func pointOf(c *cell, x float64, y stats.Interval) chart.Point {
+	return chart.Point{X: x, Y: y, Failed: !c.Fits(), Extrapolated: c.Extrapolates()}
+}
+
 func pageOf(f chart.Figure) *chart.Page {
 	if len(f.Panels) == 0 {
 		return nil
@@ -138,14 +142,14 @@ func pageOf(f chart.Figure) *chart.Page {
 }
 
 // plotAlong draws a panel for each measure that the cells have, along an axis.
-func (s *workloadReport) plotAlong(a axis, title string, cells []*cell, measures []measure) chart.Figure {
+func (s *workloadReport) plotAlong(a axis, cells []*cell, measures []measure) chart.Figure {
 	lines := a.lines(cells)
 	x, place := a.layOut(cells)
-	f := chart.Figure{Title: title, Legend: s.styles(lines, a.series, chart.Banded)}
+	f := chart.Figure{Legend: s.styles(lines, a.series, chart.Banded)}
 	for _, m := range measures {
 		panel := chart.Panel{X: x, Y: chart.Axis{Label: m.label}}
 		for i, line := range lines {
-			points := lists.Map(line, func(c *cell) chart.Point { return chart.Point{X: place(c), Y: m.of(c), Failed: !c.Fits()} })
+			points := lists.Map(line, func(c *cell) chart.Point { return pointOf(c, place(c), m.of(c)) })
 			panel.Curves = append(panel.Curves, chart.Curve{Style: f.Legend[i].Style, Points: points})
 		}
 		if inUnit(&panel, m.unit) {
@@ -158,18 +162,18 @@ func (s *workloadReport) plotAlong(a axis, title string, cells []*cell, measures
 	return f
 }
 
-func (s *workloadReport) heapFigure(g *analysis.Group, title string) *chart.Page {
+func (s *workloadReport) heapFigure(g *analysis.Group) *chart.Page {
 	if !(axis{heapKey}).variesIn(g.Cells) && len(s.otherAxes()) > 0 {
 		return nil
 	}
-	return pageOf(s.plotAlong(axis{heapKey}, title, g.Cells, costMeasures()))
+	return pageOf(s.plotAlong(axis{heapKey}, g.Cells, costMeasures()))
 }
 
-func (s *workloadReport) overheadFigure(g *analysis.Group, title string) *chart.Page {
+func (s *workloadReport) overheadFigure(g *analysis.Group) *chart.Page {
 	if !(axis{heapKey}).variesIn(g.Cells) {
 		return nil
 	}
-	return pageOf(s.plotAlong(axis{heapKey}, title, g.Cells, []measure{
+	return pageOf(s.plotAlong(axis{heapKey}, g.Cells, []measure{
 		{"CPU ÷ baseline", record.Number, func(c *cell) stats.Interval { return s.cpuOverhead[c].Ratio() }},
 		{"Wall time ÷ baseline", record.Number, func(c *cell) stats.Interval { return s.wallOverhead[c].Ratio() }},
 	}))
@@ -184,12 +188,12 @@ func (s *workloadReport) otherAxisFigures() (figures []*document.Figure) {
 		for _, cells := range pickEvenly(sets, maxFiguresOfKind) {
 			fixed := s.Name + ", " + s.heldFixed(a, cells[0])
 			title := fixed + ": cost against " + a.key
-			f := s.plotAlong(a, title, cells, costMeasures())
+			f := s.plotAlong(a, cells, costMeasures())
 			if a.key == cpusKey {
 				s.addScaling(&f, cells)
 			}
 			if page := pageOf(f); page != nil {
-				figures = append(figures, document.Plot(document.Stem(fixed)+".by-"+document.Stem(a.key), title, bandCaption, *page))
+				figures = append(figures, document.Plot(document.Stem(fixed)+".by-"+document.Stem(a.key), title, title+". "+bandCaption, *page))
 			}
 		}
 	}
@@ -209,7 +213,7 @@ func (s *workloadReport) addScaling(f *chart.Figure, cells []*cell) {
 		}
 		return stats.Unknown()
 	}
-	panels := s.plotAlong(a, "", cells, []measure{{"Speed-up", record.Number, speedUp}, {"Idle cores", record.Cores, analysis.IdleCores}}).Panels
+	panels := s.plotAlong(a, cells, []measure{{"Speed-up", record.Number, speedUp}, {"Idle cores", record.Cores, analysis.IdleCores}}).Panels
 	for i, line := range a.lines(cells) {
 		for _, scaling := range scalings {
 			if !slices.Contains(line, scaling[0]) {

@@ -20,14 +20,12 @@ import (
 func (s *workloadReport) findings() []string {
 	if s.Run.IsTuning() {
 		// Its heaps are settings of several kinds, which make no curve, and its stages are no condition to compare.
-		return []string{"This run is a tuning, and advice.txt has its verdict. Only the stage confirm supports a comparison.", s.whatNotToTrust()}
+		return labelledAs("", "Only the stage confirm supports a comparison.", s.whatNotToTrust())
 	}
 	groups := s.Groups
 	if len(groups) > 2 {
 		// The sentences on each varied key cover the others.
-		groups = slices.Clone(groups)
-		slices.Reverse(groups) // of equals, the last
-		groups = []*analysis.Group{slices.MaxFunc(groups, func(a, b *analysis.Group) int { return len(a.Cells) - len(b.Cells) })}
+		groups = []*analysis.Group{s.mainGroup()}
 	}
 	var all []string
 	for _, g := range groups {
@@ -44,7 +42,7 @@ func (s *workloadReport) findings() []string {
 			all = append(all, labelledAs(basisLabel(cells[0]), s.effectOf(a, cells))...)
 		}
 	}
-	return append(all, s.whatNotToTrust())
+	return append(all, labelledAs("", s.whatNotToTrust())...)
 }
 
 // basisLabel says whether a cell is measured or modelled, if the file said.
@@ -59,7 +57,7 @@ func labelledAs(label string, sentences ...string) []string {
 
 func (s *workloadReport) cheapest(cells []*cell) string {
 	if len(analysis.Curves(cells)) < 2 {
-		return s.onlyCollector(cells)
+		return ""
 	}
 	var clauses []clause
 	for _, peers := range analysis.ByHeap(cells) {
@@ -95,25 +93,6 @@ func (s *workloadReport) cheapest(cells []*cell) string {
 	return sentence(lead, clauses)
 }
 
-// onlyCollector gives the cost at both ends of a curve that has no rival.
-func (s *workloadReport) onlyCollector(cells []*cell) string {
-	m := record.GCShare
-	if !analysis.Has(cells, m) {
-		m = s.cost
-	}
-	var parts []string
-	heaps := analysis.ByHeap(lists.Filter(cells, func(c *cell) bool { return c.Fits() && c.Get(m).Known() }))
-	for i, peers := range heaps {
-		if i == 0 || i == len(heaps)-1 {
-			parts = append(parts, table.Quantity(peers[0].Get(m), m.Definition().Unit)+" at "+peers[0].Heap)
-		}
-	}
-	if len(parts) == 0 {
-		return ""
-	}
-	return fmt.Sprintf("The %s of %s is %s.", metricTitle(m), cells[0].Series, list(parts))
-}
-
 func (s *workloadReport) cliffs(cells []*cell) string {
 	var clauses []clause
 	for _, curve := range analysis.Curves(cells) {
@@ -125,16 +104,9 @@ func (s *workloadReport) cliffs(cells []*cell) string {
 		if shape.Fails != nil {
 			parts = append(parts, fmt.Sprintf("%s at %s", shape.Fails.Status, shape.Fails.Heap))
 		}
-		if len(parts) == 0 && len(shape.Fitting) > 1 {
-			verdict := "none is shown down to " + shape.Fitting[0].Heap
-			if slices.ContainsFunc(shape.Fitting, func(c *cell) bool { return !c.Modelled() && len(c.Forks) < 2 }) {
-				verdict = "one fork allows no test"
-			}
-			parts = append(parts, verdict)
-		}
-		if len(shape.Fitting) > 0 {
-			for _, c := range curve {
-				if !c.Fits() && !c.Unsimulated() && analysis.HeapSize(c) > analysis.HeapSize(shape.Fitting[0]) {
+		if sorted := analysis.ByMemory(curve); len(shape.Fitting) > 0 {
+			for _, c := range sorted[max(0, slices.Index(sorted, shape.Fitting[0])):] {
+				if !c.Fits() && !c.Unsimulated() {
 					parts = append(parts, fmt.Sprintf("%s at the larger %s", c.Status, c.Heap))
 				}
 			}
@@ -165,7 +137,7 @@ func (s *workloadReport) plateaus(cells []*cell) string {
 		case plateau.From == nil && last.Gap.Shown(1):
 			verdict = fmt.Sprintf("not yet, as %s to %s gives %s", last.From.Heap, last.To.Heap, table.Change(last.Gap.Change()))
 		default:
-			verdict = "the forks are too few or too noisy to tell"
+			continue
 		}
 		clauses = append(clauses, clause{"for " + curve[0].Series, verdict})
 	}
@@ -181,13 +153,13 @@ func hiddenCPU(cells []*cell) string {
 				least, most, bound = min(least, share.Value), max(most, share.Value), bound || atLeast
 			}
 		}
-		if least > most {
+		if least > most || most == 0 {
 			continue
 		}
 		verdict := units.Percent(least)
 		if bound {
 			verdict = "at least " + verdict
-		} else if units.Percent(most) != verdict {
+		} else if most-least >= 0.02 {
 			verdict += " to " + units.Percent(most) + " by heap"
 		}
 		clauses = append(clauses, clause{"for " + curve[0].Series, verdict})
@@ -255,7 +227,7 @@ func (s *workloadReport) whatNotToTrust() string {
 		parts = append(parts, "what is listed under Warnings as "+list(warned))
 	}
 	if len(parts) == 0 {
-		return "What not to trust: no cell carries a warning, but one run cannot show how the host drifts from day to day."
+		return ""
 	}
 	return "What not to trust: " + strings.Join(parts, "; ") + "."
 }

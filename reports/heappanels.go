@@ -27,9 +27,9 @@ type heapPanels struct {
 	curves func(*cell) [][]chart.Point
 }
 
-func (s *workloadReport) drawHeapPanels(g *analysis.Group, title string, h heapPanels) *chart.Page {
+func (s *workloadReport) drawHeapPanels(g *analysis.Group, h heapPanels) *chart.Page {
 	series := analysis.Curves(g.Cells)
-	f := chart.Figure{Title: title, Legend: s.styles(series, seriesOf, h.stroke)}
+	f := chart.Figure{Legend: s.styles(series, seriesOf, h.stroke)}
 	for _, peers := range pickEvenly(analysis.ByHeap(g.Cells), maxHeapPanels) {
 		panel := chart.Panel{Title: "Heap " + (*cell).HeapText(peers[0]), X: h.x, Y: h.y}
 		var failed []string
@@ -56,7 +56,7 @@ func (s *workloadReport) drawHeapPanels(g *analysis.Group, title string, h heapP
 	return pageOf(f)
 }
 
-func (s *workloadReport) latencyFigure(g *analysis.Group, title string) *chart.Page {
+func (s *workloadReport) latencyFigure(g *analysis.Group) *chart.Page {
 	quantiles := []float64{0.5, 0.75, 0.9, 0.95, 0.99, 0.995, 0.999, 0.9995, 0.9999, 0.99999}
 	// Each further nine is one step along.
 	place := func(q float64) float64 { return 1 / (1 - q) }
@@ -64,7 +64,7 @@ func (s *workloadReport) latencyFigure(g *analysis.Group, title string) *chart.P
 	for i, label := range []string{"50", "90", "99", "99.9", "99.99", "99.999"} {
 		x.Ticks = append(x.Ticks, chart.Tick{Value: max(2, math.Pow10(i)), Label: label})
 	}
-	return s.drawHeapPanels(g, title, heapPanels{x, chart.Axis{Label: "Latency, log scale", Log: true}, record.Seconds, chart.Banded, func(c *cell) [][]chart.Point {
+	return s.drawHeapPanels(g, heapPanels{x, chart.Axis{Label: "Latency, log scale", Log: true}, record.Seconds, chart.Banded, func(c *cell) [][]chart.Point {
 		var points []chart.Point
 		for i, latency := range summary.Latencies(c.Forks, quantiles...) {
 			points = append(points, chart.Point{X: place(quantiles[i]), Y: latency})
@@ -73,13 +73,13 @@ func (s *workloadReport) latencyFigure(g *analysis.Group, title string) *chart.P
 	}})
 }
 
-func (s *workloadReport) utilisationFigure(g *analysis.Group, title string) *chart.Page {
+func (s *workloadReport) utilisationFigure(g *analysis.Group) *chart.Page {
 	var windows []time.Duration
 	for decade := 100 * time.Microsecond; decade <= 10*time.Second; decade *= 10 {
 		windows = append(windows, decade, 2*decade, 5*decade)
 	}
 	x, y := chart.Axis{Label: "Window (ms, log scale)", Log: true}, chart.Axis{Label: "Utilisation", Covers: []float64{100}}
-	return s.drawHeapPanels(g, title, heapPanels{x, y, record.Share, chart.Banded, func(c *cell) [][]chart.Point {
+	return s.drawHeapPanels(g, heapPanels{x, y, record.Share, chart.Banded, func(c *cell) [][]chart.Point {
 		var points []chart.Point
 		for i, utilisation := range analysis.Utilisation(c, windows) {
 			points = append(points, chart.Point{X: windows[i].Seconds() * 1e3, Y: utilisation})
@@ -88,7 +88,7 @@ func (s *workloadReport) utilisationFigure(g *analysis.Group, title string) *cha
 	}})
 }
 
-func (s *workloadReport) iterationFigure(g *analysis.Group, title string) *chart.Page {
+func (s *workloadReport) iterationFigure(g *analysis.Group) *chart.Page {
 	const maxForks, maxPoints = 10, 100 // more would be a smear
 	longest := 0
 	for _, c := range g.Cells {
@@ -104,7 +104,7 @@ func (s *workloadReport) iterationFigure(g *analysis.Group, title string) *chart
 		x.Ticks = append(x.Ticks, chart.Tick{Value: float64(i), Label: units.Short(float64(i))})
 	}
 	y := chart.Axis{Label: map[record.Metric]string{record.ProcessCPU: "Process CPU", record.Wall: "Wall time", record.GCCPU: "GC CPU"}[s.cost]}
-	return s.drawHeapPanels(g, title, heapPanels{x, y, record.Seconds, chart.Trace, func(c *cell) (curves [][]chart.Point) {
+	return s.drawHeapPanels(g, heapPanels{x, y, record.Seconds, chart.Trace, func(c *cell) (curves [][]chart.Point) {
 		for _, fork := range pickEvenly(c.Forks, maxForks) {
 			var points []chart.Point
 			for block := range slices.Chunk(fork.Iterations, 1+(len(fork.Iterations)-1)/maxPoints) {

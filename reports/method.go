@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -72,7 +73,25 @@ func (r *report) method() string {
 	if failed := lists.Filter(r.Cells, func(c *cell) bool { return !c.Fits() }); len(failed) > 0 {
 		say("In %d of the %d configurations a fork failed or passed its heap; those are marked, and left out of overheads, ratios and rankings.", len(failed), len(r.Cells))
 	}
+	if slices.ContainsFunc(r.answers, func(a *answer) bool { return a.shape.HasTrend() }) {
+		say("A saving from one heap to another comes from a regression of all the curve's forks on GC's share, unless a test of lack of fit rejects that line.")
+	}
+	sentences = append(sentences, lists.Map(summary.Concerns(summaries(r.Cells)), warningSentence)...)
 	return strings.Join(sentences, " ")
+}
+
+// lesserDoubts word the common warnings that change no answer.
+var lesserDoubts = map[string]string{
+	"outlier": "one fork was far from the others", "few_cycles": "an iteration had few collections", "one_fork": "there was only one fork",
+	"off_cpu": "threads waited for a CPU", "pause_cpu": "GC CPU may be overstated", "survivors": "some forks failed",
+	"model_error": "the model missed its twin by more than it states", "heap_goal": "the heap was not the size asked for", "heap_rounded": "the heap was rounded",
+	"oom": "the heap was too small", "over_limit": "the live data did not fit the heap", "timeout": "a fork timed out", "crashed": "a fork crashed",
+	"jit": "the JIT compiler was still at work", "not_pinned": "forks were not pinned",
+}
+
+// warningSentence says it in a reader's words, and gives the code to look up.
+func warningSentence(c *summary.Concern) string {
+	return fmt.Sprintf("In %s, %s (%s).", units.Count(len(c.Cells), "cell"), cmp.Or(doubts[c.Code], lesserDoubts[c.Code], "gcbench gave a warning"), c.Code)
 }
 
 func (r *report) forkOrder() string {
@@ -136,6 +155,7 @@ func (r *report) hosts() string {
 
 func (r *report) methodSection() *document.Section {
 	section := &document.Section{Title: "Method", Paragraphs: []string{r.method()}}
+	section.Items = []string{fmt.Sprintf("The run has %s in %s. Figures are for one iteration.", units.Count(len(r.Run.Forks), "fork"), units.Count(len(r.Cells), "cell"))}
 	if m := r.Run.Manifest; m != nil {
 		section.Items = append(section.Items, "Started on "+m.Created.Format("2006-01-02 15:04 MST")+".")
 		for _, c := range m.Collectors {

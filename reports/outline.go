@@ -19,7 +19,6 @@ import (
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/suggest"
-	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/render/document"
 	"github.com/gcbench/gcbench/internal/render/table"
@@ -35,8 +34,10 @@ type report struct {
 	Run *record.Run
 	*analysis.Study
 
-	// collectors gives each its colour, by its place.
-	collectors                []string
+	collectors []string
+	// hues gives each collector the place of its colour.
+	hues                      map[string]int
+	answers                   []*answer
 	cpuOverhead, wallOverhead map[*cell]analysis.Quotient
 	ratios                    map[record.Metric]map[*cell]analysis.Quotient
 }
@@ -65,7 +66,26 @@ func newReport(run *record.Run, baseline string) (*report, error) {
 	for _, m := range ratioMetrics {
 		r.ratios[m] = analysis.Ratios(r.Groups, baseline, r.collectors, m)
 	}
+	r.hues = huesOf(r.collectors, r.Cells)
+	r.answers = lists.Map(r.Workloads, func(w *analysis.Workload) *answer { return r.newWorkloadReport(w).newAnswer() })
 	return r, nil
+}
+
+// huesOf numbers the collectors in order, but gives a model the number of its real twin.
+func huesOf(collectors []string, cells []*cell) map[string]int {
+	hues := map[string]int{}
+	for i, name := range collectors {
+		hues[name] = i
+	}
+	firsts := lists.Map(lists.GroupBy(cells, func(c *cell) string { return c.Collector }), func(same []*cell) *cell { return same[0] })
+	var imitated []string
+	for _, model := range lists.Filter(firsts, func(c *cell) bool { return c.Modelled() && c.Imitates() != "" }) {
+		// A second variant of one model keeps its own.
+		if i := slices.IndexFunc(firsts, func(c *cell) bool { return !c.Modelled() && c.Imitates() == model.Imitates() }); i >= 0 && !slices.Contains(imitated, model.Imitates()) {
+			hues[model.Collector], imitated = hues[firsts[i].Collector], append(imitated, model.Imitates())
+		}
+	}
+	return hues
 }
 
 func summaries(cells []*cell) []*summary.Cell {
@@ -105,30 +125,35 @@ func (r *report) writeFiles(dir string) error {
 	if compare.HasSides(r.Run) {
 		write(commentFile, r.writeComment)
 	}
-	write(methodFile, func(w io.Writer) error {
-		_, err := fmt.Fprintln(w, document.LaTeXHeader()+escape.LaTeX(r.method()))
-		return err
-	})
+	write(methodFile, textOf(document.LaTeXHeader()+escape.LaTeX(r.method())+"\n"))
 	return cmp.Or(outline.Write(dir, reportName), group.Wait())
 }
 
-// outline puts the findings first, then each workload's plots and tables, the warnings and the method.
+func textOf(text string) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	}
+}
+
+// outline puts the answers first, then the findings, then each workload's plots and tables, the warnings and the method.
 func (r *report) outline() *document.Section {
 	root := &document.Section{Title: "gcbench report"}
 	if m := r.Run.Manifest; m != nil {
 		root.Title += ": " + m.Sweep.Name
 	}
-	root.Paragraphs = []string{fmt.Sprintf("%s in %s. %s", units.Count(len(r.Run.Forks), "fork"), units.Count(len(r.Cells), "cell"), strings.Join(r.caveats(), " "))}
+	answers := &document.Section{Title: "Answers", SideBySide: true, Sections: lists.Map(r.answers, (*answer).section)}
 	root.Alerts = withStops(r.notes())
 	findings := &document.Section{Title: "Findings"}
 	var details []*document.Section
-	for _, w := range r.Workloads {
-		s, tag := r.newWorkloadReport(w), table.Tag{Workload: w.Name}
-		findings.Sections = append(findings.Sections, &document.Section{Title: w.Name, Tag: tag, Items: s.findings()})
-		details = append(details, s.section())
+	for _, a := range r.answers {
+		if items := a.findings(); len(items) > 0 {
+			findings.Sections = append(findings.Sections, &document.Section{Title: a.Name, Tag: table.Tag{Workload: a.Name}, Items: items})
+		}
+		details = append(details, a.workloadReport.section())
 	}
 	across := &document.Section{Title: "Across workloads", Tables: r.runTables()}
-	for _, s := range slices.Concat([]*document.Section{r.gateSection(), findings, across}, details, []*document.Section{r.timelines(), r.warningSection(), r.methodSection()}) {
+	for _, s := range slices.Concat([]*document.Section{r.gateSection(), answers, findings, across}, details, []*document.Section{r.timelines(), r.warningSection(), r.methodSection()}) {
 		if len(s.Sections)+len(s.Tables)+len(s.Figures)+len(s.Paragraphs)+len(s.Alerts) > 0 {
 			root.Sections = append(root.Sections, s)
 		}

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
@@ -44,7 +45,11 @@ func (s *workloadReport) partTable(title, noun string, partsOf func(*summary.Cel
 			rows = append(rows, row)
 		}
 	}
-	return figureTable(title, rows, func(rows []*cell) []table.Column {
+	t := figureTable(title, rows, func(rows []*cell) []table.Column {
 		return append([]table.Column{table.Text(noun, rows, func(c *cell) string { return names[c] })}, metricColumns(rows, metrics...)...)
 	}, note)
+	if t != nil {
+		t.Keys = 1 + slices.IndexFunc(t.Columns, func(c table.Column) bool { return c.Title == noun })
+	}
+	return t
 }

@@ -34,3 +34,6 @@ func sentence(lead string, clauses []clause) string {
 
 // list joins words as a sentence does.
 func list(words []string) string { return english.WordSeries(words, "and") }
+
+// capitalised is for gcbench's own words, which are ASCII.
+func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }

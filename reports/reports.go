@@ -23,9 +23,18 @@ import (
 type WriteOption func(*writeSettings)
 
 type writeSettings struct {
-	baseline string
-	terminal io.Writer
-	warn     func(string)
+	baseline  string
+	terminal  io.Writer
+	everyCell bool
+	warn      func(string)
+}
+
+func settingsOf(options []WriteOption) writeSettings {
+	s := writeSettings{terminal: io.Discard, warn: func(string) {}}
+	for _, option := range options {
+		option(&s)
+	}
+	return s
 }
 
 // Baseline names the collector that ratios are to. The default is the first measured one, and the first model.
@@ -33,9 +42,14 @@ func Baseline(collector string) WriteOption {
 	return func(s *writeSettings) { s.baseline = collector }
 }
 
-// Summary prints the run's short table to w, and then where the report is.
+// Summary prints each workload's answer and a short table to w, and then where the report is.
 func Summary(w io.Writer) WriteOption {
 	return func(s *writeSettings) { s.terminal = w }
+}
+
+// EveryCell makes [Summary] print all of the cells, with all of their chief figures.
+func EveryCell() WriteOption {
+	return func(s *writeSettings) { s.everyCell = true }
 }
 
 // OnWarning calls warn with a line for each note on the run, and for each kind of warning on its cells.
@@ -47,10 +61,7 @@ func OnWarning(warn func(line string)) WriteOption {
 // which must not hold another run. An empty dir stands for the run's own folder, or NAME-report beside NAME.csv.
 // The file that the run was read from is never changed.
 func Write(run *results.Run, dir string, options ...WriteOption) error {
-	s := writeSettings{terminal: io.Discard, warn: func(string) {}}
-	for _, option := range options {
-		option(&s)
-	}
+	s := settingsOf(options)
 	// A copy, since a report adds its own notes to the damage.
 	records := *recordsOf(run)
 	records.Damage = slices.Clip(records.Damage)
@@ -64,8 +75,9 @@ func Write(run *results.Run, dir string, options ...WriteOption) error {
 	}
 	// The files come first: whatever read the output may have gone with the Ctrl-C.
 	filesErr := r.writeFiles(dir)
-	tableErr := r.writeTable(s.terminal)
-	for _, warning := range r.warnings() {
+	text, warnings := r.summary(s.everyCell)
+	_, tableErr := io.WriteString(s.terminal, text)
+	for _, warning := range warnings {
 		s.warn(warning)
 	}
 	if err := cmp.Or(filesErr, tableErr); err != nil {

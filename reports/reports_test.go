@@ -63,9 +63,9 @@ func TestFindingsSayWhatWasPlanted(t *testing.T) {
 	}.Run(1)
 	synthetic.Fail(run, record.OOM, func(f *record.Fork) bool { return f.Collector == "jvm/zgc" && f.Heap == "8MiB" })
 	expect(t, read(t, write(t, run), "report.md"),
-		`(?s)^# gcbench report.*\n## Findings.*\n## shop.*\n## Warnings.*\n## Method`,
+		`(?s)^# gcbench report.*\n## Answers.*shop spends 67% .*at 8MiB under jvm/g1.*\n## Findings.*\n## shop.*\n## Warnings.*\n## Method`,
 		`- Measured\. The cheapest in CPU: at 8MiB, only jvm/g1 fits; at 16MiB, jvm/g1, with jvm/zgc next at \+(49|50)\.\d% .*; at 64MiB, at 512MiB and at 1024MiB, jvm/g1 and jvm/zgc cannot be told apart\.`,
-		`- Measured\. The cliff: for jvm/g1, \+(49|50).* from 16MiB down to 8MiB; for jvm/zgc, .* from 64MiB down to 16MiB, then oom at 8MiB\.`,
+		`- Measured\. The cliff: for jvm/g1, \+(59|60).* from 64MiB down to 16MiB; for jvm/zgc, .* from 64MiB down to 16MiB, then oom at 8MiB\.`,
 		`- Measured\. More memory stops paying .*: for jvm/g1 and for jvm/zgc, at 512MiB\.`,
 		`- Modelled\. The GC CPU that pause times hide: for model/g1, 75%\.`,
 		`- What not to trust: .*whose error is unknown.*oom \(1 cell\)`,
@@ -101,10 +101,10 @@ func TestRunsWithLittleInThem(t *testing.T) {
 	for name, strip := range map[string]func(*record.Run){
 		"0 forks": func(r *record.Run) { r.Forks = nil },
 		"1 fork":  func(r *record.Run) { r.Forks, r.Manifest = r.Forks[:1], nil },
-		"none fits": func(r *record.Run) {
+		"ran in none of the heaps: crashed": func(r *record.Run) {
 			synthetic.Fail(r, record.Crashed, func(*record.Fork) bool { return true })
 		},
-		"is 0 s": func(r *record.Run) {
+		"no figure above 0": func(r *record.Run) {
 			r.Forks = synthetic.Sweep{Workloads: []string{"a"}, Collectors: []string{"go"}, HeapsMiB: []int{8, 16}, CPUs: []int{1, 2}, Forks: 2, Scale: func(record.Cell) float64 { return 0 }}.Run(1).Forks
 		},
 	} {
@@ -162,5 +162,5 @@ func TestPageInChromium(t *testing.T) {
 	dom, err := exec.CommandContext(t.Context(), browser, args...).Output()
 	check(t, err)
 	expect(t, html.UnescapeString(regexp.MustCompile(`<title>.*</title>`).FindString(string(dom))),
-		`broken=0/[1-9]\d* Findings,Across workloads,<b>,(Warnings,)?Method 1024MiB,128MiB,16MiB 16MiB,128MiB,1024MiB 16MiB,128MiB,1024MiB<`)
+		`broken=0/[1-9]\d* Answers,Findings,Across workloads,<b>,(Warnings,)?Method 1024MiB,128MiB,16MiB 16MiB,128MiB,1024MiB 16MiB,128MiB,1024MiB<`)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/gcbench/gcbench/internal/analyze/analysis"
 	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/base/lists"
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
 	"github.com/gcbench/gcbench/internal/render/document"
 	"github.com/gcbench/gcbench/internal/render/table"
@@ -85,7 +86,22 @@ func (s *workloadReport) overheadTable() *table.Table {
 		}
 		return columns
 	}, "Overhead is total ÷ baseline − 1, so it counts the implicit costs too. The baseline is the least CPU outside GC, or the least wall time outside pauses, "+
-		"of any cell of the same runtime. The true overhead is at least this; only noise makes it negative. A baseline too noisy to be told from 0 leaves no upper limit.")
+		"of any cell of the same runtime. The true overhead is at least this; only noise makes it negative. A baseline too noisy to be told from 0 leaves no upper limit."+s.belowOwnCost())
+}
+
+// belowOwnCost explains an overhead that is less than the cell's own GC CPU over the rest, which it can never really be.
+func (s *workloadReport) belowOwnCost() string {
+	const visible = 0.001
+	below := lists.Filter(s.Cells, func(c *cell) bool {
+		share := c.Get(record.GCShare).Value
+		return s.cpuOverhead[c].Excess().Value < share/(1-share)-visible
+	})
+	if len(below) == 0 {
+		return ""
+	}
+	share := below[0].Get(record.GCShare).Value
+	return fmt.Sprintf(" In %s, the CPU overhead is below what the cell's own GC CPU adds, which for %s is %s. The baseline comes from half of the forks, and those were slower by chance, so take the higher figure.",
+		units.Count(len(below), "cell"), nameOf(below[0]), units.PrecisePercent(share/(1-share)))
 }
 
 var ratioMetrics = []record.Metric{record.ProcessCPU, record.GCCPU, record.Wall}

@@ -2,7 +2,6 @@ package reports
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -13,29 +12,40 @@ import (
 	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/render/document"
 	"github.com/gcbench/gcbench/internal/render/table"
 	"github.com/gcbench/gcbench/reports/internal/barriers"
 )
 
-// writeTable writes the short table for a terminal.
-func (r *report) writeTable(w io.Writer) error {
-	var out strings.Builder
-	for _, g := range r.Groups {
-		fmt.Fprintf(&out, "%s\n%s\n", escape.Terminal(g.Title()), costTable("", g.Cells).Terminal())
-	}
+// summary returns what a terminal shows, and the warnings that go with it.
+func (r *report) summary(everyCell bool) (text string, warnings []string) {
+	var extras strings.Builder
 	tables := lists.Map(r.Workloads, func(w *analysis.Workload) *table.Table {
 		return r.turnsTable(escape.Terminal(w.Name)+", in turns", w.Cells)
 	})
 	for _, t := range append(tables, iterationTable(r.Run), barriers.Table(r.Run, summaries(r.Cells))) {
 		if t != nil {
-			fmt.Fprintf(&out, "%s\n\n", strings.TrimSpace(t.Title+"\n"+t.Terminal()+t.Note))
+			fmt.Fprintf(&extras, "\n%s\n", strings.TrimSpace(t.Title+"\n"+t.Terminal()+strings.Join(document.Wrap("", t.Note), "\n")))
 		}
 	}
-	for _, caveat := range r.caveats() {
-		fmt.Fprintln(&out, caveat)
+	warnings = r.warnings()
+	if everyCell {
+		for _, g := range r.Groups {
+			text += fmt.Sprintf("%s\n%s\n", escape.Terminal(g.Title()), costTable("", g.Cells).Terminal())
+		}
+		lines := append(lists.Map(r.answers, (*answer).text), r.caveats()...)
+		return text + escape.Terminal(strings.Join(append(lines, ""), "\n")) + extras.String(), warnings
 	}
-	_, err := io.WriteString(w, out.String())
-	return err
+	text, whole := r.brief(len(warnings) + strings.Count(extras.String(), "\n") + 1)
+	if !whole {
+		// The report has each in full. Notes on the run itself come first, and stay whole.
+		const room = document.TextWidth - len("warning: ")
+		warnings = r.notes()
+		for _, c := range summary.Concerns(summaries(r.Cells)) {
+			warnings = append(warnings, shortened(fmt.Sprintf("%s: in %s, %s", c.Code, units.Count(len(c.Cells), "cell"), c.Messages[0]), room-1))
+		}
+	}
+	return text + extras.String(), warnings
 }
 
 // warnings returns a line for each note on the run, and for each kind of warning on its cells.

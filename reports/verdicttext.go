@@ -113,6 +113,9 @@ func changeTables(r *compare.Result) []*table.Table {
 			table.Text("vary", rows, func(c *compare.Change) string { return c.Settings() }),
 			table.Text("basis", rows, func(c *compare.Change) string { return string(c.Basis) }),
 			table.Text("metric", rows, func(c *compare.Change) string { return c.Metric }),
+		)
+		t.Keys = len(t.Columns)
+		t.Add(
 			side("base", func(c *compare.Change) float64 { return c.Base }),
 			side("new", func(c *compare.Change) float64 { return c.New }),
 			table.Numbers("change", rows, func(c *compare.Change) stats.Interval { return c.Relative }).In(record.Share).As(table.SignedTenths),
@@ -168,7 +171,10 @@ func (r *report) gateSection() *document.Section {
 		return section
 	}
 	section.Paragraphs = []string{headline(result)}
-	section.Items = slices.Concat(regressionLines(result, plainStyle()), comparisonNotes(result), []string{changesLegend})
+	if section.Items = regressionLines(result, plainStyle()); len(section.Items) == 0 {
+		section.Paragraphs = append(section.Paragraphs, passLine(result, plainStyle()))
+	}
+	section.Notes = append(comparisonNotes(result), changesLegend)
 	section.Alerts = withStops(result.Warnings)
 	tables := changeTables(result)
 	if t := siteTable(result); t.Rows() > 0 {

@@ -125,3 +125,46 @@ func TestFrontierHoldsExactlyTheUnbeaten(t *testing.T) {
 		}
 	})
 }
+
+func curveOf(s synthetic.Sweep, seed uint64) []*analysis.Cell {
+	s.Workloads, s.Collectors = []string{"a"}, []string{"go"}
+	return analysis.Of(s.Run(seed)).Cells
+}
+
+func TestTheWholeCurveIsSharperThanOneStepAndStillCovers(t *testing.T) {
+	const runs, truth = 300, (1+16.0/128)/(1+16.0/64) - 1
+	covered, narrower := 0, 0
+	for seed := range uint64(runs) {
+		cells := curveOf(synthetic.Sweep{HeapsMiB: []int{16, 24, 32, 64, 128}, Forks: 4, Noise: 0.08}, seed)
+		got, alone := analysis.ShapeOf(cells, record.ProcessCPU).Last.Gap.Change(), analysis.GapBetween(cells[3], cells[4], record.ProcessCPU).Change()
+		if got.Lo <= truth && truth <= got.Hi {
+			covered++
+		}
+		if got.Hi-got.Lo < (alone.Hi-alone.Lo)/2 {
+			narrower++
+		}
+	}
+	if covered < runs*91/100 || narrower < runs*2/3 {
+		t.Errorf("of %d intervals, %d cover and %d are under half as wide", runs, covered, narrower)
+	}
+}
+
+func TestTheCliffIsTheLargestJumpEvenIfNoShareExplainsIt(t *testing.T) {
+	scale := func(c record.Cell) float64 {
+		return map[string]float64{"100MiB": 4, "101MiB": 3, "400MiB": 1, "800MiB": 1}[c.Heap]
+	}
+	cliff := analysis.ShapeOf(curveOf(synthetic.Sweep{HeapsMiB: []int{100, 101, 400, 800}, Forks: 6, Noise: 0.02, Scale: scale}, 1), record.ProcessCPU).Cliff
+	if cliff.From == nil || cliff.From.Heap != "400MiB" || math.Abs(cliff.Gap.Change().Value-2.34) > 0.15 {
+		t.Errorf("got %+v", cliff)
+	}
+}
+
+func TestCoresStayWithinTheCPUs(t *testing.T) {
+	run := synthetic.Sweep{Workloads: []string{"a"}, Collectors: []string{"go"}, HeapsMiB: []int{64}, Forks: 2, Noise: 0.01}.Run(1)
+	for i, fork := range run.Forks {
+		fork.Iterations[0].Values.Set(record.ProcessCores, 0.4+0.6*float64(i))
+	}
+	if cores := analysis.Of(run).Cells[0].Get(record.ProcessCores); cores.Hi != 2 || cores.Lo != 0 {
+		t.Errorf("got %+v", cores)
+	}
+}

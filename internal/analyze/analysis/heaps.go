@@ -7,7 +7,6 @@ import (
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/analyze/summary"
-	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/record"
 )
 
@@ -61,71 +60,6 @@ func Cheapest(cells []*Cell, m record.Metric) (tied, dearer []*Cell) {
 		}
 	}
 	return tied, dearer
-}
-
-const (
-	// cliffRise is the least rise in cost, from one heap to the next smaller, that is a cliff.
-	cliffRise = 0.25
-	// WorthSaving is the least saving that more memory must bring. It is the gate's default threshold.
-	WorthSaving = 0.05
-)
-
-// Step is a move from one cell to another.
-type Step struct {
-	From, To *Cell
-	Gap      Gap
-}
-
-// Shape is how one collector's cost falls as its heap grows.
-type Shape struct {
-	// Fitting holds the cells that fit a heap of known size, from the smallest.
-	Fitting []*Cell
-	// Fails is the largest heap, below those, that it does not fit.
-	Fails *Cell
-	// Cliff is the steepest step down in heap that is shown to cost more, by cliffRise. Its From is nil if there is none.
-	Cliff Step
-	// Plateau starts at the smallest heap that no larger one beats by WorthSaving,
-	// and goes to the one that might beat it by most. Its From is nil if that is the largest.
-	Plateau Step
-	// Last is the step up to the largest heap.
-	Last Step
-}
-
-// ShapeOf describes one series. With fewer than two fitting heaps it has no steps.
-func ShapeOf(curve []*Cell, m record.Metric) Shape {
-	curve = lists.Filter(curve, func(c *Cell) bool { return !math.IsInf(HeapSize(c), 0) && !c.Unsimulated() })
-	slices.SortStableFunc(curve, func(a, b *Cell) int { return cmp.Compare(HeapSize(a), HeapSize(b)) })
-	s := Shape{Fitting: usable(curve, m)}
-	for i := 0; i < len(curve) && !curve[i].Fits(); i++ {
-		s.Fails = curve[i]
-	}
-	cells, steepest := s.Fitting, 0.0
-	if len(cells) < 2 {
-		return s
-	}
-	step := func(from, to *Cell) Step { return Step{from, to, GapBetween(from, to, m)} }
-	for i, larger := range cells[1:] {
-		down := step(larger, cells[i])
-		slope := down.Gap.Value / math.Log(HeapSize(larger)/HeapSize(cells[i]))
-		if down.Gap.Change().Value >= cliffRise && down.Gap.Shown(len(cells)-1) && slope > steepest {
-			s.Cliff, steepest = down, slope
-		}
-	}
-	s.Last = step(cells[len(cells)-2], cells[len(cells)-1])
-	for i := len(cells) - 2; i >= 0; i-- {
-		var best Step
-		for _, larger := range cells[i+1:] {
-			up := step(cells[i], larger)
-			if up.Gap.Change().Value < -WorthSaving {
-				return s
-			}
-			if best.From == nil || up.Gap.Change().Lo < best.Gap.Change().Lo {
-				best = up
-			}
-		}
-		s.Plateau = best
-	}
-	return s
 }
 
 // ShareOutsidePauses returns the share of a cell's GC CPU that is spent outside its pauses.

@@ -23,7 +23,8 @@ type Quotient struct {
 	InTurns *Gap
 }
 
-func quotientOf(c, baseline *Cell, m record.Metric) Quotient {
+// QuotientOf divides one cell's metric by that of another of its run.
+func QuotientOf(c, baseline *Cell, m record.Metric) Quotient {
 	q := Quotient{Over: c.Mean(m), Under: baseline.Mean(m), Baseline: baseline, Itself: c == baseline}
 	if gap, found := GapInTurns(baseline, c, m); found {
 		q.InTurns = &gap
@@ -112,7 +113,7 @@ func Ratios(groups []*Group, baseline string, order []string, m record.Metric) m
 			for _, peers := range ByHeap(lists.Filter(cells, (*Cell).Fits)) {
 				if i := slices.IndexFunc(peers, func(c *Cell) bool { return c.Series == cells[first].Series }); i >= 0 {
 					for _, c := range peers {
-						ratios[c] = quotientOf(c, peers[i], m)
+						ratios[c] = QuotientOf(c, peers[i], m)
 					}
 				}
 			}

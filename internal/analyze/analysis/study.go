@@ -167,10 +167,14 @@ func ByHeap(cells []*Cell) [][]*Cell {
 	return heaps
 }
 
-// HeapSize is the heap in bytes, or its multiple where a bare CSV gives no more. With no limit it is infinite.
+// HeapSize is the heap in bytes. Failing that, it is the multiple of the live size that a
+// bare CSV or a GOGC gives. For a JVM's default it is infinite.
 func HeapSize(c *Cell) float64 {
 	if c.HeapBytes > 0 {
 		return float64(c.HeapBytes)
+	}
+	if gogc := c.GOGC(); gogc > 0 {
+		return 1 + gogc/100
 	}
 	if number, unit := units.Split(strings.ToLower(c.Heap)); unit == "x" {
 		if multiple, err := units.ParseNumber(number); err == nil && multiple > 0 {
@@ -178,6 +182,25 @@ func HeapSize(c *Cell) float64 {
 		}
 	}
 	return math.Inf(1)
+}
+
+const defaultHeap, defaultGOGC = "default", 100
+
+// GOGC is the cell's, or 0 if its heap has a size or is not Go's.
+func (c *Cell) GOGC() float64 {
+	if strings.EqualFold(c.Heap, defaultHeap) && (c.Imitates() == "go" || slices.ContainsFunc(c.Sources(), isGoSource)) {
+		return defaultGOGC
+	}
+	if text, found := strings.CutPrefix(strings.ToLower(c.Heap), "gogc="); found {
+		gogc, _ := units.ParseNumber(text) // "off" is none
+		return gogc
+	}
+	return 0
+}
+
+// IsDefault reports whether the cell has the heap that its runtime takes when it is told nothing.
+func (c *Cell) IsDefault() bool {
+	return strings.EqualFold(c.Heap, defaultHeap) || c.GOGC() == defaultGOGC
 }
 
 // Has reports whether any of the cells has the metric.

@@ -63,12 +63,7 @@ func ModelErrors(cells []*Cell) string {
 	}
 	say("The seconds of %s are those of gcbench's reference machine, and not of the one that ran the sweep.", func(c *Cell) bool { return c.Setup.Origin() == record.BuiltInCosts })
 	say("The unit costs of %s were scaled to the machine that ran the sweep.", func(c *Cell) bool { return c.Setup.Origin() == record.HostCosts })
-	paired := lists.Filter(modelled, func(c *Cell) bool { return c.twin != nil })
-	for _, group := range lists.GroupBy(paired, name) {
-		seen := lists.Map(group, (*Cell).errorSeen)
-		sentences = append(sentences, fmt.Sprintf("In this run, the GC CPU of %s is %s from that of %s at the median of %s, and %s at the worst.",
-			group[0].Collector, percent(stats.Median(seen)), group[0].twin.Collector, units.Count(len(group), "cell"), percent(slices.Max(seen))))
-	}
+	sentences = append(sentences, TwinErrors(cells)...)
 	known := func(c *Cell) bool { return c.StatedError() != "" }
 	errors := lists.Distinct(lists.Filter(modelled, known), func(c *Cell) string {
 		return fmt.Sprintf("%s (%s) for %s", c.StatedError(), percent(c.Get(record.ModelGCErrorWorst).Value), c.Collector)
@@ -96,4 +91,14 @@ func ModelErrors(cells []*Cell) string {
 	say("This run does not state the error of %s: trust the trends, not the seconds.", func(c *Cell) bool { return !c.Extrapolates() && !known(c) && !published(c) && c.twin == nil })
 	say("The release that made this run left refinement out of the GC CPU of %s; add refine_cpu_s to it.", func(c *Cell) bool { return c.Refinement() == RefinementImplicit })
 	return strings.Join(sentences, " ")
+}
+
+// TwinErrors has a sentence for each model whose real twin is among the cells.
+func TwinErrors(cells []*Cell) []string {
+	paired := lists.Filter(cells, func(c *Cell) bool { return c.twin != nil })
+	return lists.Map(lists.GroupBy(paired, func(c *Cell) string { return c.Collector }), func(group []*Cell) string {
+		seen := lists.Map(group, (*Cell).errorSeen)
+		return fmt.Sprintf("In this run, the GC CPU of %s is %s from that of %s at the median of %s, and %s at the worst.",
+			group[0].Collector, percent(stats.Median(seen)), group[0].twin.Collector, units.Count(len(group), "cell"), percent(slices.Max(seen)))
+	})
 }

@@ -40,7 +40,14 @@ func (c *Cell) Get(m record.Metric) stats.Interval { return c.estimates()[m] }
 
 func (c *Cell) estimateLazily() {
 	c.estimates = sync.OnceValue(func() []stats.Interval {
-		return lists.Map(record.Metrics(), func(m record.Metric) stats.Interval { return estimate(c.Forks, m) })
+		return lists.Map(record.Metrics(), func(m record.Metric) stats.Interval {
+			e := estimate(c.Forks, m)
+			// A fork that could not be pinned may really have used more.
+			if cpus := float64(c.CPUs); m.Definition().Unit == record.Cores && e.Value <= cpus {
+				return e.Within(0, cpus)
+			}
+			return e
+		})
 	})
 }
 

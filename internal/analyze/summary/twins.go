@@ -30,12 +30,22 @@ func noteSetups(cells []*Cell, m *record.Manifest) {
 	}
 }
 
-// twinKey is the same for a model's cell and for that of its real twin. It is "" for a cell that can have none.
-func (c *Cell) twinKey() string {
+// Twin returns the real cell that a modelled one stands for, or nil if the run has none.
+func (c *Cell) Twin() *Cell { return c.twin }
+
+// Imitates returns the built-in collector that this one is, or is a model of. It is "" for any other.
+func (c *Cell) Imitates() string {
 	// A bare CSV has only the collector's name.
 	use := strings.ToLower(cmp.Or(c.Setup.Use, c.Collector))
-	i := slices.IndexFunc(record.Twins, func(t record.Twin) bool { return use == t.Real || use == "model/"+t.Model })
-	if i < 0 || c.Status != record.OK {
+	if i := slices.IndexFunc(record.Twins, func(t record.Twin) bool { return use == t.Real || use == "model/"+t.Model }); i >= 0 {
+		return record.Twins[i].Real
+	}
+	return ""
+}
+
+// twinKey is the same for a model's cell and for that of its real twin. It is "" for a cell that can have none.
+func (c *Cell) twinKey() string {
+	if c.Imitates() == "" || c.Status != record.OK {
 		return ""
 	}
 	// These two say how a collector is checked or found, and not how it works.
@@ -43,7 +53,7 @@ func (c *Cell) twinKey() string {
 	delete(options, "check")
 	delete(options, "java_home")
 	cell := c.Cell
-	cell.Collector = record.Twins[i].Model
+	cell.Collector = c.Imitates()
 	return fmt.Sprint(cell.Key(), c.ProgramHash, c.HeapBytes, options)
 }
 

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
 )
 
 // Tick is a labelled place on an axis.
@@ -16,6 +17,8 @@ type Tick = plot.Tick
 type Axis struct {
 	Label string
 	Log   bool
+	// Relative says that its values are ratios, so that it must hold 1, and not 0.
+	Relative bool
 	// Ticks are chosen for the data if there are none. Labels that would overlap are dropped.
 	Ticks []Tick
 	// Covers are values that the axis must hold, whatever the data.
@@ -33,8 +36,8 @@ func (s *span) cover(a Axis, value float64) {
 	}
 }
 
-// apply fits the plot's axis to the span, with that part of it to spare at each end.
-func (a Axis) apply(axis *plot.Axis, s span, spare float64) {
+// apply fits the plot's axis, of about that length, to the span, with that part of it to spare at each end.
+func (a Axis) apply(axis *plot.Axis, s span, spare float64, length vg.Length) {
 	for _, value := range a.Covers {
 		s.cover(a, value)
 	}
@@ -44,14 +47,14 @@ func (a Axis) apply(axis *plot.Axis, s span, spare float64) {
 	if a.Log {
 		pad := max(1.05, math.Pow(s.most/s.least, spare))
 		axis.Scale, axis.Min, axis.Max = plot.LogScale{}, s.least/pad, s.most*pad
-		axis.Tick.Marker = logTicks(axis.Min, axis.Max)
+		axis.Tick.Marker = logTicks(axis.Min, axis.Max, length)
 	} else {
 		pad := cmp.Or(spare*(s.most-s.least), 0.5)
 		axis.Min, axis.Max = s.least-pad, s.most+pad
-		axis.Tick.Marker = linearTicks(axis.Min, axis.Max)
+		axis.Tick.Marker = linearTicks(axis.Min, axis.Max, length)
 	}
 	if len(a.Ticks) > 0 {
-		axis.Tick.Marker = thinned(a.Ticks, axis)
+		axis.Tick.Marker = thinned(a.Ticks, axis, length)
 	}
 }
 
@@ -62,11 +65,12 @@ func tickAt(value float64) Tick {
 }
 
 // linearTicks steps by 1, 2 or 5 times a power of ten.
-func linearTicks(least, most float64) (ticks plot.ConstantTicks) {
-	const mostTicks = 7
-	step := math.Pow10(int(math.Floor(math.Log10((most - least) / mostTicks))))
+func linearTicks(least, most float64, length vg.Length) (ticks plot.ConstantTicks) {
+	const leastPitch = 18
+	mostTicks := min(7, max(4, int(length/leastPitch)))
+	step := math.Pow10(int(math.Floor(math.Log10((most - least) / float64(mostTicks)))))
 	for _, factor := range []float64{2, 2.5, 2} {
-		if (most-least)/step > mostTicks {
+		if (most-least)/step > float64(mostTicks) {
 			step *= factor
 		}
 	}
@@ -79,11 +83,11 @@ func linearTicks(least, most float64) (ticks plot.ConstantTicks) {
 }
 
 // logTicks marks the powers of ten, and more where there are few.
-func logTicks(least, most float64) (ticks plot.ConstantTicks) {
+func logTicks(least, most float64, length vg.Length) (ticks plot.ConstantTicks) {
 	factors := []float64{1}
 	switch {
 	case most/least < 5:
-		return linearTicks(least, most)
+		return linearTicks(least, most, length)
 	case most/least < 500:
 		factors = []float64{1, 2, 5}
 	}
@@ -98,8 +102,8 @@ func logTicks(least, most float64) (ticks plot.ConstantTicks) {
 }
 
 // thinned returns the ticks that lie on the axis, without the labels that would run into the one before.
-func thinned(all []Tick, axis *plot.Axis) plot.ConstantTicks {
-	const axisLength, gap = figureWidth/panelColumns - 6*margin, 4
+func thinned(all []Tick, axis *plot.Axis, axisLength vg.Length) plot.ConstantTicks {
+	const gap = 3
 	ticks := slices.DeleteFunc(slices.Clone(all), func(t Tick) bool { return t.Value < axis.Min || t.Value > axis.Max })
 	slices.SortStableFunc(ticks, func(a, b Tick) int { return cmp.Compare(a.Value, b.Value) })
 	ticks = slices.CompactFunc(ticks, func(a, b Tick) bool { return a.Value == b.Value })

@@ -1,7 +1,7 @@
 package chart
 
 import (
-	"maps"
+	"cmp"
 	"math"
 	"slices"
 
@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
-	"github.com/gcbench/gcbench/internal/base/lists"
 )
 
 // Point is one estimate on a curve. A failed one is marked with a cross, and is not joined to the rest.
@@ -18,6 +17,9 @@ type Point struct {
 	X      float64
 	Y      stats.Interval
 	Failed bool
+	// An Extrapolated point has an asterisk, and a Chosen one a ring.
+	Extrapolated, Chosen bool
+	Label                string
 }
 
 // Stroke is how a curve is drawn.
@@ -57,41 +59,61 @@ type Figure struct {
 	Title  string
 	Legend []Series
 	Panels []Panel
+	// Width is PageWidth if it is 0.
+	Width vg.Length
+	// Compact is for panels that all plot the same: it sets more of them in a row, and labels each row once.
+	Compact bool
 }
 
+// A Length is in points.
+type Length = vg.Length
+
+// Widths of figures.
 const (
-	figureWidth  = 9 * vg.Inch
-	panelHeight  = 2.4 * vg.Inch
-	panelColumns = 2
-	margin       = vg.Length(10)
-	lineHeight   = vg.Length(14)
+	// PageWidth is that of the text on a letter page with margins of an inch.
+	PageWidth = 6.5 * vg.Inch
+	Inch      = vg.Inch
+)
+
+const (
+	margin     = vg.Length(4)
+	lineHeight = vg.Length(11)
+	// axisRoom is about what an axis takes of a panel, with its labels.
+	axisRoom = vg.Length(34)
 )
 
 // Page lays the figure out. It must have a panel.
 func (f Figure) Page() Page {
-	columns := min(panelColumns, len(f.Panels))
-	rows := (len(f.Panels) + columns - 1) / columns
-	head, height := newHeading(f.Title, f.legend()), vg.Length(rows)*panelHeight
-	if rows == 1 {
-		height *= 1.25
+	const leastWidth, leastHeight, mostHeight = 1.6 * vg.Inch, 1.45 * vg.Inch, 2.3 * vg.Inch
+	width, columns := cmp.Or(f.Width, PageWidth), 2
+	if f.Compact {
+		columns = max(1, int(width/leastWidth))
 	}
-	return Page{figureWidth, head.height + height, func(c draw.Canvas) {
+	rows := (len(f.Panels) + columns - 1) / columns
+	columns = (len(f.Panels) + rows - 1) / rows
+	size := vg.Point{X: width / vg.Length(columns)}
+	size.Y = min(max(0.6*size.X, leastHeight), mostHeight)
+	head := newHeading(f.Title, f.legend(), width)
+	return Page{width, head.height + vg.Length(rows)*size.Y, func(c draw.Canvas) {
 		plots := make([][]*plot.Plot, rows)
 		for i := range plots {
 			plots[i] = make([]*plot.Plot, columns)
 		}
+		labelled := func(i int) bool { return !f.Compact || i%columns == 0 }
 		for i, panel := range f.Panels {
-			plots[i/columns][i%columns] = panel.plot()
+			plots[i/columns][i%columns] = panel.plot(size.Sub(vg.Point{X: axisRoom, Y: axisRoom}), labelled(i))
 		}
-		tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: 2 * margin, PadY: margin, PadLeft: margin, PadRight: margin, PadBottom: margin}
+		tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: 2 * margin, PadY: margin, PadLeft: margin / 2, PadRight: margin, PadTop: margin, PadBottom: margin / 2}
 		canvases := plot.Align(plots, tiles, head.draw(c))
 		for i, panel := range f.Panels {
 			p, tile := plots[i/columns][i%columns], canvases[i/columns][i%columns]
 			p.Draw(tile)
-			// The plot only keeps room for this label: on a log axis, it would shrink the panel to place it.
-			label := textStyle(9)
-			label.Rotation, label.XAlign, label.YAlign = math.Pi/2, draw.XCenter, draw.YTop
-			tile.FillText(label, vg.Point{X: tile.Min.X - 2, Y: tile.Center().Y + margin}, panel.Y.Label)
+			if labelled(i) {
+				// The plot only keeps room for this label: on a log axis, it would shrink the panel to place it.
+				label := textStyle(smallType)
+				label.Rotation, label.XAlign, label.YAlign = math.Pi/2, draw.XCenter, draw.YTop
+				tile.FillText(label, vg.Point{X: tile.Min.X - 1, Y: tile.Center().Y + margin}, panel.Y.Label)
+			}
 		}
 	}}
 }
@@ -107,10 +129,20 @@ func (f Figure) legend() (entries []legendEntry) {
 			}
 		}})
 	}
-	if slices.ContainsFunc(f.Panels, func(p Panel) bool { return slices.ContainsFunc(p.Curves, Curve.anyFailed) }) {
-		entries = append(entries, legendEntry{"failed, or over its limit", func(c draw.Canvas, from, to vg.Point) {
-			drawCross(c, Style{Colour: Black}, from.Add(to).Scale(0.5))
-		}})
+	for _, mark := range []struct {
+		label string
+		is    func(Point) bool
+		draw  func(draw.Canvas, Style, vg.Point)
+	}{
+		{"failed", func(p Point) bool { return p.Failed }, drawCross},
+		{"extrapolated", func(p Point) bool { return p.Extrapolated }, drawAsterisk},
+		{"the heap to choose", func(p Point) bool { return p.Chosen }, drawRing},
+	} {
+		if slices.ContainsFunc(f.Panels, func(p Panel) bool {
+			return slices.ContainsFunc(p.Curves, func(cv Curve) bool { return slices.ContainsFunc(cv.Points, mark.is) })
+		}) {
+			entries = append(entries, legendEntry{mark.label, func(c draw.Canvas, _, to vg.Point) { mark.draw(c, Style{Colour: Black}, to.Sub(vg.Point{X: margin})) }})
+		}
 	}
 	return entries
 }
@@ -119,13 +151,19 @@ func (cv Curve) anyFailed() bool {
 	return slices.ContainsFunc(cv.Points, func(p Point) bool { return p.Failed })
 }
 
-func (panel Panel) plot() *plot.Plot {
-	p := newPlot(panel.Title, panel.X.Label, " ")
-	p.Title.TextStyle.Font = sans(9)
+func (panel Panel) plot(size vg.Point, labelled bool) *plot.Plot {
+	p := newPlot(panel.Title, panel.X.Label, "")
+	if labelled {
+		p.Y.Label.Text = " "
+	}
 	p.Add(layers(panel.Curves))
 	xs, ys := emptySpan(), emptySpan()
 	// A cost axis that does not start at 0 exaggerates every difference.
-	ys.cover(panel.Y, 0)
+	if panel.Y.Relative {
+		ys.cover(panel.Y, 1)
+	} else {
+		ys.cover(panel.Y, 0)
+	}
 	for _, cv := range panel.Curves {
 		for _, point := range cv.Points {
 			xs.cover(panel.X, point.X)
@@ -136,114 +174,14 @@ func (panel Panel) plot() *plot.Plot {
 			}
 		}
 	}
-	panel.X.apply(&p.X, xs, 0.04)
-	spare := 0.06
+	panel.X.apply(&p.X, xs, 0.06, size.X)
+	spare := 0.1
 	if slices.ContainsFunc(panel.Curves, Curve.anyFailed) {
-		spare = 0.16 // for a row of crosses
+		spare = 0.2 // for a row of crosses
 	}
-	panel.Y.apply(&p.Y, ys, spare)
+	panel.Y.apply(&p.Y, ys, spare, size.Y)
 	if !panel.Y.Log && ys.least == 0 {
-		p.Y.Min, p.Y.Tick.Marker = 0, linearTicks(0, p.Y.Max)
+		p.Y.Min, p.Y.Tick.Marker = 0, linearTicks(0, p.Y.Max, size.Y)
 	}
 	return p
-}
-
-func (s Stroke) line(style Style) draw.LineStyle {
-	line := style.line()
-	switch s {
-	case Trace:
-		line.Width = vg.Points(0.6)
-	case Guide:
-		line.Width, line.Dashes = vg.Points(0.8), []vg.Length{vg.Points(1), vg.Points(2)}
-	}
-	return line
-}
-
-func drawCross(c draw.Canvas, s Style, at vg.Point) {
-	const arm = 3
-	line := draw.LineStyle{Color: s.Colour, Width: vg.Points(1.3)}
-	c.StrokeLine2(line, at.X-arm, at.Y-arm, at.X+arm, at.Y+arm)
-	c.StrokeLine2(line, at.X-arm, at.Y+arm, at.X+arm, at.Y-arm)
-}
-
-// layers draws all the bands, then the lines, then the glyphs, so that no series hides another.
-type layers []Curve
-
-// placed is a point on the canvas, with the ends of its interval.
-type placed struct {
-	at, lo, hi vg.Point
-	bounded    bool
-}
-
-func (l layers) Plot(c draw.Canvas, p *plot.Plot) {
-	toX, toY := p.Transforms(&c)
-	clamped := func(x, y float64) vg.Point { return vg.Point{X: toX(x), Y: toY(min(max(y, p.Y.Min), p.Y.Max))} }
-	stretches := make([][][]placed, len(l))
-	for i, cv := range l {
-		var stretch []placed
-		for j, point := range cv.Points {
-			if !point.Failed && point.Y.Known() {
-				stretch = append(stretch, placed{clamped(point.X, point.Y.Value), clamped(point.X, point.Y.Lo), clamped(point.X, point.Y.Hi), point.Y.Bounded()})
-			}
-			if (point.Failed || cv.Stroke == Scatter || j == len(cv.Points)-1) && len(stretch) > 0 {
-				drawIntervals(c, cv.Style, stretch)
-				stretches[i], stretch = append(stretches[i], stretch), nil
-			}
-		}
-	}
-	for i, cv := range l {
-		for _, stretch := range stretches[i] {
-			if len(stretch) > 1 {
-				c.StrokeLines(cv.Stroke.line(cv.Style), lists.Map(stretch, func(p placed) vg.Point { return p.at }))
-			}
-		}
-	}
-	// Failures with no figure on the axis stand in a row along the top.
-	failures := map[float64][]Style{}
-	for i, cv := range l {
-		points := slices.Concat(stretches[i]...)
-		for j, point := range points {
-			if cv.Stroke == Banded || cv.Stroke == Scatter || cv.Stroke == Trace && j == len(points)-1 {
-				c.DrawGlyphNoClip(cv.Style.glyph(), point.at)
-			}
-		}
-		for _, point := range cv.Points {
-			if point.Failed && point.Y.Value >= p.Y.Min && point.Y.Value <= p.Y.Max {
-				drawCross(c, cv.Style, clamped(point.X, point.Y.Value))
-			} else if point.Failed {
-				failures[point.X] = append(failures[point.X], cv.Style)
-			}
-		}
-	}
-	for _, x := range slices.Sorted(maps.Keys(failures)) {
-		const pitch = 8
-		first := max(c.Min.X, toX(x)-pitch*vg.Length(len(failures[x])-1)/2)
-		for i, style := range failures[x] {
-			drawCross(c, style, vg.Point{X: first + pitch*vg.Length(i), Y: c.Max.Y - pitch/2})
-		}
-	}
-}
-
-// drawIntervals draws a band between neighbours that have intervals, and a bar for a point that has no such neighbour.
-func drawIntervals(c draw.Canvas, style Style, stretch []placed) {
-	const capWidth, opacity = 2.5, 0.16
-	for len(stretch) > 0 {
-		end := slices.IndexFunc(stretch, func(p placed) bool { return !p.bounded })
-		if end < 0 {
-			end = len(stretch)
-		}
-		if end == 1 {
-			lo, hi := stretch[0].lo, stretch[0].hi
-			c.StrokeLines(draw.LineStyle{Color: style.Colour, Width: vg.Points(0.8)}, []vg.Point{lo, hi},
-				[]vg.Point{{X: lo.X - capWidth, Y: lo.Y}, {X: lo.X + capWidth, Y: lo.Y}},
-				[]vg.Point{{X: hi.X - capWidth, Y: hi.Y}, {X: hi.X + capWidth, Y: hi.Y}})
-		} else if end > 1 {
-			outline := make([]vg.Point, 2*end)
-			for i, point := range stretch[:end] {
-				outline[i], outline[len(outline)-1-i] = point.lo, point.hi
-			}
-			c.FillPolygon(faded(style.Colour, opacity), outline)
-		}
-		stretch = stretch[max(end, 1):]
-	}
 }

@@ -43,7 +43,7 @@ func drawPart(c draw.Canvas, fill Fill, from, to vg.Point) {
 
 // rowsPage lays out a labelled row for each bar or lane, under a legend of the fills.
 func rowsPage(title string, p *plot.Plot, labels []string, rowHeight int, fills []Fill, sample func(c draw.Canvas, fill Fill, from, to vg.Point)) Page {
-	const axisHeight = 45
+	const axisHeight = 32
 	var entries []legendEntry
 	for _, fill := range fills {
 		entries = append(entries, legendEntry{fill.Label, func(c draw.Canvas, from, to vg.Point) {
@@ -58,16 +58,16 @@ func rowsPage(title string, p *plot.Plot, labels []string, rowHeight int, fills 
 	p.Y.Min, p.Y.Max = 0.5-float64(len(labels)), 0.5
 	p.Y.Tick.Marker = ticks
 	p.Y.Tick.Length, p.Y.Width = 0, 0
-	head := newHeading(title, entries)
-	return Page{figureWidth, head.height + vg.Length(axisHeight+rowHeight*len(labels)), func(c draw.Canvas) {
+	head := newHeading(title, entries, PageWidth)
+	return Page{PageWidth, head.height + vg.Length(axisHeight+rowHeight*len(labels)), func(c draw.Canvas) {
 		own := *p // drawing changes a plot, and a page's SVG and PDF are drawn at once
-		own.Draw(draw.Crop(head.draw(c), margin, -2*margin, margin, 0))
+		own.Draw(draw.Crop(head.draw(c), margin, -4*margin, margin, -margin))
 	}}
 }
 
 // Page lays the figure out.
 func (b Bars) Page() Page {
-	const barHeight = 14
+	const barHeight = 11
 	p := newPlot("", b.XLabel, "")
 	p.Add(b)
 	labels := lists.Map(b.Bars, func(bar Bar) string { return bar.Label })
@@ -76,8 +76,8 @@ func (b Bars) Page() Page {
 		totals.cover(Axis{}, bar.Total.Value)
 		totals.cover(Axis{}, min(bar.Total.Hi, 1.5*bar.Total.Value))
 	}
-	Axis{}.apply(&p.X, totals, 0.1)
-	p.X.Tick.Marker = linearTicks(0, p.X.Max)
+	Axis{}.apply(&p.X, totals, 0.1, PageWidth)
+	p.X.Tick.Marker = linearTicks(0, p.X.Max, PageWidth)
 	return rowsPage(b.Title, p, labels, barHeight, b.Fills, drawPart)
 }
 
@@ -85,7 +85,7 @@ func (b Bars) Page() Page {
 func (b Bars) Plot(c draw.Canvas, p *plot.Plot) {
 	const halfHeight = 0.38 // of a row
 	toX, toY := p.Transforms(&c)
-	note := textStyle(8)
+	note := textStyle(smallType)
 	note.YAlign = draw.YCenter
 	for row, bar := range b.Bars {
 		y, end := -float64(row), 0.0

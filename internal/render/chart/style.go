@@ -57,12 +57,16 @@ type polygon struct {
 	hollow     bool
 }
 
-func (g polygon) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
-	var outline []vg.Point
+func (g polygon) outline(at vg.Point, radius vg.Length) (outline []vg.Point) {
 	for i := range g.corners + 1 {
 		sin, cos := math.Sincos(2 * math.Pi * (g.turn + float64(i)/float64(g.corners)))
-		outline = append(outline, at.Add(vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}.Scale(style.Radius*vg.Length(g.size))))
+		outline = append(outline, at.Add(vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}.Scale(radius*vg.Length(g.size))))
 	}
+	return outline
+}
+
+func (g polygon) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
+	outline := g.outline(at, style.Radius)
 	if !g.hollow {
 		c.FillPolygon(style.Color, outline)
 		return
@@ -87,8 +91,11 @@ func (s Style) line() draw.LineStyle {
 }
 
 func (s Style) glyph() draw.GlyphStyle {
-	return draw.GlyphStyle{Color: s.Colour, Radius: vg.Points(2.6), Shape: s.Glyph}
+	return draw.GlyphStyle{Color: s.Colour, Radius: vg.Points(2.2), Shape: s.Glyph}
 }
+
+// smallType is in points. It is the least that publishers take.
+const smallType = 8
 
 func sans(points float64) font.Font {
 	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: vg.Points(points)}
@@ -102,9 +109,10 @@ func textStyle(points float64) text.Style {
 func newPlot(title, xLabel, yLabel string) *plot.Plot {
 	p := plot.New()
 	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = title, xLabel, yLabel
-	p.Title.TextStyle.Font, p.Legend.TextStyle.Font = sans(11), sans(9)
+	p.Title.TextStyle.Font, p.Legend.TextStyle.Font = sans(smallType), sans(smallType)
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		axis.Label.TextStyle.Font, axis.Tick.Label.Font = sans(9), sans(8)
+		axis.Label.TextStyle.Font, axis.Tick.Label.Font = sans(smallType), sans(smallType)
+		axis.Tick.Length, axis.Padding = 3, 1
 	}
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = gridColour, gridColour

@@ -37,6 +37,8 @@ type Section struct {
 	// Notes are the small print.
 	Notes    []string
 	Sections []*Section
+	// SideBySide lets a wide page set those next to each other.
+	SideBySide bool
 }
 
 // Table is a table and the stem of its files under tables.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/render/table"
 )
 
 // LaTeXHeader is the first line of every LaTeX file.
@@ -14,25 +15,24 @@ func LaTeXHeader() string {
 	return fmt.Sprintf("%% Written by gcbench, format version %d.\n", record.FormatVersion)
 }
 
-// writeLaTeX writes a bare tabular, which a paper can put in any float, with a caption to paste.
+// writeLaTeX writes a bare table, which a paper can put in any float, with a caption to paste.
 func (t *Table) writeLaTeX(w io.Writer) error {
 	_, err := fmt.Fprintf(w, "%s%% It needs \\usepackage{booktabs}.\n%% \\caption{%s. %s}\n%s",
-		LaTeXHeader(), escape.LaTeX(t.Title), escape.LaTeX(t.Note), t.LaTeX(0, t.Rows()))
+		LaTeXHeader(), escape.LaTeX(t.Title), escape.LaTeX(t.Note), t.LaTeX(table.ArticleWidthPt))
 	return err
 }
 
 const preamble = `\documentclass{article}
-\usepackage{booktabs,graphicx}
+\usepackage{booktabs}
 \usepackage[margin=2cm]{geometry}
-\newsavebox{\tablebox}
-\newcommand{\fitted}[1]{\sbox{\tablebox}{\small #1}\noindent
-  \ifdim\wd\tablebox>\linewidth\resizebox{\linewidth}{!}{\usebox{\tablebox}}\else\usebox{\tablebox}\fi\par\medskip}
+\raggedright
 \begin{document}
 `
 
 // writeLaTeX writes a whole document of the tables.
 func (s *Section) writeLaTeX(w io.Writer) error {
-	const rowsPerPage = 45
+	// That of a letter page within those margins.
+	const textWidthPt = 500
 	var out strings.Builder
 	out.WriteString(LaTeXHeader() + preamble)
 	s.walk(0, func(s *Section, _ int) {
@@ -41,10 +41,7 @@ func (s *Section) writeLaTeX(w io.Writer) error {
 		}
 		for _, t := range s.shownTables() {
 			fmt.Fprintf(&out, "\n\\subsection*{%s}\n", escape.LaTeX(t.Title))
-			for first := 0; first < t.Rows(); first += rowsPerPage {
-				fmt.Fprintf(&out, "\\fitted{%s}\n", strings.TrimSuffix(t.LaTeX(first, min(first+rowsPerPage, t.Rows())), "\n"))
-			}
-			fmt.Fprintf(&out, "\\noindent %s\n", escape.LaTeX(t.Note))
+			fmt.Fprintf(&out, "%s\\par\\medskip\\noindent %s\n", t.LaTeX(textWidthPt), escape.LaTeX(t.Note))
 		}
 	})
 	_, err := io.WriteString(w, out.String()+"\n\\end{document}\n")

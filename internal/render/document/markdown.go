@@ -9,6 +9,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/base/escape"
 	"github.com/gcbench/gcbench/internal/base/lists"
+	"github.com/gcbench/gcbench/internal/record"
 )
 
 // block escapes text that starts a line, where a name such as "1." or "-" would start a list.
@@ -56,3 +57,11 @@ func (s *Section) writeMarkdown(w io.Writer) error {
 	_, err := io.WriteString(w, strings.Join(blocks, "\n\n")+"\n")
 	return err
 }
+
+// MarkdownHeader is the first line of a Markdown file that has no title to know it by.
+func MarkdownHeader() string {
+	return fmt.Sprintf("<!-- Written by gcbench, format version %d. -->\n\n", record.FormatVersion)
+}
+
+// MarkdownParagraph escapes text that stands as one.
+func MarkdownParagraph(text string) string { return block(text) }

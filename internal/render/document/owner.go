@@ -48,7 +48,7 @@ func isOwned(path string) (bool, error) {
 	switch filepath.Ext(path) {
 	case ".md":
 		isComment := strings.Contains(text, "<summary>gcbench compare. ") || strings.HasPrefix(text, "gcbench has no verdict: ")
-		return isComment || strings.HasPrefix(text, "# gcbench report") || strings.HasPrefix(text, "# gcbench history"), err
+		return isComment || strings.HasPrefix(text, MarkdownHeader()[:len("<!-- Written by gcbench")]) || strings.HasPrefix(text, "# gcbench report") || strings.HasPrefix(text, "# gcbench history"), err
 	case ".html":
 		return strings.Contains(text, "<title>gcbench "), err
 	case ".csv":

@@ -10,8 +10,8 @@ import (
 	"github.com/gcbench/gcbench/internal/base/escape"
 )
 
-// textWidth is the column at which items and notes wrap.
-const textWidth = 100
+// TextWidth is the column at which items and notes wrap.
+const TextWidth = 100
 
 // WriteText writes the document for a terminal, without its figures.
 func (s *Section) WriteText(w io.Writer) error {
@@ -19,13 +19,13 @@ func (s *Section) WriteText(w io.Writer) error {
 	s.walk(0, func(s *Section, _ int) {
 		lines := append([]string{s.Title}, s.Paragraphs...)
 		for _, item := range slices.Concat(s.Alerts, s.Items) {
-			lines = append(lines, wrap("  - ", item)...)
+			lines = append(lines, Wrap("  - ", item)...)
 		}
 		for _, t := range s.shownTables() {
 			lines = append(lines, t.Title, strings.TrimSuffix(t.Terminal(), "\n"), t.Note)
 		}
 		for _, note := range s.Notes {
-			lines = append(lines, wrap("  ", note)...)
+			lines = append(lines, Wrap("  ", note)...)
 		}
 		blocks = append(blocks, strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n"))
 	})
@@ -33,11 +33,11 @@ func (s *Section) WriteText(w io.Writer) error {
 	return err
 }
 
-// wrap breaks text between words. The first line starts with lead, and the rest are indented as far.
-func wrap(lead, text string) (lines []string) {
+// Wrap breaks text between words. The first line starts with lead, and the rest are indented as far.
+func Wrap(lead, text string) (lines []string) {
 	for word := range strings.FieldsSeq(text) {
 		last := len(lines) - 1
-		if last >= 0 && uniseg.StringWidth(lines[last]+" "+word) <= textWidth {
+		if last >= 0 && uniseg.StringWidth(lines[last]+" "+word) <= TextWidth {
 			lines[last] += " " + word
 			continue
 		}

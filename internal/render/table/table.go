@@ -24,6 +24,8 @@ type Table struct {
 	Columns []Column
 	// Tags, if there are any, say what each row is about, so that a page can filter it.
 	Tags []Tag
+	// Keys is how many of the first columns say what a row is. It is 1 if it is 0.
+	Keys int
 }
 
 // Tag names a row's workload and collector. Either may be empty.
@@ -52,7 +54,12 @@ type Column struct {
 	Order []float64
 	// Figures says that the texts are numbers with their units, which align to the right.
 	Figures bool
+	// Marks, if it is set, has what follows each value, or stands for one that is missing. Best says which are in bold.
+	Marks []string
+	Best  []bool
 }
+
+func (c Column) isBest(row int) bool { return c.Best != nil && c.Best[row] }
 
 // Text makes a column with a text for each row.
 func Text[Row any](title string, rows []Row, text func(Row) string) Column {
@@ -132,6 +139,9 @@ func (c Column) Empty() bool {
 
 // Field returns one row's text.
 func (c Column) Field(row int) string {
+	if c.Marks != nil {
+		return Format(c.Values[row], c.Notation) + c.Marks[row]
+	}
 	if c.Numeric() {
 		return Format(c.Values[row], c.Notation)
 	}

@@ -41,7 +41,15 @@ func (t *Table) alignments(left, right string) []string {
 // Markdown returns the table in GitHub's Markdown.
 func (t *Table) Markdown() string {
 	var out strings.Builder
-	for _, row := range slices.Insert(t.grid(escape.Markdown), 1, t.alignments("---", "---:")) {
+	grid := t.grid(escape.Markdown)
+	for i, c := range t.Columns {
+		for row := range t.Rows() {
+			if c.isBest(row) {
+				grid[row+1][i] = "**" + grid[row+1][i] + "**"
+			}
+		}
+	}
+	for _, row := range slices.Insert(grid, 1, t.alignments("---", "---:")) {
 		out.WriteString("| " + strings.Join(row, " | ") + " |\n")
 	}
 	return out.String()
@@ -73,26 +81,6 @@ func (t *Table) WriteCSV(w io.Writer) error {
 		grid[row+1] = append(grid[row+1], strconv.Itoa(record.FormatVersion))
 	}
 	return csv.NewWriter(w).WriteAll(grid)
-}
-
-// LaTeX returns a tabular for the booktabs package, holding the rows from first up to end.
-func (t *Table) LaTeX(first, end int) string {
-	maths := strings.NewReplacer("±", `\pm`, "∞", `\infty`, " [", `\;[`)
-	header := lists.Map(t.Columns, func(c Column) string { return escape.LaTeX(c.Title) })
-	var body strings.Builder
-	for row := first; row < end; row++ {
-		var fields []string
-		for _, c := range t.Columns {
-			if field := c.Field(row); c.Numeric() && field != "" {
-				fields = append(fields, "$"+maths.Replace(field)+"$")
-			} else {
-				fields = append(fields, escape.LaTeX(field))
-			}
-		}
-		body.WriteString(strings.Join(fields, " & ") + ` \\` + "\n")
-	}
-	return `\begin{tabular}{` + strings.Join(t.alignments("l", "r"), "") + "}\n\\toprule\n" + strings.Join(header, " & ") + " \\\\\n\\midrule\n" +
-		body.String() + "\\bottomrule\n\\end{tabular}\n"
 }
 
 // Terminal returns the table as indented lines with aligned columns.

@@ -129,7 +129,7 @@ func Cells(fit *calibration.Fit, cells []calibration.Cell) string {
 
 // WritePlot draws what was predicted against what was measured, as SVG.
 func (v *Verdict) WritePlot(w io.Writer) error {
-	figure := chart.Figure{Title: "Predicted against measured, for one iteration of each unseen cell. The dotted line is no error"}
+	figure := chart.Figure{Title: "Predicted against measured, in each unseen cell. The dotted line is no error"}
 	for i, f := range v.Fits {
 		figure.Legend = append(figure.Legend, chart.Series{Label: f.Twin, Style: chart.StyleOf(i, 0, false), Stroke: chart.Scatter})
 	}

@@ -1,0 +1,159 @@
+package analysis
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/analyze/summary"
+	"github.com/gcbench/gcbench/internal/base/lists"
+	"github.com/gcbench/gcbench/internal/record"
+)
+
+const (
+	// cliffRise is the least rise in cost, from one heap to the next smaller, that is a cliff.
+	cliffRise = 0.25
+	// WorthSaving is the least saving that more memory must bring. It is the gate's default threshold.
+	WorthSaving = 0.05
+)
+
+// Step is a move from one cell to another.
+type Step struct {
+	From, To *Cell
+	Gap      Gap
+}
+
+// Shape is how one collector's cost falls as its heap grows.
+type Shape struct {
+	// Fitting holds the cells that fit, from the least memory.
+	Fitting []*Cell
+	// Fails is the largest heap, below those, that it does not fit.
+	Fails *Cell
+	// Cliff is the largest jump, one step down in heap, that is shown to be of cliffRise or more. Its From is nil if there is none.
+	Cliff Step
+	// Plateau starts at the smallest heap that no larger one beats by WorthSaving,
+	// and goes to the one that might beat it by most. Its From is nil if that is the largest.
+	Plateau Step
+	// Last is the step up to the largest heap.
+	Last Step
+
+	metric record.Metric
+	trend  *trend
+}
+
+// ShapeOf describes one series. With fewer than two fitting heaps it has no steps.
+func ShapeOf(curve []*Cell, m record.Metric) Shape {
+	curve = ByMemory(lists.Filter(curve, func(c *Cell) bool { return !c.Unsimulated() }))
+	s := Shape{Fitting: usable(curve, m), metric: m}
+	for i := 0; i < len(curve) && !curve[i].Fits(); i++ {
+		s.Fails = curve[i]
+	}
+	cells := s.Fitting
+	if len(cells) < 2 {
+		return s
+	}
+	s.trend = trendOf(cells, m)
+	for i, larger := range cells[1:] {
+		if down := s.Step(larger, cells[i]); down.Gap.Change().Value >= cliffRise && down.Gap.Shown(len(cells)-1) && down.Gap.Value > s.Cliff.Gap.Value {
+			s.Cliff = down
+		}
+	}
+	s.Last = s.Step(cells[len(cells)-2], cells[len(cells)-1])
+	for i := len(cells) - 2; i >= 0; i-- {
+		var best Step
+		for _, larger := range cells[i+1:] {
+			up := s.Step(cells[i], larger)
+			if up.Gap.Change().Value < -WorthSaving {
+				return s
+			}
+			if best.From == nil || up.Gap.Change().Lo < best.Gap.Change().Lo {
+				best = up
+			}
+		}
+		s.Plateau = best
+	}
+	return s
+}
+
+// ByMemory sorts one series' cells from the least memory. Heaps of unlike kinds, such as
+// sizes beside a GOGC, go by the memory that they used. Those that show none are left out.
+func ByMemory(curve []*Cell) []*Cell {
+	size := HeapSize
+	kinds := lists.GroupBy(curve, func(c *Cell) [2]bool { return [2]bool{c.HeapBytes > 0, c.GOGC() > 0} })
+	if len(kinds) > 1 {
+		size = func(c *Cell) float64 {
+			for _, m := range []record.Metric{record.PeakRSS, record.PeakHeap} {
+				if c.Fits() && c.Get(m).Value > 0 {
+					return c.Get(m).Value
+				}
+			}
+			return cmp.Or(float64(c.HeapBytes), math.NaN())
+		}
+	}
+	curve = lists.Filter(curve, func(c *Cell) bool { return !math.IsNaN(size(c)) })
+	slices.SortStableFunc(curve, func(a, b *Cell) int { return cmp.Compare(size(a), size(b)) })
+	return curve
+}
+
+// HasTrend reports whether its steps go by the whole curve.
+func (s *Shape) HasTrend() bool { return s.trend != nil }
+
+// Step compares two of the fitting cells. It goes by the whole curve, unless they took turns or have no noise.
+func (s *Shape) Step(from, to *Cell) Step {
+	if _, inTurns := GapInTurns(from, to, s.metric); s.trend == nil || inTurns {
+		return Step{from, to, GapBetween(from, to, s.metric)}
+	}
+	return Step{from, to, s.trend.gap(from, to)}
+}
+
+// A trend is a line through all the forks of a curve: the logarithm of their cost against how much GC's share inflates it.
+// A host's speed moves a fork's cost but hardly its share, so the line tells two heaps apart that their own forks cannot.
+type trend struct {
+	slope     stats.Estimate
+	inflation map[*Cell]stats.Estimate
+}
+
+// trendOf returns nil if the cells are too few, or do not lie on a line.
+func trendOf(cells []*Cell, m record.Metric) *trend {
+	const minCells = 3
+	t := &trend{inflation: map[*Cell]stats.Estimate{}}
+	var xs, ys []float64
+	var withinSquares float64
+	for _, c := range cells {
+		inflations := lists.Map(summary.ForkValues(c.Forks, record.GCShare), func(share float64) float64 { return -math.Log1p(-share) })
+		costs := stats.Logs(summary.ForkValues(c.Forks, m))
+		if len(cells) < minCells || c.Modelled() || len(inflations) < 2 || len(costs) < 2 {
+			return nil
+		}
+		t.inflation[c] = stats.MeanOf(inflations)
+		xs, ys = append(xs, slices.Repeat([]float64{t.inflation[c].Value}, len(costs))...), append(ys, costs...)
+		withinSquares += stat.Variance(costs, nil) * float64(len(costs)-1)
+	}
+	intercept, slope := stat.LinearRegression(xs, ys, nil, false)
+	var squares float64
+	for i, x := range xs {
+		squares += math.Pow(ys[i]-intercept-slope*x, 2)
+	}
+	forks, misfitFreedom := float64(len(xs)), float64(len(cells)-2)
+	withinFreedom := forks - 2 - misfitFreedom
+	// The F test of lack of fit. A line that is wrong does more harm than one that is not used, so its level is high.
+	const level = 0.2
+	misfit := (squares - withinSquares) / misfitFreedom / (withinSquares / withinFreedom)
+	if math.IsNaN(misfit) || math.IsInf(misfit, 0) || (distuv.F{D1: misfitFreedom, D2: withinFreedom}).Survival(max(0, misfit)) < level {
+		return nil
+	}
+	t.slope = stats.Estimate{Value: slope, Variance: squares / (forks - 2) / (stat.Variance(xs, nil) * (forks - 1)), DegreesOfFreedom: forks - 2}
+	return t
+}
+
+func (t *trend) gap(from, to *Cell) Gap {
+	run := t.inflation[to].Minus(t.inflation[from])
+	// Each factor's error, at the other's value.
+	gap := stats.Sum(t.slope.Times(run.Value), run.Times(t.slope.Value))
+	gap.Value = t.slope.Value * run.Value
+	return Gap{gap}
+}

@@ -1,0 +1,257 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gcbench/gcbench/internal/analyze/analysis"
+	"github.com/gcbench/gcbench/internal/analyze/stats"
+	"github.com/gcbench/gcbench/internal/base/lists"
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/render/chart"
+	"github.com/gcbench/gcbench/internal/render/document"
+	"github.com/gcbench/gcbench/internal/render/table"
+)
+
+// An answer is what a person would say of one workload: what GC costs, which heap to choose, and how sure that is.
+type answer struct {
+	*workloadReport
+	// cells are those of one group: the measured ones, if it has any.
+	cells []*cell
+	// shape is the curve of the cheapest collector.
+	shape analysis.Shape
+	// from is the default or the smallest heap on it, and choice the one past which memory stops paying. Both are nil if none fits.
+	from, choice *cell
+	// rivals are the other collectors' cells at the chosen heap.
+	rivals []*cell
+}
+
+// mainGroup is the one with the most cells, and of equals the last, which in a gate is the new side.
+func (s *workloadReport) mainGroup() *analysis.Group {
+	groups := slices.Clone(s.Groups)
+	slices.Reverse(groups)
+	return slices.MaxFunc(groups, func(a, b *analysis.Group) int { return len(a.Cells) - len(b.Cells) })
+}
+
+func (s *workloadReport) newAnswer() *answer {
+	a := &answer{workloadReport: s, cells: s.mainGroup().Cells}
+	if measured := lists.Filter(a.cells, func(c *cell) bool { return !c.Modelled() }); len(measured) > 0 {
+		a.cells = measured
+	}
+	for _, curve := range analysis.Curves(a.cells) {
+		shape := analysis.ShapeOf(curve, s.cost)
+		if len(shape.Fitting) == 0 {
+			continue
+		}
+		if least := leastCost(shape.Fitting, s.cost); a.from == nil || least < leastCost(a.shape.Fitting, s.cost) {
+			a.shape, a.from = shape, shape.Fitting[max(0, slices.IndexFunc(shape.Fitting, (*cell).IsDefault))]
+		}
+	}
+	if a.from != nil {
+		a.choice = cmp.Or(a.shape.Plateau.From, a.shape.Fitting[len(a.shape.Fitting)-1])
+		a.rivals = lists.Filter(a.cells, func(c *cell) bool { return c != a.choice && strings.EqualFold(c.Heap, a.choice.Heap) })
+	}
+	return a
+}
+
+func leastCost(cells []*cell, m record.Metric) float64 {
+	return slices.Min(lists.Map(cells, func(c *cell) float64 { return c.Get(m).Value }))
+}
+
+// text is a few sentences, and then any caveat that could change them.
+func (a *answer) text() string {
+	switch {
+	case a.Run.IsTuning():
+		return "This run is a tuning, and advice.txt has its verdict."
+	case a.choice == nil && slices.ContainsFunc(a.cells, (*cell).Fits):
+		return a.Name + " has no figure above 0 for " + metricTitle(a.cost) + "."
+	case a.choice == nil:
+		return fmt.Sprintf("%s ran in none of the heaps: %s.", a.Name, list(lists.Distinct(a.cells, func(c *cell) string { return string(c.Status) })))
+	}
+	return strings.Join(lists.Filter([]string{a.share(), a.heap(), a.beyond(), a.ranking(), a.caveat()}, func(s string) bool { return s != "" }), " ")
+}
+
+// heapName is the setting as a person would say it.
+func heapName(c *cell) string {
+	switch {
+	case strings.EqualFold(c.Heap, "default"):
+		return "the default"
+	case c.GOGC() > 0:
+		return strings.ToUpper(c.Heap)
+	}
+	return c.Heap
+}
+
+func (a *answer) share() string {
+	where := "at " + heapName(a.from)
+	if len(analysis.Curves(a.Cells)) > 1 {
+		where += " under " + a.from.Series
+	}
+	if len(a.Groups) > 1 {
+		where += " (" + a.from.Group.Conditions() + ")"
+	}
+	text := fmt.Sprintf("%s takes %s of %s %s", a.Name, table.Quantity(a.from.Get(a.cost), record.Seconds), metricTitle(a.cost), where)
+	if share := a.from.Get(record.GCShare); share.Known() {
+		text = fmt.Sprintf("%s spends %s of its CPU on GC %s", a.Name, percentWithin(share), where)
+	}
+	if fails := a.shape.Fails; fails != nil {
+		text += ", and fails at " + heapName(fails)
+	}
+	return text + "."
+}
+
+// percentWithin writes "24% (21 to 27)", with the limits rounded outwards.
+func percentWithin(e stats.Interval) string {
+	steps := 1.0
+	if max(math.Abs(e.Value), math.Abs(e.Hi)) < 0.03 {
+		steps = 10
+	}
+	number := func(share float64, round func(float64) float64) string {
+		// cmp.Or turns -0 into 0.
+		return strconv.FormatFloat(cmp.Or(round(100*steps*share)/steps, 0), 'f', -1, 64)
+	}
+	text := number(e.Value, math.Round) + "%"
+	if e.Bounded() && !math.IsInf(e.Hi-e.Lo, 0) && e.Hi-e.Lo > 1e-9 {
+		text += fmt.Sprintf(" (%s to %s)", number(e.Lo, math.Floor), number(e.Hi, math.Ceil))
+	}
+	return text
+}
+
+// negated turns a change into a saving.
+func negated(e stats.Interval) stats.Interval {
+	return stats.Interval{Value: -e.Value, Lo: -e.Hi, Hi: -e.Lo}
+}
+
+// ranking sets the cheapest collector against the next, at the chosen heap.
+func (a *answer) ranking() string {
+	tied, dearer := analysis.Cheapest(append([]*cell{a.choice}, a.rivals...), a.cost)
+	lead := "At " + heapName(a.choice)
+	switch {
+	case len(tied) > 1 && !analysis.GapBetween(tied[0], tied[1], a.cost).Testable():
+		return fmt.Sprintf("%s, %s took the least %s.", lead, tied[0].Series, metricTitle(a.cost))
+	case len(tied) > 1:
+		return fmt.Sprintf("%s, %s take the least %s, and cannot be told apart.", lead, list(lists.Map(tied, seriesOf)), metricTitle(a.cost))
+	case len(dearer) > 0:
+		return fmt.Sprintf("%s, %s takes the least %s, and %s, the next, takes %s more.", lead, tied[0].Series, metricTitle(a.cost),
+			dearer[0].Series, percentWithin(analysis.GapBetween(tied[0], dearer[0], a.cost).Change()))
+	case len(a.rivals) > 0 && !slices.ContainsFunc(a.rivals, (*cell).Fits):
+		return fmt.Sprintf("%s, only %s runs.", lead, a.choice.Series)
+	}
+	return ""
+}
+
+// memoryOf returns the name and the size of the best measure of a cell's memory. The size may be NaN.
+func memoryOf(c *cell) (name string, bytes float64) {
+	if rss := c.Get(record.PeakRSS); rss.Known() {
+		return "RSS", rss.Value
+	}
+	if c.HeapBytes > 0 {
+		return "the heap", float64(c.HeapBytes)
+	}
+	return "the heap", c.Get(record.PeakHeap).Value
+}
+
+// heap says what the chosen heap buys.
+func (a *answer) heap() string {
+	if a.choice == a.from {
+		return ""
+	}
+	change := a.shape.Step(a.from, a.choice).Gap.Change()
+	verb, moves := "cuts", "raises"
+	if change.Value < 0 {
+		change = negated(change)
+	} else {
+		verb = "raises"
+	}
+	subject := "A heap of " + a.choice.Heap
+	if a.choice.GOGC() > 0 || a.choice.IsDefault() {
+		subject = capitalised(heapName(a.choice))
+	}
+	text := fmt.Sprintf("%s %s %s by %s", subject, verb, metricTitle(a.cost), percentWithin(change))
+	name, was := memoryOf(a.from)
+	if _, now := memoryOf(a.choice); was > 0 && now > 0 {
+		if now < was {
+			moves = "lowers"
+		}
+		text += fmt.Sprintf(" and %s %s from %.0f to %.0f MiB", moves, name, was/units.MiB, now/units.MiB)
+	}
+	return text + "."
+}
+
+// beyond says what more memory than the chosen heap would save.
+func (a *answer) beyond() string {
+	plateau := a.shape.Plateau
+	most := math.Ceil(-100 * plateau.Gap.Change().Lo)
+	switch {
+	case a.shape.Last.From == nil:
+		return ""
+	case plateau.From == nil:
+		return "That is the most memory tried, and more may save more."
+	case !plateau.Gap.Testable():
+		return "More memory saved under " + units.Percent(analysis.WorthSaving) + "."
+	case most <= 0:
+		return "More memory than that saves nothing."
+	case most <= 100*analysis.WorthSaving:
+		return fmt.Sprintf("More memory than that saves under %.0f%%.", most)
+	case plateau.Gap.Change().Hi < 0:
+		return fmt.Sprintf("More memory than that saves only %s.", percentWithin(negated(plateau.Gap.Change())))
+	}
+	return fmt.Sprintf("More memory is not shown to help, but might save up to %.0f%%.", most)
+}
+
+// doubts word the warnings that can change an answer. The rest are listed further down.
+var doubts = map[string]string{
+	"busy_host": "the host was busy", "steal": "the host was busy", "throttled": "a CPU quota held it back",
+	"never_collected": "it never collected", "old_uncollected": "no old collection ran, so that cost is missing",
+	"gc_limiter": "Go let the heap pass its limit", "own_settings": "the program sets its own heap", "checksum": "the cells did unlike work",
+	"no_steady_state": "it never warmed up", "jit_in_share": "the JIT compiler dilutes GC's share", "extrapolated": "the model extrapolates",
+}
+
+func (a *answer) caveat() string {
+	var reasons []string
+	if a.choice.Modelled() {
+		reasons = append(reasons, "this is modelled")
+		if stated := a.choice.StatedError(); stated != "" && !a.choice.Extrapolates() {
+			reasons[0] += ", with a usual error of " + stated + " in GC CPU"
+		}
+	} else if len(a.choice.Forks) < 2 {
+		reasons = append(reasons, "one fork gives no interval")
+	}
+	for _, w := range slices.Concat(a.from.Warnings, a.choice.Warnings) {
+		reasons = append(reasons, doubts[w.Code])
+	}
+	if reasons = lists.Distinct(reasons, strings.Clone); len(reasons) == 0 {
+		return ""
+	}
+	return "Take care: " + strings.Join(reasons, "; ") + "."
+}
+
+func (a *answer) section() *document.Section {
+	section := &document.Section{Title: a.Name, Tag: table.Tag{Workload: a.Name}, Paragraphs: []string{a.text()}}
+	frontier := analysis.FrontierOf(a.cells)
+	if len(frontier.Cells) < 2 || a.Run.IsTuning() {
+		return section
+	}
+	curves := analysis.Curves(a.cells)
+	f := chart.Figure{Width: 3.9 * chart.Inch, Legend: a.styles(curves, seriesOf, chart.Banded)}
+	panel := chart.Panel{X: chart.Axis{Label: capitalised(frontier.Measure) + " (MiB)"}, Y: chart.Axis{Label: "Process CPU"}}
+	for i, curve := range curves {
+		plotted := lists.Filter(frontier.Cells, func(c *cell) bool { return slices.Contains(curve, c) })
+		panel.Curves = append(panel.Curves, chart.Curve{Style: f.Legend[i].Style, Points: lists.Map(plotted, func(c *cell) chart.Point {
+			point := pointOf(c, frontier.Memory(c).Value/units.MiB, c.Get(record.ProcessCPU))
+			if point.Chosen = c == a.choice; slices.Contains(a.shape.Fitting, c) {
+				point.Label = c.Heap
+			}
+			return point
+		})})
+	}
+	inUnit(&panel, record.Seconds)
+	f.Panels = []chart.Panel{panel}
+	section.Figures = []*document.Figure{document.Plot(document.Stem(a.Name)+".answer", a.Name+": CPU against memory", "", f.Page())}
+	return section
+}

@@ -1,0 +1,48 @@
+package reports_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/gcbench/gcbench/internal/analyze/synthetic"
+	"github.com/gcbench/gcbench/internal/base/lists"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/reports"
+)
+
+func summaryOf(t *testing.T, run *record.Run, options ...reports.WriteOption) string {
+	var out strings.Builder
+	check(t, reports.Write(resultsOf(run), t.TempDir(), append(options, reports.Summary(&out))...))
+	text, _, _ := strings.Cut(out.String(), "Report: ")
+	return text
+}
+
+func TestASweepOfGOGCIsAnsweredFromTheDefault(t *testing.T) {
+	run := synthetic.Sweep{Workloads: []string{"shop"}, Collectors: []string{"go"}, HeapsMiB: []int{2048, 16, 64, 1024}, Forks: 6, Noise: 0.01}.Run(1)
+	run.Manifest = nil
+	for _, f := range run.Forks {
+		f.Heap, f.HeapBytes = map[string]string{"16MiB": "gogc=25", "64MiB": "default", "1024MiB": "gogc=1600", "2048MiB": "gogc=3200"}[f.Heap], 0
+	}
+	// GC takes a quarter of a second beside the application's one, and then a sixty-fourth.
+	expect(t, strings.Join(strings.Fields(summaryOf(t, run)), " "),
+		`^shop spends 20% .*of its CPU on GC at the default\. GOGC=1600 cuts CPU by 19% \(1\d to [12]\d\).*\. More memory than that saves under [1-3]%\.`)
+	expect(t, read(t, write(t, run), "report.md"), `^# gcbench report\n\n## Answers\n\n### shop\n\nshop spends`, `The cliff: for go, \+(5[89]|6[012]).* from default down to gogc=25`)
+}
+
+func TestALargeSweepTakesOneScreen(t *testing.T) {
+	run := synthetic.Sweep{
+		Workloads: []string{"xalan-like", "petclinic-like", "xalan", "petclinic"}, Collectors: []string{"go", "model/go", "model/serial", "model/parallel"},
+		HeapsMiB: []int{40, 48, 56, 64, 80}, Forks: 3, Noise: 0.05,
+	}.Run(1)
+	text := summaryOf(t, run)
+	lines := strings.Split(text, "\n")
+	if len(lines) > 40 || slices.Max(lists.Map(lines, utf8.RuneCountInString)) > 100 {
+		t.Error(text)
+	}
+	expect(t, text, `memory \(MiB\).*its model's`)
+	if all := summaryOf(t, run, reports.EveryCell()); strings.Count(all, " modelled ") < 60 {
+		t.Error(all)
+	}
+}

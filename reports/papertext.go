@@ -1,0 +1,126 @@
+package reports
+
+import (
+	"cmp"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gcbench/gcbench/internal/analyze/analysis"
+	"github.com/gcbench/gcbench/internal/analyze/summary"
+	"github.com/gcbench/gcbench/internal/base/escape"
+	"github.com/gcbench/gcbench/internal/base/lists"
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/warning"
+	"github.com/gcbench/gcbench/internal/base/yamldoc"
+	"github.com/gcbench/gcbench/internal/record"
+	"github.com/gcbench/gcbench/internal/render/table"
+)
+
+// labelOf names an entry by some of its keys.
+func (s *selection) labelOf(en *entry, keys []string) string {
+	return strings.Join(lists.Distinct(keys, func(key string) string {
+		value, fallback := en.place[key], en.place[key]
+		switch {
+		case value == "":
+		case key == cpusKey:
+			fallback = units.Count(en.cells[0].CPUs, "CPU")
+		case en.cells[0].Varied(key) != "":
+			fallback = s.label(key, key) + " " + value
+		}
+		return s.label(value, fallback)
+	}), ", ")
+}
+
+// unit returns the name of what is shown, and the factor that puts the entries in its unit.
+func (s *selection) unit() (title string, scale float64) {
+	m := s.metric
+	title = s.label(m.String(), capitalised(metricTitle(m)))
+	if s.baseline != nil {
+		names := lists.Map(slices.Sorted(maps.Keys(s.baseline)), func(key string) string { return s.label(s.baseline[key], s.baseline[key]) })
+		return title + " relative to " + strings.Join(names, ", "), 1
+	}
+	largest := slices.MaxFunc(lists.Map(s.entries, func(en *entry) float64 { return en.estimate.Value }), cmp.Compare)
+	suffix, scale := table.FittingUnit(m.Definition().Unit, largest)
+	return title + suffix, scale
+}
+
+// writeCSV gives every entry unrounded, in the units of summary.csv.
+func (s *selection) writeCSV(w io.Writer) error {
+	keys, name := s.shownKeys(), s.metric.String()
+	if s.baseline != nil {
+		name += "_ratio"
+	}
+	header := slices.Concat(lists.Map(keys, escape.CSV), []string{name, name + "_lo", name + "_hi"})
+	if s.xMetric != nil {
+		header = append(header, s.xMetric.String())
+	}
+	if !slices.Contains(keys, basisKey) {
+		header = append(header, basisKey)
+	}
+	rows := [][]string{append(header, "forks", "status", "warnings", "format_version")}
+	for _, en := range s.entries {
+		row := lists.Map(keys, func(key string) string { return escape.CSV(en.place[key]) })
+		row = append(row, record.FormatNumber(en.estimate.Value), record.FormatLimit(en.estimate.Lo), record.FormatLimit(en.estimate.Hi))
+		if s.xMetric != nil {
+			row = append(row, record.FormatNumber(s.xOf(en)))
+		}
+		if !slices.Contains(keys, basisKey) {
+			row = append(row, string(en.cells[0].Basis))
+		}
+		codes := lists.Map(summary.Concerns(summaries(en.involved())), func(c *summary.Concern) string { return c.Code })
+		forks := slices.Min(lists.Map(en.cells, func(c *cell) int { return len(c.Forks) }))
+		rows = append(rows, append(row, strconv.Itoa(forks), escape.CSV(cmp.Or(en.failure, string(record.OK))), escape.CSV(strings.Join(codes, " ")), strconv.Itoa(record.FormatVersion)))
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
+
+// caption gives what is shown, the forks and the interval, then how to read the marks, and then the warnings.
+func (s *selection) caption(along string, marks ...string) string {
+	title, _ := s.unit()
+	sentences := []string{title + along}
+	fixed := lists.Filter(s.where, func(n *yamldoc.Node) bool { return n.Kind == yamldoc.Scalar })
+	if len(fixed) > 0 {
+		sentences[0] += ", with " + list(lists.Map(fixed, func(n *yamldoc.Node) string { return n.Name + " " + s.label(n.Text, n.Text) }))
+	}
+	sentences[0] += "."
+	var cells []*cell
+	for _, en := range s.entries {
+		cells = append(cells, en.involved()...)
+	}
+	cells = lists.Map(lists.GroupBy(cells, func(c *cell) *cell { return c }), func(same []*cell) *cell { return same[0] })
+	for _, same := range analysis.ByBasis(cells) {
+		names := list(lists.Distinct(same, func(c *cell) string { return s.label(c.Collector, c.Collector) }))
+		forks := lists.Map(same, func(c *cell) int { return len(c.Forks) + len(c.Failed) })
+		switch errors := lists.Filter(lists.Map(same, func(c *cell) float64 { return c.Get(record.ModelGCError).Value }), func(e float64) bool { return e > 0 }); {
+		case same[0].Modelled() && len(errors) > 0:
+			sentences = append(sentences, fmt.Sprintf("The figures for %s are modelled, with a median error in GC CPU of up to %s.", names, units.Percent(slices.Max(errors))))
+		case same[0].Modelled():
+			sentences = append(sentences, fmt.Sprintf("The figures for %s are modelled, with an unknown error.", names))
+		case slices.Max(forks) < 2:
+			sentences = append(sentences, "Each measured figure is from one fork, and so has no interval.")
+		default:
+			sentences = append(sentences, fmt.Sprintf("Measured figures are for one iteration, with 95%% intervals over %s.", between(forks, "fork")))
+		}
+	}
+	if s.geomean {
+		sentences = append(sentences, "The geometric mean is over "+units.Count(len(s.choices(workloadKey, cells)), "workload")+".")
+	}
+	sentences = append(sentences, marks...)
+	// Failures and extrapolation have their marks.
+	warned := lists.Filter(summary.Concerns(summaries(lists.Filter(cells, (*cell).Fits))), func(c *summary.Concern) bool { return c.Code != string(warning.Extrapolated) })
+	sentences = append(sentences, lists.Map(warned, warningSentence)...)
+	return strings.Join(sentences, " ")
+}
+
+// noteIf returns the sentence if some entry is of that kind.
+func (s *selection) noteIf(is func(*entry) bool, sentence string) []string {
+	if slices.ContainsFunc(s.entries, is) {
+		return []string{sentence}
+	}
+	return nil
+}
