@@ -21,8 +21,9 @@ perfcheck:
 
 # Builds examples/paper into runs/paper/out/paper.pdf. It measures only once; remove runs/paper to measure again.
 PAPER = runs/paper
-paper: build
-	bin/gcbench run examples/paper/sweep.yaml --out $(PAPER)/run $(if $(wildcard $(PAPER)/run/journal.jsonl),--resume)
+$(PAPER)/run/summary.csv: | build
+	bin/gcbench run examples/paper/sweep.yaml --out $(PAPER)/run
+paper: build $(PAPER)/run/summary.csv
 	bin/gcbench report $(PAPER)/run --figures examples/paper/figures.yaml --out $(PAPER)/out
 	cd $(PAPER)/out && for pass in 1 2; do pdflatex -halt-on-error -interaction=batchmode "$(CURDIR)/examples/paper/paper.tex" || exit; done
 

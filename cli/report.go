@@ -50,9 +50,9 @@ run or several. The journal, the manifest and the file that is read are never ch
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&out, "out", "", "write to `DIR` (default the run folder, NAME-report beside NAME.csv, or paper with --figures)")
+	cmd.Flags().StringVar(&out, "out", "", "write to `DIR` (default the run folder, or NAME-report beside NAME.csv)")
 	cmd.Flags().StringVar(&baseline, "baseline", "", "the `COLLECTOR` that ratios are to (default the first measured one, and the first model)")
-	cmd.Flags().StringVar(&figures, "figures", "", "a YAML `FILE` of the figures and tables to write")
+	cmd.Flags().StringVar(&figures, "figures", "", "a YAML `FILE` of the figures and tables to write, into --out or the folder paper")
 	addAllFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("figures", "baseline")
 	return cmd

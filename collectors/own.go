@@ -7,7 +7,10 @@ import (
 )
 
 // The most kinds of work and counters that a collector may add.
-const MaxOwnWorks, MaxCounters = 16, 16
+const (
+	MaxOwnWorks = 16
+	MaxCounters = 16
+)
 
 // OwnWork is a kind of work that a collector adds to those of the model. List it in [Definition.Works].
 type OwnWork struct {

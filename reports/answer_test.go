@@ -46,3 +46,16 @@ func TestALargeSweepTakesOneScreen(t *testing.T) {
 		t.Error(all)
 	}
 }
+
+func TestAnOverheadBelowItsOwnBoundIsExplained(t *testing.T) {
+	run := synthetic.Sweep{Workloads: []string{"shop"}, Collectors: []string{"go"}, HeapsMiB: []int{64}, Forks: 4}.Run(1)
+	const explained = "below what the cell's own GC CPU adds"
+	if strings.Contains(read(t, write(t, run), "report.md"), explained) {
+		t.Error("a run with no noise needs no explanation")
+	}
+	// The baseline is estimated on the even forks.
+	for _, fork := range []*record.Fork{run.Forks[0], run.Forks[2]} {
+		fork.Iterations[0].Values.Set(record.ProcessCPU, 1.5)
+	}
+	expect(t, read(t, write(t, run), "report.md"), explained)
+}

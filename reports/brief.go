@@ -128,6 +128,10 @@ func (r *report) briefNotes(rows []*cell) string {
 		notes = append(notes, "A model's memory is its heap, not RSS.")
 	}
 	say("The seconds of %s are those of gcbench's reference machine.", func(c *cell) bool { return c.Modelled() && c.Setup.Origin() == record.BuiltInCosts })
+	stating := lists.Filter(rows, func(c *cell) bool { return c.StatedError() != "" && !c.Extrapolates() })
+	if errors := lists.Distinct(stating, func(c *cell) string { return c.StatedError() + " for " + c.Collector }); len(errors) > 0 {
+		notes = append(notes, "The usual error in GC CPU is "+list(errors)+".")
+	}
 	notes = append(notes, summary.TwinErrors(summaries(r.Cells))...)
 	return strings.Join(append(notes, "--all prints every cell in full."), " ")
 }

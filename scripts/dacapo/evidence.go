@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -32,8 +33,11 @@ func readTable(path string, numbers ...string) (rows []row, err error) {
 	reader := csv.NewReader(textfile.Decode(file))
 	reader.Comma = '\t'
 	lines, err := reader.ReadAll()
-	if err != nil || len(lines) < 2 {
-		return nil, fmt.Errorf("%s: not a table with a header and rows (%v); copy it again", path, err)
+	if err == nil && len(lines) < 2 {
+		err = errors.New("it has no rows")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: not a table with a header and rows (%w); copy it again", path, err)
 	}
 	for i, line := range lines[1:] {
 		r := row{map[string]string{}, map[string]float64{}}

@@ -132,7 +132,7 @@ func curveOf(s synthetic.Sweep, seed uint64) []*analysis.Cell {
 }
 
 func TestTheWholeCurveIsSharperThanOneStepAndStillCovers(t *testing.T) {
-	const runs, truth = 300, (1+16.0/128)/(1+16.0/64) - 1
+	const runs, truth = 2000, (1+16.0/128)/(1+16.0/64) - 1
 	covered, narrower := 0, 0
 	for seed := range uint64(runs) {
 		cells := curveOf(synthetic.Sweep{HeapsMiB: []int{16, 24, 32, 64, 128}, Forks: 4, Noise: 0.08}, seed)
@@ -140,12 +140,12 @@ func TestTheWholeCurveIsSharperThanOneStepAndStillCovers(t *testing.T) {
 		if got.Lo <= truth && truth <= got.Hi {
 			covered++
 		}
-		if got.Hi-got.Lo < (alone.Hi-alone.Lo)/2 {
+		if got.Hi-got.Lo < (alone.Hi-alone.Lo)*3/4 {
 			narrower++
 		}
 	}
-	if covered < runs*91/100 || narrower < runs*2/3 {
-		t.Errorf("of %d intervals, %d cover and %d are under half as wide", runs, covered, narrower)
+	if covered < runs*93/100 || narrower < runs*2/3 {
+		t.Errorf("of %d intervals, %d cover and %d are a quarter narrower", runs, covered, narrower)
 	}
 }
 

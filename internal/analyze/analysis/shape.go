@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -113,47 +114,64 @@ func (s *Shape) Step(from, to *Cell) Step {
 // A trend is a line through all the forks of a curve: the logarithm of their cost against how much GC's share inflates it.
 // A host's speed moves a fork's cost but hardly its share, so the line tells two heaps apart that their own forks cannot.
 type trend struct {
-	slope     stats.Estimate
-	inflation map[*Cell]stats.Estimate
+	cells []*Cell
+	// inflations and costs have a value for each fork of each cell.
+	inflations, costs [][]float64
+}
+
+func means(samples [][]float64) []float64 {
+	return lists.Map(samples, func(values []float64) float64 { return stat.Mean(values, nil) })
 }
 
 // trendOf returns nil if the cells are too few, or do not lie on a line.
 func trendOf(cells []*Cell, m record.Metric) *trend {
 	const minCells = 3
-	t := &trend{inflation: map[*Cell]stats.Estimate{}}
-	var xs, ys []float64
-	var withinSquares float64
+	t := &trend{cells: cells}
 	for _, c := range cells {
 		inflations := lists.Map(summary.ForkValues(c.Forks, record.GCShare), func(share float64) float64 { return -math.Log1p(-share) })
 		costs := stats.Logs(summary.ForkValues(c.Forks, m))
-		if len(cells) < minCells || c.Modelled() || len(inflations) < 2 || len(costs) < 2 {
+		if len(cells) < minCells || c.Modelled() || len(costs) < 2 || len(inflations) != len(costs) {
 			return nil
 		}
-		t.inflation[c] = stats.MeanOf(inflations)
-		xs, ys = append(xs, slices.Repeat([]float64{t.inflation[c].Value}, len(costs))...), append(ys, costs...)
-		withinSquares += stat.Variance(costs, nil) * float64(len(costs)-1)
+		t.inflations, t.costs = append(t.inflations, inflations), append(t.costs, costs)
 	}
-	intercept, slope := stat.LinearRegression(xs, ys, nil, false)
-	var squares float64
-	for i, x := range xs {
-		squares += math.Pow(ys[i]-intercept-slope*x, 2)
+	intercept, slope := stat.LinearRegression(means(t.inflations), means(t.costs), nil, false)
+	var betweenSquares, withinSquares, withinFreedom float64
+	for i, costs := range t.costs {
+		residuals := floats.AddScaledTo(make([]float64, len(costs)), costs, -slope, t.inflations[i])
+		mean, variance := stat.MeanVariance(residuals, nil)
+		forks := float64(len(costs))
+		betweenSquares += forks * (mean - intercept) * (mean - intercept)
+		withinSquares, withinFreedom = withinSquares+variance*(forks-1), withinFreedom+forks-1
 	}
-	forks, misfitFreedom := float64(len(xs)), float64(len(cells)-2)
-	withinFreedom := forks - 2 - misfitFreedom
 	// The F test of lack of fit. A line that is wrong does more harm than one that is not used, so its level is high.
 	const level = 0.2
-	misfit := (squares - withinSquares) / misfitFreedom / (withinSquares / withinFreedom)
-	if math.IsNaN(misfit) || math.IsInf(misfit, 0) || (distuv.F{D1: misfitFreedom, D2: withinFreedom}).Survival(max(0, misfit)) < level {
+	betweenFreedom := float64(len(cells) - 2)
+	misfit := betweenSquares / betweenFreedom / (withinSquares / withinFreedom)
+	if math.IsNaN(misfit) || math.IsInf(misfit, 0) || (distuv.F{D1: betweenFreedom, D2: withinFreedom}).Survival(misfit) < level {
 		return nil
 	}
-	t.slope = stats.Estimate{Value: slope, Variance: squares / (forks - 2) / (stat.Variance(xs, nil) * (forks - 1)), DegreesOfFreedom: forks - 2}
 	return t
 }
 
+// gap takes its error from the jackknife, since the shares have noise too, and that is not independent of the costs'.
 func (t *trend) gap(from, to *Cell) Gap {
-	run := t.inflation[to].Minus(t.inflation[from])
-	// Each factor's error, at the other's value.
-	gap := stats.Sum(t.slope.Times(run.Value), run.Times(t.slope.Value))
-	gap.Value = t.slope.Value * run.Value
-	return Gap{gap}
+	xs, ys := means(t.inflations), means(t.costs)
+	first, last := slices.Index(t.cells, from), slices.Index(t.cells, to)
+	along := func() float64 {
+		_, slope := stat.LinearRegression(xs, ys, nil, false)
+		return slope * (xs[last] - xs[first])
+	}
+	terms := []stats.Estimate{stats.Exact(along())}
+	for i, costs := range t.costs {
+		x, y, rest := xs[i], ys[i], float64(len(costs)-1)
+		without := make([]float64, len(costs))
+		for fork, cost := range costs {
+			xs[i], ys[i] = x+(x-t.inflations[i][fork])/rest, y+(y-cost)/rest
+			without[fork] = along()
+		}
+		xs[i], ys[i] = x, y
+		terms = append(terms, stats.Estimate{Variance: stat.PopVariance(without, nil) * rest, DegreesOfFreedom: rest})
+	}
+	return Gap{stats.Sum(terms...)}
 }

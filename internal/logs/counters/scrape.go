@@ -181,13 +181,13 @@ func containing(words ...string) func(string) bool {
 }
 
 func (s scrape) ofJVM() Reading {
-	var words string
+	var words []string
 	for _, name := range slices.Sorted(maps.Keys(s)) {
 		for _, one := range s[name] {
-			words += one.words()
+			words = append(words, one.words())
 		}
 	}
-	r := New(CollectorNamed(words))
+	r := New(CollectorNamed(strings.Join(words, "")))
 	v := &r.Values
 	// The beans of ZGC and Shenandoah time whole cycles beside their pauses, and CMS's does so too.
 	concurrent := containing("Cycles|", "|ConcurrentMarkSweep|", "|ZGC|")

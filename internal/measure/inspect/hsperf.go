@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/logs/counters"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
 )
@@ -66,11 +68,8 @@ type heapWatch struct {
 }
 
 func (w *heapWatch) read(d perfData, r *counters.Reading) {
-	names := "|"
-	for i := range 3 {
-		names += d.texts[fmt.Sprintf("sun.gc.collector.%d.name", i)] + "|"
-	}
-	r.Collector = counters.CollectorNamed(names)
+	names := lists.Map([]int{0, 1, 2}, func(i int) string { return d.texts[fmt.Sprintf("sun.gc.collector.%d.name", i)] })
+	r.Collector = counters.CollectorNamed("|" + strings.Join(names, "|") + "|")
 	v, ticks := &r.Values, d.numbers["sun.os.hrt.frequency"]
 	const invocations, oldUsed, wordBytes = "collector.%d.invocations", "generation.%d.space.0.used", 8
 	// A cycle of ZGC has three pauses, and those are what it counts.

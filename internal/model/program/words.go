@@ -9,7 +9,8 @@ const (
 	// TapeLength resolves a size's weight to 0.006%, and costs the measured heap 16 KiB.
 	TapeLength = 1 << 14
 	// MaxKinds and MaxPhases size the drivers' buffers.
-	MaxKinds, MaxPhases = 32, 32
+	MaxKinds  = 32
+	MaxPhases = 32
 )
 
 // What a workload file calls each constant.

@@ -92,7 +92,7 @@ func replay(trail []cycle, today, headroom policy, stretch, tail float64) (secon
 	at := trail[0]
 	room := headroom(at) * stretch
 	aheadBytes := room
-	for i, next := range append(trail[:len(trail):len(trail)], last) {
+	for i, next := range append(slices.Clip(trail), last) {
 		length, previous := today(next), trail[max(0, i-1)]
 		if i == len(trail) {
 			length *= tail

@@ -93,10 +93,10 @@ func (c *correction) correctHeap() {
 	o := c.main()
 	// Under GOGC the live size sets the cycles, which a log shows more finely. Go's least heap breaks that tie.
 	const minLiveBytes = 3 * units.MiB
-	if factor, known := c.shortfall(Cycles); known && o.Heap.GOGC > 0 && o.liveBytes() > minLiveBytes && c.design.growth == nil {
+	if factor, known := c.shortfall(Cycles); known && o.Heap.GOGC > 0 && o.liveBytes() > minLiveBytes && c.growth == nil {
 		c.liveBytes /= factor
 		c.note(liveKnob, aboutFigures[Cycles].name)
-	} else if factor, name := c.firstKnown(Live, Floor); name != "" && c.design.growth == nil {
+	} else if factor, name := c.firstKnown(Live, Floor); name != "" && c.growth == nil {
 		c.liveBytes = max(c.liveBytes/2, c.liveBytes+(1-1/factor)*(o.liveBytes()+aboutFigures[Live].slack))
 		c.note(liveKnob, name)
 	}

@@ -46,7 +46,8 @@ func (s *search) keep(c correction, margin float64) bool {
 func (s *search) correct(ctx context.Context, steps int, moves ...func(*correction)) error {
 	// Below this, what is left is about what two trials of one workload differ by on a quiet host.
 	const closeEnough = 0.01
-	c, err := s.best, error(nil)
+	c := s.best
+	var err error
 	if c.got == nil {
 		if c, err = s.run(ctx, c, nil); err != nil {
 			return err
@@ -131,7 +132,7 @@ func (s *search) canMove(k knob) bool {
 	case lastingDensityKnob, settledDensityKnob:
 		return !s.countsOnly
 	case liveKnob:
-		return s.best.design.growth == nil
+		return s.best.growth == nil
 	case burstKnob:
 		return s.best.burstBytes >= minBurstBytes
 	}
