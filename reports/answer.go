@@ -131,6 +131,9 @@ func negated(e stats.Interval) stats.Interval {
 func (a *answer) ranking() string {
 	tied, dearer := analysis.Cheapest(append([]*cell{a.choice}, a.rivals...), a.cost)
 	lead := "At " + heapName(a.choice)
+	if a.choice == a.from {
+		lead = "There"
+	}
 	switch {
 	case len(tied) > 1 && !analysis.GapBetween(tied[0], tied[1], a.cost).Testable():
 		return fmt.Sprintf("%s, %s took the least %s.", lead, tied[0].Series, metricTitle(a.cost))
@@ -218,6 +221,8 @@ func (a *answer) caveat() string {
 		reasons = append(reasons, "this is modelled")
 		if stated := a.choice.StatedError(); stated != "" && !a.choice.Extrapolates() {
 			reasons[0] += ", with a usual error of " + stated + " in GC CPU"
+		} else if factor := a.choice.Get(record.ModelWallFactor); factor.Known() && !a.choice.Extrapolates() {
+			reasons[0] += fmt.Sprintf(", and off by %.2f times in published wall times", factor.Value)
 		}
 	} else if len(a.choice.Forks) < 2 {
 		reasons = append(reasons, "one fork gives no interval")

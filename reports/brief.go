@@ -8,6 +8,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/gcbench/gcbench/internal/analyze/analysis"
+	"github.com/gcbench/gcbench/internal/analyze/compare"
 	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/analyze/summary"
 	"github.com/gcbench/gcbench/internal/base/escape"
@@ -40,7 +41,7 @@ func (*answer) sharesHeap(c, other *cell) bool {
 
 // brief returns the answers and as many cells as fit on a screen beside so many other lines. whole says that all did.
 func (r *report) brief(otherLines int) (text string, whole bool) {
-	var head []string
+	head := r.gateLines()
 	for _, a := range r.answers {
 		head = append(head, document.Wrap("", escape.Terminal(a.text()))...)
 		head = append(head, "")
@@ -116,6 +117,9 @@ func (r *report) briefTable(rows []*cell) *table.Table {
 
 func (r *report) briefNotes(rows []*cell) string {
 	notes := []string{"Figures are for one iteration, with 95% intervals."}
+	if !slices.ContainsFunc(rows, func(c *cell) bool { return len(c.Forks) > 1 }) {
+		notes[0] = "Figures are for one iteration."
+	}
 	say := func(format string, has func(*cell) bool) {
 		if names := lists.Distinct(lists.Filter(rows, has), func(c *cell) string { return c.Collector }); len(names) > 0 {
 			notes = append(notes, fmt.Sprintf(format, list(names)))
@@ -134,4 +138,25 @@ func (r *report) briefNotes(rows []*cell) string {
 	}
 	notes = append(notes, summary.TwinErrors(summaries(r.Cells))...)
 	return strings.Join(append(notes, "--all prints every cell in full."), " ")
+}
+
+// gateLines open the summary of a run against another commit with its verdict, and the worst regressions.
+func (r *report) gateLines() (lines []string) {
+	const mostRegressions = 3
+	if !compare.HasSides(r.Run) {
+		return nil
+	}
+	result, err := compare.Sides(r.Run, compare.SideOptions(r.Run))
+	if err != nil {
+		return nil // the verdict's own text gives the reason
+	}
+	regressions := regressionLines(result, plainStyle())
+	if len(regressions) == 0 {
+		return append(document.Wrap("", escape.Terminal(passLine(result, plainStyle()))), "")
+	}
+	lines = []string{fmt.Sprintf("Against the base, %s got worse:", units.Count(len(regressions), "cell"))}
+	for _, line := range regressions[:min(len(regressions), mostRegressions)] {
+		lines = append(lines, document.Wrap("  ", escape.Terminal(line))...)
+	}
+	return append(lines, "")
 }
