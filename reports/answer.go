@@ -53,7 +53,12 @@ func (s *workloadReport) newAnswer() *answer {
 		}
 	}
 	if a.from != nil {
-		a.choice = cmp.Or(a.shape.Plateau.From, a.shape.Fitting[len(a.shape.Fitting)-1])
+		cells := a.shape.Fitting
+		a.choice = cmp.Or(a.shape.Plateau.From, cells[len(cells)-1])
+		// A larger heap is worth naming only if it pays by itself.
+		if first := slices.Index(cells, a.choice); first > slices.Index(cells, a.from) {
+			a.choice = cells[first+max(0, slices.IndexFunc(cells[first:], func(c *cell) bool { return a.shape.Step(a.from, c).Pays() }))]
+		}
 		a.rivals = lists.Filter(a.cells, func(c *cell) bool { return c != a.choice && strings.EqualFold(c.Heap, a.choice.Heap) })
 	}
 	return a
@@ -171,11 +176,8 @@ func (a *answer) heap() string {
 	} else {
 		verb = "raises"
 	}
-	subject := "A heap of " + a.choice.Heap
-	if a.choice.GOGC() > 0 || a.choice.IsDefault() {
-		subject = capitalised(heapName(a.choice))
-	}
-	text := fmt.Sprintf("%s %s %s by %s", subject, verb, metricTitle(a.cost), percentWithin(change))
+	subject := heapName(a.choice)
+	text := fmt.Sprintf("Choose %s, which %s %s by %s", subject, verb, metricTitle(a.cost), percentWithin(change))
 	name, was := memoryOf(a.from)
 	if _, now := memoryOf(a.choice); was > 0 && now > 0 {
 		if now < was {
@@ -188,13 +190,13 @@ func (a *answer) heap() string {
 
 // beyond says what more memory than the chosen heap would save.
 func (a *answer) beyond() string {
-	plateau := a.shape.Plateau
+	plateau := a.shape.Beyond(a.choice)
 	most := math.Ceil(-100 * plateau.Gap.Change().Lo)
 	switch {
 	case a.shape.Last.From == nil:
 		return ""
 	case plateau.From == nil:
-		return "That is the most memory tried, and more may save more."
+		return "No larger heap was tried."
 	case !plateau.Gap.Testable():
 		return "More memory saved under " + units.Percent(analysis.WorthSaving) + "."
 	case most <= 0:
@@ -234,6 +236,29 @@ func (a *answer) caveat() string {
 		return ""
 	}
 	return "Take care: " + strings.Join(reasons, "; ") + "."
+}
+
+// readingNote says how to read the answers.
+func (r *report) readingNote() string {
+	var sentences []string
+	if slices.ContainsFunc(r.answers, func(a *answer) bool { return a.from != nil && len(a.from.Forks) > 1 }) {
+		sentences = append(sentences, "Brackets are 95% intervals.")
+	}
+	if slices.ContainsFunc(r.Cells, func(c *cell) bool { return strings.HasSuffix(strings.ToLower(c.Heap), "x") }) {
+		basis := "live size"
+		if m := r.Run.Manifest; m != nil && m.Sweep.HeapBasis == "minheap" {
+			basis = "least heap"
+		}
+		sentences = append(sentences, "A heap of 2x is twice the "+basis+".")
+	}
+	if r.usesTrends() {
+		sentences = append(sentences, "Savings are fitted over all the heaps.")
+	}
+	return strings.Join(sentences, " ")
+}
+
+func (r *report) usesTrends() bool {
+	return slices.ContainsFunc(r.answers, func(a *answer) bool { return a.shape.HasTrend() })
 }
 
 func (a *answer) section() *document.Section {

@@ -27,8 +27,8 @@ func TestASweepOfGOGCIsAnsweredFromTheDefault(t *testing.T) {
 	}
 	// GC takes a quarter of a second beside the application's one, and then a sixty-fourth.
 	expect(t, strings.Join(strings.Fields(summaryOf(t, run)), " "),
-		`^shop spends 20% .*of its CPU on GC at the default\. GOGC=1600 cuts CPU by 19% \(1\d to [12]\d\).*\. More memory than that saves under [1-3]%\.`)
-	expect(t, read(t, write(t, run), "report.md"), `^# gcbench report\n\n## Answers\n\n### shop\n\nshop spends`, `The cliff: for go, \+(5[89]|6[012]).* from default down to gogc=25`)
+		`^shop spends 20% .*of its CPU on GC at the default\. Choose GOGC=1600, which cuts CPU by 19% \(1\d to [12]\d\).*\. More memory than that saves under [1-3]%\.`)
+	expect(t, read(t, write(t, run), "report.md"), `^# gcbench report\n\n## Answers\n\n.*\n\n### shop\n\nshop spends`, `The cliff: for go, \+(5[89]|6[012]).* from default down to gogc=25`)
 }
 
 func TestALargeSweepTakesOneScreen(t *testing.T) {

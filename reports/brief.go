@@ -116,10 +116,7 @@ func (r *report) briefTable(rows []*cell) *table.Table {
 }
 
 func (r *report) briefNotes(rows []*cell) string {
-	notes := []string{"Figures are for one iteration, with 95% intervals."}
-	if !slices.ContainsFunc(rows, func(c *cell) bool { return len(c.Forks) > 1 }) {
-		notes[0] = "Figures are for one iteration."
-	}
+	notes := []string{"Figures are for one iteration.", r.readingNote()}
 	say := func(format string, has func(*cell) bool) {
 		if names := lists.Distinct(lists.Filter(rows, has), func(c *cell) string { return c.Collector }); len(names) > 0 {
 			notes = append(notes, fmt.Sprintf(format, list(names)))
@@ -137,7 +134,7 @@ func (r *report) briefNotes(rows []*cell) string {
 		notes = append(notes, "The usual error in GC CPU is "+list(errors)+".")
 	}
 	notes = append(notes, summary.TwinErrors(summaries(r.Cells))...)
-	return strings.Join(append(notes, "--all prints every cell in full."), " ")
+	return strings.Join(append(notes, "--all prints the rest."), " ")
 }
 
 // gateLines open the summary of a run against another commit with its verdict, and the worst regressions.

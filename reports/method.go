@@ -73,9 +73,6 @@ func (r *report) method() string {
 	if failed := lists.Filter(r.Cells, func(c *cell) bool { return !c.Fits() }); len(failed) > 0 {
 		say("In %d of the %d configurations a fork failed or passed its heap; those are marked, and left out of overheads, ratios and rankings.", len(failed), len(r.Cells))
 	}
-	if slices.ContainsFunc(r.answers, func(a *answer) bool { return a.shape.HasTrend() }) {
-		say("A saving from one heap to another comes from a regression of all the curve's forks on GC's share, unless a test of lack of fit rejects that line.")
-	}
 	sentences = append(sentences, lists.Map(summary.Concerns(summaries(r.Cells)), warningSentence)...)
 	return strings.Join(sentences, " ")
 }
@@ -86,7 +83,7 @@ var lesserDoubts = map[string]string{
 	"off_cpu": "threads waited for a CPU", "pause_cpu": "GC CPU may be overstated", "survivors": "some forks failed",
 	"model_error": "the model missed its twin by more than it states", "heap_goal": "the heap was not the size asked for", "heap_rounded": "the heap was rounded",
 	"oom": "the heap was too small", "over_limit": "the live data did not fit the heap", "timeout": "a fork timed out", "crashed": "a fork crashed",
-	"jit": "the JIT compiler was still at work", "not_pinned": "forks were not pinned",
+	"profile": "there were few samples", "jit": "the JIT compiler was still at work", "not_pinned": "forks were not pinned",
 }
 
 // warningSentence says it in a reader's words, and gives the code to look up.
@@ -161,6 +158,10 @@ func (r *report) methodSection() *document.Section {
 		for _, c := range m.Collectors {
 			section.Items = append(section.Items, fmt.Sprintf("Collector %s is %s: %s, %s.", c.Name, c.Setup(), c.Basis, list(runtimesOf(m, c.Name))))
 		}
+	}
+	if r.usesTrends() {
+		section.Items = append(section.Items, "In the answers and findings, a change from one heap to another comes from a regression of all the curve's forks on GC's share, "+
+			"unless a test of lack of fit rejects that line. So it can differ from the ratio of two rows.")
 	}
 	section.Items = append(section.Items, "An interval that is lopsided or has no bound is written as [lower, upper]; summary.csv has both limits of every one.")
 	return section

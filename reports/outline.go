@@ -142,7 +142,8 @@ func (r *report) outline() *document.Section {
 	if m := r.Run.Manifest; m != nil {
 		root.Title += ": " + m.Sweep.Name
 	}
-	answers := &document.Section{Title: "Answers", SideBySide: true, Sections: lists.Map(r.answers, (*answer).section)}
+	answers := &document.Section{Title: "Answers", SideBySide: true, Sections: lists.Map(r.answers, (*answer).section), Notes: labelledAs("", r.readingNote())}
+	verdict, comparison := r.gateSections()
 	root.Alerts = withStops(r.notes())
 	findings := &document.Section{Title: "Findings"}
 	var details []*document.Section
@@ -153,7 +154,7 @@ func (r *report) outline() *document.Section {
 		details = append(details, a.workloadReport.section())
 	}
 	across := &document.Section{Title: "Across workloads", Tables: r.runTables()}
-	for _, s := range slices.Concat([]*document.Section{r.gateSection(), answers, findings, across}, details, []*document.Section{r.timelines(), r.warningSection(), r.methodSection()}) {
+	for _, s := range slices.Concat([]*document.Section{verdict, answers, comparison, findings, across}, details, []*document.Section{r.timelines(), r.warningSection(), r.methodSection()}) {
 		if len(s.Sections)+len(s.Tables)+len(s.Figures)+len(s.Paragraphs)+len(s.Alerts) > 0 {
 			root.Sections = append(root.Sections, s)
 		}

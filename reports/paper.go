@@ -58,6 +58,7 @@ func WriteFigures(runs []*results.Run, path, dir string, options ...WriteOption)
 	if err := d.Err(); err != nil {
 		return fault.Input(err)
 	}
+	p.warnOfIdleLabels(spec, path, settings.warn)
 	names := slices.Sorted(maps.Keys(files))
 	if err := checkPaperDir(dir, names, runs); err != nil {
 		return err
@@ -70,6 +71,23 @@ func WriteFigures(runs []*results.Run, path, dir string, options ...WriteOption)
 	_, err = fmt.Fprintf(settings.terminal, "Wrote %s and %s into %s, each with its data and a caption, and method.tex.\n",
 		units.Count(len(spec.figures), "figure"), units.Count(len(spec.tables), "table"), escape.Terminal(dir))
 	return err
+}
+
+// warnOfIdleLabels does not refuse them, since one file may serve runs with different collectors.
+func (p *paper) warnOfIdleLabels(spec *paperSpec, path string, warn func(string)) {
+	known := slices.Concat(p.keys, lists.Map(record.Metrics(), record.Metric.String), []string{geomeanName})
+	for _, key := range p.keys {
+		known = append(known, p.choices(key, p.cells)...)
+	}
+	labels := map[string]string{}
+	for _, e := range slices.Concat(spec.figures, spec.tables) {
+		maps.Copy(labels, e.labels)
+	}
+	for _, name := range slices.Sorted(maps.Keys(labels)) {
+		if !slices.ContainsFunc(known, func(other string) bool { return strings.EqualFold(name, other) }) {
+			warn(fmt.Sprintf("%s: labels: these runs have no column or value %q, so that label is not used", path, name))
+		}
+	}
 }
 
 // checkPaperDir keeps an exhibit with a name such as "iterations" from replacing a run's own file, which gcbench wrote too.
@@ -85,12 +103,12 @@ func checkPaperDir(dir string, names []string, runs []*results.Run) error {
 
 // newPaper also returns a paragraph of LaTeX on the method of each run.
 func newPaper(runs []*results.Run, warn func(string)) (p *paper, method string, err error) {
-	p = &paper{runOf: map[*cell]string{}, keys: []string{workloadKey, collectorKey, heapKey, cpusKey}}
+	p = &paper{runOf: map[*cell]string{}, hostOf: map[*cell]string{}, keys: []string{workloadKey, collectorKey, heapKey, cpusKey}}
 	nameOfRun := func(run *results.Run) string { return filepath.Base(recordsOf(run).Source) }
 	if len(lists.Distinct(runs, nameOfRun)) < len(runs) {
 		nameOfRun = func(run *results.Run) string { return filepath.ToSlash(recordsOf(run).Source) }
 	}
-	var methods, hosts []string
+	var methods []string
 	for _, run := range runs {
 		r, err := newReport(recordsOf(run), "")
 		if err != nil {
@@ -98,16 +116,16 @@ func newPaper(runs []*results.Run, warn func(string)) (p *paper, method string, 
 		}
 		for _, c := range r.Cells {
 			p.cells, p.runOf[c] = append(p.cells, c), nameOfRun(run)
+			if m := r.Run.Manifest; m != nil && !c.Modelled() {
+				p.hostOf[c] = m.Host.String()
+			}
 		}
 		for _, note := range r.notes() {
 			warn(nameOfRun(run) + ": " + note)
 		}
-		if m := r.Run.Manifest; m != nil && slices.ContainsFunc(r.Cells, func(c *cell) bool { return !c.Modelled() }) {
-			hosts = append(hosts, m.Host.String())
-		}
 		p.keys, methods = append(p.keys, r.Run.VaryKeys...), append(methods, escape.LaTeX(r.method())+"\n")
 	}
-	if len(lists.Distinct(hosts, strings.Clone)) > 1 {
+	if len(lists.Distinct(p.cells, func(c *cell) string { return p.hostOf[c] })) > 1 {
 		warn("the runs were measured on unlike hosts, so a difference between them need not be the collectors'")
 	}
 	p.keys = append(lists.Distinct(p.keys, strings.Clone), runKey, basisKey)

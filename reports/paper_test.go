@@ -95,3 +95,15 @@ func TestTablesFitTheirWidths(t *testing.T) {
 		}
 	}
 }
+
+func TestNoNameIsDroppedFromAnAxisAndNoModelPassesForMeasured(t *testing.T) {
+	workloads := strings.Fields("xalan-like petclinic-like lusearch-like sunflow-like graphchi-like biojava-like")
+	run := synthetic.Sweep{Workloads: workloads, Collectors: []string{"go", "model/go"}, HeapsMiB: []int{64}, Forks: 2, Noise: 0.01}.Run(1)
+	dir, err := writeFigures(t, `
+figures:
+  - {name: names, x: workload, y: gc_share, series: collector}
+  - {name: bases, x: collector, y: gc_share, geomean: true}`, run)
+	check(t, err)
+	expect(t, read(t, dir, "names.svg"), lists.Map(workloads, func(name string) string { return ">" + name + "<" })...)
+	expect(t, read(t, dir, "bases.svg"), `>measured<`, `>modelled<`)
+}

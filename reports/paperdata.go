@@ -22,8 +22,10 @@ const geomeanName = "geometric mean"
 type paper struct {
 	cells []*cell
 	runOf map[*cell]string
-	keys  []string
-	hues  map[string]int
+	// hostOf has that of each measured cell whose run names one.
+	hostOf map[*cell]string
+	keys   []string
+	hues   map[string]int
 }
 
 func (p *paper) value(key string, c *cell) string {
@@ -94,7 +96,9 @@ func (en *entry) involved() []*cell {
 	return slices.Concat(en.cells, lists.Filter(baselines, func(c *cell) bool { return c != nil }))
 }
 
-func (en *entry) extrapolates() bool { return slices.ContainsFunc(en.involved(), (*cell).Extrapolates) }
+func (en *entry) extrapolates() bool {
+	return en.estimate.Known() && slices.ContainsFunc(en.involved(), (*cell).Extrapolates)
+}
 
 // selectFor notes what the runs lack, and then returns nil.
 func (p *paper) selectFor(d *yamldoc.Decoder, e *exhibit, isFigure bool) *selection {
@@ -202,7 +206,7 @@ func (s *selection) gather(d *yamldoc.Decoder, cells []*cell) {
 			en := s.newEntry(same, true)
 			// A mean over fewer workloads is not to be set beside the others.
 			if len(same) < len(workloads) {
-				en.estimate, en.failure = stats.Unknown(), "not run"
+				en.estimate, en.failure = stats.Unknown(), "incomplete"
 			}
 			s.entries = append(s.entries, en)
 		}
@@ -245,6 +249,9 @@ func (s *selection) newEntry(cells []*cell, isMean bool) *entry {
 	case en.failure != "":
 	case isMean:
 		en.estimate = analysis.GeometricMean(cells, en.quotients)
+		if m.Definition().Unit == record.Share && s.baseline == nil {
+			en.estimate = en.estimate.Within(0, 1)
+		}
 	case s.baseline != nil:
 		en.estimate = en.quotients[cells[0]].Ratio()
 	default:

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ func (s *selection) xOf(en *entry) float64 {
 func (s *selection) xAxis() (x chart.Axis, place func(*entry) float64, inRow bool) {
 	if m := s.xMetric; m != nil {
 		suffix, scale := table.FittingUnit(m.Definition().Unit, slices.MaxFunc(lists.Map(s.entries, s.xOf), cmp.Compare))
-		return chart.Axis{Label: s.label(m.String(), capitalised(metricTitle(*m))) + suffix}, func(en *entry) float64 { return s.xOf(en) * scale }, false
+		return chart.Axis{Label: s.label(m.String(), paperTitle(*m)) + suffix}, func(en *entry) float64 { return s.xOf(en) * scale }, false
 	}
 	key := s.xKeys[0]
 	x.Label = s.label(key, cmp.Or(map[string]string{heapKey: "Heap", cpusKey: "CPUs", workloadKey: "Workload", collectorKey: "Collector", runKey: "Run"}[key], key))
@@ -46,6 +47,7 @@ func (s *selection) xAxis() (x chart.Axis, place func(*entry) float64, inRow boo
 	if inRow = slices.ContainsFunc(places, math.IsNaN); inRow {
 		values := lists.Distinct(s.entries, func(en *entry) string { return en.place[key] })
 		place, tick = func(en *entry) float64 { return float64(slices.Index(values, en.place[key])) }, func(en *entry) string { return en.place[key] }
+		x.Named = true
 		x.Label, x.Covers = strings.TrimSuffix(x.Label, " (MiB)"), []float64{-0.4, float64(len(values)) - 0.6}
 	} else if least := slices.Min(places); least > 0 && slices.Max(places) >= 8*least {
 		x.Label, x.Log = x.Label+", log scale", true
@@ -64,10 +66,18 @@ func (s *selection) figure() (page chart.Page, caption string) {
 		stroke = chart.Scatter
 	}
 	f := chart.Figure{Width: chart.Length(s.widthPt), Compact: true}
-	series := lists.GroupBy(s.entries, func(en *entry) string { return en.at(s.seriesKeys) })
+	placed := lists.Filter(s.entries, func(en *entry) bool { return !math.IsNaN(place(en)) })
+	series := lists.GroupBy(placed, func(en *entry) string { return fmt.Sprint(en.at(s.seriesKeys), en.cells[0].Modelled()) })
+	if s.log {
+		title += ", log scale"
+	}
 	styles := s.styles(series)
 	for i, entries := range series {
-		if label := s.labelOf(entries[0], s.seriesKeys); label != "" {
+		label := s.labelOf(entries[0], s.seriesKeys)
+		if lists.Count(series, func(other []*entry) bool { return other[0].at(s.seriesKeys) == entries[0].at(s.seriesKeys) }) > 1 {
+			label = strings.TrimPrefix(label+", "+string(entries[0].cells[0].Basis), ", ")
+		}
+		if label != "" {
 			f.Legend = append(f.Legend, chart.Series{Label: label, Style: styles[i], Stroke: stroke})
 		}
 	}
@@ -80,10 +90,10 @@ func (s *selection) figure() (page chart.Page, caption string) {
 			if inRow {
 				aside = spread * ((float64(i)+0.5)/float64(len(series)) - 0.5)
 			}
-			entries = lists.Filter(entries, func(en *entry) bool { return slices.Contains(shown, en) && !math.IsNaN(place(en)) })
+			entries = lists.Filter(entries, func(en *entry) bool { return slices.Contains(shown, en) })
 			slices.SortStableFunc(entries, func(a, b *entry) int { return cmp.Compare(place(a), place(b)) })
 			panel.Curves = append(panel.Curves, chart.Curve{Style: styles[i], Stroke: stroke, Points: lists.Map(entries, func(en *entry) chart.Point {
-				return chart.Point{X: place(en) + aside, Y: en.estimate.Times(scale), Failed: en.failed(), Extrapolated: en.failure == "" && en.extrapolates()}
+				return chart.Point{X: place(en) + aside, Y: en.estimate.Times(scale), Failed: en.failed(), Extrapolated: en.extrapolates()}
 			})})
 		}
 		f.Panels = append(f.Panels, panel)
@@ -92,14 +102,13 @@ func (s *selection) figure() (page chart.Page, caption string) {
 	if len(along) > 1 && unicode.IsLower(rune(along[1])) {
 		along = strings.ToLower(along[:1]) + along[1:]
 	}
+	unplaced := func(en *entry) bool { return math.IsNaN(place(en)) || !en.failed() && !en.estimate.Known() }
 	return f.Page(), s.caption(", against "+along, slices.Concat(
-		s.noteIf(func(en *entry) bool { return en.cells[0].Modelled() }, "Hollow marks are modelled."),
-		s.noteIf(func(en *entry) bool { return en.failure == "" && en.extrapolates() }, "An asterisk marks where the model extrapolates, so that its error is unknown."),
+		s.noteIf(func(en *entry) bool { return en.cells[0].Modelled() && slices.Contains(placed, en) }, "Hollow marks are modelled."),
+		s.noteIf((*entry).extrapolates, "An asterisk marks where the model extrapolates, so that its error is unknown."),
 		s.noteIf(func(en *entry) bool { return en.failed() && !math.IsNaN(place(en)) }, "A cross marks a configuration that failed."),
-		s.noteIf(func(en *entry) bool {
-			return en.failed() && math.IsNaN(place(en)) || !en.failed() && !en.estimate.Known()
-		},
-			"Points that have no figure or no baseline are left out."))...)
+		s.noteIf(func(en *entry) bool { return s.log && en.estimate.Value <= 0 }, "Values of 0 are left out."),
+		s.noteIf(unplaced, "Points that have no figure or no baseline are left out."))...)
 }
 
 func (en *entry) failed() bool {

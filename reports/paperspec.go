@@ -81,7 +81,8 @@ func readPaperSpec(path string) (*paperSpec, error) {
 	if err != nil {
 		return nil, fault.Input(err)
 	}
-	root, err := yamldoc.Parse(path, text)
+	// With this, an empty file gets the advice below, and not that for a sweep.
+	root, err := yamldoc.Parse(path, cmp.Or(strings.TrimRight(text, " \t\r\n"), "{}"))
 	if err != nil {
 		return nil, fault.Input(err)
 	}

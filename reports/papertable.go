@@ -28,8 +28,10 @@ func (s *selection) table() (t *table.Table, caption string) {
 			if i := slices.IndexFunc(row, func(en *entry) bool { return slices.Contains(entries, en) }); i >= 0 {
 				en = row[i]
 			}
-			mark := en.failure
-			if mark == "" && en.extrapolates() {
+			var mark string
+			if !en.estimate.Known() {
+				mark = cmp.Or(en.failure, "unavailable")
+			} else if en.extrapolates() {
 				mark = "†"
 			}
 			column.Values, column.Marks, column.Best = append(column.Values, en.estimate.Times(scale)), append(column.Marks, mark), append(column.Best, best[en])
@@ -38,7 +40,7 @@ func (s *selection) table() (t *table.Table, caption string) {
 	}
 	return t, s.caption("", slices.Concat(
 		s.noteIf(func(en *entry) bool { return best[en] }, "Bold marks a value that is shown to be the best."),
-		s.noteIf(func(en *entry) bool { return en.failure == "" && en.extrapolates() }, "A dagger marks where the model extrapolates, so that its error is unknown."))...)
+		s.noteIf((*entry).extrapolates, "A dagger marks where the model extrapolates, so that its error is unknown."))...)
 }
 
 // best finds the entries that beat all their rivals: those of their row, or of their column if the columns are workloads.

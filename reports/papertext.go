@@ -36,10 +36,24 @@ func (s *selection) labelOf(en *entry, keys []string) string {
 	}), ", ")
 }
 
+// paperTitle spells out a metric's column. A report's own titles lean on the table around them.
+func paperTitle(m record.Metric) string {
+	spelt := map[string]string{
+		"s": "", "bytes": "", "gc": "GC", "cpu": "CPU", "rss": "RSS", "jit": "JIT", "mmu": "MMU at", "wall": "wall time", "alloc": "allocated", "p999": "p99.9",
+	}
+	words := lists.Map(strings.Split(m.String(), "_"), func(word string) string {
+		if other, found := spelt[word]; found {
+			return other
+		}
+		return word
+	})
+	return capitalised(strings.TrimSpace(strings.Join(words, " ")))
+}
+
 // unit returns the name of what is shown, and the factor that puts the entries in its unit.
 func (s *selection) unit() (title string, scale float64) {
 	m := s.metric
-	title = s.label(m.String(), capitalised(metricTitle(m)))
+	title = s.label(m.String(), paperTitle(m))
 	if s.baseline != nil {
 		names := lists.Map(slices.Sorted(maps.Keys(s.baseline)), func(key string) string { return s.label(s.baseline[key], s.baseline[key]) })
 		return title + " relative to " + strings.Join(names, ", "), 1
@@ -100,12 +114,16 @@ func (s *selection) caption(along string, marks ...string) string {
 		case same[0].Modelled() && len(errors) > 0:
 			sentences = append(sentences, fmt.Sprintf("The figures for %s are modelled, with a median error in GC CPU of up to %s.", names, units.Percent(slices.Max(errors))))
 		case same[0].Modelled():
-			sentences = append(sentences, fmt.Sprintf("The figures for %s are modelled, with an unknown error.", names))
+			sentences = append(sentences, fmt.Sprintf("The figures for %s are modelled, and state no error.", names))
 		case slices.Max(forks) < 2:
 			sentences = append(sentences, "Each measured figure is from one fork, and so has no interval.")
 		default:
 			sentences = append(sentences, fmt.Sprintf("Measured figures are for one iteration, with 95%% intervals over %s.", between(forks, "fork")))
 		}
+	}
+	sentences = append(sentences, summary.TwinErrors(summaries(cells))...)
+	if len(lists.Distinct(cells, func(c *cell) string { return s.hostOf[c] })) > 1 {
+		sentences = append(sentences, "They were measured on unlike hosts.")
 	}
 	if s.geomean {
 		sentences = append(sentences, "The geometric mean is over "+units.Count(len(s.choices(workloadKey, cells)), "workload")+".")

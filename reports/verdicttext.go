@@ -159,23 +159,23 @@ func (v *Verdict) WriteText(w io.Writer) error {
 	return err
 }
 
-// gateSection gives the verdict of a run against another commit. It is empty for any other run.
-func (r *report) gateSection() *document.Section {
-	section := &document.Section{Title: "Against the base"}
+// gateSections give the verdict of a run against another commit, and its details. They are empty for any other run.
+func (r *report) gateSections() (verdict, section *document.Section) {
+	verdict, section = &document.Section{Title: "Against the base"}, &document.Section{Title: "The comparison"}
 	if !compare.HasSides(r.Run) {
-		return section
+		return verdict, section
 	}
 	result, err := compare.Sides(r.Run, compare.SideOptions(r.Run))
 	if err != nil {
-		section.Alerts = []string{"There is no verdict: " + err.Error() + "."}
-		return section
+		verdict.Alerts = []string{"There is no verdict: " + err.Error() + "."}
+		return verdict, section
 	}
-	section.Paragraphs = []string{headline(result)}
-	if section.Items = regressionLines(result, plainStyle()); len(section.Items) == 0 {
-		section.Paragraphs = append(section.Paragraphs, passLine(result, plainStyle()))
+	verdict.Paragraphs = []string{headline(result)}
+	if verdict.Items = regressionLines(result, plainStyle()); len(verdict.Items) == 0 {
+		verdict.Paragraphs = append(verdict.Paragraphs, passLine(result, plainStyle()))
 	}
 	section.Notes = append(comparisonNotes(result), changesLegend)
-	section.Alerts = withStops(result.Warnings)
+	verdict.Alerts = withStops(result.Warnings)
 	tables := changeTables(result)
 	if t := siteTable(result); t.Rows() > 0 {
 		t.Note = sitesLegend
@@ -187,5 +187,5 @@ func (r *report) gateSection() *document.Section {
 	for _, t := range tables {
 		section.Tables = append(section.Tables, &document.Table{Table: t, Stem: document.Stem("against " + t.Title)})
 	}
-	return section
+	return verdict, section
 }

@@ -65,19 +65,25 @@ func ShapeOf(curve []*Cell, m record.Metric) Shape {
 	}
 	s.Last = s.Step(cells[len(cells)-2], cells[len(cells)-1])
 	for i := len(cells) - 2; i >= 0; i-- {
-		var best Step
-		for _, larger := range cells[i+1:] {
-			up := s.Step(cells[i], larger)
-			if up.Gap.Change().Value < -WorthSaving {
-				return s
-			}
-			if best.From == nil || up.Gap.Change().Lo < best.Gap.Change().Lo {
-				best = up
-			}
+		if slices.ContainsFunc(cells[i+1:], func(larger *Cell) bool { return s.Step(cells[i], larger).Pays() }) {
+			break
 		}
-		s.Plateau = best
+		s.Plateau = s.Beyond(cells[i])
 	}
 	return s
+}
+
+// Pays reports whether a step saves WorthSaving or more.
+func (s Step) Pays() bool { return s.Gap.Change().Value < -WorthSaving }
+
+// Beyond is the step from a fitting cell to the larger one that might save most. Its From is nil if there is none.
+func (s *Shape) Beyond(from *Cell) (best Step) {
+	for _, larger := range s.Fitting[slices.Index(s.Fitting, from)+1:] {
+		if up := s.Step(from, larger); best.From == nil || up.Gap.Change().Lo < best.Gap.Change().Lo {
+			best = up
+		}
+	}
+	return best
 }
 
 // ByMemory sorts one series' cells from the least memory. Heaps of unlike kinds, such as

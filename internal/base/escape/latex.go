@@ -61,7 +61,11 @@ func latexCommand(r rune) string {
 		return `$\div$`
 	case '−':
 		return `$-$`
-	case 'µ':
+	case '≥':
+		return `$\geq$`
+	case '≤':
+		return `$\leq$`
+	case 'µ', 'μ':
 		return `$\mu$`
 	}
 	return ""

@@ -9,6 +9,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -88,7 +89,7 @@ func parseScrape(r io.Reader) (scrape, error) {
 	var kept strings.Builder
 	for line := range strings.Lines(string(data)) {
 		if line = strings.TrimSpace(line); runtimeSeries().MatchString(line) {
-			kept.WriteString(line)
+			kept.WriteString(fromOpenMetrics(line))
 		}
 		kept.WriteByte('\n')
 	}
@@ -113,6 +114,20 @@ func parseScrape(r io.Reader) (scrape, error) {
 		}
 	}
 	return s, nil
+}
+
+// fromOpenMetrics drops a line's exemplar, and turns a stamp in seconds into the older format's milliseconds.
+func fromOpenMetrics(line string) string {
+	line, _, _ = strings.Cut(line, " # {")
+	series := max(strings.LastIndexByte(line, '}')+1, strings.IndexAny(line, " \t"))
+	// In milliseconds, this is 1973.
+	const mostSeconds = 1e11
+	if fields := strings.Fields(line[max(0, series):]); len(fields) == 2 {
+		if stamp, err := strconv.ParseFloat(fields[1], 64); err == nil && stamp < mostSeconds {
+			return fmt.Sprintf("%s %s %.0f", line[:series], fields[0], 1e3*stamp)
+		}
+	}
+	return line
 }
 
 func firstKnown(values ...float64) float64 {
@@ -189,11 +204,11 @@ func (s scrape) ofJVM() Reading {
 	}
 	r := New(CollectorNamed(strings.Join(words, "")))
 	v := &r.Values
-	// The beans of ZGC and Shenandoah time whole cycles beside their pauses, and CMS's does so too.
-	concurrent := containing("Cycles|", "|ConcurrentMarkSweep|", "|ZGC|")
+	// The beans of ZGC and Shenandoah time whole cycles beside their pauses.
+	concurrent := containing("Cycles|", "|ZGC|", "|No GC|")
 	paused := func(labels string) bool { return !concurrent(labels) }
 	old := func(labels string) bool {
-		return paused(labels) && containing("major GC", "Old Generation", "MarkSweep", "Concurrent GC")(labels)
+		return paused(labels) && containing("major GC", "Old Generation", "MarkSweep", "Concurrent GC", "|global")(labels)
 	}
 	const pauses, collections, phases = "jvm_gc_pause_seconds", "jvm_gc_collection_seconds", "jvm_gc_concurrent_phase_time_seconds"
 	// Micrometer has a series only once there has been such a pause.
@@ -216,6 +231,9 @@ func (s scrape) ofJVM() Reading {
 	}
 	v[UsedBytes] = s.sumIf(oldPool, "jvm_memory_pool_used_bytes", "jvm_memory_pool_bytes_used", "jvm_memory_used_bytes")
 	v[HeapBytes] = s.sumIf(containing("|heap|"), "jvm_memory_committed_bytes", "jvm_memory_bytes_committed")
+	if most := s.sumIf(containing("|heap|"), "jvm_memory_bytes_max", "jvm_memory_max_bytes"); most > 0 && !r.Has(HeapBytes) {
+		v[HeapBytes] = most
+	}
 	v[CPUs] = s.sum("system_cpu_count")
 	return r
 }
@@ -226,7 +244,7 @@ func CollectorNamed(names string) string {
 		collector string
 		words     []string
 	}{
-		{gclog.G1, []string{"G1 "}}, {gclog.ZGC, []string{"ZGC", "ZHeap", "Z concurrent"}}, {gclog.Shenandoah, []string{"Shenandoah"}},
+		{gclog.ZGC, []string{"ZGC", "ZHeap", "Z concurrent"}}, {gclog.Shenandoah, []string{"Shenandoah"}}, {gclog.OpenJ9, []string{"|scavenge|", "|global"}}, {gclog.G1, []string{"G1 "}},
 		{gclog.CMS, []string{"CMS", "ParNew", "PCopy"}}, {gclog.Parallel, []string{"PS ", "PSScavenge", "Parallel "}},
 		{gclog.Serial, []string{"|Copy|", "Tenured Gen", "Serial "}},
 	} {

@@ -29,7 +29,11 @@ type source struct {
 	fromStart                             bool
 	hasCollections, hasSafepoints, hasAny bool
 	opening                               []fingerprint
+	// collections are the same in two logs of one process, whatever their tags and decorators.
+	collections []collection
 }
+
+type collection struct{ id, beforeBytes, afterBytes, durationNs int64 }
 
 type fingerprint struct {
 	at       Stamp
@@ -107,6 +111,9 @@ func (s *source) note(e *Event) {
 	case Pause, Concurrent, Cycle:
 		s.hasCollections = true
 	}
+	if e.ID.Known && e.Heap.AfterBytes.Known && e.Duration.Value > 0 && len(s.collections) < copyEvents {
+		s.collections = append(s.collections, collection{e.ID.Value, e.Heap.BeforeBytes.Value, e.Heap.AfterBytes.Value, int64(e.Duration.Value)})
+	}
 	if len(s.opening) < copyEvents {
 		s.opening = append(s.opening, fingerprint{e.At, e.Duration.Value})
 	}
@@ -115,12 +122,17 @@ func (s *source) note(e *Event) {
 func refuseCopies(sources []source) error {
 	for i, a := range sources {
 		for _, b := range sources[:i] {
-			if n := min(len(a.opening), len(b.opening)); n > 0 && slices.Equal(a.opening[:n], b.opening[:n]) {
+			if beginAlike(a.opening, b.opening, 1) || beginAlike(a.collections, b.collections, copyEvents/2) {
 				return fmt.Errorf("%s and %s begin with the same events, which would count twice; leave one of them out", b.name, a.name)
 			}
 		}
 	}
 	return nil
+}
+
+func beginAlike[T comparable](a, b []T, least int) bool {
+	n := min(len(a), len(b))
+	return n >= least && slices.Equal(a[:n], b[:n])
 }
 
 // sortByTime orders files by the best key that all of them have.

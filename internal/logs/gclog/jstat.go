@@ -6,8 +6,11 @@ import (
 	"time"
 )
 
+// InConcurrentCycle names the pauses that jstat counts apart from collections.
+const InConcurrentCycle = "In a concurrent cycle"
+
 // jstatKinds are the columns that count pauses. Each has their time beside it, under its name and a T.
-var jstatKinds = [...]struct{ column, name string }{{"YGC", "Young"}, {"FGC", "Full"}, {"CGC", "In a concurrent cycle"}}
+var jstatKinds = [...]struct{ column, name string }{{"YGC", "Young"}, {"FGC", "Full"}, {"CGC", InConcurrentCycle}}
 
 // jstatState is the table that jstat -gc, -gcutil or -gccause is printing.
 type jstatState struct {
@@ -33,7 +36,13 @@ func (p *parser) readJstat(line string) bool {
 	if s.columns == nil || !isDigit(line[0]) && line[0] != '-' {
 		return false
 	}
-	row, ok := s.parse(strings.Fields(line))
+	fields := strings.Fields(line)
+	row, ok := s.parse(fields)
+	// Only Shenandoah has full collections and no survivor space. It counts each phase of a cycle as one.
+	if first := slices.IndexFunc(s.columns, func(name string) bool { return strings.HasPrefix(name, "S0") }); ok && first >= 0 && fields[first] == "-" && row.counts[1] > 0 {
+		p.unread("jstat's counts for Shenandoah are not of pauses; give its GC log")
+		return true
+	}
 	if !ok {
 		p.unread("the row of jstat lacks a count or a time")
 		return true

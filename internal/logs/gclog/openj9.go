@@ -52,14 +52,13 @@ func (p *parser) readElement(element xml.StartElement) {
 	s := &p.openJ9
 	switch element.Name.Local {
 	case "initialized":
-		p.start()
-		p.observe(at)
+		p.followOpenJ9(attribute("id"), at)
 	case "attribute":
 		if bytes, err := strconv.ParseInt(attribute("value"), 0, 64); err == nil && attribute("name") == "maxHeapSize" {
 			p.summary.MaxHeapBytes = max(p.summary.MaxHeapBytes, bytes)
 		}
 	case "exclusive-start":
-		p.observe(at)
+		p.followOpenJ9(attribute("id"), at)
 		*s = openJ9State{}
 	case "af-start":
 		s.open.Cause = "Allocation Failure"
@@ -84,6 +83,16 @@ func (p *parser) readElement(element xml.StartElement) {
 		p.endOpenJ9Pause(at, millis("durationms"))
 	}
 	p.setCollector(OpenJ9)
+}
+
+// followOpenJ9 goes by the elements' numbers, since every file of a rotated log has the heading of a new process.
+func (p *parser) followOpenJ9(id string, at Stamp) {
+	number, err := strconv.ParseInt(id, 10, 64)
+	if err == nil && p.highestID.Known && number < p.highestID.Value {
+		p.start()
+	}
+	p.observe(at)
+	p.highestID = Maybe[int64]{number, err == nil}
 }
 
 func openJ9Name(kind string) (name string, full bool) {

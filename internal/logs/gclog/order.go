@@ -3,6 +3,7 @@ package gclog
 import (
 	"bytes"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -133,6 +134,8 @@ func numbersAreProcesses(lines []string) bool {
 	var v envelope
 	var last decorators
 	pausedBy := map[string]string{}
+	// Of one JVM's threads, only one logs young and full pauses, and the one that starts it logs none.
+	pauses, alone := map[string]bool{}, false
 	for _, line := range lines {
 		text, _ := v.open(line)
 		d, message := decoratorsIn(text, &v.calendar)
@@ -146,6 +149,8 @@ func numbersAreProcesses(lines []string) bool {
 		if step, timed := d.at.Sub(last.at); timed && d.number != last.number && step < -time.Second && d.at.Uptime > 0 {
 			return true
 		}
+		pauses[d.number] = pauses[d.number] || strings.Contains(message, " Pause ") || strings.Contains(message, " Collection (")
+		alone = alone || strings.HasPrefix(message, "Using ") || strings.Contains(message, ") Pause Young")
 		if id, rest, isPause := strings.Cut(message, ") Pause "); isPause && strings.HasSuffix(rest, "ms") {
 			pause := id + readTitle(rest).name
 			if other, seen := pausedBy[pause]; seen && other != d.number {
@@ -155,7 +160,7 @@ func numbersAreProcesses(lines []string) bool {
 		}
 		last = d
 	}
-	return false
+	return alone && len(pauses) > 1 && !slices.Contains(slices.Collect(maps.Values(pauses)), false)
 }
 
 // recent holds the last few lines that timed something. A JVM that is told to log twice writes its second copy at once.

@@ -33,7 +33,7 @@ func (p *parser) readDecorated(line string) bool {
 	if p.byPID && d.number != "" {
 		p.envelope.writer += d.number
 	}
-	if strings.HasSuffix(message, "s") && d.at.Known() && next == "" && p.isRepeat(message, d.at) {
+	if (strings.HasSuffix(message, "s") || strings.HasPrefix(message, `Safepoint "`)) && d.at.Known() && next == "" && p.isRepeat(message, d.at) {
 		return true
 	}
 	ours := p.readMessage(message, &d)
@@ -169,6 +169,8 @@ func (p *parser) readCollection(id int64, text string, d *decorators) {
 	switch {
 	case c.accept("Pause "):
 		p.readPause(id, c.rest, generation, d)
+	case HasAnyPrefix(text, "Incremental GC (", "Full GC ("): // some releases of GraalVM
+		p.readPause(id, text, generation, d)
 	// Generational Shenandoah goes on about each object that it leaves young, which is no failure.
 	case c.accept("Concurrent mode failure"), text == "Promotion failed" && c.accept(text), c.accept("To-space exhausted"):
 		p.unified.failure = strings.ToLower(text[:len(text)-len(c.rest)])

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"regexp"
+	"slices"
 )
 
 // isJSONDocument tells one that holds many records from a log with one on each line, which can be read as it comes.
@@ -15,12 +17,19 @@ func isJSONDocument(head []byte) bool {
 		return false
 	}
 	if first, _, _ := bytes.Cut(head, []byte("\n")); first[0] == '{' && json.Valid(first) {
-		if records, _ := readJSON(first); len(records) < 2 {
+		if records, _ := readJSON(first); len(records) < 2 && !needsRecords(head) {
 			return false
 		}
 	}
 	records, err := readJSON(head)
 	return len(records) > 0 && (err == nil || errors.Is(err, io.ErrUnexpectedEOF))
+}
+
+// needsRecords reports whether JSON lines come from several writers, or hold several lines of a log each, as a stack trace does not.
+func needsRecords(head []byte) bool {
+	records, _ := readJSON(head)
+	joined := regexp.MustCompile(`\n(\[|\d|gc )`)
+	return slices.ContainsFunc(records, func(r record) bool { return r.writer != records[0].writer || joined.MatchString(r.text) })
 }
 
 // readJSON finds the records anywhere in some documents. It keeps those before a fault.
@@ -45,8 +54,8 @@ type walker struct {
 	counted, line int64
 }
 
-// A node is a single value, or what an object of labels says of the writer.
-type node struct{ value, writer string }
+// A node is a single value, what an object of labels says of the writer, or a field of CloudWatch's with its value.
+type node struct{ value, writer, field, fieldValue string }
 
 func (w *walker) add(r record) {
 	w.line += int64(bytes.Count(w.data[w.counted:w.InputOffset()], []byte("\n")))
@@ -105,17 +114,23 @@ func (w *walker) walkObject(depth int) (node, error) {
 	if len(w.records) > first {
 		return node{}, err
 	}
+	if slices.Equal(names, []string{"field", "value"}) {
+		return node{field: values[0], fieldValue: values[1]}, err
+	}
 	return node{writer: own.writer}, err
 }
 
-// walkArray takes Loki's [time, line] for a record, and each text of an outermost array.
+// walkArray takes Loki's [time, line] or a row of fields for a record, and each text of an outermost array.
 func (w *walker) walkArray(depth int) error {
 	var at moment
+	var names, values []string
 	for i := 0; w.More(); i++ {
 		item, err := w.walk(depth + 1)
 		switch {
 		case err != nil:
 			return err
+		case item.field != "":
+			names, values = append(names, item.field), append(values, item.fieldValue)
 		case item.value == "":
 		case depth == 0 && !json.Valid([]byte(item.value)):
 			w.add(record{text: item.value})
@@ -124,6 +139,9 @@ func (w *walker) walkArray(depth int) error {
 		case i == 1 && at.unixNs > 0:
 			w.add(record{text: item.value, at: at})
 		}
+	}
+	if own := recordOf(names, values); own.text != "" {
+		w.add(own)
 	}
 	_, err := w.Token()
 	return err

@@ -8,6 +8,9 @@ import (
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/gcbench/gcbench/internal/base/lists"
 )
 
 // Tick is a labelled place on an axis.
@@ -21,6 +24,8 @@ type Axis struct {
 	Relative bool
 	// Ticks are chosen for the data if there are none. Labels that would overlap are dropped.
 	Ticks []Tick
+	// Named says that the ticks are names, of which none may be dropped. They are slanted if need be.
+	Named bool
 	// Covers are values that the axis must hold, whatever the data.
 	Covers []float64
 }
@@ -53,9 +58,29 @@ func (a Axis) apply(axis *plot.Axis, s span, spare float64, length vg.Length) {
 		axis.Min, axis.Max = s.least-pad, s.most+pad
 		axis.Tick.Marker = linearTicks(axis.Min, axis.Max, length)
 	}
-	if len(a.Ticks) > 0 {
+	switch {
+	case a.slantRoom(length) > 0:
+		axis.Tick.Marker = plot.ConstantTicks(slices.CompactFunc(slices.SortedFunc(slices.Values(a.Ticks), byValue), func(a, b Tick) bool { return a.Value == b.Value }))
+		axis.Tick.Label.Rotation, axis.Tick.Label.XAlign, axis.Tick.Label.YAlign = slant, draw.XRight, draw.YCenter
+	case len(a.Ticks) > 0:
 		axis.Tick.Marker = thinned(a.Ticks, axis, length)
 	}
+}
+
+const slant = math.Pi / 3
+
+func byValue(a, b Tick) int { return cmp.Compare(a.Value, b.Value) }
+
+// slantRoom is the height that names need more if they do not fit side by side, or else 0.
+func (a Axis) slantRoom(length vg.Length) vg.Length {
+	if !a.Named || len(a.Ticks) == 0 {
+		return 0
+	}
+	widest := slices.Max(lists.Map(a.Ticks, func(t Tick) vg.Length { return textStyle(smallType).Width(t.Label) }))
+	if names := len(lists.Distinct(a.Ticks, func(t Tick) string { return t.Label })); (widest+margin)*vg.Length(names+1) <= length {
+		return 0
+	}
+	return widest * vg.Length(math.Sin(slant))
 }
 
 // tickAt labels a value with all its digits, less the error of arithmetic: late in a log, ticks differ only in the last.
@@ -105,7 +130,7 @@ func logTicks(least, most float64, length vg.Length) (ticks plot.ConstantTicks) 
 func thinned(all []Tick, axis *plot.Axis, axisLength vg.Length) plot.ConstantTicks {
 	const gap = 3
 	ticks := slices.DeleteFunc(slices.Clone(all), func(t Tick) bool { return t.Value < axis.Min || t.Value > axis.Max })
-	slices.SortStableFunc(ticks, func(a, b Tick) int { return cmp.Compare(a.Value, b.Value) })
+	slices.SortStableFunc(ticks, byValue)
 	ticks = slices.CompactFunc(ticks, func(a, b Tick) bool { return a.Value == b.Value })
 	free := math.Inf(-1)
 	for i, t := range ticks {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -93,15 +94,23 @@ func (f Figure) Page() Page {
 	columns = (len(f.Panels) + rows - 1) / rows
 	size := vg.Point{X: width / vg.Length(columns)}
 	size.Y = min(max(0.6*size.X, leastHeight), mostHeight)
+	data := size.Sub(vg.Point{X: axisRoom, Y: axisRoom})
+	f.Panels = slices.Clone(f.Panels)
+	var extra vg.Length
+	for i := range f.Panels {
+		panel := &f.Panels[i]
+		panel.Title, panel.X.Label, panel.Y.Label = wrapped(panel.Title, data.X), wrapped(panel.X.Label, data.X+margin), wrapped(panel.Y.Label, size.Y-2*margin)
+		extra = max(extra, panel.X.slantRoom(data.X)+lineHeight*vg.Length(strings.Count(panel.Title+panel.X.Label, "\n")))
+	}
 	head := newHeading(f.Title, f.legend(), width)
-	return Page{width, head.height + vg.Length(rows)*size.Y, func(c draw.Canvas) {
+	return Page{width, head.height + vg.Length(rows)*(size.Y+extra), func(c draw.Canvas) {
 		plots := make([][]*plot.Plot, rows)
 		for i := range plots {
 			plots[i] = make([]*plot.Plot, columns)
 		}
 		labelled := func(i int) bool { return !f.Compact || i%columns == 0 }
 		for i, panel := range f.Panels {
-			plots[i/columns][i%columns] = panel.plot(size.Sub(vg.Point{X: axisRoom, Y: axisRoom}), labelled(i))
+			plots[i/columns][i%columns] = panel.plot(data, labelled(i))
 		}
 		tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: 2 * margin, PadY: margin, PadLeft: margin / 2, PadRight: margin, PadTop: margin, PadBottom: margin / 2}
 		canvases := plot.Align(plots, tiles, head.draw(c))
@@ -112,7 +121,7 @@ func (f Figure) Page() Page {
 				// The plot only keeps room for this label: on a log axis, it would shrink the panel to place it.
 				label := textStyle(smallType)
 				label.Rotation, label.XAlign, label.YAlign = math.Pi/2, draw.XCenter, draw.YTop
-				tile.FillText(label, vg.Point{X: tile.Min.X - 1, Y: tile.Center().Y + margin}, panel.Y.Label)
+				tile.FillText(label, vg.Point{X: tile.Min.X - 1, Y: tile.Center().Y + margin + extra/2}, panel.Y.Label)
 			}
 		}
 	}}
@@ -154,7 +163,7 @@ func (cv Curve) anyFailed() bool {
 func (panel Panel) plot(size vg.Point, labelled bool) *plot.Plot {
 	p := newPlot(panel.Title, panel.X.Label, "")
 	if labelled {
-		p.Y.Label.Text = " "
+		p.Y.Label.Text = " " + strings.Repeat("\n ", strings.Count(panel.Y.Label, "\n"))
 	}
 	p.Add(layers(panel.Curves))
 	xs, ys := emptySpan(), emptySpan()

@@ -37,6 +37,8 @@ type layers []Curve
 type placed struct {
 	at, lo, hi vg.Point
 	bounded    bool
+	// cutLo and cutHi say that the interval goes on past the plot's edge.
+	cutLo, cutHi bool
 }
 
 func (l layers) Plot(c draw.Canvas, p *plot.Plot) {
@@ -46,8 +48,9 @@ func (l layers) Plot(c draw.Canvas, p *plot.Plot) {
 	for i, cv := range l {
 		var stretch []placed
 		for j, point := range cv.Points {
-			if !point.Failed && point.Y.Known() {
-				stretch = append(stretch, placed{clamped(point.X, point.Y.Value), clamped(point.X, point.Y.Lo), clamped(point.X, point.Y.Hi), point.Y.Bounded()})
+			// A logarithmic axis has no place for 0.
+			if y := point.Y; !point.Failed && y.Value >= p.Y.Min {
+				stretch = append(stretch, placed{clamped(point.X, y.Value), clamped(point.X, y.Lo), clamped(point.X, y.Hi), y.Bounded(), y.Lo < p.Y.Min, y.Hi > p.Y.Max})
 			}
 			if (point.Failed || cv.Stroke == Scatter || j == len(cv.Points)-1) && len(stretch) > 0 {
 				drawIntervals(c, cv.Style, stretch)
@@ -100,9 +103,14 @@ func drawIntervals(c draw.Canvas, style Style, stretch []placed) {
 		}
 		if end == 1 {
 			lo, hi := stretch[0].lo, stretch[0].hi
-			c.StrokeLines(draw.LineStyle{Color: style.Colour, Width: vg.Points(0.8)}, []vg.Point{lo, hi},
-				[]vg.Point{{X: lo.X - capWidth, Y: lo.Y}, {X: lo.X + capWidth, Y: lo.Y}},
-				[]vg.Point{{X: hi.X - capWidth, Y: hi.Y}, {X: hi.X + capWidth, Y: hi.Y}})
+			// An end that is cut off is an arrow, and not a cap.
+			tip := func(at vg.Point, isCut bool, back vg.Length) []vg.Point {
+				if !isCut {
+					back = 0
+				}
+				return []vg.Point{{X: at.X - capWidth, Y: at.Y + back}, at, {X: at.X + capWidth, Y: at.Y + back}}
+			}
+			c.StrokeLines(draw.LineStyle{Color: style.Colour, Width: vg.Points(0.8)}, []vg.Point{lo, hi}, tip(lo, stretch[0].cutLo, capWidth), tip(hi, stretch[0].cutHi, -capWidth))
 		} else if end > 1 {
 			outline := make([]vg.Point, 2*end)
 			for i, point := range stretch[:end] {
@@ -145,8 +153,8 @@ func (l layers) annotate(c draw.Canvas, place func(x, y float64) vg.Point) {
 			}
 			// Cost falls as memory grows, so there is room below the curve.
 			width := label.Width(point.Label)
-			corner := vg.Point{X: min(max(at.X-width/2, c.Min.X+1), c.Max.X-width), Y: max(c.Min.Y, at.Y-clearance-smallType)}
-			box := vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: width + 2, Y: smallType})}
+			corner := vg.Point{X: min(max(at.X-width/2, c.Min.X+1), c.Max.X-width-margin), Y: max(c.Min.Y, at.Y-clearance-smallType)}
+			box := vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: width + margin, Y: smallType})}
 			if point.Label != "" && !slices.ContainsFunc(taken, func(other vg.Rectangle) bool {
 				return box.Min.X < other.Max.X && other.Min.X < box.Max.X && box.Min.Y < other.Max.Y && other.Min.Y < box.Max.Y
 			}) {

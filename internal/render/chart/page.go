@@ -3,6 +3,7 @@ package chart
 import (
 	"image/color"
 	"io"
+	"strings"
 
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
@@ -19,7 +20,15 @@ type Page struct {
 }
 
 // WriteSVG writes the page as SVG.
-func (p Page) WriteSVG(w io.Writer) error { return p.write(w, svgCanvas{vgsvg.New(p.width, p.height)}) }
+func (p Page) WriteSVG(w io.Writer) error {
+	var svg strings.Builder
+	if err := p.write(&svg, svgCanvas{vgsvg.New(p.width, p.height)}); err != nil {
+		return err
+	}
+	// These have the same widths, so the layout holds where the font is not installed.
+	_, err := io.WriteString(w, strings.ReplaceAll(svg.String(), `"font-family:Liberation Sans;`, `"font-family:Liberation Sans,Arial,Helvetica,sans-serif;`))
+	return err
+}
 
 // WritePDF writes the page as PDF.
 func (p Page) WritePDF(w io.Writer) error { return p.write(w, newPDFCanvas(p.width, p.height)) }
@@ -63,18 +72,19 @@ type heading struct {
 const sampleWidth = vg.Length(18)
 
 func newHeading(title string, entries []legendEntry, pageWidth vg.Length) heading {
-	const gap = 11
+	const gap = 14
 	h := heading{title: title, entries: entries}
 	if title != "" {
 		h.height = lineHeight + margin
 	}
 	at := vg.Point{X: margin, Y: h.height + lineHeight/2 + 1}
-	for _, e := range entries {
-		width := sampleWidth + textStyle(smallType).Width(e.label) + gap
-		if at.X > margin && at.X+width-gap/2 > pageWidth {
-			at = vg.Point{X: margin, Y: at.Y + lineHeight}
+	for i := range entries {
+		label := wrapped(entries[i].label, pageWidth-sampleWidth-gap)
+		width, further := sampleWidth+textStyle(smallType).Width(label)+gap, lineHeight*vg.Length(strings.Count(label, "\n"))
+		if at.X > margin && (at.X+width-gap/2 > pageWidth || further > 0) {
+			at = vg.Point{X: margin, Y: h.height + lineHeight/2}
 		}
-		h.places, h.height = append(h.places, at), at.Y+lineHeight/2
+		entries[i].label, h.places, h.height = label, append(h.places, at.Add(vg.Point{Y: further / 2})), max(h.height, at.Y+lineHeight/2+further)
 		at.X += width
 	}
 	return h

@@ -4,6 +4,7 @@ package chart
 import (
 	"image/color"
 	"math"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -118,4 +119,21 @@ func newPlot(title, xLabel, yLabel string) *plot.Plot {
 	grid.Vertical.Color, grid.Horizontal.Color = gridColour, gridColour
 	p.Add(grid)
 	return p
+}
+
+// wrapped breaks text between words, so that its lines are no wider than that if they can be.
+func wrapped(text string, width vg.Length) string {
+	style := textStyle(smallType)
+	if style.Width(text) <= width {
+		return text
+	}
+	var lines []string
+	for word := range strings.FieldsSeq(text) {
+		if last := len(lines) - 1; last >= 0 && style.Width(lines[last]+" "+word) <= width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return strings.Join(lines, "\n")
 }

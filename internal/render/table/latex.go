@@ -19,6 +19,8 @@ const (
 	emPt = 8.5
 	// gapPt is between two columns.
 	gapPt = 8
+	// leastTextPt holds a short word.
+	leastTextPt = 30
 	// rowsPerPart fit on a page, under a header of three lines.
 	rowsPerPart = 48
 )
@@ -77,6 +79,11 @@ func (c Column) latex(rows int, mostPt float64) latexColumn {
 		column.format, align = "r", "r"
 	}
 	if column.widthPt > mostPt && !c.Numeric() {
+		for _, text := range c.Texts {
+			for piece := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" /_=-", r) }) {
+				mostPt = max(mostPt, math.Ceil(widthPt(piece+"=")))
+			}
+		}
 		column.widthPt = mostPt
 		column.fields = lists.Map(column.fields, func(field string) string {
 			return fmt.Sprintf(`\parbox[t]{%.0fpt}{\raggedright %s\strut}`, mostPt, breakable.Replace(field))
@@ -100,7 +107,7 @@ func (c Column) latex(rows int, mostPt float64) latexColumn {
 }
 
 // breakable lets a long name wrap.
-var breakable = strings.NewReplacer("/", `/\allowbreak{}`, `\_`, `\_\allowbreak{}`, "=", `=\allowbreak{}`)
+var breakable = strings.NewReplacer("/", `/\allowbreak{}`, `\_`, `\_\allowbreak{}`, "=", `=\allowbreak{}`, "-", `-\allowbreak{}`)
 
 func latexNumber(text string, bold bool) string {
 	text = strings.NewReplacer(" ± ", `\,$\pm$\,`, "∞", `$\infty$`, "-", "$-$", "†", `$^\dagger$`, "_", `\_`, "[", "{[}").Replace(text)
@@ -133,6 +140,11 @@ func (t *Table) LaTeX(mostPt float64) string {
 			total += c.widthPt + gapPt
 		}
 		return total
+	}
+	// The keys must leave room for the widest of the rest.
+	widestPt := slices.Max(append(lists.Map(columns[keys:], func(c latexColumn) float64 { return c.widthPt + gapPt }), 0))
+	for textPt := mostPt / 3; widthOf(columns[:keys])+widestPt > mostPt && textPt > leastTextPt; textPt *= 0.9 {
+		copy(columns, lists.Map(t.Columns[:keys], func(c Column) latexColumn { return c.latex(t.Rows(), textPt) }))
 	}
 	parts := [][]latexColumn{slices.Clone(columns[:keys])}
 	for _, c := range columns[keys:] {

@@ -18,6 +18,8 @@ type jvmCycles struct {
 	young, rest, unprompted time.Duration
 	// untimed says that some concurrent work was logged with no length.
 	untimed bool
+	// unsplit says that a major cycle of ZGC did not say how much of it was young.
+	unsplit bool
 	// atWork runs from each process's first collection to its last, which was at last.
 	atWork   time.Duration
 	last     gclog.Stamp
@@ -38,7 +40,7 @@ func (j *jvmCycles) add(e *gclog.Event) {
 	if e.Collector == gclog.ZGC && e.Kind != gclog.Cycle || e.Nested || e.Kind != gclog.Pause && e.Kind != gclog.Concurrent && e.Kind != gclog.Cycle {
 		return
 	}
-	if id := j.numbering.Of(e); e.Kind != gclog.Concurrent && (!j.lastID.Known || id.Value > j.lastID.Value || e.Kind == gclog.Cycle) {
+	if id := j.numbering.Of(e); e.Kind != gclog.Concurrent && e.Name != gclog.InConcurrentCycle && (!j.lastID.Known || id.Value > j.lastID.Value || e.Kind == gclog.Cycle) {
 		j.count++
 		j.lastID = id
 	}
@@ -53,6 +55,7 @@ func (j *jvmCycles) add(e *gclog.Event) {
 	if e.Generation == "young" || strings.HasPrefix(e.Name, "Young") || strings.HasPrefix(e.Name, "Minor") {
 		j.young += d
 	} else {
+		j.unsplit = j.unsplit || strings.HasPrefix(e.Name, "Major") && !e.YoungPart.Known
 		j.young += e.YoungPart.Value
 		j.rest += d - e.YoungPart.Value
 	}
@@ -78,10 +81,13 @@ func (e *evidence) addJVMCycles(j *jvmCycles, report *logreport.Report) {
 	if j.untimed {
 		e.collectingShare = math.NaN()
 	}
-	e.CPU.Cycles = &Figure{float64(j.count), Measured, source}
+	// jstat counts the pauses of concurrent cycles, and not the cycles.
+	if j.count > 0 || report.Pauses == nil {
+		e.CPU.Cycles = &Figure{float64(j.count), Measured, source}
+	}
 	if total := float64(j.young + j.rest); total > 0 {
 		e.CPU.Unprompted = &Figure{float64(j.unprompted) / total, Measured, source}
-		if j.young > 0 {
+		if j.young > 0 && !j.unsplit {
 			e.CPU.Old = &Figure{float64(j.rest) / total, Measured, source}
 		}
 	}

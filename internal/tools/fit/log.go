@@ -73,7 +73,9 @@ func (l *log) unusable() string {
 			units.Count(l.cycles, "collection"), target.MinCycles)
 	case l.span <= 0:
 		return "the log has no time stamps, so it cannot show how fast the program allocates. " + logreport.HowToLog
-	case r.Allocation == nil || r.Live == nil:
+	case r.Live == nil, r.Allocation == nil && r.Pauses == nil:
+		return "the log is too bare to show what is live and what is allocated. " + logreport.HowToLog
+	case r.Allocation == nil:
 		return "the heap does not grow between the log's collections, so the program allocates too little to fit; give a log of it under load"
 	case l.peakBytes > program.MaxHeapBytes || r.Live.MaxBytes > program.MaxHeapBytes:
 		return fmt.Sprintf("the log's heap is over %s, the limit for a workload", units.Bytes(program.MaxHeapBytes))

@@ -23,7 +23,8 @@ const minTrendSamples = 3
 
 // A heapTracker derives the allocation rate and the live size from readings of the heap.
 type heapTracker struct {
-	timeline *timeline
+	lastAfterBytes gclog.Maybe[int64]
+	timeline       *timeline
 
 	growth gclog.Growth
 	// oldCollected and youngCollected say that the next reading follows a concurrent collection of that generation.
@@ -47,6 +48,12 @@ func (h *heapTracker) add(e *gclog.Event, clock *processClock) {
 			h.timeline.add(heapAfter, end, e.Heap.AfterBytes.Value)
 		}
 		h.addLive(e, end, placed)
+		h.lastAfterBytes = e.Heap.AfterBytes
+	}
+	// A cycle of Shenandoah that need move nothing ends so, once it has freed the empty regions.
+	if e.Collector == gclog.Shenandoah && strings.HasPrefix(e.Name, "Final Roots") && e.Generation != "young" && h.lastAfterBytes.Known {
+		h.addLive(&gclog.Event{Kind: gclog.Concurrent, Name: gclog.WholeCycle, Heap: gclog.Heap{AfterBytes: h.lastAfterBytes}}, start, placed)
+		h.lastAfterBytes.Known = false
 	}
 	swept := e.Collector == gclog.CMS && e.Kind == gclog.Concurrent && strings.EqualFold(e.Name, "sweep")
 	if swept || e.Collector == gclog.Shenandoah && strings.HasPrefix(e.Name, "Final Update Refs") {
