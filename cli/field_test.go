@@ -44,3 +44,16 @@ func TestInputsFromTheField(t *testing.T) {
 		}
 	}
 }
+
+func TestInputsThatWouldMisleadAreRefused(t *testing.T) {
+	const dir = "testdata/field/"
+	for want, files := range map[string][]string{
+		"not of pauses": {dir + "jstat-shenandoah.txt"},
+		"count twice":   {dir + "one-jvm-uptime.log", dir + "one-jvm-dated.log"},
+	} {
+		var stdout, stderr bytes.Buffer
+		if code := execute(t.Context(), append([]string{"log"}, files...), nil, &stdout, &stderr); code == 0 || !strings.Contains(stderr.String(), want) {
+			t.Errorf("%s: exit code %d, %s", files, code, &stderr)
+		}
+	}
+}

@@ -176,8 +176,12 @@ func (a *answer) heap() string {
 	} else {
 		verb = "raises"
 	}
-	subject := heapName(a.choice)
-	text := fmt.Sprintf("Choose %s, which %s %s by %s", subject, verb, metricTitle(a.cost), percentWithin(change))
+	lead := "Choose"
+	// The change may go either way, and by enough to matter.
+	if change.Lo < 0 && change.Hi > analysis.WorthSaving {
+		lead = "The best guess is"
+	}
+	text := fmt.Sprintf("%s %s, which %s %s by %s", lead, heapName(a.choice), verb, metricTitle(a.cost), percentWithin(change))
 	name, was := memoryOf(a.from)
 	if _, now := memoryOf(a.choice); was > 0 && now > 0 {
 		if now < was {

@@ -31,6 +31,11 @@ func TestASweepOfGOGCIsAnsweredFromTheDefault(t *testing.T) {
 	expect(t, read(t, write(t, run), "report.md"), `^# gcbench report\n\n## Answers\n\n.*\n\n### shop\n\nshop spends`, `The cliff: for go, \+(5[89]|6[012]).* from default down to gogc=25`)
 }
 
+func TestASavingThatNoiseHidesIsOnlyAGuess(t *testing.T) {
+	run := synthetic.Sweep{Workloads: []string{"shop"}, Collectors: []string{"go"}, HeapsMiB: []int{64, 1024}, Forks: 3, Noise: 0.2}.Run(1)
+	expect(t, strings.Join(strings.Fields(summaryOf(t, run)), " "), `The best guess is 1024MiB, which cuts CPU by \d+% \(-\d+ to`)
+}
+
 func TestALargeSweepTakesOneScreen(t *testing.T) {
 	run := synthetic.Sweep{
 		Workloads: []string{"xalan-like", "petclinic-like", "xalan", "petclinic"}, Collectors: []string{"go", "model/go", "model/serial", "model/parallel"},

@@ -89,9 +89,12 @@ func ModelErrors(cells []*Cell) string {
 		sentences = append(sentences, fmt.Sprintf("The model extrapolates in %d of its %d cells, where its error is unknown.", extrapolated, len(modelled)))
 	}
 	say("This run does not state the error of %s: trust the trends, not the seconds.", func(c *Cell) bool { return !c.Extrapolates() && !known(c) && !published(c) && c.twin == nil })
-	say("The release that made this run left refinement out of the GC CPU of %s; add refine_cpu_s to it.", func(c *Cell) bool { return c.Refinement() == RefinementImplicit })
+	say(RefinementLeftOut, func(c *Cell) bool { return c.Refinement() == RefinementImplicit })
 	return strings.Join(sentences, " ")
 }
+
+// RefinementLeftOut is a sentence about the collectors that fill its one verb.
+const RefinementLeftOut = "The release that made this run left refinement out of the GC CPU of %s; add refine_cpu_s to it."
 
 // TwinErrors has a sentence for each model whose real twin is among the cells.
 func TwinErrors(cells []*Cell) []string {
