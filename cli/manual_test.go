@@ -59,10 +59,13 @@ func TestTheManualsYAMLIsValid(t *testing.T) {
 func TestTheManualsCommandsParse(t *testing.T) {
 	scripts, phrases := map[string]string{"Makefile": readFile(t, "../Makefile")}, map[string]string{}
 	scripts["Makefile"] = strings.NewReplacer("\t", "", "$(SWEEP)", "SWEEP").Replace(scripts["Makefile"])
+	prompted := regexp.MustCompile(`(?m)^\$ (?:.*\\\n)*.*\n`)
 	inline := regexp.MustCompile("`((?:gcbench|make) [^`]+)`")
 	for _, page := range manual(t) {
 		text := readFile(t, page)
-		scripts[page] = strings.Join(blocks(text, "sh|console"), "")
+		// In a transcript, only the lines after a prompt are commands.
+		typed := prompted.FindAllString(strings.Join(blocks(text, "console"), ""), -1)
+		scripts[page] = strings.Join(append(blocks(text, "sh"), typed...), "")
 		for _, match := range inline.FindAllStringSubmatch(text, -1) {
 			phrases[page] += match[1] + "\n"
 		}
