@@ -78,3 +78,12 @@ func (t *Thread) startContending() { t.contendedPs, t.contendedBytes = t.clockPs
 func (m *Machine) JDK() int {
 	return cmp.Or(m.hardware.JDK, simulation.DefaultJDK)
 }
+
+// CompiledMethods returns those of the program that the workload stands for. It is 0 unless the sweep
+// describes a machine: on this one a model stands for a driver, whose little code the unit costs include.
+func (m *Machine) CompiledMethods() int64 {
+	if m.hardware.Cores == 0 {
+		return 0
+	}
+	return int64(m.job.Program.CompiledMethods)
+}

@@ -90,6 +90,7 @@ var defaultCosts = [works]unitCost{
 	ScrubObject:      {"scrub_object", 10_000},        // a search of the bitmap, and its header
 	RestoreObject:    {"restore_object", 20_000},      // its saved header, and a second pass over its fields
 	MarkRuntime:      {"mark_runtime", 1_000_000_000}, // some 25,000 objects, and a thousand classes
+	VisitMethod:      {"visit_method", 600_000},       // its header, relocations and references: some eight trips to memory
 
 	slideObject:  {"slide_object", 5_000}, // a call to copy, and a new header
 	markShared:   {"mark_shared", 4_000},  // an atomic, on a line that another core may hold

@@ -41,6 +41,7 @@ const (
 	ScrubObject                  // a marked object found in the bitmap, so that the dead beside it can be filled over
 	RestoreObject                // an object that could not be evacuated, put right where it lies
 	MarkRuntime                  // the runtime's own objects, classes and code, marked beside the application
+	VisitMethod                  // one pass over one of the program's compiled methods
 
 	// The machine charges the rest itself.
 	markShared

@@ -55,6 +55,8 @@ func (w *Workload) keys() []schema.Key {
 		schema.Field("arrivals", &w.PoissonArrivals, arrivalsType(), "How the arrivals of a rate are spaced."),
 		schema.Field("unpolled", &w.Unpolled, schema.Object((*Unpolled).keys), "A loop with no safepoint poll."),
 		minheapKey(&w.MinheapBytes),
+		schema.Field("compiled_methods", &w.CompiledMethods, schema.Int(0, program.MaxCompiledMethods),
+			"How many methods a JVM has compiled for the program. Only a model of a sweep's machine counts them."),
 		objectsKey(&w.Objects),
 		schema.Field("kinds", &w.Kinds, parts(schema.Object((*Kind).keys), program.MaxKinds), "A mix of requests, in place of compute, wait and objects."),
 		schema.Field("phases", &w.Phases, parts(schema.Object((*Phase).keys), program.MaxPhases), "The parts of an iteration, in order."),

@@ -48,6 +48,8 @@ type Workload struct {
 	// Kinds take the place of ComputeRounds, Wait and Objects.
 	Kinds  []Kind  `json:"kinds,omitempty"`
 	Phases []Phase `json:"phases,omitempty"`
+	// CompiledMethods is the size of the JVM's code cache for the program that the workload stands for.
+	CompiledMethods int `json:"compiled_methods,omitempty"`
 }
 
 // Kind is one sort of request in a mix.

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gcbench/gcbench/internal/analyze/stats"
 	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/textfile"
 	"github.com/gcbench/gcbench/internal/base/units"
@@ -144,9 +143,9 @@ func lastIteration(rows []row, seconds float64) []fit.Pause {
 		// A log rounds the size down to a MiB.
 		return fit.Pause{Seconds: r.numbers["pause_ms"] / 1e3, AfterBytes: (r.numbers["after_mib"] + 0.5) * units.MiB}
 	})
+	tellKinds(pauses)
 	// DaCapo forces a full collection before each iteration, and does not time it.
-	const fullFactor = 4
-	if pauses[0].Seconds > fullFactor*stats.Median(lists.Map(pauses, func(p fit.Pause) float64 { return p.Seconds })) {
+	if pauses[0].Kind == fit.FullCollection {
 		return pauses[1:]
 	}
 	return pauses

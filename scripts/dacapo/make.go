@@ -56,15 +56,16 @@ func (b *benchmark) evidence(machine simulation.Machine) *fit.Evidence {
 	const bytesPerGB = 1e9
 	heap := target.Heap{LimitBytes: 2 * b.minheapBytes}
 	whole := fit.Observation{Figures: fit.Unknown(), Collector: gclog.G1, Heap: heap, CPUs: machine.CPUs()}
-	whole.Figures[fit.Rate] = b.bytes / b.wallSeconds
-	whole.SetPauses(b.pauses, b.bytes)
+	bytes := b.timedBytes()
+	whole.Figures[fit.Rate] = bytes / b.wallSeconds
+	whole.SetPauses(b.pauses, bytes)
 	e := &fit.Evidence{
 		Source: fmt.Sprintf("The evidence is one iteration on G1, with %d hardware threads and a heap of %s: %s and %s allocated in %s.",
-			whole.CPUs, units.Bytes(heap.LimitBytes), units.Count(len(b.pauses), "pause"), units.Bytes(b.bytes), units.Seconds(b.wallSeconds)),
+			whole.CPUs, units.Bytes(heap.LimitBytes), units.Count(len(b.pauses), "pause"), units.Bytes(bytes), units.Seconds(b.wallSeconds)),
 		Machine: machine, Allocated: b.sizes, ThreadOnEachCPU: b.threads > 1, MinheapBytes: b.minheapBytes, SoloMinheapBytes: b.soloMinheapBytes,
 	}
 	if !b.soloIsWork() {
-		whole.Figures[fit.ProcessCPU] = b.cpuSeconds / b.bytes * bytesPerGB
+		whole.Figures[fit.ProcessCPU] = b.cpuSeconds / bytes * bytesPerGB
 		e.Observations = []fit.Observation{whole}
 		return e
 	}
@@ -79,6 +80,9 @@ func (b *benchmark) credit() []string {
 		fmt.Sprintf("After %s of the DaCapo benchmarks. It is fitted to statistics that the DaCapo", b.name),
 		"authors publish (Apache-2.0), and is not their benchmark. scripts/dacapo wrote",
 		"this file with the code of gcbench fit: make it again, and do not edit it.",
+	}
+	if b.timedBytes() < b.bytes {
+		lines = append(lines, fmt.Sprintf("DaCapo counts %s in an iteration, but its pauses leave room for only %s.", units.Bytes(b.bytes), units.Bytes(b.timedBytes())))
 	}
 	switch {
 	case !b.soloIsWork():

@@ -89,6 +89,10 @@ func newCollector(m *collectors.Machine) collectors.Collector {
 	c.copier.Marked = c.evacuate
 	c.threshold, c.buffers = hotspot.MaxTenuring.Int(m), hotspot.NewBudget(m, c.regions.RegionBytes/2)
 	c.sizeYoung(0)
+	// A real program's start-up fills the metaspace and leaves old garbage, so its first markings are behind it.
+	if m.CompiledMethods() > 0 {
+		c.markings = initialSamples
+	}
 	m.Spawn(collectors.Normal, c.markCycles)
 	m.Spawn(collectors.Normal, func(t *collectors.Thread) { t.Refine(func() { c.refine(t) }) })
 	return c
@@ -189,7 +193,10 @@ func (c *collector) compact(t *collectors.Thread, failed, lastResort bool) {
 		c.cards.Clear()
 		c.jvmCards = 0
 		c.toYoung.Clear()
-		t.Share(c.compactors(), func() { c.regions.Compact(t, c.marks) })
+		t.Share(c.compactors(), func() {
+			t.Charge(collectors.VisitMethod, hotspot.FullPasses*c.machine.CompiledMethods())
+			c.regions.Compact(t, c.marks)
+		})
 		if lastResort {
 			c.regions.PackLarge(t)
 		}

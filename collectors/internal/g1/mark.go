@@ -93,6 +93,7 @@ func (c *collector) markCycles(t *collectors.Thread) {
 // dead ones between, and how many fields read to rebuild the candidates' remembered sets.
 func (c *collector) remark(t *collectors.Thread) (objects, fields int64) {
 	t.Charge(collectors.MarkCycle, 1)
+	t.Charge(collectors.VisitMethod, hotspot.UnloadPasses*c.machine.CompiledMethods())
 	c.marks.Drain(t)
 	c.phase = rebuilding
 	c.machine.EndMarking(c.marks, 0)

@@ -249,6 +249,7 @@ func (n *Nursery) Compact(t *collectors.Thread, tracer *collectors.Tracer, old *
 	n.Cards.Clear()
 	clear(n.table.cards)
 	t.Charge(collectors.MarkCycle, 1)
+	t.Charge(collectors.VisitMethod, FullPasses*n.machine.CompiledMethods())
 	tracer.Trace(t)
 	spaces := []*collectors.Space{old, &n.Eden, &n.From, &n.To}
 	deadBytes := int64(how.DeadShare * float64(old.End-old.Start))

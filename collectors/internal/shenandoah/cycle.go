@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/collectors"
+	"github.com/gcbench/gcbench/collectors/internal/hotspot"
 	"github.com/gcbench/gcbench/collectors/internal/regions"
 )
 
@@ -49,8 +50,14 @@ type cycle struct {
 }
 
 func (c *collector) runConcurrently(t *collectors.Thread, workers int) {
+	unloaded := false
 	for c.advance(t); c.phase != idle; c.advance(t) {
 		number := c.number
+		// Nothing is freed, and so the pacer gives no credit, until the code has been unloaded.
+		if !unloaded && c.phase != marking {
+			unloaded = true
+			hotspot.WalkCode(c.machine, t, workers, hotspot.UnloadPasses)
+		}
 		t.Parallel(workers, func(t *collectors.Thread) {
 			for c.number == number && c.step(t) {
 				t.Poll()

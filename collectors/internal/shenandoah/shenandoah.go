@@ -177,7 +177,10 @@ func (c *collector) compact(t *collectors.Thread, failed bool) {
 			c.regions.DropMoved(r)
 		}
 		c.cycle = cycle{tracer: c.tracer, number: c.number + 1}
-		t.Share(c.gang, func() { c.regions.Compact(t, c.tracer) })
+		t.Share(c.gang, func() {
+			t.Charge(collectors.VisitMethod, hotspot.FullPasses*c.machine.CompiledMethods())
+			c.regions.Compact(t, c.tracer)
+		})
 		c.current, c.target, c.degenerated, c.compacted = nil, nil, 0, true
 		c.lastLiveBytes = c.tracer.MarkedBytes()
 		c.enter(idle, 0)

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/gcbench/gcbench/collectors"
+	"github.com/gcbench/gcbench/collectors/internal/hotspot"
 	"github.com/gcbench/gcbench/collectors/internal/regions"
 )
 
@@ -112,6 +113,11 @@ func (c *collector) markYoung(t *collectors.Thread, startsOld bool) {
 	}
 	// The remembered set is a bitmap over the old pages, all of which is searched and cleared.
 	bitmapBytes := c.oldBytes
+	passes := int64(hotspot.PatchPasses)
+	if !c.generational {
+		passes = hotspot.UnloadPasses
+	}
+	c.walkCode(t, g, passes)
 	g.run(t, func(t *collectors.Thread) {
 		for !g.resized && (g.tracer.Step(t) || c.scanRemembered(t)) {
 			t.Poll()
@@ -137,6 +143,21 @@ func (c *collector) patchCode(t *collectors.Thread) {
 		c.codeIsCold = false
 		t.Spend(collectors.PatchCode, 1)
 	}
+}
+
+// walkCode shares some passes over the program's compiled methods among a generation's workers.
+func (c *collector) walkCode(t *collectors.Thread, g *generation, passes int64) {
+	const visitsInStep = 64
+	left := passes * c.machine.CompiledMethods()
+	if left == 0 {
+		return
+	}
+	g.run(t, func(t *collectors.Thread) {
+		for !g.resized && left > 0 {
+			left -= visitsInStep
+			t.Spend(collectors.VisitMethod, visitsInStep)
+		}
+	})
 }
 
 func (c *collector) scanRemembered(t *collectors.Thread) bool {
@@ -172,6 +193,7 @@ func (c *collector) collectOld(t *collectors.Thread) {
 	t.Spend(collectors.MarkCycle, 1)
 	c.endMarking(t, g)
 	c.machine.EndMarking(g.tracer, 0)
+	c.walkCode(t, g, hotspot.UnloadPasses)
 	for _, set := range []*collectors.RememberedSet{c.remembered, c.previous} {
 		set.Keep(func(slot collectors.Slot, _ collectors.Ref) bool { return g.tracer.IsMarked(slot.Holder) })
 	}
@@ -182,6 +204,7 @@ func (c *collector) collectOld(t *collectors.Thread) {
 		t.Charge(collectors.UpdateRef, 1)
 	}
 	c.patchCode(t)
+	c.walkCode(t, g, hotspot.PatchPasses)
 	t.Spend(collectors.UpdateRef, int64(c.remembered.Len()))
 	c.startRelocating(t, g, chosen)
 	c.unlock(t)

@@ -22,7 +22,7 @@ const (
 // each thing that it cannot do as written.
 func Program(w *workloads.Workload, cpus int) (p *program.Program, warnings []string) {
 	p = &program.Program{
-		Requests: w.Requests, Threads: w.Threads, Poisson: w.PoissonArrivals,
+		Requests: w.Requests, Threads: w.Threads, Poisson: w.PoissonArrivals, CompiledMethods: w.CompiledMethods,
 		RatePerSecond: w.RatePerSecond, Unpolled: program.Unpolled(w.Unpolled), CollectEveryNs: w.CollectEvery.Nanoseconds(),
 	}
 	if l := w.Loop; l != nil {

@@ -37,9 +37,14 @@ type Program struct {
 	// Kinds and Phases have one item at least. Each kind has a stretch of Groups.
 	Kinds  []RequestKind `json:"kinds,omitempty"`
 	Phases []Phase       `json:"phases,omitempty"`
+	// CompiledMethods are those of the program that this stands for. No driver has them.
+	CompiledMethods int `json:"compiled_methods,omitempty"`
 	// PeakPhase is the one in which the most is live.
 	PeakPhase int `json:"-"`
 }
+
+// MaxCompiledMethods is more than the largest code cache holds.
+const MaxCompiledMethods = 1_000_000
 
 // Unpolled is a loop with no safepoint poll in it, run by one request in Every.
 type Unpolled struct {

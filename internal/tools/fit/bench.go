@@ -98,7 +98,12 @@ func onRealCollectors(e *Evidence, d design, o Options) *bench {
 
 func newSetting(o *Observation, d design, options Options) setting {
 	heapBytes := cmp.Or(float64(o.Heap.LimitBytes), d.peakBytes()*(1+float64(o.Heap.GOGC)/100))
-	return setting{Observation: o, length: 1, cpus: cmp.Or(o.CPUs, len(options.Machine.Allowed)), scale: min(1, cmp.Or(options.trialHeapBytes, maxTrialHeapBytes)/heapBytes)}
+	length := 1.0
+	// A marking takes several young collections, and a trial must hold several markings.
+	if o.Figures[Markings] > 0 {
+		length = 2
+	}
+	return setting{Observation: o, length: length, cpus: cmp.Or(o.CPUs, len(options.Machine.Allowed)), scale: min(1, cmp.Or(options.trialHeapBytes, maxTrialHeapBytes)/heapBytes)}
 }
 
 func (s *setting) modelled() bool { return s.kind.Basis == record.Modelled }
@@ -147,6 +152,7 @@ func (s *setting) shrunk(d design) design {
 	d.iterationBytes = bytes / trialIterations
 	d.liveBytes, d.lastingBytes, d.lifetimeBytes = d.liveBytes*s.scale, d.lastingBytes*s.scale, d.lifetimeBytes*s.scale
 	d.burstBytes *= s.scale
+	d.mostSharedBytes *= s.scale
 	d.growth = slices.Clone(d.growth)
 	for i := range d.growth {
 		d.growth[i] *= s.scale
@@ -156,6 +162,10 @@ func (s *setting) shrunk(d design) design {
 	}
 	if s.hurried {
 		d.computeSeconds = 0
+	}
+	// A figure for CPU time alone is one that the workload must have on a real JVM, where it has no such code.
+	if !s.has(Pauses) {
+		d.compiledMethods = 0
 	}
 	return d.bounded()
 }

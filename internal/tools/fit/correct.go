@@ -20,6 +20,7 @@ const (
 	computeKnob
 	serialKnob
 	storesKnob
+	codeKnob
 	knobCount
 )
 
@@ -166,6 +167,9 @@ func (c *correction) correctDensity() {
 		c.lastingObjectBytes /= usual / c.survivalShortfall()
 		c.note(lastingDensityKnob, aboutFigures[UsualPause].name)
 	}
+	factor, name = c.firstKnown(Remark)
+	c.compiledMethods *= factor
+	c.note(codeKnob, name)
 	factor, name = c.firstKnown(FullPause, Marking)
 	c.settledObjectBytes /= factor
 	c.note(settledDensityKnob, name)

@@ -26,6 +26,7 @@ const (
 	roundSeconds        = 1.3e-9
 	allocateByteSeconds = 0.2e-9
 	storeSeconds        = 4e-9
+	remarkMethodSeconds = 0.3e-6
 	// A thread that takes longer than this for each byte is taken to be waiting, not computing.
 	maxByteSeconds = 50e-9
 	// So is one that is busy for less than this share of the time.
@@ -46,6 +47,8 @@ const (
 	// An iteration has so many collections, which leaves enough to attribute in a heap twice as large.
 	iterationCycles   = 6
 	minIterationBytes = 192 * units.MiB
+	// leastCompiledMethods is about what a JVM compiles for an empty program.
+	leastCompiledMethods = 150
 	// emptyMinheapBytes is for the JVM's own objects, and a region to allocate in.
 	emptyMinheapBytes = 2 * units.MiB
 )
@@ -64,8 +67,8 @@ type design struct {
 
 	// liveBytes is what has settled, and lastingBytes. Those live for lifetimeBytes at the mean.
 	liveBytes, lastingBytes, lifetimeBytes float64
-	// mostSettledBytes bounds the rest, unless it is 0.
-	mostSettledBytes float64
+	// mostSharedBytes of what has settled are for all threads, and the rest is each one's own. 0 is no bound.
+	mostSharedBytes float64
 	// burstBytes of those are built at a time, where that is more than a few requests' worth.
 	burstBytes float64
 	// turnover is the share of the bytes that replace settled data.
@@ -77,6 +80,10 @@ type design struct {
 
 	// These are for each byte allocated. serialSeconds is a part of computeSeconds.
 	computeSeconds, serialSeconds, storesPerByte float64
+	// youngStores is how many new objects a request stores into settled data.
+	youngStores int
+	// compiledMethods is 0 where the evidence does not show the program's code.
+	compiledMethods float64
 	// bytesPerSecond paces the requests, or is 0 for back to back.
 	bytesPerSecond float64
 }
@@ -86,7 +93,7 @@ func draft(name string, e *Evidence, threads int) design {
 	o := e.main()
 	d := design{
 		name: name, format: o.format(), onEachCPU: e.ThreadOnEachCPU, minheapBytes: e.MinheapBytes,
-		allocated: typicalMix(), kept: typicalMix(), liveBytes: o.liveBytes(), turnover: usualTurnover,
+		allocated: typicalMix(), kept: typicalMix(), liveBytes: o.liveBytes(), turnover: usualTurnover, youngStores: 1,
 		iterationBytes: max(minIterationBytes, iterationCycles*o.cycleBytes(), iterationCycles*float64(e.MinheapBytes)),
 	}
 	for _, mix := range []Mix{e.Kept, e.Allocated} {
@@ -98,6 +105,13 @@ func draft(name string, e *Evidence, threads int) design {
 		d.kept = e.Kept
 	}
 	d.lastingObjectBytes, d.settledObjectBytes = d.kept.MeanBytes(), d.kept.MeanBytes()
+	// Where the length of a young pause is known, stores are added only if it calls for them.
+	if o.has(UsualPause) {
+		d.youngStores = 0
+	}
+	if o.has(Remark) {
+		d.compiledMethods = o.Figures[Remark] / remarkMethodSeconds
+	}
 	d.draftLifetimes(e)
 	d.draftTime(e, threads)
 	return d.bounded()
@@ -125,7 +139,7 @@ func (d *design) draftLifetimes(e *Evidence) {
 		d.lastingBytes, d.lifetimeBytes = e.lasting.bytes, e.lasting.lifetimeBytes
 	}
 	if e.SoloMinheapBytes > 0 && e.ThreadOnEachCPU {
-		d.mostSettledBytes = max(units.MiB, float64(e.SoloMinheapBytes-emptyMinheapBytes))
+		d.mostSharedBytes = max(units.MiB, float64(e.SoloMinheapBytes-emptyMinheapBytes))
 	}
 }
 
@@ -176,14 +190,14 @@ func (d design) bounded() design {
 	}
 	d.liveBytes = within(d.liveBytes, 2*leastSettledBytes, maxLiveBytes)
 	d.lastingBytes = within(d.lastingBytes, units.KiB, min(maxLastingPart*d.liveBytes, d.liveBytes-leastSettledBytes))
-	if d.mostSettledBytes > 0 {
-		d.lastingBytes = max(d.lastingBytes, d.liveBytes-max(d.mostSettledBytes, leastSettledBytes))
-	}
 	leastLifetimeBytes := max(d.lastingBytes/maxLastingShare, float64(d.threads)*requestBytes)
 	d.lifetimeBytes = within(d.lifetimeBytes, leastLifetimeBytes, max(leastLifetimeBytes, min(maxLiveBytes, d.lastingBytes/minLastingShare)))
 	// A lifetime must be longer than a burst on each thread.
 	d.burstBytes = min(d.burstBytes, maxBurstBytes, d.liveBytes/2, d.lifetimeBytes/(lifetimeSteps+1)/float64(d.threads))
 	d.turnover = within(d.turnover, 0, maxTurnover)
+	if d.compiledMethods > 0 {
+		d.compiledMethods = within(d.compiledMethods, leastCompiledMethods, program.MaxCompiledMethods)
+	}
 	if d.growth != nil {
 		d.iterationBytes = max(d.iterationBytes, slices.Max(d.growth)*growthSteps/maxGrowthShare, growthSteps*float64(d.threads)*requestBytes)
 	}
@@ -208,6 +222,14 @@ func (d design) largestLastingBytes() float64 {
 	}
 	lackingObjects := 1/(tolerance*d.allocated.MeanBytes()) - (1-share)/small.MeanBytes()
 	return share / max(lackingObjects, share/maxObjectBytes)
+}
+
+// ownBytes is what the threads keep for themselves, in all.
+func (d design) ownBytes() float64 {
+	if d.mostSharedBytes == 0 {
+		return 0
+	}
+	return max(0, d.liveBytes-d.lastingBytes-d.mostSharedBytes)
 }
 
 // peakBytes is the live size as an iteration ends.

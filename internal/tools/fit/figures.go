@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gcbench/gcbench/internal/analyze/stats"
@@ -37,8 +38,12 @@ const (
 	Pauses
 	YoungPauses
 	Concurrent
-	// UsualPause is the median seconds of one. It tells many dear young collections from a few full ones.
+	// UsualPause and Remark are the median seconds of a young collection, and of the pause that ends G1's marking.
 	UsualPause
+	Remark
+	// Markings and Fulls are for each young collection.
+	Markings
+	Fulls
 	// FullPause and Marking are the mean seconds of a full collection, and of marking the old generation beside the program.
 	FullPause
 	Marking
@@ -70,20 +75,44 @@ func (f *Figures) setPerGB(figure Figure, total, allocatedBytes float64) {
 // runningSeconds is the time for each byte in which the program was not paused.
 func (f *Figures) runningSeconds() float64 { return 1/f[Rate] - orZero(f[Pauses])/bytesPerGB }
 
-// A Pause is all that the barest log says of a stop.
-type Pause struct{ Seconds, AfterBytes float64 }
+// A Pause is what the barest log says of a stop.
+type Pause struct {
+	Kind                PauseKind
+	Seconds, AfterBytes float64
+}
+
+// A PauseKind is what a pause is for.
+type PauseKind int
+
+// The kinds. A mixed collection counts as a young one.
+const (
+	YoungPause PauseKind = iota
+	RemarkPause
+	OtherMarkingPause
+	FullCollection
+)
 
 // SetPauses sums up those of a time in which so many bytes were allocated.
 func (f *Figures) SetPauses(pauses []Pause, allocatedBytes float64) {
+	lengths := map[PauseKind][]float64{}
 	var seconds float64
 	for _, p := range pauses {
+		lengths[p.Kind] = append(lengths[p.Kind], p.Seconds)
 		seconds += p.Seconds
 	}
 	f.setPerGB(Stops, float64(len(pauses)), allocatedBytes)
 	f.setPerGB(Pauses, seconds, allocatedBytes)
+	f.setPerGB(YoungPauses, floats.Sum(lengths[YoungPause]), allocatedBytes)
 	f.setLevels(lists.Map(pauses, func(p Pause) float64 { return p.AfterBytes }))
-	if seconds > 0 {
-		f[UsualPause] = stats.Median(lists.Map(pauses, func(p Pause) float64 { return p.Seconds }))
+	if youngs := float64(len(lengths[YoungPause])); youngs > 0 {
+		f[UsualPause] = stats.Median(lengths[YoungPause])
+		f[Markings], f[Fulls] = float64(len(lengths[RemarkPause]))/youngs, float64(len(lengths[FullCollection]))/youngs
+	}
+	if remarks := lengths[RemarkPause]; remarks != nil {
+		f[Remark] = stats.Median(remarks)
+	}
+	if fulls := lengths[FullCollection]; fulls != nil {
+		f[FullPause] = stat.Mean(fulls, nil)
 	}
 }
 
@@ -133,8 +162,11 @@ var aboutFigures = [figureCount]struct {
 	Pauses:      {"Pause time per GB", units.Seconds, 0, 2, false},
 	YoungPauses: {"Young pause time per GB", units.Seconds, 0, 0.5, false},
 	Concurrent:  {"Concurrent time per GB", units.Seconds, 0, 1, false},
-	UsualPause:  {"A usual pause", units.Seconds, 0, 1, false},
-	FullPause:   {"A full collection", units.Seconds, 0, 0.3, false},
+	UsualPause:  {"A usual young pause", units.Seconds, 0, 1.5, false},
+	Remark:      {"A remark pause", units.Seconds, 0, 1, false},
+	Markings:    {"Markings per young pause", units.Short, 0.15, 1, true},
+	Fulls:       {"Full pauses per young one", units.Short, 0.1, 1, true},
+	FullPause:   {"A full collection", units.Seconds, 0, 1, false},
 	Marking:     {"A marking of the old generation", units.Seconds, 0, 0.3, false},
 }
 

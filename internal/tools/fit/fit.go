@@ -108,12 +108,13 @@ func (r *Result) refine(ctx context.Context) error {
 }
 
 func (r *Result) searchModels(ctx context.Context, b *bench, countsOnly bool) error {
-	// With no figure for promotion, data that dies young and data that does not are two answers, which no small step leads between.
+	// With no figure for promotion, data that dies young, later or hardly ever are three answers, which no small step leads between.
 	starts, o := []design{r.design}, r.evidence.main()
 	if o.pausesDoTheWork() && !o.has(Promoted) {
-		const short, long = 0.4, 4
-		starts = []design{r.design, r.design}
-		starts[0].lifetimeBytes, starts[1].lifetimeBytes = short*o.cycleBytes(), long*max(o.cycleBytes(), r.design.lastingBytes)
+		const short, long, veryLong = 0.4, 4, 100
+		longBytes := max(o.cycleBytes(), r.design.lastingBytes)
+		starts = []design{r.design, r.design, r.design}
+		starts[0].lifetimeBytes, starts[1].lifetimeBytes, starts[2].lifetimeBytes = short*o.cycleBytes(), long*longBytes, veryLong*longBytes
 	}
 	searches := lists.Map(starts, func(d design) *search { return newSearch(r.evidence, d.bounded(), r.fitted, b.try) })
 	errs := make([]error, len(searches))
@@ -134,6 +135,13 @@ func (r *Result) searchModels(ctx context.Context, b *bench, countsOnly bool) er
 		s.best.note(lifetimeKnob, allFigures)
 	}
 	if err := s.explore(ctx, 2, 1.4); err != nil || countsOnly {
+		return err
+	}
+	// The program's pace moves the pauses, and they move it.
+	if err := s.correct(ctx, 2, (*correction).correctTime); err != nil {
+		return err
+	}
+	if err := s.explore(ctx, 1.6, 1.2); err != nil {
 		return err
 	}
 	return s.correct(ctx, 2, (*correction).correctTime)

@@ -3,6 +3,7 @@ package fit
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/model/compile"
@@ -17,8 +18,8 @@ const (
 	temporaryShare = 0.97
 	// entryBytes is the size of a piece of settled data.
 	entryBytes = 4 * units.KiB
-	// loadBytes are allocated for each load from settled data, and youngStoreBytes for each store of a new object into it.
-	loadBytes, youngStoreBytes = 4 * units.KiB, 64 * units.KiB
+	// loadBytes are allocated for each load from settled data.
+	loadBytes = 4 * units.KiB
 
 	maxRequests      = 1e9
 	maxRoundsPerByte = maxRequests / (2 * requestBytes)
@@ -28,8 +29,8 @@ const (
 
 // The names of the workload's parts.
 const (
-	lastingItem, settledPool, hotPool  = "lasting", "settled", "hot"
-	steadyKind, burstKind, growingKind = "steady", "burst", "growing"
+	lastingItem, ownItem, settledPool, hotPool = "lasting", "own", "settled", "hot"
+	steadyKind, burstKind, growingKind         = "steady", "burst", "growing"
 )
 
 // bands are the items that temporaries are written in. One item cannot hold sizes that are very far apart in number.
@@ -74,7 +75,7 @@ func item(name string, o workloads.Objects, count float64) workloads.Group {
 // workload lays the design out. A request allocates requestBytes in the design's format, at the mean.
 func (d design) workload() *workloads.Workload {
 	w := &workloads.Workload{
-		Name: d.name, Threads: d.threads, MinheapBytes: d.minheapBytes, Pools: d.pools(),
+		Name: d.name, Threads: d.threads, MinheapBytes: d.minheapBytes, Pools: d.pools(), CompiledMethods: int(rounded(d.compiledMethods)),
 		Requests:      int(within(rounded(d.iterationBytes/requestBytes), float64(d.threads), maxRequests)),
 		ComputeRounds: int(rounded(d.computeSeconds * requestBytes / roundSeconds)),
 	}
@@ -90,7 +91,7 @@ func (d design) workload() *workloads.Workload {
 	kept := d.amount(objects, count)
 	pools, _ := compile.Program(&workloads.Workload{Requests: 1, Pools: w.Pools}, d.threads)
 	replaced := pools.EveryRequest(d.format).Allocated
-	w.Objects = append(d.temporaries(kept.Bytes+replaced.Bytes, kept.Objects+replaced.Objects), lasting)
+	w.Objects = slices.Concat(d.temporaries(kept.Bytes+replaced.Bytes, kept.Objects+replaced.Objects), d.own(), []workloads.Group{lasting})
 
 	whole, _ := compile.Program(w, d.threads)
 	w.Objects[len(w.Objects)-1].Lifetimes = d.lifetimes(float64(whole.Kinds[0].Bytes))
@@ -108,6 +109,19 @@ func (d design) workload() *workloads.Workload {
 		w.Threads = 0
 	}
 	return w
+}
+
+// own lays out what each thread keeps for itself. A pool's size is for all threads, so this is given a very long lifetime.
+func (d design) own() []workloads.Group {
+	// So few of a request's bytes are no burden on a young collection.
+	const share = 0.001
+	if d.ownBytes() < minSettledBytes {
+		return nil
+	}
+	objects, count := d.linked(d.settledObjectBytes, share*requestBytes)
+	own := item(ownItem, objects, count)
+	own.Lifetimes = []workloads.Lifetime{{Requests: int(rounded(d.ownBytes() / (share * requestBytes * float64(d.threads)))), Share: 1}}
+	return []workloads.Group{own}
 }
 
 // temporaries fills a request up, with the sizes that bring the whole of it nearest to the program's mean.
@@ -175,11 +189,11 @@ func (d design) pools() []workloads.Pool {
 	entry, count := d.linked(d.settledObjectBytes, entryBytes)
 	entry.Count = int(max(2, math.Round(count)))
 	settled := workloads.Pool{
-		Name: settledPool, Entry: entry, Evict: "random", Loads: requestBytes / loadBytes, Stores: workloads.Stores{Young: requestBytes / youngStoreBytes},
+		Name: settledPool, Entry: entry, Evict: "random", Loads: requestBytes / loadBytes, Stores: workloads.Stores{Young: d.youngStores},
 	}
 	compiled, _ := compile.Program(&workloads.Workload{Pools: []workloads.Pool{settled}}, 1)
 	actual, nominal := compiled.Pools[0].EntryAmount(d.format).Bytes, compiled.Pools[0].EntryAmount(program.Nominal).Bytes
-	settled.SizeBytes = roundedBytes((d.liveBytes - d.lastingBytes) * nominal / actual)
+	settled.SizeBytes = roundedBytes((d.liveBytes - d.lastingBytes - d.ownBytes()) * nominal / actual)
 	settled.Replace = rounded(d.turnover * requestBytes / actual)
 	stores := int(rounded(d.storesPerByte * requestBytes))
 	if stores == 0 {

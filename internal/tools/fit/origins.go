@@ -38,6 +38,8 @@ const (
 	aboutTurnover       = "their turnover"
 	aboutStores         = "stores"
 	aboutGrowth         = "growth"
+	aboutOwn            = "threads' own data"
+	aboutCode           = "compiled code"
 )
 
 // unless gives the origin another basis and reason if the condition holds.
@@ -86,12 +88,18 @@ func (r *Result) origins() []origin {
 		density(aboutSettledDensity, settledDensityKnob, d.settledObjectBytes),
 		origin{aboutTurnover, units.PrecisePercent(d.turnover) + " of bytes", guessed, "lifetimes explain what is promoted"}.
 			unless(d.turnover > usualTurnover, fitted, "to bytes promoted"),
-		r.unlessFitted(storesKnob, origin{aboutStores, units.Short(d.storesPerByte*requestBytes+requestBytes/youngStoreBytes) + " a request", guessed, "a JVM's log shows none"}.
+		r.unlessFitted(storesKnob, origin{aboutStores, units.Short(d.storesPerByte*requestBytes+float64(d.youngStores)) + " a request", guessed, "a JVM's log shows none"}.
 			unless(o.isGo(), guessed, "for a barrier of a quarter of GC CPU; give a CPU profile or a run folder").
 			unless(e.barrierFrom != "", read, "the barrier's cost in "+e.barrierFrom)),
 	)
 	if d.burstBytes >= minBurstBytes {
 		list = append(list, r.unlessFitted(burstKnob, origin{aboutBursts, units.Bytes(d.burstBytes), read, "how unevenly objects survive"}))
+	}
+	if d.own() != nil {
+		list = append(list, origin{aboutOwn, units.Bytes(d.ownBytes()), read, "what has settled beyond the least heap on one thread"})
+	}
+	if w.CompiledMethods > 0 {
+		list = append(list, r.unlessFitted(codeKnob, origin{aboutCode, units.Count(w.CompiledMethods, "method"), guessed, "from the length of a remark pause"}))
 	}
 	if d.growth != nil {
 		list = append(list, origin{aboutGrowth, "to " + units.Bytes(d.peakBytes()), read, "the live size over the bytes allocated, in " + units.Count(growthSteps, "phase")})

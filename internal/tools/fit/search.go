@@ -93,6 +93,10 @@ var nudges = []nudge{
 		d.liveBytes *= math.Pow(factor, 0.2)
 		return d
 	}},
+	{storesKnob, func(d design, factor, _ float64) design {
+		d.youngStores = int(max(0.5, float64(d.youngStores)) * factor)
+		return d
+	}},
 	{lastingDensityKnob, func(d design, factor, _ float64) design {
 		d.lastingObjectBytes /= factor
 		return d
@@ -131,6 +135,8 @@ func (s *search) canMove(k knob) bool {
 	switch k {
 	case lastingDensityKnob, settledDensityKnob:
 		return !s.countsOnly
+	case storesKnob:
+		return !s.countsOnly && s.evidence.main().has(UsualPause)
 	case liveKnob:
 		return s.best.growth == nil
 	case burstKnob:

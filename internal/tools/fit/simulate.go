@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/gcbench/gcbench/internal/measure/modelled"
 	"github.com/gcbench/gcbench/internal/measure/target"
@@ -65,25 +64,22 @@ func modelledFigures(reports []simulation.Report, o *Observation) Figures {
 	}
 	var pauses []Pause
 	var survivedBytes []float64
-	var youngSeconds, fullSeconds, fulls float64
 	for _, r := range reports {
 		for _, stop := range r.Stops {
-			seconds := float64(stop.EndNs-stop.StoppedNs) / 1e9
-			pauses = append(pauses, Pause{seconds, float64(r.RuntimeBytes + stop.AfterBytes)})
-			if stop.Name == "full" {
-				fullSeconds, fulls = fullSeconds+seconds, fulls+1
-			} else if !slices.Contains([]string{"remark", "cleanup", "initial mark"}, stop.Name) {
-				youngSeconds += seconds
+			kind := pauseKinds[stop.Name]
+			pauses = append(pauses, Pause{kind, float64(stop.EndNs-stop.StoppedNs) / 1e9, float64(r.RuntimeBytes + stop.AfterBytes)})
+			if kind == YoungPause {
 				survivedBytes = append(survivedBytes, float64(stop.SurvivedBytes))
 			}
 		}
 	}
 	f.SetPauses(pauses, bytes)
 	f.setUnevenness(survivedBytes)
-	f.setPerGB(YoungPauses, youngSeconds, bytes)
-	f[FullPause] = fullSeconds / fulls
 	return f
 }
+
+// pauseKinds are by the models' names. Any other is a young collection.
+var pauseKinds = map[string]PauseKind{"remark": RemarkPause, "cleanup": OtherMarkingPause, "initial mark": OtherMarkingPause, "full": FullCollection}
 
 // markedGarbage is 1 where a log's live size holds what died during marking, and else 0.
 func markedGarbage(o *Observation) int64 {

@@ -3,6 +3,7 @@ package fit
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -63,6 +64,9 @@ func writeYAML(w *workloads.Workload, head []string, origins []origin) string {
 	if w.MinheapBytes > 0 {
 		f.line("minheap: " + sizeText(w.MinheapBytes))
 	}
+	if w.CompiledMethods > 0 {
+		f.line(fmt.Sprint("compiled_methods: ", w.CompiledMethods), aboutCode)
+	}
 	if w.Kinds == nil {
 		f.request("", w.ComputeRounds, w.Objects)
 	} else {
@@ -79,7 +83,7 @@ func (f *file) request(indent string, rounds int, items []workloads.Group) {
 	f.line(fmt.Sprint(indent, "compute: ", rounds), aboutCompute)
 	f.line(indent+"objects:", aboutSizes, aboutShape)
 	for _, g := range items {
-		f.line(indent + "  - name: " + g.Name)
+		f.line(indent+"  - name: "+g.Name, lists.Filter([]string{aboutOwn}, func(string) bool { return g.Name == ownItem })...)
 		key := func(text string, topics ...string) {
 			f.line(indent+"    "+text, lists.Filter(topics, func(string) bool { return g.Name == lastingItem })...)
 		}
@@ -158,11 +162,12 @@ func sizesText(sizes []workloads.Size) string {
 }
 
 func lifetimesText(all []workloads.Lifetime) string {
+	least := slices.Min(lists.Map(all, func(l workloads.Lifetime) float64 { return l.Share }))
 	return "{" + strings.Join(lists.Map(all, func(l workloads.Lifetime) string {
 		lifetime := units.Count(l.Requests, "request")
 		if l.Bytes > 0 {
 			lifetime = sizeText(l.Bytes)
 		}
-		return strings.ReplaceAll(lifetime, ",", "") + ": " + number(l.Share*lifetimeSteps)
+		return strings.ReplaceAll(lifetime, ",", "") + ": " + number(l.Share/least)
 	}), ", ") + "}"
 }
