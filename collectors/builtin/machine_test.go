@@ -72,3 +72,33 @@ func TestG1RunsHumongousObjectsInATightHeap(t *testing.T) {
 		t.Errorf("%d cycles copied %d of %d bytes", r.Cycles, r.CopiedBytes, r.AllocBytes)
 	}
 }
+
+func TestCompiledCodeCostsEveryHotSpotCollectorOnADescribedMachine(t *testing.T) {
+	t.Parallel()
+	for _, collector := range []string{"serial", "parallel", "g1", "zgc", "shenandoah"} {
+		cpu := func(methods int, m simulation.Machine) float64 {
+			w := parse(t, "{name: w, requests: 6000, threads: 2, compute: 20000, objects: {count: 20, size: 1KiB, lifetime: {0: 0.5, 24MiB: 0.5}}}")
+			w.CompiledMethods = methods
+			return cell{collector: collector, workload: w, cores: 4, heapMiB: 40, tweak: on(m)}.run(t).Seconds(simulation.GCAccounts...)
+		}
+		described := simulation.Machine{Cores: 4}
+		if bare, large := cpu(0, described), cpu(20000, described); large < 1.3*bare {
+			t.Errorf("%s: %v s with no code, and %v s with much", collector, bare, large)
+		}
+		if bare, large := cpu(0, simulation.Machine{}), cpu(20000, simulation.Machine{}); large != bare {
+			t.Errorf("%s: beside its twin, %v s with no code, and %v s with much", collector, bare, large)
+		}
+	}
+}
+
+func TestG1MarksARealProgramWhoseOldDataTakesAThirdOfTheHeap(t *testing.T) {
+	t.Parallel()
+	markings := func(methods int) int64 {
+		w := parse(t, "{name: w, requests: 8000, threads: 2, objects: {count: 10, size: 4KiB, temporary: 1}, pools: {size: 20MiB, entry: {size: 4KiB}}}")
+		w.CompiledMethods = methods
+		return cell{collector: "g1", workload: w, cores: 4, heapMiB: 60, tweak: on(simulation.Machine{Cores: 4})}.run(t).FullCycles
+	}
+	if driver, program := markings(0), markings(1000); driver > 0 || program == 0 {
+		t.Errorf("%d markings with the threshold at 45%%, and %d once it has adapted", driver, program)
+	}
+}

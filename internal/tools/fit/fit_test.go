@@ -323,3 +323,21 @@ func TestALargeHeapIsScaledBack(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestBarePausesGiveTheCodeAndWhatEachThreadKeeps(t *testing.T) {
+	o := Observation{Figures: Unknown(), Collector: gclog.G1, Heap: target.Heap{LimitBytes: 100 * units.MiB}, CPUs: 32}
+	o.Figures[Rate] = 1e9
+	young := Pause{YoungPause, 0.0005, 40 * units.MiB}
+	o.SetPauses([]Pause{young, young, {RemarkPause, 0.003, 60 * units.MiB}, {OtherMarkingPause, 0.00005, 70 * units.MiB}}, 100*units.MiB)
+	near(t, "a usual young pause", o.Figures[UsualPause], 0.0005, 0)
+	near(t, "markings", o.Figures[Markings], 0.5, 0)
+	e := &Evidence{Observations: []Observation{o}, ThreadOnEachCPU: true, MinheapBytes: 50 * units.MiB, SoloMinheapBytes: 12 * units.MiB}
+	w := load(t, drafted(t, e).File())
+	if w.CompiledMethods < 1000 {
+		t.Errorf("a remark of 3 ms gives %d compiled methods", w.CompiledMethods)
+	}
+	for cpus, wantMiB := range map[int]float64{1: 11, 32: 40} {
+		p, _ := compile.Program(w, cpus)
+		near(t, "the live size", p.Footprint(program.JVMCompressed).Live.Bytes, wantMiB*units.MiB, 0.1)
+	}
+}
