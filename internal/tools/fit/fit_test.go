@@ -336,8 +336,9 @@ func TestBarePausesGiveTheCodeAndWhatEachThreadKeeps(t *testing.T) {
 	if w.CompiledMethods < 1000 {
 		t.Errorf("a remark of 3 ms gives %d compiled methods", w.CompiledMethods)
 	}
+	// The queues that hold the threads' own data add about a tenth to the draft's size.
 	for cpus, wantMiB := range map[int]float64{1: 11, 32: 40} {
 		p, _ := compile.Program(w, cpus)
-		near(t, "the live size", p.Footprint(program.JVMCompressed).Live.Bytes, wantMiB*units.MiB, 0.1)
+		near(t, "the live size", p.Footprint(program.JVMCompressed).Live.Bytes, wantMiB*units.MiB, 0.15)
 	}
 }
