@@ -6,6 +6,7 @@ threads: 1
 compute: 10
 rate: 500/s
 minheap: 8MiB
+compiled_methods: 5000
 unpolled: {rounds: 10, every: 2}
 loop: {operation: chase, count: 10, slots: 10}
 collect_every: 2ms
