@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gcbench/gcbench/internal/base/escape"
@@ -127,7 +128,11 @@ func (j *Job) Run(ctx context.Context, w io.Writer) error {
 	}
 	var mismatches []string
 	for _, fit := range verdict.Fits {
-		mismatches = append(mismatches, file.Mismatches(fit, j.Machine.Host, fit.Validation.Runtime)...)
+		if slices.Contains(verdict.scaled, fit) {
+			mismatches = append(mismatches, "the built-in costs are from another host, so these are their errors once scaled to this one, as \"calibration: host\" scales them")
+		} else {
+			mismatches = append(mismatches, file.Mismatches(fit, j.Machine.Host, fit.Validation.Runtime)...)
+		}
 		if j.ShowCells {
 			show(Cells(fit, fit.Validation.Cells))
 		}

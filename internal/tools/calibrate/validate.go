@@ -23,6 +23,8 @@ type Verdict struct {
 	Fits []*calibration.Fit
 	// ByGCCPU and ByProcessCPU say whether the collectors rank alike.
 	ByGCCPU, ByProcessCPU Ranking
+	// scaled are those of Fits whose costs were moved to this machine first.
+	scaled []*calibration.Fit
 }
 
 // Ranking counts the trials in which one real collector was the cheapest beyond doubt.
@@ -75,6 +77,9 @@ func (b *Bench) Validate(ctx context.Context, file *calibration.File, seed int64
 		result.Formula.Pause = calibration.Error{} // it says nothing of pauses
 		result.Noise = noiseOf(own)
 		fit.Validation, v.Fits = result, append(v.Fits, fit)
+		if priced[fit.Model] != fit {
+			v.scaled = append(v.scaled, fit)
+		}
 	}
 	for group := range slices.Chunk(cells, len(fits)) {
 		v.ByGCCPU.add(group, outcomes, record.GCCPU, gcCPU)
