@@ -51,19 +51,24 @@ func readRun(ctx context.Context, dir, workload string) (*Evidence, error) {
 	}
 	forks = lists.Filter(forks, func(f *record.Fork) bool { return f.Workload == cmp.Or(workload, names[0]) })
 	var cells []*Evidence
+	var leftOut []string
 	for _, cell := range lists.GroupBy(forks, func(f *record.Fork) string { return f.Key() }) {
 		if cell[0].Settings() != forks[0].Settings() {
 			continue // another value of a varied key may be another program
 		}
 		var e *Evidence
-		if e, err = readCell(ctx, dir, cell); err == nil {
-			cells = append(cells, e)
+		if e, err = readCell(ctx, dir, cell); err != nil {
+			leftOut = append(leftOut, fmt.Sprintf("the cell %s is left out: %v", cell[0].Cell, err))
+			continue
 		}
+		cells = append(cells, e)
 	}
 	if len(cells) == 0 {
 		return nil, err
 	}
-	return joinCells(cells), nil
+	e := joinCells(cells)
+	e.warnings = append(e.warnings, leftOut...)
+	return e, nil
 }
 
 // joinCells keeps the cells with the most and the fewest collections, and one between them.
