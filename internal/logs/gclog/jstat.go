@@ -15,8 +15,12 @@ var jstatKinds = [...]struct{ column, name string }{{"YGC", "Young"}, {"FGC", "F
 // jstatState is the table that jstat -gc, -gcutil or -gccause is printing.
 type jstatState struct {
 	columns []string
+	// shifted says that rows have words in front which the header lacks, or the other way round.
+	shifted bool
 	last    jstatRow
 	rows    int
+	// forward and back count the steps from row to row.
+	forward, back int
 }
 
 // A jstatRow has totals since the JVM started.
@@ -24,36 +28,59 @@ type jstatRow struct {
 	at     Stamp
 	counts [len(jstatKinds)]int64
 	times  [len(jstatKinds)]time.Duration
+	// noSurvivors says that the heap has no survivor space.
+	noSurvivors bool
+}
+
+// jstatColumns returns the names in jstat's header, with any words of a prefix, or nil for another line.
+func jstatColumns(line string) []string {
+	if !strings.Contains(line, "YGC") {
+		return nil
+	}
+	columns := strings.Fields(strings.Clone(line))
+	if !slices.Contains(columns, "YGC") || !slices.Contains(columns, "YGCT") && !slices.Contains(columns, "FGC") {
+		return nil
+	}
+	return columns
+}
+
+// timesEveryPause is false for the tables of -gcnew, -gcold and -gccapacity.
+func (s *jstatState) timesEveryPause() bool {
+	return slices.Contains(s.columns, "YGCT") && slices.Contains(s.columns, "FGCT") && slices.Contains(s.columns, "GCT")
 }
 
 // readJstat gives each pause between two rows their mean length, and spreads them evenly.
 func (p *parser) readJstat(line string) bool {
 	s := &p.jstat
-	if (line[0] == 'S' || line[0] == 'T' || line[0] == 'P') && strings.Contains(line, "YGC") && strings.Contains(line, "FGCT") {
-		s.columns = strings.Fields(strings.Clone(line))
+	if columns := jstatColumns(line); columns != nil {
+		s.columns, s.shifted = columns, false
+		if !s.timesEveryPause() {
+			p.unread("this table of jstat does not time every pause; use jstat -gc -t")
+		}
 		return true
 	}
-	if s.columns == nil || !isDigit(line[0]) && line[0] != '-' {
+	if !s.timesEveryPause() {
 		return false
 	}
-	fields := strings.Fields(line)
-	row, ok := s.parse(fields)
+	row, ok := s.parse(strings.Fields(line))
+	switch {
+	case !ok && !isDigit(line[0]) && line[0] != '-':
+		return false
+	case !ok:
+		p.unread("the row of jstat lacks a count or a time")
+		return true
 	// Only Shenandoah has full collections and no survivor space. It counts each phase of a cycle as one.
-	if first := slices.IndexFunc(s.columns, func(name string) bool { return strings.HasPrefix(name, "S0") }); ok && first >= 0 && fields[first] == "-" && row.counts[1] > 0 {
+	case row.noSurvivors && row.counts[1] > 0:
 		p.unread("jstat's counts for Shenandoah are not of pauses; give its GC log")
 		return true
 	}
-	if !ok {
-		p.unread("the row of jstat lacks a count or a time")
-		return true
-	}
-	restarted := false
-	for i := range row.counts {
-		restarted = restarted || row.counts[i] < s.last.counts[i] || row.times[i] < s.last.times[i]
-	}
-	if restarted {
+	if s.rows > 0 && row.precedes(s.last) {
+		s.back++
 		p.finish()
+	} else if s.rows > 0 && s.last.precedes(row) {
+		s.forward++
 	}
+	row.at = row.at.withWall(p.arrival)
 	p.observe(row.at)
 	if s.rows > 0 {
 		p.emitBetween(s.last, row)
@@ -62,24 +89,57 @@ func (p *parser) readJstat(line string) bool {
 	return true
 }
 
+// precedes reports whether any total is less than in the other row, which cannot then be an earlier one of the same JVM.
+func (r jstatRow) precedes(other jstatRow) bool {
+	for i := range r.counts {
+		if r.counts[i] < other.counts[i] || r.times[i] < other.times[i] {
+			return true
+		}
+	}
+	return r.at.Uptime < other.at.Uptime
+}
+
+// parse finds the columns from the right, where GCT is the last number, since a script may put anything in front.
 func (s *jstatState) parse(fields []string) (row jstatRow, ok bool) {
+	end := len(fields) - 1
+	for end >= 0 && !isDigit(fields[end][0]) {
+		end--
+	}
+	shift := end - slices.Index(s.columns, "GCT")
 	ok = true
-	read := func(column string, unit time.Duration) int64 {
+	field := func(column string) string {
 		i := slices.Index(s.columns, column)
-		if i < 0 || i < len(fields) && fields[i] == "-" {
+		if i < 0 {
+			return "-"
+		}
+		if i+shift < 0 || i+shift > end {
+			return ""
+		}
+		return fields[i+shift]
+	}
+	read := func(column string, unit time.Duration) int64 {
+		c := cursor{rest: field(column)}
+		if c.rest == "-" {
 			return 0
 		}
-		c := cursor{rest: fields[min(i, len(fields)-1)]}
 		value := c.scale(c.decimal(), int64(unit))
-		// The last column shows that the one before it is whole.
-		ok = ok && i < len(fields)-1 && !c.bad && c.rest == ""
+		ok = ok && !c.bad && c.rest == ""
 		return value
 	}
-	if s.columns[0] == "Timestamp" {
+	if slices.Contains(s.columns, "Timestamp") {
 		row.at = uptimeStamp(time.Duration(read("Timestamp", time.Second)))
 	}
+	row.noSurvivors = slices.ContainsFunc(s.columns, func(name string) bool { return strings.HasPrefix(name, "S0") && field(name) == "-" })
+	unexplained := time.Duration(read("GCT", time.Second))
 	for i, kind := range jstatKinds {
 		row.counts[i], row.times[i] = read(kind.column, 1), time.Duration(read(kind.column+"T", time.Second))
+		unexplained -= row.times[i]
+		ok = ok && !strings.ContainsAny(field(kind.column), ".,")
+	}
+	// A row that was cut short looks shifted too, but its times do not add up. Each is rounded to a millisecond.
+	if shift != 0 || s.shifted {
+		ok = ok && unexplained.Abs() <= 2*time.Millisecond
+		s.shifted = s.shifted || ok
 	}
 	return row, ok
 }
@@ -111,6 +171,10 @@ func (p *parser) emitBetween(from, to jstatRow) {
 // finishJstat takes a lone row for all that has happened since the JVM started.
 func (p *parser) finishJstat() {
 	if s := &p.jstat; s.rows == 1 {
+		// A date alone does not say how long that is.
+		if !s.last.at.HasUptime {
+			s.last.at, p.last = Stamp{}, Stamp{}
+		}
 		p.first = s.last.at.Add(-s.last.at.Uptime)
 		p.emitBetween(jstatRow{at: p.first}, s.last)
 	}

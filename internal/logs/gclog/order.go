@@ -26,7 +26,8 @@ type disorder struct {
 func (t *track) putInOrder(text unwrap.Text) unwrap.Text {
 	const sniffBytes = 256 * kiB
 	head, rest := unwrap.Peek(text.Reader, sniffBytes)
-	t.disorder = findDisorder(allLines(head))
+	opening := allLines(head)
+	t.disorder = findDisorder(opening)
 	text.Reader = io.MultiReader(bytes.NewReader(head), rest)
 	if !t.newestFirst && !t.interleaved {
 		return text
@@ -38,6 +39,9 @@ func (t *track) putInOrder(text unwrap.Text) unwrap.Text {
 		return text
 	}
 	lines := allLines(data)
+	if t.newestFirst {
+		t.jstat.columns = findJstatColumns(opening)
+	}
 	places := make([]int, len(lines))
 	for i := range places {
 		places[i] = i
@@ -69,6 +73,18 @@ func allLines(data []byte) (lines []string) {
 	return lines
 }
 
+// findJstatColumns looks for a header ahead of the rows, since reversing or sorting them leaves it at either end.
+func findJstatColumns(lines []string) []string {
+	var v envelope
+	for _, line := range lines {
+		text, _ := v.open(line)
+		if columns := jstatColumns(text); columns != nil {
+			return columns
+		}
+	}
+	return nil
+}
+
 // decoratorsIn reads those of a line that has left its envelope, behind any prefix.
 func decoratorsIn(text string, k *calendar) (decorators, string) {
 	d, message := readDecorators(text, k)
@@ -90,6 +106,7 @@ func (v *envelope) writerOf(line string, byPID bool) string {
 // findDisorder reads some lines as they stand, and sees which way their events run.
 func findDisorder(lines []string) disorder {
 	p := parser{summary: &Summary{}, disorder: disorder{byPID: numbersAreProcesses(lines)}}
+	p.jstat.columns = findJstatColumns(lines)
 	found := p.disorder
 	type stream struct {
 		writer string
@@ -123,6 +140,10 @@ func findDisorder(lines []string) disorder {
 			}
 		}
 		p.queue = p.queue[:0]
+	}
+	// jstat's pauses are made up from its rows, so they run forward in any case.
+	if p.jstat.forward+p.jstat.back > 0 {
+		forward, back = p.jstat.forward, p.jstat.back
 	}
 	// A restart goes back too, but only once among many steps forward.
 	found.newestFirst = back >= 2 && back > 2*forward
