@@ -217,6 +217,9 @@ func round(e stats.Interval, n Notation) rounded {
 	if capped {
 		places = min(places, mostPlaces)
 	}
+	if n == SignedTenths {
+		places = max(places, 0) // the gate's sentences give the same change in whole points
+	}
 	up := math.Pow10(places)
 	text := func(scaled float64) string { return strconv.FormatFloat(scaled/up, 'f', max(places, 0), 64) }
 	const epsilon = 1e-9 // 0.3 × 10 is slightly over 3
