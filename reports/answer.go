@@ -13,8 +13,6 @@ import (
 	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/record"
-	"github.com/gcbench/gcbench/internal/render/chart"
-	"github.com/gcbench/gcbench/internal/render/document"
 	"github.com/gcbench/gcbench/internal/render/table"
 )
 
@@ -23,6 +21,8 @@ type answer struct {
 	*workloadReport
 	// cells are those of one group: the measured ones, if it has any.
 	cells []*cell
+	// candidates are those among them whose collectors collect, if any does.
+	candidates []*cell
 	// shape is the curve of the cheapest collector.
 	shape analysis.Shape
 	// from is the default or the smallest heap on it, and choice the one past which memory stops paying. Both are nil if none fits.
@@ -43,7 +43,15 @@ func (s *workloadReport) newAnswer() *answer {
 	if measured := lists.Filter(a.cells, func(c *cell) bool { return !c.Modelled() }); len(measured) > 0 {
 		a.cells = measured
 	}
-	for _, curve := range analysis.Curves(a.cells) {
+	curves := analysis.Curves(a.cells)
+	// One that never collects is the cheapest by design, and says nothing of what GC costs.
+	if slices.ContainsFunc(a.cells, collects) {
+		curves = lists.Filter(curves, func(curve []*cell) bool {
+			return slices.ContainsFunc(curve, collects) || !slices.ContainsFunc(curve, (*cell).Fits)
+		})
+	}
+	a.candidates = slices.Concat(curves...)
+	for _, curve := range curves {
 		shape := analysis.ShapeOf(curve, s.cost)
 		if len(shape.Fitting) == 0 {
 			continue
@@ -59,10 +67,13 @@ func (s *workloadReport) newAnswer() *answer {
 		if first := slices.Index(cells, a.choice); first > slices.Index(cells, a.from) {
 			a.choice = cells[first+max(0, slices.IndexFunc(cells[first:], func(c *cell) bool { return a.shape.Step(a.from, c).Pays() }))]
 		}
-		a.rivals = lists.Filter(a.cells, func(c *cell) bool { return c != a.choice && strings.EqualFold(c.Heap, a.choice.Heap) })
+		a.rivals = lists.Filter(a.candidates, func(c *cell) bool { return c != a.choice && strings.EqualFold(c.Heap, a.choice.Heap) })
 	}
 	return a
 }
+
+// collects is true also of a cell that fits and has no figure for it.
+func collects(c *cell) bool { return c.Fits() && c.Get(record.GCCPU).Value != 0 }
 
 func leastCost(cells []*cell, m record.Metric) float64 {
 	return slices.Min(lists.Map(cells, func(c *cell) float64 { return c.Get(m).Value }))
@@ -78,7 +89,7 @@ func (a *answer) text() string {
 	case a.choice == nil:
 		return fmt.Sprintf("%s ran in none of the heaps: %s.", a.Name, list(lists.Distinct(a.cells, func(c *cell) string { return string(c.Status) })))
 	}
-	return strings.Join(lists.Filter([]string{a.share(), a.heap(), a.beyond(), a.ranking(), a.caveat()}, func(s string) bool { return s != "" }), " ")
+	return strings.Join(lists.Filter([]string{a.share(), a.heap(), a.beyond(), a.ranking(), a.smaller(), a.caveat()}, func(s string) bool { return s != "" }), " ")
 }
 
 // heapName is the setting as a person would say it.
@@ -104,8 +115,12 @@ func (a *answer) share() string {
 	if share := a.from.Get(record.GCShare); share.Known() {
 		text = fmt.Sprintf("%s spends %s of its CPU on GC %s", a.Name, percentWithin(share), where)
 	}
-	if fails := a.shape.Fails; fails != nil {
-		text += ", and fails at " + heapName(fails)
+	fails := a.shape.FailsLarger
+	if a.shape.Fails != nil {
+		fails = append([]*cell{a.shape.Fails}, fails...)
+	}
+	if len(fails) > 0 {
+		text += ", and fails at " + list(lists.Map(fails, heapName))
 	}
 	return text + "."
 }
@@ -153,6 +168,33 @@ func (a *answer) ranking() string {
 	return ""
 }
 
+// smaller names another collector that does about as well in much less memory, which no ranking at one heap shows.
+func (a *answer) smaller() string {
+	const mostMemory = 2.0 / 3
+	near := lists.Filter(a.candidates, func(c *cell) bool {
+		return c.Fits() && c.Series != a.choice.Series && bytesOf(c) <= mostMemory*bytesOf(a.choice) &&
+			analysis.GapBetween(a.choice, c, a.cost).Change().Value < analysis.WorthSaving
+	})
+	if len(near) == 0 {
+		return ""
+	}
+	c := slices.MinFunc(near, func(x, y *cell) int { return cmp.Compare(bytesOf(x), bytesOf(y)) })
+	return fmt.Sprintf("%s at %s needs only %s MiB, for %s more %s.",
+		c.Series, heapName(c), mebibytes(bytesOf(c)), percentWithin(analysis.GapBetween(a.choice, c, a.cost).Change()), metricTitle(a.cost))
+}
+
+func bytesOf(c *cell) float64 {
+	_, bytes := memoryOf(c)
+	return bytes
+}
+
+func mebibytes(bytes float64) string {
+	if bytes < 10*units.MiB {
+		return fmt.Sprintf("%.1f", bytes/units.MiB)
+	}
+	return fmt.Sprintf("%.0f", bytes/units.MiB)
+}
+
 // memoryOf returns the name and the size of the best measure of a cell's memory. The size may be NaN.
 func memoryOf(c *cell) (name string, bytes float64) {
 	if rss := c.Get(record.PeakRSS); rss.Known() {
@@ -187,7 +229,7 @@ func (a *answer) heap() string {
 		if now < was {
 			moves = "lowers"
 		}
-		text += fmt.Sprintf(" and %s %s from %.0f to %.0f MiB", moves, name, was/units.MiB, now/units.MiB)
+		text += fmt.Sprintf(" and %s %s from %s to %s MiB", moves, name, mebibytes(was), mebibytes(now))
 	}
 	return text + "."
 }
@@ -199,6 +241,8 @@ func (a *answer) beyond() string {
 	switch {
 	case a.shape.Last.From == nil:
 		return ""
+	case plateau.From == nil && len(a.shape.FailsLarger) > 0:
+		return "No larger heap ran without a failure."
 	case plateau.From == nil:
 		return "No larger heap was tried."
 	case !plateau.Gap.Testable():
@@ -211,35 +255,6 @@ func (a *answer) beyond() string {
 		return fmt.Sprintf("More memory than that saves only %s.", percentWithin(negated(plateau.Gap.Change())))
 	}
 	return fmt.Sprintf("More memory is not shown to help, but might save up to %.0f%%.", most)
-}
-
-// doubts word the warnings that can change an answer. The rest are listed further down.
-var doubts = map[string]string{
-	"busy_host": "the host was busy", "steal": "the host was busy", "throttled": "a CPU quota held it back",
-	"never_collected": "it never collected", "old_uncollected": "no old collection ran, so that cost is missing",
-	"gc_limiter": "Go let the heap pass its limit", "own_settings": "the program sets its own heap", "checksum": "the cells did unlike work",
-	"no_steady_state": "it never warmed up", "jit_in_share": "the JIT compiler dilutes GC's share", "extrapolated": "the model extrapolates",
-}
-
-func (a *answer) caveat() string {
-	var reasons []string
-	if a.choice.Modelled() {
-		reasons = append(reasons, "this is modelled")
-		if stated := a.choice.StatedError(); stated != "" && !a.choice.Extrapolates() {
-			reasons[0] += ", with a usual error of " + stated + " in GC CPU"
-		} else if factor := a.choice.Get(record.ModelWallFactor); factor.Known() && !a.choice.Extrapolates() {
-			reasons[0] += fmt.Sprintf(", and off by %.2f times in published wall times", factor.Value)
-		}
-	} else if len(a.choice.Forks) < 2 {
-		reasons = append(reasons, "one fork gives no interval")
-	}
-	for _, w := range slices.Concat(a.from.Warnings, a.choice.Warnings) {
-		reasons = append(reasons, doubts[w.Code])
-	}
-	if reasons = lists.Distinct(reasons, strings.Clone); len(reasons) == 0 {
-		return ""
-	}
-	return "Take care: " + strings.Join(reasons, "; ") + "."
 }
 
 // readingNote says how to read the answers.
@@ -263,29 +278,4 @@ func (r *report) readingNote() string {
 
 func (r *report) usesTrends() bool {
 	return slices.ContainsFunc(r.answers, func(a *answer) bool { return a.shape.HasTrend() })
-}
-
-func (a *answer) section() *document.Section {
-	section := &document.Section{Title: a.Name, Tag: table.Tag{Workload: a.Name}, Paragraphs: []string{a.text()}}
-	frontier := analysis.FrontierOf(a.cells)
-	if len(frontier.Cells) < 2 || a.Run.IsTuning() {
-		return section
-	}
-	curves := analysis.Curves(a.cells)
-	f := chart.Figure{Width: 3.9 * chart.Inch, Legend: a.styles(curves, seriesOf, chart.Banded)}
-	panel := chart.Panel{X: chart.Axis{Label: capitalised(frontier.Measure) + " (MiB)"}, Y: chart.Axis{Label: "Process CPU"}}
-	for i, curve := range curves {
-		plotted := lists.Filter(frontier.Cells, func(c *cell) bool { return slices.Contains(curve, c) })
-		panel.Curves = append(panel.Curves, chart.Curve{Style: f.Legend[i].Style, Points: lists.Map(plotted, func(c *cell) chart.Point {
-			point := pointOf(c, frontier.Memory(c).Value/units.MiB, c.Get(record.ProcessCPU))
-			if point.Chosen = c == a.choice; slices.Contains(a.shape.Fitting, c) {
-				point.Label = c.Heap
-			}
-			return point
-		})})
-	}
-	inUnit(&panel, record.Seconds)
-	f.Panels = []chart.Panel{panel}
-	section.Figures = []*document.Figure{document.Plot(document.Stem(a.Name)+".answer", a.Name+": CPU against memory", "", f.Page())}
-	return section
 }

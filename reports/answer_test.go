@@ -64,3 +64,48 @@ func TestAnOverheadBelowItsOwnBoundIsExplained(t *testing.T) {
 	}
 	expect(t, read(t, write(t, run), "report.md"), explained)
 }
+
+func answerOf(t *testing.T, run *record.Run) string {
+	return strings.Join(strings.Fields(summaryOf(t, run)), " ")
+}
+
+func setInEach(run *record.Run, m record.Metric, value func(*record.Fork) float64) {
+	for _, f := range run.Forks {
+		for i := range f.Iterations {
+			f.Iterations[i].Values.Set(m, value(f))
+		}
+	}
+}
+
+func TestAnAnswerFromAFewCollectionsSaysSo(t *testing.T) {
+	for cycles, want := range map[float64]string{0: `Take care: it never collected\.`, 1: `Take care: at 16MiB a fork saw 3 collections, too few`, 2: `tried\. workload`} {
+		run := synthetic.Sweep{Workloads: []string{"shop"}, Collectors: []string{"go"}, HeapsMiB: []int{16, 64}, Forks: 3, Iterations: 3, Noise: 0.01}.Run(1)
+		setInEach(run, record.GCCycles, func(*record.Fork) float64 { return cycles })
+		expect(t, answerOf(t, run), want)
+	}
+}
+
+func TestALargerHeapThatFailedWasTried(t *testing.T) {
+	run := synthetic.Sweep{Workloads: []string{"shop"}, Collectors: []string{"go"}, HeapsMiB: []int{16, 32, 64}, Forks: 3, Noise: 0.01}.Run(1)
+	synthetic.Fail(run, record.OOM, func(f *record.Fork) bool { return f.Heap == "64MiB" && f.Fork == 0 })
+	expect(t, answerOf(t, run), `at 16MiB, and fails at 64MiB\. Choose 32MiB.* No larger heap ran without a failure\.`)
+}
+
+func TestACollectorThatNeverCollectsIsNotTheAnswer(t *testing.T) {
+	run := synthetic.Sweep{
+		Workloads: []string{"shop"}, Collectors: []string{"jvm/epsilon", "jvm/g1"}, HeapsMiB: []int{16, 64}, Forks: 3, Noise: 0.01,
+		Scale: func(c record.Cell) float64 { return map[string]float64{"jvm/epsilon": 0.5, "jvm/g1": 1}[c.Collector] },
+	}.Run(1)
+	setInEach(run, record.GCCPU, func(f *record.Fork) float64 { return map[string]float64{"jvm/g1": 0.2}[f.Collector] })
+	expect(t, answerOf(t, run), `^shop spends \d+% .{0,12}of its CPU on GC at 16MiB under jvm/g1\. Choose 64MiB.*tried\. workload`)
+}
+
+func TestACollectorThatNeedsFarLessMemoryIsNamed(t *testing.T) {
+	run := synthetic.Sweep{
+		Workloads: []string{"shop"}, Collectors: []string{"a", "b"}, HeapsMiB: []int{16, 64}, Forks: 6, Noise: 0.002,
+		Scale: func(c record.Cell) float64 {
+			return max(0.645, map[string]float64{"a16MiB": 1, "a64MiB": 1, "b64MiB": 1.1}[c.Collector+c.Heap])
+		},
+	}.Run(1)
+	expect(t, answerOf(t, run), `Choose 64MiB.* b at 16MiB needs only 16 MiB, for 3(\.\d)?% \(.{0,12}\) more CPU\.`)
+}

@@ -95,10 +95,7 @@ func (r *report) briefTable(rows []*cell) *table.Table {
 		}
 		return c.Series
 	}), table.Text("heap", rows, func(c *cell) string { return c.Heap }))
-	t.Add(table.Numbers("memory (MiB)", rows, func(c *cell) stats.Interval {
-		_, bytes := memoryOf(c)
-		return stats.Point(bytes / units.MiB)
-	}).As(table.Whole))
+	t.Add(table.Numbers("memory (MiB)", rows, func(c *cell) stats.Interval { return stats.Point(bytesOf(c) / units.MiB) }).As(table.Whole))
 	t.Add(metricColumns(rows, analysis.CostMetric(rows), record.GCShare)...)
 	t.Add(table.Numbers("its model's", rows, func(c *cell) stats.Interval {
 		if model := models[c.Cell]; model != nil {

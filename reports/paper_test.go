@@ -1,6 +1,7 @@
 package reports_test
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -62,6 +63,7 @@ func TestWhatTheRunsLackIsRefusedWithTheChoices(t *testing.T) {
 		figure + "panels: workload, where: {cpus: 8}}":                `no cell is left with cpus "8"; choose from: 2`,
 		figure + "log: true}":                                         `several cells in one place, with workload a and b`,
 		figure + "panels: workload, relative_to: jvm/g2}":             `jvm/g1`,
+		figure + "panels: workload, relative_to: [jvm/g1]}":           `takes one value`,
 		figure + "panels: workload, width: 3}":                        `is not a width`,
 		"tables: {name: t, rows: heap, value: gc_shar}":               `gc_share`,
 		"tables: {name: ../t, rows: heap, value: wall_s}":             `cannot name its files`,
@@ -106,4 +108,34 @@ figures:
 	check(t, err)
 	expect(t, read(t, dir, "names.svg"), lists.Map(workloads, func(name string) string { return ">" + name + "<" })...)
 	expect(t, read(t, dir, "bases.svg"), `>measured<`, `>modelled<`)
+}
+
+func TestABaselineWithAnOptionOfItsOwnMustBeOne(t *testing.T) {
+	run := paperRun(1, "jvm/serial", "jvm/g1", "other")
+	run.Manifest, run.VaryKeys = nil, []string{"goal"}
+	for _, f := range run.Forks {
+		if goal := map[string]string{"jvm/g1": "2", "other": "50"}[f.Collector]; goal != "" {
+			f.Collector, f.Vary = "jvm/g1", []record.Setting{{Key: "goal", Value: goal}}
+		}
+	}
+	const table = "tables: {name: t, rows: workload, columns: [collector, goal], value: pause_total_s, "
+	for spec, want := range map[string]string{
+		table + "where: {heap: 16MiB}, relative_to: jvm/g1}": `several baselines, with goal 2 and 50`,
+		table + "where: {heap: 16MiB}, relative_to: 2}":      `2 is a value of goal and cpus`,
+	} {
+		_, err := writeFigures(t, spec, run)
+		expect(t, fmt.Sprint(err), want)
+	}
+	dir, err := writeFigures(t, table+"where: {heap: [16MiB], goal: 50}, relative_to: jvm/g1}", run)
+	check(t, err)
+	expect(t, read(t, dir, "t.csv"), `\njvm/serial,,a,(0\.9|1\.0)`)
+	expect(t, read(t, dir, "t.md"), `with heap 16MiB and goal 50`)
+}
+
+func TestACaptionSaysWhatALongestPauseIs(t *testing.T) {
+	run := paperRun(1, "jvm/g1")
+	setInEach(run, record.PauseMax, func(*record.Fork) float64 { return 0.001 })
+	dir, err := writeFigures(t, "tables: {name: t, rows: workload, columns: heap, value: pause_max_s}", run)
+	check(t, err)
+	expect(t, read(t, dir, "t.md"), `are the mean of each fork's greatest`)
 }

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -72,7 +73,9 @@ type selection struct {
 	xMetric                      *record.Metric
 	// baseline holds the value that each key has in the cell that an entry is divided by.
 	baseline map[string]string
-	entries  []*entry
+	// kept are the cells that pass the filters.
+	kept    []*cell
+	entries []*entry
 }
 
 // An entry is a point of a figure or a field of a table: one cell, or the geometric mean of several.
@@ -168,11 +171,17 @@ func (s *selection) readBaseline(d *yamldoc.Decoder) {
 	if len(n.Keys) > 0 {
 		return
 	}
-	keys := slices.Concat(s.seriesKeys, s.xKeys, s.keys)
-	if i := slices.IndexFunc(keys, func(key string) bool { return has(key, n.Text) }); i >= 0 {
-		s.baseline[keys[i]] = n.Text
-	} else {
+	keys := lists.Distinct(slices.Concat(s.seriesKeys, s.xKeys, s.keys), strings.Clone)
+	matching := lists.Filter(keys, func(key string) bool { return has(key, n.Text) })
+	switch {
+	case n.Kind != yamldoc.Scalar:
+		d.Failf(n, "relative_to takes one value, such as go, or a map, such as {collector: go, heap: 6x}")
+	case len(matching) == 0:
 		d.Failf(n, "%s", suggest.Unknown(keys[0], n.Text, s.choices(keys[0], s.cells)))
+	case len(matching) > 1:
+		d.Failf(n, "%s is a value of %s; say which, as in {%s: %s}", n.Text, list(matching), matching[0], n.Text)
+	default:
+		s.baseline[matching[0]] = n.Text
 	}
 }
 
@@ -181,6 +190,14 @@ func (s *selection) shownKeys() []string {
 }
 
 func (s *selection) gather(d *yamldoc.Decoder, cells []*cell) {
+	s.kept = cells
+	for _, c := range cells {
+		like := s.baselinesOf(c)
+		if i := slices.IndexFunc(s.keys, func(key string) bool { return len(s.choices(key, like)) > 1 }); i >= 0 {
+			d.Failf(s.relativeTo, "%s has several baselines, with %s %s; add one of those to relative_to, as a map", c.Cell.Cell, s.keys[i], list(s.choices(s.keys[i], like)))
+			return
+		}
+	}
 	shown := s.shownKeys()
 	apart := slices.Clone(shown)
 	if s.geomean {
@@ -231,7 +248,7 @@ func (s *selection) newEntry(cells []*cell, isMean bool) *entry {
 	}
 	m := s.metric
 	for _, c := range cells {
-		q, baseline := analysis.Quotient{Over: c.Mean(m), Under: stats.Exact(1)}, s.baselineOf(c)
+		q, baseline := analysis.Quotient{Over: c.Mean(m), Under: stats.Exact(1)}, cmp.Or(s.baselinesOf(c)...)
 		switch {
 		case !c.Fits():
 			en.failure = string(c.Status)
@@ -249,6 +266,9 @@ func (s *selection) newEntry(cells []*cell, isMean bool) *entry {
 	case en.failure != "":
 	case isMean:
 		en.estimate = analysis.GeometricMean(cells, en.quotients)
+		if slices.ContainsFunc(cells, func(c *cell) bool { return c.Get(m).Value == 0 }) {
+			en.estimate, en.failure = stats.Unknown(), "has a 0"
+		}
 		if m.Definition().Unit == record.Share && s.baseline == nil {
 			en.estimate = en.estimate.Within(0, 1)
 		}
@@ -260,24 +280,28 @@ func (s *selection) newEntry(cells []*cell, isMean bool) *entry {
 	return en
 }
 
-// baselineOf returns the cell that is like c in all but the baseline's keys, from c's own run if there is one. It may be nil.
-func (s *selection) baselineOf(c *cell) *cell {
+// baselinesOf returns the cells that are like c in all but the baseline's keys. It prefers those of c's own run, and then those that pass the filters.
+func (s *selection) baselinesOf(c *cell) []*cell {
 	if s.baseline == nil {
 		return nil
 	}
 	like := lists.Filter(s.cells, func(other *cell) bool {
 		return !slices.ContainsFunc(s.keys, func(key string) bool {
+			own, others := s.value(key, c), s.value(key, other)
 			if wanted, fixed := s.baseline[key]; fixed {
-				return !sameValue(wanted, s.value(key, other))
+				return !sameValue(wanted, others)
 			}
-			return key != runKey && key != basisKey && s.value(key, other) != "" && !sameValue(s.value(key, c), s.value(key, other))
+			// A key of vary may apply to only one of the two.
+			return key != runKey && key != basisKey && own != "" && others != "" && !sameValue(own, others)
 		})
 	})
-	if own := lists.Filter(like, func(other *cell) bool { return s.runOf[other] == s.runOf[c] }); len(own) > 0 {
-		like = own
+	for _, prefers := range []func(*cell) bool{
+		func(other *cell) bool { return s.runOf[other] == s.runOf[c] },
+		func(other *cell) bool { return slices.Contains(s.kept, other) },
+	} {
+		if slices.ContainsFunc(like, prefers) {
+			like = lists.Filter(like, prefers)
+		}
 	}
-	if len(like) != 1 {
-		return nil
-	}
-	return like[0]
+	return like
 }

@@ -45,8 +45,8 @@ func (s *selection) xAxis() (x chart.Axis, place func(*entry) float64, inRow boo
 	}
 	places := lists.Map(s.entries, place)
 	if inRow = slices.ContainsFunc(places, math.IsNaN); inRow {
-		values := lists.Distinct(s.entries, func(en *entry) string { return en.place[key] })
-		place, tick = func(en *entry) float64 { return float64(slices.Index(values, en.place[key])) }, func(en *entry) string { return en.place[key] }
+		values := lists.Map(lists.GroupBy(s.entries, func(en *entry) string { return en.place[key] }), func(same []*entry) string { return same[0].place[key] })
+		place, tick = func(en *entry) float64 { return float64(slices.Index(values, en.place[key])) }, func(en *entry) string { return cmp.Or(en.place[key], "unset") }
 		x.Named = true
 		x.Label, x.Covers = strings.TrimSuffix(x.Label, " (MiB)"), []float64{-0.4, float64(len(values)) - 0.6}
 	} else if least := slices.Min(places); least > 0 && slices.Max(places) >= 8*least {
@@ -103,7 +103,7 @@ func (s *selection) figure() (page chart.Page, caption string) {
 		along = strings.ToLower(along[:1]) + along[1:]
 	}
 	unplaced := func(en *entry) bool { return math.IsNaN(place(en)) || !en.failed() && !en.estimate.Known() }
-	return f.Page(), s.caption(", against "+along, slices.Concat(
+	return f.Page(), s.caption(lists.Filter(s.entries, func(en *entry) bool { return !unplaced(en) }), ", against "+along, slices.Concat(
 		s.noteIf(func(en *entry) bool { return en.cells[0].Modelled() && slices.Contains(placed, en) }, "Hollow marks are modelled."),
 		s.noteIf((*entry).extrapolates, "An asterisk marks where the model extrapolates, so that its error is unknown."),
 		s.noteIf(func(en *entry) bool { return en.failed() && !math.IsNaN(place(en)) }, "A cross marks a configuration that failed."),

@@ -38,7 +38,7 @@ func (s *selection) table() (t *table.Table, caption string) {
 		}
 		t.Columns = append(t.Columns, column)
 	}
-	return t, s.caption("", slices.Concat(
+	return t, s.caption(s.entries, "", slices.Concat(
 		s.noteIf(func(en *entry) bool { return best[en] }, "Bold marks a value that is shown to be the best."),
 		s.noteIf((*entry).extrapolates, "A dagger marks where the model extrapolates, so that its error is unknown."))...)
 }

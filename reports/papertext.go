@@ -94,16 +94,22 @@ func (s *selection) writeCSV(w io.Writer) error {
 }
 
 // caption gives what is shown, the forks and the interval, then how to read the marks, and then the warnings.
-func (s *selection) caption(along string, marks ...string) string {
+func (s *selection) caption(shown []*entry, along string, marks ...string) string {
 	title, _ := s.unit()
 	sentences := []string{title + along}
-	fixed := lists.Filter(s.where, func(n *yamldoc.Node) bool { return n.Kind == yamldoc.Scalar })
+	fixed := lists.Filter(s.where, func(n *yamldoc.Node) bool { return n.Kind == yamldoc.Scalar || len(n.Items) == 1 })
 	if len(fixed) > 0 {
-		sentences[0] += ", with " + list(lists.Map(fixed, func(n *yamldoc.Node) string { return n.Name + " " + s.label(n.Text, n.Text) }))
+		sentences[0] += ", with " + list(lists.Map(fixed, func(n *yamldoc.Node) string {
+			value := n.Text
+			if len(n.Items) == 1 {
+				value = n.Items[0].Text
+			}
+			return n.Name + " " + s.label(value, value)
+		}))
 	}
 	sentences[0] += "."
 	var cells []*cell
-	for _, en := range s.entries {
+	for _, en := range shown {
 		cells = append(cells, en.involved()...)
 	}
 	cells = lists.Map(lists.GroupBy(cells, func(c *cell) *cell { return c }), func(same []*cell) *cell { return same[0] })
@@ -118,7 +124,7 @@ func (s *selection) caption(along string, marks ...string) string {
 		case slices.Max(forks) < 2:
 			sentences = append(sentences, "Each measured figure is from one fork, and so has no interval.")
 		default:
-			sentences = append(sentences, fmt.Sprintf("Measured figures are for one iteration, with 95%% intervals over %s.", between(forks, "fork")))
+			sentences = append(sentences, fmt.Sprintf("Measured figures are %s, with 95%% intervals over %s.", pooling(s.metric), between(forks, "fork")))
 		}
 	}
 	sentences = append(sentences, summary.TwinErrors(summaries(cells))...)
@@ -133,6 +139,13 @@ func (s *selection) caption(along string, marks ...string) string {
 	warned := lists.Filter(summary.Concerns(summaries(lists.Filter(cells, (*cell).Fits))), func(c *summary.Concern) bool { return c.Code != string(warning.Extrapolated) })
 	sentences = append(sentences, lists.Map(warned, warningSentence)...)
 	return strings.Join(sentences, " ")
+}
+
+// pooling says what a figure of the metric is.
+func pooling(m record.Metric) string {
+	return cmp.Or(map[record.Pooling]string{
+		record.ByMax: "the mean of each fork's greatest", record.ByMin: "the mean of each fork's least", record.ByQuantile: "of all the forks' requests together",
+	}[m.Definition().Pooling], "for one iteration")
 }
 
 // noteIf returns the sentence if some entry is of that kind.

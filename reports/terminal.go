@@ -42,7 +42,11 @@ func (r *report) summary(everyCell bool) (text string, warnings []string) {
 		const room = document.TextWidth - len("warning: ")
 		warnings = r.notes()
 		for _, c := range summary.Concerns(summaries(r.Cells)) {
-			warnings = append(warnings, shortened(fmt.Sprintf("%s: in %s, %s", c.Code, units.Count(len(c.Cells), "cell"), c.Messages[0]), room-1))
+			where := "in 1 cell"
+			if len(c.Cells) > 1 {
+				where = fmt.Sprintf("in %d cells. In one", len(c.Cells))
+			}
+			warnings = append(warnings, shortened(fmt.Sprintf("%s: %s, %s", c.Code, where, c.Messages[0]), room-1))
 		}
 	}
 	return text + extras.String(), warnings

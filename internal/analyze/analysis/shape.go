@@ -34,6 +34,8 @@ type Shape struct {
 	Fitting []*Cell
 	// Fails is the largest heap, below those, that it does not fit.
 	Fails *Cell
+	// FailsLarger holds the heaps that it does not fit, though it fits a smaller one.
+	FailsLarger []*Cell
 	// Cliff is the largest jump, one step down in heap, that is shown to be of cliffRise or more. Its From is nil if there is none.
 	Cliff Step
 	// Plateau starts at the smallest heap that no larger one beats by WorthSaving,
@@ -52,6 +54,9 @@ func ShapeOf(curve []*Cell, m record.Metric) Shape {
 	s := Shape{Fitting: usable(curve, m), metric: m}
 	for i := 0; i < len(curve) && !curve[i].Fits(); i++ {
 		s.Fails = curve[i]
+	}
+	if first := slices.IndexFunc(curve, (*Cell).Fits); first >= 0 {
+		s.FailsLarger = lists.Filter(curve[first:], func(c *Cell) bool { return !c.Fits() })
 	}
 	cells := s.Fitting
 	if len(cells) < 2 {

@@ -157,6 +157,9 @@ func (e *Executor) runTogether(ctx context.Context, jobs []Job) ([]*record.Fork,
 			// A fork that never started must not keep the others waiting.
 			defer seats[i].Leave()
 			outcome, err := job.Target.Run(ctx, job.Fork)
+			if len(jobs) == 1 { // in turns, wall time says nothing
+				target.WarnIfOverloaded(&outcome, job.Fork.Program)
+			}
 			forks[i] = &record.Fork{Resolved: job.Cell, Fork: job.Fork.Index, Outcome: outcome, Started: started.UTC().Truncate(time.Millisecond)}
 			return err
 		})

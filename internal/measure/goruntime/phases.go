@@ -3,6 +3,9 @@ package goruntime
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/measure/goruntime/driver"
 	"github.com/gcbench/gcbench/internal/measure/gostack"
 	"github.com/gcbench/gcbench/internal/measure/target"
@@ -12,14 +15,7 @@ import (
 
 // setPhases divides a settled iteration among its phases. sampled may be nil.
 func setPhases(it *record.Iteration, p *program.Program, r driver.Report, sampled []gostack.Counts) {
-	var weights []float64
-	var before driver.Progress
-	var total float64
-	for i, share := range gcSharesOfPhases(r.Phases, sampled) {
-		total += share * float64(r.Phases[i].ProcessCPUNs-before.ProcessCPUNs)
-		weights = append(weights, total)
-		before = r.Phases[i]
-	}
+	gcSeconds := gcSoFar(it.Values.Get(record.GCCPU), r.Phases, sampled)
 	soFar := make([]record.Values, len(r.Phases))
 	for i, progress := range r.Phases {
 		v := &soFar[i]
@@ -28,41 +24,36 @@ func setPhases(it *record.Iteration, p *program.Program, r driver.Report, sample
 		v.Set(record.PauseTotal, float64(progress.PauseTotalNs)/1e9)
 		v.Set(record.GCCycles, float64(progress.Cycles))
 		v.Set(record.AllocBytes, float64(progress.AllocBytes))
-		part := float64(progress.ProcessCPUNs) / float64(r.ProcessCPUNs)
-		if total > 0 {
-			part = weights[i] / total
-		}
-		v.Set(record.GCCPU, part*it.Values.Get(record.GCCPU))
+		v.Set(record.GCCPU, gcSeconds[i])
 	}
 	target.SetPhases(it, p, soFar)
 }
 
-// gcSharesOfPhases takes them from the samples if each phase has some. Else it takes them from the
-// runtime's counters, which move only as a cycle ends: a phase with no cycle takes the next one's share.
-func gcSharesOfPhases(phases []driver.Progress, sampled []gostack.Counts) []float64 {
+// gcSoFar returns how much of an iteration's GC CPU was spent by the end of each phase. It goes by the samples if each
+// phase has some, and else by the runtime's counters, which give a cycle's cost to the phase in which it ends.
+func gcSoFar(gcSeconds float64, phases []driver.Progress, sampled []gostack.Counts) []float64 {
 	// With fewer, a phase's share is worse known than the counters give it.
 	const minSamples = 10
-	shares := make([]float64, len(phases))
+	if len(phases) == 0 {
+		return nil
+	}
+	cpuSeconds := lists.Map(phases, func(p driver.Progress) float64 { return float64(p.ProcessCPUNs) / 1e9 })
+	soFar := lists.Map(phases, func(p driver.Progress) float64 { return float64(p.GCNs) })
 	if len(sampled) > 0 && !slices.ContainsFunc(sampled, func(c gostack.Counts) bool { return c.Total() < minSamples }) {
+		var sum, before float64
 		for i, counts := range sampled {
-			shares[i] = float64(counts.Explicit()) / float64(counts.Total())
+			sum += float64(counts.Explicit()) / float64(counts.Total()) * (cpuSeconds[i] - before)
+			soFar[i], before = sum, cpuSeconds[i]
 		}
-		return shares
 	}
-	var before driver.Progress
-	waiting := 0
-	for i, soFar := range phases {
-		if soFar.OtherNs == before.OtherNs {
-			continue
-		}
-		gcNs := float64(soFar.GCNs - before.GCNs)
-		for ; waiting <= i; waiting++ {
-			shares[waiting] = gcNs / (gcNs + float64(soFar.OtherNs-before.OtherNs))
-		}
-		before = soFar
+	last := len(soFar) - 1
+	if soFar[last] == 0 {
+		copy(soFar, cpuSeconds) // no cycle ended, so nothing tells the phases apart
 	}
-	for ; waiting > 0 && waiting < len(shares); waiting++ {
-		shares[waiting] = shares[waiting-1]
+	floats.Scale(gcSeconds/soFar[last], soFar)
+	// What a phase had no time for was spent before it began.
+	for i := last; i > 0; i-- {
+		soFar[i-1] = max(soFar[i-1], soFar[i]-(cpuSeconds[i]-cpuSeconds[i-1]))
 	}
-	return shares
+	return soFar
 }

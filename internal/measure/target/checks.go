@@ -2,9 +2,12 @@ package target
 
 import (
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/montanaflynn/stats"
 
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/measure/host"
@@ -39,6 +42,21 @@ func WarnFewCycles(o *record.Outcome, fork Fork, word func(int, warn.Remedy) rec
 		remedy = warn.RaiseRequestsTo(float64(fork.Program.Requests) * max(2, 2*MinCycles/got))
 	}
 	o.Warn(word(cycles, remedy))
+}
+
+// WarnIfOverloaded warns if a fork's requests arrived faster than it served them.
+func WarnIfOverloaded(o *record.Outcome, p *program.Program) {
+	if p == nil || p.RatePerSecond == 0 || !o.Status.Completed() {
+		return
+	}
+	wallSeconds, _ := stats.Median(o.Measured(record.Wall))
+	requests := float64(p.Requests)
+	// The last request may come late by chance, and then has its own wait.
+	slack := 1.1 + 3/math.Sqrt(requests)
+	waitNs := slices.Max(lists.Map(p.Kinds, func(k program.RequestKind) int64 { return k.WaitNs }))
+	if wallSeconds > slack*requests/p.RatePerSecond+float64(waitNs)/1e9 {
+		o.Warn(warn.Overloaded(requests/wallSeconds, p.RatePerSecond))
+	}
 }
 
 // WarnIfNotPinned warns if the fork reported other CPUs than it was given.

@@ -229,11 +229,14 @@ func round(e stats.Interval, n Notation) rounded {
 	}
 }
 
-// lopsided reports whether ± the wider side would misstate the other by over a quarter, or has no bound to state.
+// lopsided reports whether ± the wider side would misstate the other by over a quarter, has no bound to state, or would pass a limit of what is possible.
 func lopsided(e stats.Interval) bool {
 	const mostRatio = 1.25
 	below, above := e.Value-e.Lo, e.Hi-e.Value
-	return math.IsInf(below+above, 0) || max(below, above) > mostRatio*min(below, above)
+	// Only such a limit, as 0, 100% or the number of CPUs, is a whole number.
+	passesLo := above > below*(1+1e-9) && (e.Lo == math.Round(e.Lo) || e.Lo > 0 && above > e.Value)
+	passesHi := below > above*(1+1e-9) && e.Hi == math.Round(e.Hi)
+	return passesLo || passesHi || math.IsInf(below+above, 0) || max(below, above) > mostRatio*min(below, above)
 }
 
 // Format writes an estimate to the digits that its interval supports, or nothing if it is unknown.

@@ -16,6 +16,8 @@ func TestDigitsFollowTheInterval(t *testing.T) {
 	for want, got := range map[string]string{
 		"12.35 ± 0.42":      table.Format(stats.Interval{Value: 12.3456, Lo: 11.93, Hi: 12.76}, table.PlusMinus),
 		"12300 ± 2400":      table.Format(stats.Interval{Value: 12345, Lo: 10000, Hi: 14690}, table.PlusMinus),
+		"1.8 [0.0, 3.8]":    table.Format(stats.Interval{Value: 1.8, Lo: 0, Hi: 3.75}, table.PlusMinus),
+		"78 [52, 100]":      table.Format(stats.Interval{Value: 78, Lo: 52.5, Hi: 100}, table.PlusMinus),
 		"3 [0, 460]":        table.Format(stats.Interval{Value: 3, Lo: 0, Hi: 460}, table.PlusMinus),
 		"+12% [-100%, +∞]":  table.Change(stats.Interval{Value: 0.12, Lo: -1, Hi: math.Inf(1)}),
 		"0.30 [-∞, ∞]":      table.Format(stats.PairedRatio([]float64{1, 2}, []float64{1, 9}), table.PlusMinus),

@@ -260,3 +260,8 @@ func FixedLayout(cause error) Warning {
 func NoTurns(why string) Warning {
 	return warning.NoTurns.Newf("it ran alone, and its ratios are the noisier for that, since %s; --schedule alone skips the attempt", why)
 }
+
+func Overloaded(servedPerSecond, ratePerSecond float64) Warning {
+	return warning.Code("overloaded").Newf("the threads served %s requests a second of the %s that arrived, so latency is that of a growing queue; lower the rate, or give it more threads or heap",
+		units.Digits(servedPerSecond, 3), units.Digits(ratePerSecond, 3))
+}
