@@ -101,6 +101,11 @@ func TestNamesThatDifferInCapitalsAreNotPooled(t *testing.T) {
 	wantCells(t, open(t, "BenchmarkF/x 1 1 B/op\nBenchmarkF/X 1 2 B/op\n"), record.AllocBytes, "F/x cpus=1 capitals=1 ok [1]", "F/X cpus=1 capitals=1,3 ok [2]")
 }
 
+func TestABenchmarkThatPrintsKeepsItsResult(t *testing.T) {
+	run := open(t, "goos: linux\nBenchmarkA \tstarting\n3 items\n 10 5 ns/op 640 B/op\nBenchmarkB \tready 10 5 ns/op 64 B/op\n 1 1 ns/op 1 B/op\nPASS\n")
+	wantCells(t, run, record.AllocBytes, "A cpus=1  ok [640]", "B cpus=1  ok [64]")
+}
+
 func TestFailedAndTornGoOutput(t *testing.T) {
 	wantCells(t, open(t, sample(t, "fail.txt")), record.AllocBytes, "Make/size-64 cpus=2 a ok [64]", "Make/size-1024 cpus=2 a ok [1024]",
 		"Last cpus=2 a ok [8]", "Free cpus=2 a crashed []", "Last cpus=2 b ok [256]")

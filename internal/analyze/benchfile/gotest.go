@@ -37,6 +37,8 @@ type testRun struct {
 	results  []line
 	failures []string
 	ended    bool
+	// awaited is the name on the last of results, until it has its figures.
+	awaited string
 }
 
 func readGoText(path, text string) (*record.Run, error) {
@@ -106,6 +108,8 @@ func (o *goOutput) add(l line) {
 		}
 		r := o.current(false)
 		r.results = append(r.results, line{l.number, strings.Join(words, " ")})
+		r.awaited = first
+		r.complete(words[1:])
 	case first == "---" && len(words) > 2 && words[1] == "FAIL:" && strings.HasPrefix(words[2], "Benchmark"):
 		r := o.current(false)
 		r.failures = append(r.failures, strings.TrimPrefix(words[2], "Benchmark"))
@@ -114,6 +118,16 @@ func (o *goOutput) add(l line) {
 		o.end()
 	case len(words) == 1 && (first == "PASS" || first == "FAIL"), strings.HasPrefix(l.text, "ok  "):
 		o.end()
+	case len(o.runs) > 0:
+		o.runs[len(o.runs)-1].complete(words)
+	}
+}
+
+// complete gives the last name its figures, if the words end in them. What a benchmark prints comes between the two.
+func (r *testRun) complete(words []string) {
+	if at := slices.Index(words, "ns/op"); at >= 2 && r.awaited != "" {
+		r.results[len(r.results)-1].text = r.awaited + " " + strings.Join(words[at-2:], " ")
+		r.awaited = ""
 	}
 }
 

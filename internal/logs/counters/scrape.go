@@ -205,7 +205,10 @@ func (s scrape) ofJVM() Reading {
 	r := New(CollectorNamed(strings.Join(words, "")))
 	v := &r.Values
 	// The beans of ZGC and Shenandoah time whole cycles beside their pauses.
-	concurrent := containing("Cycles|", "|ZGC|", "|No GC|")
+	// G1's remark and cleanup have no cause either, and Micrometer files them as concurrent, but they are pauses.
+	concurrent := func(labels string) bool {
+		return containing("Cycles|", "|ZGC|", "|No GC|")(labels) && !strings.Contains(labels, "|G1 Concurrent GC|")
+	}
 	paused := func(labels string) bool { return !concurrent(labels) }
 	old := func(labels string) bool {
 		return paused(labels) && containing("major GC", "Old Generation", "MarkSweep", "Concurrent GC", "|global")(labels)
@@ -213,8 +216,9 @@ func (s scrape) ofJVM() Reading {
 	const pauses, collections, phases = "jvm_gc_pause_seconds", "jvm_gc_collection_seconds", "jvm_gc_concurrent_phase_time_seconds"
 	// Micrometer has a series only once there has been such a pause.
 	none := 0 * s.sum("jvm_gc_memory_allocated_bytes_total", collections+"_count", pauses+"_count")
-	v[PauseSeconds] = firstKnown(s.sumIf(paused, pauses+"_sum", collections+"_sum"), none)
-	v[OldPauseSeconds] = firstKnown(s.sumIf(old, pauses+"_sum", collections+"_sum"), none)
+	remarks := firstKnown(s.sumIf(containing("|G1 Concurrent GC|"), phases+"_sum"), 0)
+	v[PauseSeconds] = firstKnown(s.sumIf(paused, pauses+"_sum", collections+"_sum"), none) + remarks
+	v[OldPauseSeconds] = firstKnown(s.sumIf(old, pauses+"_sum", collections+"_sum"), none) + remarks
 	v[ConcurrentSeconds] = s.sumIf(concurrent, phases+"_sum", collections+"_sum")
 	v[Cycles] = firstKnown(s.sumIf(paused, pauses+"_count", collections+"_count"), none)
 	if r.Collector == gclog.ZGC || r.Collector == gclog.Shenandoah {

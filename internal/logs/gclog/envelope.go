@@ -82,7 +82,7 @@ func (v *envelope) openJSON(line string) (text string, at Stamp) {
 		return v.join(strings.TrimRight(text, "\r\n"), stream == "stderr", partial), at
 	}
 	for _, key := range [...]string{`"MESSAGE"`, `"message"`, `"textPayload"`, `"line"`, `"@message"`, `"_raw"`, `"body"`} {
-		if text, ok := jsonString(line, key); ok && strings.HasPrefix(text, `{"log"`) {
+		if text, ok := jsonString(line, key); ok && strings.HasPrefix(text, `{"`) && strings.Contains(text, `"log"`) {
 			return v.openJSON(text)
 		} else if ok {
 			return strings.TrimRight(text, "\r\n"), at

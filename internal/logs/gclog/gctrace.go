@@ -9,7 +9,34 @@ import (
 // clock figures in 1.5 and three since:
 //
 //	gc 7 @0.208s 0%: 0.1+16+0.2 ms clock, 0.4+5.0/15/2.9+0.8 ms cpu, 11->11->7 MB, 12 MB goal, 4 P
-func (p *parser) readGo(line string) bool {
+func (p *parser) readGo(line string) (found bool) {
+	// Cycles run together where a paste or an export lost the newlines.
+	for line != "" {
+		end := nextGoCycleIn(line)
+		found = p.readGoCycle(line[:end]) || found
+		if line = line[end:]; !found {
+			break
+		}
+	}
+	return found
+}
+
+// nextGoCycleIn returns where a line's second "gc 7 @" begins, or its length.
+func nextGoCycleIn(line string) int {
+	for from := strings.IndexByte(line, '@') + 1; ; {
+		i := strings.Index(line[from:], " @")
+		if i < 0 {
+			return len(line)
+		}
+		before := strings.TrimRight(line[:from+i], "0123456789#")
+		if strings.HasSuffix(before, "gc ") && len(before) > from {
+			return len(before) - len("gc ")
+		}
+		from += i + 1
+	}
+}
+
+func (p *parser) readGoCycle(line string) bool {
 	c := cursor{rest: line}
 	if !c.accept("gc ") {
 		return p.readEarlyGo(line)
@@ -36,6 +63,10 @@ func (p *parser) readGo(line string) bool {
 	}
 	if c.bad {
 		p.unread("its clock figures are cut off, or other output is mixed into them")
+		return true
+	}
+	// A first cycle, like a JVM's banner, always begins a process.
+	if p.isReplayed(line[:len(line)-len(c.rest)], id > 1 && id <= p.highestID.Value) {
 		return true
 	}
 	total := first + concurrent + last

@@ -24,11 +24,16 @@ type disorder struct {
 
 // putInOrder reads a file into memory, if its beginning shows that it cannot be read as it comes.
 func (t *track) putInOrder(text unwrap.Text) unwrap.Text {
-	const sniffBytes = 256 * kiB
-	head, rest := unwrap.Peek(text.Reader, sniffBytes)
-	opening := allLines(head)
-	t.disorder = findDisorder(opening)
-	text.Reader = io.MultiReader(bytes.NewReader(head), rest)
+	// The application's own output may fill the beginning.
+	const leastSniffBytes, mostSniffBytes, enoughEvents = 256 * kiB, 16 * miB, 16
+	var opening []string
+	for size, events := int64(leastSniffBytes), 0; size <= mostSniffBytes && events < enoughEvents; size *= 8 {
+		head, rest := unwrap.Peek(text.Reader, size)
+		text.Reader, opening = io.MultiReader(bytes.NewReader(head), rest), allLines(head)
+		if t.disorder, events = findDisorder(opening); int64(len(head)) < size {
+			break
+		}
+	}
 	if !t.newestFirst && !t.interleaved {
 		return text
 	}
@@ -103,17 +108,18 @@ func (v *envelope) writerOf(line string, byPID bool) string {
 	return v.writer + d.number
 }
 
-// findDisorder reads some lines as they stand, and sees which way their events run.
-func findDisorder(lines []string) disorder {
+// findDisorder reads some lines as they stand, and sees which way their events run, and how many there are.
+func findDisorder(lines []string) (found disorder, events int) {
 	p := parser{summary: &Summary{}, disorder: disorder{byPID: numbersAreProcesses(lines)}}
 	p.jstat.columns = findJstatColumns(lines)
-	found := p.disorder
+	found = p.disorder
 	type stream struct {
 		writer string
 		kind   Kind
 	}
 	var writers []string
 	var forward, back int
+	var toPrevious bool
 	last := map[stream]Event{}
 	for _, line := range lines {
 		p.line++
@@ -128,7 +134,7 @@ func findDisorder(lines []string) disorder {
 			if e.Kind != Pause && e.Kind != Cycle && e.Kind != Safepoint || before.Line == e.Line {
 				continue
 			}
-			last[stream{p.writer, e.Kind}] = e
+			last[stream{p.writer, e.Kind}], events = e, events+1
 			step, timed := e.At.Sub(before.At)
 			if !timed {
 				step = time.Duration(e.ID.Value - before.ID.Value)
@@ -137,6 +143,7 @@ func findDisorder(lines []string) disorder {
 				forward++
 			} else if seen && step < 0 {
 				back++
+				toPrevious = e.ID.Known && e.Name == before.Name && e.ID.Value == before.ID.Value-1
 			}
 		}
 		p.queue = p.queue[:0]
@@ -145,9 +152,9 @@ func findDisorder(lines []string) disorder {
 	if p.jstat.forward+p.jstat.back > 0 {
 		forward, back = p.jstat.forward, p.jstat.back
 	}
-	// A restart goes back too, but only once among many steps forward.
-	found.newestFirst = back >= 2 && back > 2*forward
-	return found
+	// A restart goes back too, but only once among many steps forward, and hardly to the collection just before.
+	found.newestFirst = (back >= 2 || toPrevious) && back > 2*forward
+	return found, events
 }
 
 // numbersAreProcesses reports whether lines with different numbers among their decorators cannot be of one JVM.
@@ -182,28 +189,4 @@ func numbersAreProcesses(lines []string) bool {
 		last = d
 	}
 	return alone && len(pauses) > 1 && !slices.Contains(slices.Collect(maps.Values(pauses)), false)
-}
-
-// recent holds the last few lines that timed something. A JVM that is told to log twice writes its second copy at once.
-type recent struct {
-	texts [4]string
-	at    [4]Stamp
-	next  int
-}
-
-// isRepeat reports whether a line has just been read, and counts it if so. It must have a stamp or a number, in its text or beside it.
-func (p *parser) isRepeat(text string, at Stamp) bool {
-	r := &p.recent
-	for i := range r.texts {
-		// Two brief phases or safepoints can leave the same line, so those count only in a log that repeats others too.
-		if r.texts[i] != text || p.summary.Repeats == 0 && (strings.Contains(text, " User=") || strings.HasSuffix(text, " seconds")) {
-			continue
-		}
-		if apart, timed := at.Sub(r.at[i]); timed && apart.Abs() <= 2*stampRounding || !timed && (!at.Known() || strings.HasPrefix(text, "GC(")) {
-			p.summary.Repeats++
-			return true
-		}
-	}
-	r.texts[r.next], r.at[r.next], r.next = text, at, (r.next+1)%len(r.texts)
-	return false
 }

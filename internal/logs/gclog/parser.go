@@ -56,6 +56,7 @@ type process struct {
 	safepoints safepointState
 	openJ9     openJ9State
 	recent     recent
+	history    history
 	totals     *CPUTotals
 }
 
@@ -77,9 +78,9 @@ func (p *parser) readLine(raw string) {
 	}
 }
 
-// stampsItself picks out the lines of Go and of JDK 8 that no other event could equal.
+// stampsItself picks out the lines of Go, OpenJ9 and JDK 8 that no other event could equal.
 func stampsItself(line string) bool {
-	return strings.HasPrefix(line, "gc ") || isDigit(line[0]) && (strings.HasSuffix(line, " secs]") || strings.HasSuffix(line, " seconds"))
+	return strings.HasPrefix(line, "gc ") || line[0] == '<' && strings.Contains(line, ` timestamp="`) || isDigit(line[0]) && (strings.HasSuffix(line, " secs]") || strings.HasSuffix(line, " seconds"))
 }
 
 // readEmbedded looks for an event behind an unknown prefix, or behind output
@@ -130,7 +131,7 @@ const unknownForm = "it is in no form that gcbench knows"
 // looksLikeEvent reports whether a line has a heap's change and a time, or the words of a runtime that is not read.
 func looksLikeEvent(line string) bool {
 	if _, start := findHeap(line); start >= 0 {
-		return strings.Contains(line[start:], "sec") || strings.Contains(line[start:], "ms")
+		return strings.Contains(line[start:], "sec") || strings.Contains(line[start:], "ms") || strings.Contains(line[start:], "%)->")
 	}
 	return strings.Contains(line, " ms clock") || strings.Contains(line, "GC freed ")
 }

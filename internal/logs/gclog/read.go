@@ -131,7 +131,7 @@ func (t *track) checkContinuity(next source) {
 	switch {
 	case !ok || next.fromStart:
 	case gap < 0 && !t.isLate(next.first, -gap):
-		t.warn("%s begins %v before the file before it ends. If one process wrote both, what they share counts twice: trim one.",
+		t.warn("%s begins %v before the file before it ends. If one process wrote both, what they share may count twice: trim one.",
 			next.name, -gap.Round(time.Millisecond))
 	// Files of a set have like sizes, so a missing one is about as long as the last.
 	case !t.highestID.Known && length > 0 && gap > length/2 && t.line > minLinesForGap:

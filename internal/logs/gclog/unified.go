@@ -25,13 +25,16 @@ func (p *parser) readDecorated(line string) bool {
 		return false
 	}
 	d.at = d.at.withWall(p.arrival)
-	// Where files were joined, a last line without its newline runs into a first.
+	// Lines run together where files were joined, or a paste or an export lost the newlines.
 	next := ""
 	if i := findDecorators(message, &p.calendar); i > 0 {
-		message, next = message[:i], message[i:]
+		message, next = trimRightSpaces(message[:i]), message[i:]
 	}
 	if p.byPID && d.number != "" {
 		p.envelope.writer += d.number
+	}
+	if d.at.Known() && p.isReplayed(line[:len(line)-len(next)], p.goesBack(d.at) && HasAnyPrefix(message, "GC(", `Safepoint "`)) {
+		return next == "" || p.readDecorated(next)
 	}
 	if (strings.HasSuffix(message, "s") || strings.HasPrefix(message, `Safepoint "`)) && d.at.Known() && next == "" && p.isRepeat(message, d.at) {
 		return true
@@ -45,11 +48,7 @@ func (p *parser) readDecorated(line string) bool {
 		ours = true
 	}
 	p.decorated = p.decorated || ours
-	if next != "" {
-		d, message = readDecorators(next, &p.calendar)
-		ours = p.readMessage(message, &d) || ours
-	}
-	return ours
+	return next != "" && p.readDecorated(next) || ours
 }
 
 // readMessage reads what follows the decorators, and reports whether it is the JVM's.
@@ -176,6 +175,8 @@ func (p *parser) readCollection(id int64, text string, d *decorators) {
 		p.unified.failure = strings.ToLower(text[:len(text)-len(c.rest)])
 	case c.accept("Concurrent "):
 		p.readPhase(id, c.rest, generation, d)
+	case c.accept("Collectable Garbage: "):
+		p.unified.shenandoah.readGarbage(id, c)
 	case c.accept("User="):
 		p.readPauseCPU(id, text, d)
 	case p.collector != ZGC && p.readGeneration(id, text):
@@ -323,6 +324,7 @@ func (p *parser) readPhase(id int64, text, generation string, d *decorators) {
 	e := p.emitEnded(Concurrent, d.at, t.duration.Value)
 	e.Name, e.ID, e.Generation, e.Heap = t.name, known(id), generation, t.heap
 	e.Nested = nested
+	p.unified.shenandoah.giveLiveTo(e)
 	p.unified.afterCMSPhase, p.unified.phaseID = p.collector != G1, id
 }
 

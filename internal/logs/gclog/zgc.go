@@ -15,7 +15,9 @@ type zCycle struct {
 	id              Maybe[int64]
 	start           Stamp
 	live, allocated Maybe[int64]
-	young           Maybe[time.Duration]
+	// youngLive is from the last young collection of a major cycle, with which the old one begins.
+	youngLive Maybe[int64]
+	young     Maybe[time.Duration]
 }
 
 // isZPhase tells ZGC's phases from their parts, in a log that hides their level.
@@ -29,7 +31,7 @@ func isZPhase(t *title) bool {
 func (p *parser) readZ(id int64, text, generation string, d *decorators) {
 	z := &p.unified.z
 	c := cursor{rest: trimLeftSpaces(text)}
-	// Only a major cycle's tables are kept out: each covers one generation of it.
+	// Each table of a major cycle covers one generation, so those give only the live size.
 	cycle := &z.minor
 	switch {
 	case c.accept("Major Collection ("):
@@ -38,6 +40,12 @@ func (p *parser) readZ(id int64, text, generation string, d *decorators) {
 		p.readZCycle(id, text, cycle, d)
 	case cycle.id == known(id) && c.accept("Live:"):
 		cycle.live = lastSize(c)
+	case z.major.id == known(id) && c.accept("Live:"):
+		if size := lastSize(c); generation == "young" {
+			z.major.youngLive = size
+		} else if size.Known && z.major.youngLive.Known {
+			z.major.live = known(size.Value + z.major.youngLive.Value)
+		}
 	case cycle.id == known(id) && c.accept("Allocated:"):
 		cycle.allocated = lastSize(c)
 	case generation != "" && (c.accept("Young Generation") || c.accept("Old Generation")):
@@ -80,6 +88,8 @@ func (p *parser) readZCycle(id int64, text string, cycle *zCycle, d *decorators)
 	if !t.heap.AfterBytes.Known {
 		if strings.HasSuffix(text, ")") {
 			*cycle = zCycle{id: known(id), start: d.at}
+		} else if !strings.HasSuffix(text, " Aborted") { // as the JVM exits
+			p.unread("the cycle's sizes are cut off")
 		}
 		return
 	}

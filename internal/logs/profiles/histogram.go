@@ -42,6 +42,8 @@ func readHistogram(text string) (*Memory, error) {
 				return nil, fmt.Errorf("line %d: the class histogram is damaged: its rows add up to %d objects and %d bytes, which is over its total; save the output again", number, sum.Objects, sum.Bytes)
 			}
 			ended, whole = true, total == sum
+		case sum.Objects > 0 && (fields[0][0] < '0' || fields[0][0] > '9'):
+			ended = true // a prompt or the like follows the rows that head kept
 		default:
 			amount, ok := readAmount(fields)
 			if !ok || len(fields) < 4 || !strings.HasSuffix(fields[0], ":") || sum.Bytes > maxHeapBytes {

@@ -33,7 +33,7 @@ func findHeader(data []byte) (h header, found bool) {
 		}
 		for _, h.separator = range ",;\t" {
 			h.names, _ = csvReader(line, h.separator).Read() // a line that is no row has no names
-			if best(h.names, textNames) >= 0 && (h.lines == 1 || best(h.names, timeNames) >= 0) {
+			if best(h.names, textNames, strings.EqualFold) >= 0 && (h.lines == 1 || best(h.names, timeNames, strings.EqualFold) >= 0) {
 				return h, true
 			}
 		}
@@ -43,7 +43,7 @@ func findHeader(data []byte) (h header, found bool) {
 
 func readCSV(data []byte) (records []record, err error) {
 	h, _ := findHeader(data)
-	r, column := csvReader(data[h.bytes:], h.separator), best(h.names, textNames)
+	r, column := csvReader(data[h.bytes:], h.separator), best(h.names, textNames, strings.EqualFold)
 	for {
 		fields, err := r.Read()
 		if errors.Is(err, io.EOF) {

@@ -18,9 +18,10 @@ import (
 
 // The names that log stores give to the parts of a record, in lower case and the best first.
 var (
-	textNames   = []string{"line", "log", "message", "@message", "textpayload", "_raw", "content", "body", "msg"}
-	timeNames   = []string{"tsns", "@timestamp", "timestamp", "_time", "time", "date", "timegenerated"}
-	writerNames = []string{"@logstream", "logstreamname", "pod", "pod_name", "kubernetes.pod_name", "instance", "hostname", "host"}
+	textNames = []string{"line", "log", "message", "@message", "textpayload", "_raw", "content", "body", "body.stringvalue", "logmessage", "logentry", "msg"}
+	timeNames = []string{"tsns", "@timestamp", "timestamp", "_time", "time", "timeunixnano", "date", "timegenerated"}
+	// A writer's name may stand under others, as in kubernetes.pod.name.
+	writerNames = []string{"@logstream", "logstreamname", "pod", "pod_name", "pod.name", "podname", "_pid", "instance", "hostname", "host", "host.name"}
 )
 
 // Text is a log as the program wrote it.
@@ -137,22 +138,28 @@ func parseMoment(text string) moment {
 }
 
 // best returns the place, among some names, of the one that comes first in a list, or -1.
-func best(names, wanted []string) int {
-	for _, name := range wanted {
-		if i := slices.IndexFunc(names, func(have string) bool { return strings.EqualFold(strings.TrimSpace(have), name) }); i >= 0 {
+func best(names, wanted []string, matches func(have, want string) bool) int {
+	for _, want := range wanted {
+		if i := slices.IndexFunc(names, func(have string) bool { return matches(strings.TrimSpace(have), want) }); i >= 0 {
 			return i
 		}
 	}
 	return -1
 }
 
+// endsInName reports whether a name, or its last parts, is the one wanted.
+func endsInName(have, want string) bool {
+	above := len(have) - len(want)
+	return above >= 0 && strings.EqualFold(have[above:], want) && (above == 0 || have[above-1] == '.')
+}
+
 // recordOf picks a record's parts from some named values.
 func recordOf(names, values []string) record {
-	pick := func(wanted []string) string {
-		if i := best(names, wanted); i >= 0 && i < len(values) {
+	pick := func(wanted []string, matches func(have, want string) bool) string {
+		if i := best(names, wanted, matches); i >= 0 && i < len(values) {
 			return values[i]
 		}
 		return ""
 	}
-	return record{text: pick(textNames), writer: pick(writerNames), at: parseMoment(pick(timeNames))}
+	return record{text: pick(textNames, strings.EqualFold), writer: pick(writerNames, endsInName), at: parseMoment(pick(timeNames, strings.EqualFold))}
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // isJSONDocument tells one that holds many records from a log with one on each line, which can be read as it comes.
@@ -54,8 +55,23 @@ type walker struct {
 	counted, line int64
 }
 
-// A node is a single value, what an object of labels says of the writer, or a field of CloudWatch's with its value.
-type node struct{ value, writer, field, fieldValue string }
+// A node is a single value, or the named values of something that holds no record, such as an object of labels.
+type node struct {
+	value         string
+	names, values []string
+}
+
+func (n *node) set(name, value string) {
+	n.names, n.values = append(n.names, name), append(n.values, value)
+}
+
+// pair returns the one named value that CloudWatch or OpenTelemetry spell out as two.
+func (n *node) pair() (name, value string, found bool) {
+	if slices.Equal(n.names, []string{"field", "value"}) || slices.Equal(n.names, []string{"key", "value.stringValue"}) {
+		return n.values[0], n.values[1], true
+	}
+	return "", "", false
+}
 
 func (w *walker) add(r record) {
 	w.line += int64(bytes.Count(w.data[w.counted:w.InputOffset()], []byte("\n")))
@@ -78,14 +94,13 @@ func (w *walker) walk(depth int) (node, error) {
 		if token == '{' {
 			return w.walkObject(depth)
 		}
-		return node{}, w.walkArray(depth)
+		return w.walkArray(depth)
 	}
 	return node{}, err
 }
 
 func (w *walker) walkObject(depth int) (node, error) {
-	var names, values []string
-	var labelled string
+	var fields node
 	first := len(w.records)
 	for w.More() {
 		name, err := w.walk(depth + 1)
@@ -97,12 +112,13 @@ func (w *walker) walkObject(depth int) (node, error) {
 			return node{}, err
 		}
 		if child.value != "" {
-			names, values = append(names, name.value), append(values, child.value)
+			fields.set(name.value, child.value)
 		}
-		labelled = cmp.Or(labelled, child.writer)
+		for i, inner := range child.names {
+			fields.set(name.value+"."+inner, child.values[i])
+		}
 	}
-	own := recordOf(names, values)
-	own.writer = cmp.Or(own.writer, labelled)
+	own := recordOf(fields.names, fields.values)
 	if own.text != "" && len(w.records) == first {
 		w.add(own)
 	}
@@ -114,35 +130,41 @@ func (w *walker) walkObject(depth int) (node, error) {
 	if len(w.records) > first {
 		return node{}, err
 	}
-	if slices.Equal(names, []string{"field", "value"}) {
-		return node{field: values[0], fieldValue: values[1]}, err
-	}
-	return node{writer: own.writer}, err
+	return fields, err
 }
 
-// walkArray takes Loki's [time, line] or a row of fields for a record, and each text of an outermost array.
-func (w *walker) walkArray(depth int) error {
-	var at moment
-	var names, values []string
-	for i := 0; w.More(); i++ {
+// walkArray takes a row that begins with a time, or one of named fields, for a record, and so each text of an outermost array.
+func (w *walker) walkArray(depth int) (node, error) {
+	var fields node
+	var texts []string
+	for w.More() {
 		item, err := w.walk(depth + 1)
+		name, value, isPair := item.pair()
 		switch {
 		case err != nil:
-			return err
-		case item.field != "":
-			names, values = append(names, item.field), append(values, item.fieldValue)
+			return node{}, err
+		case isPair:
+			fields.set(name, value)
 		case item.value == "":
 		case depth == 0 && !json.Valid([]byte(item.value)):
 			w.add(record{text: item.value})
-		case i == 0:
-			at = parseMoment(item.value)
-		case i == 1 && at.unixNs > 0:
-			w.add(record{text: item.value, at: at})
+		default:
+			texts = append(texts, item.value)
+			// Datadog's tags.
+			if name, value, isTag := strings.Cut(item.value, ":"); isTag && slices.Contains(writerNames, name) {
+				fields.set(name, value)
+			}
 		}
 	}
-	if own := recordOf(names, values); own.text != "" {
-		w.add(own)
-	}
 	_, err := w.Token()
-	return err
+	if own := recordOf(fields.names, fields.values); own.text != "" {
+		w.add(own)
+		return node{}, err
+	}
+	if len(texts) == 1 {
+		fields.value = texts[0] // Elasticsearch puts each field in an array
+	} else if len(texts) > 1 && parseMoment(texts[0]).unixNs > 0 {
+		w.add(record{text: slices.MaxFunc(texts[1:], func(a, b string) int { return len(a) - len(b) }), at: parseMoment(texts[0])})
+	}
+	return fields, err
 }

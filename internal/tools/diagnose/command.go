@@ -113,6 +113,7 @@ func Command(ctx context.Context, job Job) (*Diagnosis, error) {
 		job.Note("running it again, unmeasured, for a class histogram")
 		if file, err := takeHistogram(ctx, program, fork, elapsed); err == nil {
 			files.Memory.Latest = file
+			e.mostLiveBytes = 0 // jcmd collected first, and a short log may have missed the peak
 		} else {
 			e.warnf("no class histogram was taken: %v", err)
 		}

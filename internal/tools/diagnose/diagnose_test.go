@@ -182,6 +182,14 @@ func TestAProfileFromAfterTheDataIsGoneIsNotWhatIsLive(t *testing.T) {
 	}
 }
 
+func TestAHistogramWithGarbageIsNotWhatIsLive(t *testing.T) {
+	histogram := []byte(" num #instances #bytes class name\n 1: 4000000 96000000 Node\nTotal 4000000 96000000\n")
+	d := diagnoseData(t, javaLog("Full (G1 Compaction Pause)", 40, 512), histogram)
+	if d.Live.Bytes.Value != 40<<20 || d.Live.ByBytes == nil || !strings.Contains(strings.Join(d.Warnings, ""), "counts garbage") {
+		t.Errorf("got %+v, and %q", d.Live.Bytes, d.Warnings)
+	}
+}
+
 func TestBriefPausesDoNotHideConcurrentWork(t *testing.T) {
 	for markMillis, wantNone := range map[int]bool{5: true, 800: false} {
 		log := "[0.001s][info][gc] Using G1\n"

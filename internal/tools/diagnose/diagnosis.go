@@ -141,6 +141,8 @@ type evidence struct {
 	failures int64
 	// capacityBytes is the size of a JVM's heap, or 0.
 	capacityBytes float64
+	// mostLiveBytes is the most that a JVM's log shows alive, or 0. A histogram far above it holds garbage.
+	mostLiveBytes float64
 	// collectingShare is the part of a JVM's time at work in which it collected, in pauses or beside the program.
 	collectingShare float64
 	// liveSizeVaries says that Lasting comes from a few cycles whose live sizes differ widely.

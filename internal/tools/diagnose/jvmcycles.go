@@ -94,9 +94,15 @@ func (e *evidence) addJVMCycles(j *jvmCycles, report *logreport.Report) {
 	if len(j.after) > 0 {
 		e.capacityBytes = j.capacity.median()
 	}
+	if report.Live != nil {
+		e.mostLiveBytes = float64(report.Live.MaxBytes)
+	}
 	// After a young collection the heap still holds the old generation's garbage.
 	if l := report.Live; l != nil && l.Source != "after_any_collection" {
 		e.Live.Bytes = &Figure{float64(l.LastBytes), Estimated, source + ": after the last old collection"}
+		if l.Source != "marked" {
+			e.Live.Notes = append(e.Live.Notes, "What that collection left holds some garbage, so the live size is too high. A class histogram gives the true one.")
+		}
 	} else if len(j.after) > 0 && e.CPU.Old.or(1) > 0.5 {
 		// The old generation is collected all the time, so the heap's low point is near its live size.
 		e.Live.Bytes = &Figure{slices.Min(j.after[len(j.after)/2:]), Estimated, source + ": the least after a late collection"}

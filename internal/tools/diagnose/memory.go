@@ -165,6 +165,12 @@ func (e *evidence) addHistogram(m *profiles.Memory) {
 		e.warnf("the class histogram is cut short, so it gives no total; the classes that it lists hold %s", units.Bytes(m.Live.Bytes))
 		return
 	}
+	if e.mostLiveBytes > 0 && float64(m.Live.Bytes) > 1.5*e.mostLiveBytes {
+		e.Live.ByBytes, e.Live.ByObjects = rankMemory(m, live, Measured, source+", perhaps with garbage")
+		e.warnf("the class histogram holds %s, against at most %s live in the log, so it counts garbage too or is of another time, and its total is left out; take it with jcmd PID GC.class_histogram, or jmap -histo:live",
+			units.Bytes(m.Live.Bytes), units.Bytes(e.mostLiveBytes))
+		return
+	}
 	e.addLive(m, Measured, source)
 	if m.Live.Bytes == 0 {
 		return

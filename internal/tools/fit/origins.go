@@ -77,7 +77,7 @@ func (r *Result) origins() []origin {
 			unless(len(e.Allocated) > 0, read, "from "+from+", rounded"),
 		origin{aboutShape, "trees", guessed, "no log or profile shows shapes or loads"},
 		r.unlessFitted(liveKnob, origin{aboutLive, units.Bytes(d.liveBytes), guessed, "the least that pauses left, which holds garbage too"}.
-			unless(o.has(Live), read, "what marking or full collections left").
+			unless(o.has(Live), read, "what marking found or whole collections left").
 			unless(e.liveCounted, read, "the total of "+from)),
 		r.unlessFitted(lastingKnob, origin{aboutLasting, units.Bytes(d.lastingBytes), guessed, "the part of the live size that comes and goes"}.
 			unless(e.lasting != nil, read, "what sites hold in "+from+" that have freed most of their objects").

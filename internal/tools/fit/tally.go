@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"cmp"
 	"math"
 	"strings"
 	"time"
@@ -117,7 +118,7 @@ func (t *tally) addHeap(e *gclog.Event) {
 		// Go marks all that is allocated meanwhile.
 		t.trail = append(t.trail, point{t.grownBytes, float64(max(0, after-during)) + roundingBytes})
 	} else if e.Full || heap.LiveBytes.Known {
-		t.trail = append(t.trail, point{t.grownBytes, float64(max(heap.LiveBytes.Value, after)) + roundingBytes})
+		t.trail = append(t.trail, point{t.grownBytes, float64(cmp.Or(heap.LiveBytes.Value, after)) + roundingBytes})
 	}
 	t.grownBytes += float64(during)
 	if e.IsYoung() && t.reading && before > t.lastAfterBytes {

@@ -3,7 +3,9 @@ package logreport
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
+	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -72,6 +74,17 @@ func explainUnavailable(r *Report, shared, averaged bool) map[string]string {
 	return why
 }
 
+// A minor cycle of ZGC may start a page for each of its ages, and leave it nearly empty.
+const zPagesOfACycle, zPageBytes = 16, 2 * units.MiB
+
+// bytesPerMinorCycle is what was allocated for each cycle of generational ZGC, or NaN.
+func (r *Report) bytesPerMinorCycle() float64 {
+	if r.Allocation == nil || r.Span == nil || r.Cycles == nil || !slices.ContainsFunc(r.Cycles.ByName, func(g Group) bool { return g.Name == "Minor Collection" }) {
+		return math.NaN()
+	}
+	return r.Allocation.BytesPerSecond * time.Duration(*r.Span).Seconds() / float64(r.Cycles.Count)
+}
+
 // warnings are the reasons to doubt the figures.
 func (a *analysis) warnings(r *Report, summary gclog.Summary, shared bool) []string {
 	all := append([]string{}, summary.Warnings...)
@@ -97,6 +110,10 @@ func (a *analysis) warnings(r *Report, summary gclog.Summary, shared bool) []str
 		"Give every file of a rotated set, unfiltered.", units.Count(summary.MissingCycles, "collection"))
 	warn(summary.Repeats > 0, "The log has %s twice, as when -verbose:gc stands beside -Xlog, or the pages of an export overlap. Each is counted once.",
 		units.Count(summary.Repeats, "line"))
+	if bytes := r.bytesPerMinorCycle(); bytes < zPagesOfACycle*zPageBytes {
+		warn(true, "ZGC counts whole pages of 2 MiB, with those that it copies into, and these cycles are only %s apart. "+
+			"So the allocation rate may be several times too high. A log from a larger heap gives a truer one.", units.Bytes(bytes))
+	}
 	warn(summary.Averaged, "jstat gives only counts and totals, so the longest pause, the percentiles and --target are unavailable. A GC log has them.")
 	warn(summary.LongLines > 0, "Too long to read whole: %s. Only the end of such a line is searched for an event.", units.Count(summary.LongLines, "line"))
 	warn(a.placed < a.events, "Left out for lack of a time stamp: %s.", units.Count(a.events-a.placed, "event"))

@@ -1,0 +1,78 @@
+package gclog
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+)
+
+func wantSameEvents(t failer, clean, handed string) Summary {
+	t.Helper()
+	want, _ := readText(t, clean)
+	got, summary := readText(t, handed)
+	if diff := cmp.Diff(brief(want), brief(got)); diff != "" {
+		t.Fatalf("-want +got:\n%s", diff)
+	}
+	return summary
+}
+
+func TestAStretchThatComesAgainCountsOnce(t *testing.T) {
+	logs := fixtures(t)
+	rapid.Check(t, func(t *rapid.T) {
+		log := logs[rapid.SampledFrom([]string{"go1.26.log", "jdk25-g1.log"}).Draw(t, "log")]
+		lines := slices.Collect(strings.Lines(log))
+		var starts []int
+		for i, line := range lines {
+			if strings.Contains(line, "] GC(") && strings.Contains(line, " Pause ") || strings.HasPrefix(line, "gc ") && !strings.HasPrefix(line, "gc 1 ") {
+				starts = append(starts, i)
+			}
+		}
+		// The stretch holds several events, so its first line is older than its last.
+		first := rapid.IntRange(0, len(starts)-5).Draw(t, "first")
+		from, to := starts[first], starts[rapid.IntRange(first+4, len(starts)-1).Draw(t, "last")]
+		if summary := wantSameEvents(t, log, strings.Join(slices.Concat(lines[:to], lines[from:]), "")); summary.Repeats == 0 {
+			t.Fatalf("no repeat was counted")
+		}
+	})
+}
+
+func TestEventsThatLostTheirNewlinesAllCount(t *testing.T) {
+	for _, name := range []string{"go1.26.log", "jdk25-g1.log"} {
+		log := fixtures(t)[name]
+		for _, gap := range []string{" ", "\t"} {
+			wantSameEvents(t, log, strings.ReplaceAll(log, "\n", gap))
+		}
+	}
+}
+
+func TestNewestFirstShowsInTwoEventsAndBehindMuchOtherOutput(t *testing.T) {
+	const first, second, third = "[1.000s] GC(1) Pause Young 3M->1M(9M) 1ms\n", "[2.000s] GC(2) Pause Young 3M->1M(9M) 2ms\n", "[3.000s] GC(3) Pause Young 3M->1M(9M) 3ms\n"
+	wantSameEvents(t, first+second, second+first)
+	wantSameEvents(t, first+second+third, strings.Repeat("served a request\n", 30_000)+third+second+first)
+}
+
+func TestEachLineOfOpenJ9CountsOnce(t *testing.T) {
+	const start, end = `<exclusive-start id="2" timestamp="2024-03-01T10:00:01.000" />` + "\n", `<exclusive-end id="9" timestamp="2024-03-01T10:00:01.012" durationms="12.000" />` + "\n"
+	wantSameEvents(t, start+end, start+start+end+end)
+}
+
+func TestConcurrentCollectorsGiveWhatMarkingFound(t *testing.T) {
+	checkCases(t, []formatCase{
+		{"a major cycle of ZGC adds its generations", `GC(4) Major Collection (Proactive)
+GC(4) Y:      Live:         -                 7M (11%)           7M (11%)           7M (11%)
+GC(4) O:      Live:         -                14M (22%)          14M (22%)          14M (22%)
+GC(4) Major Collection (Proactive) 52M(81%)->46M(72%) 0.012s
+GC(5) Minor Collection (Allocation Rate) 52M(81%)->
+GC(6) Major Collection (Proactive) Aborted`, []string{"cycle Major Collection (Proactive) 12ms 53248K->47104K live 21504K", "unread line 5"}},
+		{"Shenandoah's garbage is taken from its heap", `GC(9) Collectable Garbage: 30720K (100%), Immediate: 0B (0%), CSet: 30720K (100%)
+GC(9) Concurrent cleanup 50M->50M(96M) 1ms
+GC(9) Concurrent cleanup 60M->36M(96M) 1ms
+GC(10) Collectable Garbage: 100K (3%), Immediate: 0B (0%), CSet: 100K (3%)
+GC(10) Concurrent cleanup 50M->50M(96M) 1ms`, []string{
+			"concurrent cleanup 1ms 51200K->51200K live 20480K", "concurrent cleanup 1ms 61440K->36864K", "concurrent cleanup 1ms 51200K->51200K",
+		}},
+	})
+}
