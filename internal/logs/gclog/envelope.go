@@ -142,7 +142,10 @@ func cutWriter(line string) (writer, rest string) {
 		if !found {
 			break
 		}
-		writer = cmp.Or(writer, field)
+		// A table's column of times names no one.
+		if strings.Trim(field, "|0123456789-/:.,+TZ ") != "" {
+			writer = cmp.Or(writer, field)
+		}
 		line, head = line[len(head)-len(rest):], rest
 	}
 	return writer, line

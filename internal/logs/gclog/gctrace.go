@@ -24,13 +24,13 @@ func (p *parser) readGo(line string) (found bool) {
 // nextGoCycleIn returns where a line's second "gc 7 @" begins, or its length.
 func nextGoCycleIn(line string) int {
 	for from := strings.IndexByte(line, '@') + 1; ; {
-		i := strings.Index(line[from:], " @")
+		i := strings.IndexByte(line[from:], '@')
 		if i < 0 {
 			return len(line)
 		}
-		before := strings.TrimRight(line[:from+i], "0123456789#")
-		if strings.HasSuffix(before, "gc ") && len(before) > from {
-			return len(before) - len("gc ")
+		before := strings.TrimRight(line[:from+i], "0123456789# ")
+		if strings.HasSuffix(before, "gc") && len(before) > from {
+			return len(before) - len("gc")
 		}
 		from += i + 1
 	}

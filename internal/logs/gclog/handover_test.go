@@ -76,3 +76,13 @@ GC(10) Concurrent cleanup 50M->50M(96M) 1ms`, []string{
 		}},
 	})
 }
+
+func TestAPauseInATableKeepsItsLength(t *testing.T) {
+	const pause = "[1.000s][info][gc] GC(1) Pause Young 3M->1M(9M) 1ms"
+	wantSameEvents(t, pause, "EVENTS\t7\t"+pause+"\t1709287201000")
+	wantSameEvents(t, pause, "| 10:00 | "+pause+"  | web |")
+	events, _ := readText(t, "| 10:00 | "+pause+" |\n| 10:01 | [61.000s][info][gc] GC(2) Pause Young 3M->1M(9M) 1ms |")
+	if processes := len(durations(events, Begin)); processes != 1 {
+		t.Errorf("two times made %d processes", processes)
+	}
+}

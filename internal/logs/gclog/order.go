@@ -2,6 +2,7 @@ package gclog
 
 import (
 	"bytes"
+	"hash/maphash"
 	"io"
 	"maps"
 	"slices"
@@ -110,7 +111,7 @@ func (v *envelope) writerOf(line string, byPID bool) string {
 
 // findDisorder reads some lines as they stand, and sees which way their events run, and how many there are.
 func findDisorder(lines []string) (found disorder, events int) {
-	p := parser{summary: &Summary{}, disorder: disorder{byPID: numbersAreProcesses(lines)}}
+	p := parser{summary: &Summary{}, seed: maphash.MakeSeed(), disorder: disorder{byPID: numbersAreProcesses(lines)}}
 	p.jstat.columns = findJstatColumns(lines)
 	found = p.disorder
 	type stream struct {

@@ -1,6 +1,7 @@
 package gclog
 
 import (
+	"hash/maphash"
 	"slices"
 	"strings"
 	"time"
@@ -28,6 +29,7 @@ type parser struct {
 	// scannedBytes is from a line of Go's pacer, and waits for the line of its cycle.
 	scannedBytes Maybe[int64]
 	jstat        jstatState
+	seed         maphash.Seed
 
 	disorder
 	process
@@ -226,7 +228,7 @@ func (p *parser) finish() {
 	if p.switched && !p.fromStart {
 		p.summary.Switches++
 	}
-	p.process = process{}
+	p.process = process{history: history{hashes: p.history.hashes[:0]}}
 }
 
 // start handles a line that only a starting process writes.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"io"
 	"time"
 
@@ -56,7 +57,7 @@ type track struct {
 }
 
 func newTrack(sources []source, summary *Summary) *track {
-	return &track{parser: parser{summary: summary}, waiting: sources}
+	return &track{parser: parser{summary: summary, seed: maphash.MakeSeed()}, waiting: sources}
 }
 
 // next returns an event that is valid until the next call, or nil at the end.

@@ -35,7 +35,6 @@ const replayLines = 1 << 15
 
 // A history remembers a process's stamped lines, since files overlap and shippers send a batch again.
 type history struct {
-	seed   maphash.Seed
 	hashes []uint64
 	next   int
 	// replaying says that the last line had been read before.
@@ -46,10 +45,7 @@ type history struct {
 // Only one that goes back can begin such a stretch.
 func (p *parser) isReplayed(line string, goesBack bool) bool {
 	h := &p.history
-	if h.hashes == nil {
-		h.seed = maphash.MakeSeed()
-	}
-	hash := maphash.String(h.seed, line)
+	hash := maphash.String(p.seed, line)
 	h.replaying = (goesBack || h.replaying) && slices.Contains(h.hashes, hash)
 	switch {
 	case h.replaying:

@@ -216,7 +216,9 @@ func (p *parser) readPause(id int64, text, generation string, d *decorators) {
 		return
 	}
 	if !t.duration.Known {
-		if !marksStart(text, d.tags) {
+		if own, _, found := strings.Cut(strings.ReplaceAll(text, " |", "\t"), "\t"); found {
+			p.readPause(id, trimRightSpaces(own), generation, d) // a table has other columns after it
+		} else if !marksStart(text, d.tags) {
 			p.unread("the pause has no duration")
 		}
 		return
