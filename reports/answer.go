@@ -23,7 +23,7 @@ type answer struct {
 	cells []*cell
 	// candidates are those among them whose collectors collect, if any does.
 	candidates []*cell
-	// shape is the curve of the cheapest collector.
+	// shape is the curve of the collector whose chosen heap is the cheapest.
 	shape analysis.Shape
 	// from is the default or the smallest heap on it, and choice the one past which memory stops paying. Both are nil if none fits.
 	from, choice *cell
@@ -56,28 +56,29 @@ func (s *workloadReport) newAnswer() *answer {
 		if len(shape.Fitting) == 0 {
 			continue
 		}
-		if least := leastCost(shape.Fitting, s.cost); a.from == nil || least < leastCost(a.shape.Fitting, s.cost) {
-			a.shape, a.from = shape, shape.Fitting[max(0, slices.IndexFunc(shape.Fitting, (*cell).IsDefault))]
+		if from, choice := choose(shape); a.choice == nil || choice.Get(s.cost).Value < a.choice.Get(s.cost).Value {
+			a.shape, a.from, a.choice = shape, from, choice
 		}
 	}
-	if a.from != nil {
-		cells := a.shape.Fitting
-		a.choice = cmp.Or(a.shape.Plateau.From, cells[len(cells)-1])
-		// A larger heap is worth naming only if it pays by itself.
-		if first := slices.Index(cells, a.choice); first > slices.Index(cells, a.from) {
-			a.choice = cells[first+max(0, slices.IndexFunc(cells[first:], func(c *cell) bool { return a.shape.Step(a.from, c).Pays() }))]
-		}
+	if a.choice != nil {
 		a.rivals = lists.Filter(a.candidates, func(c *cell) bool { return c != a.choice && strings.EqualFold(c.Heap, a.choice.Heap) })
 	}
 	return a
 }
 
+// choose returns a curve's default or smallest heap, and the one past which memory stops paying.
+func choose(shape analysis.Shape) (from, choice *cell) {
+	cells := shape.Fitting
+	from, choice = cells[max(0, slices.IndexFunc(cells, (*cell).IsDefault))], cmp.Or(shape.Plateau.From, cells[len(cells)-1])
+	// A larger heap is worth naming only if it pays by itself.
+	if first := slices.Index(cells, choice); first > slices.Index(cells, from) {
+		choice = cells[first+max(0, slices.IndexFunc(cells[first:], func(c *cell) bool { return shape.Step(from, c).Pays() }))]
+	}
+	return from, choice
+}
+
 // collects is true also of a cell that fits and has no figure for it.
 func collects(c *cell) bool { return c.Fits() && c.Get(record.GCCPU).Value != 0 }
-
-func leastCost(cells []*cell, m record.Metric) float64 {
-	return slices.Min(lists.Map(cells, func(c *cell) float64 { return c.Get(m).Value }))
-}
 
 // text is a few sentences, and then any caveat that could change them.
 func (a *answer) text() string {
@@ -179,8 +180,11 @@ func (a *answer) smaller() string {
 		return ""
 	}
 	c := slices.MinFunc(near, func(x, y *cell) int { return cmp.Compare(bytesOf(x), bytesOf(y)) })
-	return fmt.Sprintf("%s at %s needs only %s MiB, for %s more %s.",
-		c.Series, heapName(c), mebibytes(bytesOf(c)), percentWithin(analysis.GapBetween(a.choice, c, a.cost).Change()), metricTitle(a.cost))
+	change, direction := analysis.GapBetween(a.choice, c, a.cost).Change(), "more"
+	if change.Value < 0 {
+		change, direction = negated(change), "less"
+	}
+	return fmt.Sprintf("%s at %s needs only %s MiB, for %s %s %s.", c.Series, heapName(c), mebibytes(bytesOf(c)), percentWithin(change), direction, metricTitle(a.cost))
 }
 
 func bytesOf(c *cell) float64 {

@@ -109,3 +109,11 @@ func TestACollectorThatNeedsFarLessMemoryIsNamed(t *testing.T) {
 	}.Run(1)
 	expect(t, answerOf(t, run), `Choose 64MiB.* b at 16MiB needs only 16 MiB, for 3(\.\d)?% \(.{0,12}\) more CPU\.`)
 }
+
+func TestTheAnswerIsTheCheapestOfTheChosenHeaps(t *testing.T) {
+	// a is the cheapest of all in 1 GiB, but that does not pay, and in 256 MiB it is dearer than b in 64.
+	cpu := map[string]float64{"a64MiB": 1.3, "a256MiB": 1.04, "a1024MiB": 1, "b64MiB": 1.02, "b256MiB": 1.02, "b1024MiB": 1.02}
+	run := synthetic.Sweep{Workloads: []string{"shop"}, Collectors: []string{"a", "b"}, HeapsMiB: []int{64, 256, 1024}, Forks: 1}.Run(1)
+	setInEach(run, record.ProcessCPU, func(f *record.Fork) float64 { return cpu[f.Collector+f.Heap] })
+	expect(t, answerOf(t, run), `^shop spends .* at 64MiB under b\. More`)
+}

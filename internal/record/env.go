@@ -19,6 +19,12 @@ func SetsRuntime(name string) bool {
 	}, name)
 }
 
+// MayBeSecret reports whether a variable's value must stay out of a run folder. A JVM's options may set a password too.
+func MayBeSecret(name, value string) bool {
+	value = strings.ToLower(value)
+	return !SetsRuntime(name) || slices.ContainsFunc([]string{"passw", "secret", "token", "key="}, func(word string) bool { return strings.Contains(value, word) })
+}
+
 // concealer takes the values of variables out of a manifest's workloads, since people share run folders.
 type concealer struct {
 	// varied holds the settings that the cells' labels show anyway, tidied.
@@ -59,7 +65,7 @@ func (c concealer) conceal(workload json.RawMessage) (json.RawMessage, error) {
 	digests := map[string]string{}
 	for _, item := range given.Env {
 		name, value, _ := strings.Cut(item, "=")
-		if SetsRuntime(name) || c.varied[Setting{variablePrefix + strings.ToLower(name), tidied(value)}] {
+		if !MayBeSecret(name, value) || c.varied[Setting{variablePrefix + strings.ToLower(name), tidied(value)}] {
 			shown = append(shown, item)
 			continue
 		}

@@ -143,12 +143,17 @@ func cutWriter(line string) (writer, rest string) {
 			break
 		}
 		// A table's column of times names no one.
-		if strings.Trim(field, "|0123456789-/:.,+TZ ") != "" {
+		if !isStampLike(field) || !strings.Contains(field, ":") && len(field) < len("1709287200") {
 			writer = cmp.Or(writer, field)
 		}
 		line, head = line[len(head)-len(rest):], rest
 	}
 	return writer, line
+}
+
+// isStampLike reports whether a word could be a time or a part of a date. An IP address could not.
+func isStampLike(word string) bool {
+	return strings.Trim(word, "|0123456789-/:.,+TZ[] ") == "" && strings.Count(word, ".") < 3
 }
 
 // stripColours removes a terminal's colour codes.

@@ -1,6 +1,7 @@
 package gclog
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -84,5 +85,29 @@ func TestAPauseInATableKeepsItsLength(t *testing.T) {
 	events, _ := readText(t, "| 10:00 | "+pause+" |\n| 10:01 | [61.000s][info][gc] GC(2) Pause Young 3M->1M(9M) 1ms |")
 	if processes := len(durations(events, Begin)); processes != 1 {
 		t.Errorf("two times made %d processes", processes)
+	}
+}
+
+func TestABriefOverlapOfJDK8CountsOnce(t *testing.T) {
+	var lines []string
+	for i := range 8 {
+		lines = append(lines, fmt.Sprintf("60.%d00: [GC (Allocation Failure) 900K->100K(2000K), 0.0010000 secs]\n", i))
+	}
+	wantSameEvents(t, strings.Join(lines, ""), strings.Join(slices.Concat(lines[:7], lines[1:]), ""))
+}
+
+func TestAnAddressNamesAWriter(t *testing.T) {
+	events, _ := readText(t, "10.0.0.1 | [1.000s][info][gc] GC(1) Pause Young 3M->1M(9M) 1ms\n10.0.0.2 | [1.300s][info][gc] GC(1) Pause Young 3M->1M(9M) 2ms")
+	if processes := len(durations(events, Begin)); processes != 2 {
+		t.Errorf("two addresses made %d processes", processes)
+	}
+}
+
+func TestLikePausesWithinAMillisecondAreNoRepeats(t *testing.T) {
+	events, _ := readText(t, `[1.000s][info][gc,phases] GC(1) Pause Mark Start 0.010ms
+[1.000s][info][gc,phases] GC(1) Pause Mark End 0.005ms
+[1.000s][info][gc,phases] GC(1) Pause Relocate Start 0.010ms`)
+	if got := durations(events, Pause); len(got) != 3 {
+		t.Errorf("got %v", got)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/gcbench/gcbench/internal/base/lists"
 )
 
 // InConcurrentCycle names the pauses that jstat counts apart from collections.
@@ -30,6 +32,8 @@ type jstatRow struct {
 	times  [len(jstatKinds)]time.Duration
 	// noSurvivors says that the heap has no survivor space.
 	noSurvivors bool
+	// source is what stands in front of the row, apart from a date.
+	source string
 }
 
 // jstatColumns returns the names in jstat's header, with any words of a prefix, or nil for another line.
@@ -73,6 +77,9 @@ func (p *parser) readJstat(line string) bool {
 	case row.noSurvivors && row.counts[1] > 0:
 		p.unread("jstat's counts for Shenandoah are not of pauses; give its GC log")
 		return true
+	case s.rows > 0 && row.source != s.last.source:
+		p.unread("it is from another source than the rows before it; give each host's rows as a file of their own")
+		return true
 	}
 	if s.rows > 0 && row.precedes(s.last) {
 		s.back++
@@ -99,20 +106,39 @@ func (r jstatRow) precedes(other jstatRow) bool {
 	return r.at.Uptime < other.at.Uptime
 }
 
-// parse finds the columns from the right, where GCT is the last number, since a script may put anything in front.
-func (s *jstatState) parse(fields []string) (row jstatRow, ok bool) {
+// parse finds the columns where the header has them, or else from the right, where GCT is the last number, since a script may put anything in front.
+func (s *jstatState) parse(fields []string) (jstatRow, bool) {
 	end := len(fields) - 1
 	for end >= 0 && !isDigit(fields[end][0]) {
 		end--
 	}
 	shift := end - slices.Index(s.columns, "GCT")
+	// A row that was cut short looks shifted too, but its times do not add up.
+	if row, ok, addsUp := s.parseAt(fields, 0); ok && (addsUp || shift == 0 && !s.shifted) {
+		return row, true
+	}
+	row, ok, addsUp := s.parseAt(fields, shift)
+	s.shifted = s.shifted || ok && addsUp
+	return row, ok && addsUp
+}
+
+// sourceOf leaves out of a row's prefix the numbers, days, months and zones of a date.
+func sourceOf(prefix []string) string {
+	const ofDates = " Mon Tue Wed Thu Fri Sat Sun Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec "
+	return strings.Join(lists.Filter(prefix, func(word string) bool {
+		isZone := len(word) <= len("CEST") && strings.Trim(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
+		return !isStampLike(word) && !isZone && !strings.Contains(ofDates, " "+strings.Trim(word, "[,")+" ")
+	}), " ")
+}
+
+func (s *jstatState) parseAt(fields []string, shift int) (row jstatRow, ok, addsUp bool) {
 	ok = true
 	field := func(column string) string {
 		i := slices.Index(s.columns, column)
 		if i < 0 {
 			return "-"
 		}
-		if i+shift < 0 || i+shift > end {
+		if i+shift < 0 || i+shift >= len(fields) {
 			return ""
 		}
 		return fields[i+shift]
@@ -136,12 +162,11 @@ func (s *jstatState) parse(fields []string) (row jstatRow, ok bool) {
 		unexplained -= row.times[i]
 		ok = ok && !strings.ContainsAny(field(kind.column), ".,")
 	}
-	// A row that was cut short looks shifted too, but its times do not add up. Each is rounded to a millisecond.
-	if shift != 0 || s.shifted {
-		ok = ok && unexplained.Abs() <= 2*time.Millisecond
-		s.shifted = s.shifted || ok
+	if first := slices.IndexFunc(s.columns, func(name string) bool { return name == "Timestamp" || strings.HasPrefix(name, "S0") }); ok && first >= 0 {
+		row.source = sourceOf(fields[:max(0, first+shift)])
 	}
-	return row, ok
+	// Each time is rounded to a millisecond.
+	return row, ok, unexplained.Abs() <= 2*time.Millisecond
 }
 
 func (p *parser) emitBetween(from, to jstatRow) {

@@ -71,6 +71,13 @@ func TestJstatRowsThatCannotBeTrusted(t *testing.T) {
 		{"nor is one of an idle JVM", jstatHeader + `
 0.00 40.00 20.00 55.00 96.00 92.00 0 0.000 0 0.000 0 0.000 0.000
 0.00 40.00 20.00 55.00 96.00 92.00 0 0.000 0 0.000 0 0.000`, []string{"unread line 3"}},
+		{"one host's counts are not taken from another's", jstatHeader + `
+web1: 0.00 40.00 20.00 55.00 96.00 92.00 10 1.000 0 0.000 0 0.000 1.000
+web2: 0.00 40.00 20.00 55.00 96.00 92.00 50 5.000 0 0.000 0 0.000 5.000
+web1: 0.00 40.00 20.00 55.00 96.00 92.00 11 1.002 0 0.000 0 0.000 1.002`, []string{"unread line 3", "pause Young 2ms"}},
+		{"a script's own column is not GCT", jstatHeader + `
+Fri Mar  1 23:59:59 CET 2024 0.00 40.00 20.00 55.00 96.00 92.00 10 1.000 0 0.000 0 0.000 1.000
+0.00 40.00 20.00 55.00 96.00 92.00 11 1.002 0 0.000 0 0.000 1.002 51200`, []string{"pause Young 2ms"}},
 		{"-gcold has no time for young pauses", `Timestamp MC MU OC OU YGC FGC FGCT GCT
 1.0 512.0 100.0 4096.0 100.0 10 0 0.000 1.000
 2.0 512.0 100.0 4096.0 100.0 11 0 0.000 1.002`, []string{"unread line 1"}},

@@ -50,6 +50,7 @@ type track struct {
 	numbers []int64
 	closer  io.Closer
 	taken   int
+	stops   stops
 	done    bool
 	// coveredBefore is how much of the process's time came before the current file.
 	coveredBefore time.Duration
@@ -62,15 +63,20 @@ func newTrack(sources []source, summary *Summary) *track {
 
 // next returns an event that is valid until the next call, or nil at the end.
 func (t *track) next() *Event {
-	for t.taken == len(t.queue) {
-		if t.done {
-			return nil
+	for {
+		for t.taken == len(t.queue) {
+			if t.done {
+				return nil
+			}
+			t.queue, t.taken = t.queue[:0], 0
+			t.advance()
 		}
-		t.queue, t.taken = t.queue[:0], 0
-		t.advance()
+		t.taken++
+		if e := &t.queue[t.taken-1]; !t.stops.isRepeat(e) {
+			return e
+		}
+		t.summary.Repeats++
 	}
-	t.taken++
-	return &t.queue[t.taken-1]
 }
 
 func (t *track) advance() {

@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 	"slices"
 	"strings"
+	"time"
 )
 
 // recent holds the last few lines that timed something. A JVM that is told to log twice writes its second copy at once.
@@ -62,4 +63,45 @@ func (p *parser) isReplayed(line string, goesBack bool) bool {
 func (p *parser) goesBack(at Stamp) bool {
 	ahead, timed := at.Sub(p.last)
 	return timed && ahead < 0 && (p.envelope.writer == p.writer || p.envelope.writer == "")
+}
+
+// mayBeginReplay is false for what a JVM writes as it starts, which can be the same each time.
+func mayBeginReplay(message string, at Stamp) bool {
+	return at.Uptime > time.Second || HasAnyPrefix(message, "GC(", `Safepoint "`)
+}
+
+// A stop is enough of a pause or a safepoint to tell it from any other of its process.
+type stop struct {
+	kind          Kind
+	at            Stamp
+	duration      time.Duration
+	id, heapBytes int64
+}
+
+// stops are the last ones that were read. They show a brief overlap in the formats whose events take several lines.
+type stops struct {
+	ring [256]stop
+	next int
+	// latest is the start of the latest of each kind.
+	latest [Unread]Stamp
+}
+
+// isRepeat reports whether an event is a stop that has been read.
+func (s *stops) isRepeat(e *Event) bool {
+	if e.Kind == Begin {
+		s.latest = [Unread]Stamp{}
+		clear(s.ring[:])
+	}
+	if e.Kind != Pause && e.Kind != Safepoint || !e.At.Known() || e.Collector == Go {
+		return false
+	}
+	this := stop{e.Kind, e.At, e.Duration.Value, e.ID.Value, e.Heap.BeforeBytes.Value}
+	// Two brief stops can share a stamp and a length, but not a size of the heap too.
+	if ahead, timed := e.At.Sub(s.latest[e.Kind]); !timed || ahead > 0 {
+		s.latest[e.Kind] = e.At
+	} else if (ahead < -2*stampRounding || this.heapBytes > 0) && slices.Contains(s.ring[:], this) {
+		return true
+	}
+	s.ring[s.next], s.next = this, (s.next+1)%len(s.ring)
+	return false
 }

@@ -33,7 +33,7 @@ func (p *parser) readDecorated(line string) bool {
 	if p.byPID && d.number != "" {
 		p.envelope.writer += d.number
 	}
-	if d.at.Known() && p.isReplayed(line[:len(line)-len(next)], p.goesBack(d.at) && HasAnyPrefix(message, "GC(", `Safepoint "`)) {
+	if d.at.Known() && p.isReplayed(line[:len(line)-len(next)], p.goesBack(d.at) && mayBeginReplay(message, d.at)) {
 		return next == "" || p.readDecorated(next)
 	}
 	if (strings.HasSuffix(message, "s") || strings.HasPrefix(message, `Safepoint "`)) && d.at.Known() && next == "" && p.isRepeat(message, d.at) {

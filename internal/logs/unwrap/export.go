@@ -21,7 +21,9 @@ var (
 	textNames = []string{"line", "log", "message", "@message", "textpayload", "_raw", "content", "body", "body.stringvalue", "logmessage", "logentry", "msg"}
 	timeNames = []string{"tsns", "@timestamp", "timestamp", "_time", "time", "timeunixnano", "date", "timegenerated"}
 	// A writer's name may stand under others, as in kubernetes.pod.name.
-	writerNames = []string{"@logstream", "logstreamname", "pod", "pod_name", "pod.name", "podname", "_pid", "instance", "hostname", "host", "host.name"}
+	podNames = []string{"@logstream", "logstreamname", "pod", "pod_name", "pod.name", "podname"}
+	// Without a pod, it takes all of these to tell processes apart.
+	hostNames = [][]string{{"hostname", "_hostname", "host", "host.name"}, {"instance"}, {"_pid"}}
 )
 
 // Text is a log as the program wrote it.
@@ -161,5 +163,6 @@ func recordOf(names, values []string) record {
 		}
 		return ""
 	}
-	return record{text: pick(textNames, strings.EqualFold), writer: pick(writerNames, endsInName), at: parseMoment(pick(timeNames, strings.EqualFold))}
+	parts := lists.Distinct(hostNames, func(part []string) string { return pick(part, endsInName) })
+	return record{text: pick(textNames, strings.EqualFold), writer: cmp.Or(pick(podNames, endsInName), strings.Join(parts, " ")), at: parseMoment(pick(timeNames, strings.EqualFold))}
 }

@@ -50,6 +50,8 @@ func readJSON(data []byte) ([]record, error) {
 type walker struct {
 	*json.Decoder
 	records []record
+	// columns name the items of the rows that follow.
+	columns []string
 	// line is that of the byte at counted.
 	data          []byte
 	counted, line int64
@@ -59,6 +61,8 @@ type walker struct {
 type node struct {
 	value         string
 	names, values []string
+	// items are an array's values, or the names of its objects, in their places.
+	items []string
 }
 
 func (n *node) set(name, value string) {
@@ -99,6 +103,9 @@ func (w *walker) walk(depth int) (node, error) {
 	return node{}, err
 }
 
+// listed ends the name of a value that stood alone in an array.
+const listed = "[]"
+
 func (w *walker) walkObject(depth int) (node, error) {
 	var fields node
 	first := len(w.records)
@@ -111,11 +118,21 @@ func (w *walker) walkObject(depth int) (node, error) {
 		if err != nil {
 			return node{}, err
 		}
-		if child.value != "" {
+		switch {
+		case child.value != "":
 			fields.set(name.value, child.value)
+		case len(child.items) > 1 && (name.value == "columns" || name.value == "fields"):
+			w.columns = child.items
+		case len(child.items) == 1:
+			fields.set(name.value+listed, child.items[0])
 		}
 		for i, inner := range child.names {
-			fields.set(name.value+"."+inner, child.values[i])
+			// Elasticsearch puts each of a record's fields in an array. It does so with its highlights too, which are copies.
+			if own, isListed := strings.CutSuffix(inner, listed); isListed && name.value == "fields" {
+				fields.set(own, child.values[i])
+			} else {
+				fields.set(name.value+"."+inner, child.values[i])
+			}
 		}
 	}
 	own := recordOf(fields.names, fields.values)
@@ -133,38 +150,42 @@ func (w *walker) walkObject(depth int) (node, error) {
 	return fields, err
 }
 
-// walkArray takes a row that begins with a time, or one of named fields, for a record, and so each text of an outermost array.
+// walkArray takes a table's row, Loki's [time, line] or a row of named fields for a record, and so each text of an outermost array.
 func (w *walker) walkArray(depth int) (node, error) {
-	var fields node
-	var texts []string
+	var row node
 	for w.More() {
 		item, err := w.walk(depth + 1)
-		name, value, isPair := item.pair()
-		switch {
-		case err != nil:
+		if err != nil {
 			return node{}, err
-		case isPair:
-			fields.set(name, value)
-		case item.value == "":
-		case depth == 0 && !json.Valid([]byte(item.value)):
+		}
+		name, value, isPair := item.pair()
+		if !isPair {
+			name, value, _ = strings.Cut(item.value, ":") // Datadog's tags
+			isPair = slices.Contains(podNames, name)
+		}
+		if i := slices.Index(item.names, "name"); i >= 0 {
+			row.items = append(row.items, item.values[i])
+		} else {
+			row.items = append(row.items, item.value)
+		}
+		if depth == 0 && item.value != "" && !json.Valid([]byte(item.value)) {
 			w.add(record{text: item.value})
-		default:
-			texts = append(texts, item.value)
-			// Datadog's tags.
-			if name, value, isTag := strings.Cut(item.value, ":"); isTag && slices.Contains(writerNames, name) {
-				fields.set(name, value)
-			}
+		} else if isPair {
+			row.set(name, value)
 		}
 	}
 	_, err := w.Token()
-	if own := recordOf(fields.names, fields.values); own.text != "" {
+	own := recordOf(row.names, row.values)
+	switch {
+	case own.text != "" || depth == 0 || len(row.items) < 2:
+	case len(row.items) == len(w.columns) && !slices.Equal(row.items, w.columns):
+		own = recordOf(w.columns, row.items)
+	case parseMoment(row.items[0]).unixNs > 0:
+		own = record{text: row.items[1], at: parseMoment(row.items[0])}
+	}
+	if own.text != "" {
 		w.add(own)
 		return node{}, err
 	}
-	if len(texts) == 1 {
-		fields.value = texts[0] // Elasticsearch puts each field in an array
-	} else if len(texts) > 1 && parseMoment(texts[0]).unixNs > 0 {
-		w.add(record{text: slices.MaxFunc(texts[1:], func(a, b string) int { return len(a) - len(b) }), at: parseMoment(texts[0])})
-	}
-	return fields, err
+	return row, err
 }

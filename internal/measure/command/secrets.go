@@ -1,6 +1,8 @@
 package command
 
 import (
+	"encoding/json"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -18,8 +20,12 @@ func (s *Spec) secrets() *strings.Replacer {
 		name, value, _ := strings.Cut(item, "=")
 		// Output comes a line at a time.
 		for _, line := range lists.Map(strings.Split(value, "\n"), strings.TrimSpace) {
-			if len(line) >= leastBytes && !record.SetsRuntime(name) {
-				pairs = append(pairs, []string{line, "${" + name + "}"})
+			if len(line) >= leastBytes && record.MayBeSecret(name, value) {
+				// A log or a URL may hold it escaped.
+				quoted, _ := json.Marshal(line) // text always encodes
+				for _, form := range []string{line, string(quoted[1 : len(quoted)-1]), url.QueryEscape(line)} {
+					pairs = append(pairs, []string{form, "${" + name + "}"})
+				}
 			}
 		}
 	}

@@ -51,10 +51,12 @@ func WarnIfOverloaded(o *record.Outcome, p *program.Program) {
 	}
 	wallSeconds, _ := stats.Median(o.Measured(record.Wall))
 	requests := float64(p.Requests)
-	// The last request may come late by chance, and then has its own wait.
+	cpuSeconds, _ := stats.Median(o.Measured(record.ProcessCPU))
+	// The last request may come late by chance, and each phase waits for its own last one.
 	slack := 1.1 + 3/math.Sqrt(requests)
 	waitNs := slices.Max(lists.Map(p.Kinds, func(k program.RequestKind) int64 { return k.WaitNs }))
-	if wallSeconds > slack*requests/p.RatePerSecond+float64(waitNs)/1e9 {
+	drainSeconds := float64(max(1, len(p.Phases))) * (float64(waitNs)/1e9 + max(0, cpuSeconds)/requests)
+	if wallSeconds > slack*requests/p.RatePerSecond+drainSeconds {
 		o.Warn(warn.Overloaded(requests/wallSeconds, p.RatePerSecond))
 	}
 }
