@@ -29,7 +29,9 @@ const (
 	OldPauseSeconds
 	ConcurrentSeconds
 	Cycles
+	// ForcedCycles are those that no full heap started, and ForcedSeconds is their part of a JVM's pauses and concurrent work.
 	ForcedCycles
+	ForcedSeconds
 	AllocatedBytes
 	AllocatedObjects
 	PromotedBytes
@@ -47,6 +49,7 @@ const (
 	RootBytes
 	// GOGC is below 0 for off.
 	GOGC
+	// LimitBytes is GOMEMLIMIT or -Xmx.
 	LimitBytes
 	CPUs
 	// StartedAt tells one process from the next.

@@ -224,7 +224,11 @@ func (s scrape) ofJVM() Reading {
 	if r.Collector == gclog.ZGC || r.Collector == gclog.Shenandoah {
 		v[Cycles], v[OldPauseSeconds] = s.sumIf(concurrent, phases+"_count", collections+"_count"), math.NaN()
 	}
-	v[ForcedCycles] = firstKnown(s.sumIf(containing("System.gc()"), phases+"_count", pauses+"_count"), 0*s.sum(pauses+"_count"))
+	// Only Micrometer gives causes.
+	forced := func(names ...string) float64 {
+		return firstKnown(s.sumIf(containing(gclog.UnpromptedCauses()...), names...), 0*s.sum(pauses+"_count"))
+	}
+	v[ForcedCycles], v[ForcedSeconds] = forced(phases+"_count", pauses+"_count"), forced(pauses+"_sum")+forced(phases+"_sum")
 	v[AllocatedBytes] = firstKnown(s.sum("jvm_gc_memory_allocated_bytes_total"),
 		s.sumIf(containing("Eden", "ZGC Young", "ZHeap", "|Shenandoah|"), "jvm_memory_pool_allocated_bytes_total"))
 	v[PromotedBytes] = s.sum("jvm_gc_memory_promoted_bytes_total")
@@ -233,11 +237,14 @@ func (s scrape) ofJVM() Reading {
 	if live := firstKnown(s.sum("jvm_gc_live_data_size_bytes"), s.sumIf(oldPool, "jvm_memory_pool_collection_used_bytes")); live > 0 {
 		v[LiveBytes] = live
 	}
-	v[UsedBytes] = s.sumIf(oldPool, "jvm_memory_pool_used_bytes", "jvm_memory_pool_bytes_used", "jvm_memory_used_bytes")
-	v[HeapBytes] = s.sumIf(containing("|heap|"), "jvm_memory_committed_bytes", "jvm_memory_bytes_committed")
-	if most := s.sumIf(containing("|heap|"), "jvm_memory_bytes_max", "jvm_memory_max_bytes"); most > 0 && !r.Has(HeapBytes) {
-		v[HeapBytes] = most
+	if v[Cycles] != 0 {
+		v[UsedBytes] = s.sumIf(oldPool, "jvm_memory_pool_used_bytes", "jvm_memory_pool_bytes_used", "jvm_memory_used_bytes")
 	}
+	// Generational ZGC gives the whole heap's size for each of its two pools.
+	if most := firstKnown(s.sumIf(containing("|heap|ZGC Old"), "jvm_memory_max_bytes"), s.sumIf(containing("|heap|"), "jvm_memory_bytes_max", "jvm_memory_max_bytes")); most > 0 {
+		v[LimitBytes] = most
+	}
+	v[HeapBytes] = firstKnown(s.sumIf(containing("|heap|"), "jvm_memory_committed_bytes", "jvm_memory_bytes_committed"), v[LimitBytes])
 	v[CPUs] = s.sum("system_cpu_count")
 	return r
 }

@@ -188,3 +188,8 @@ type Summary struct {
 	// Warnings are about the files themselves.
 	Warnings []string
 }
+
+// UnpromptedCauses are HotSpot's names for what starts a collection before the heap is full: a call, a command or a timer.
+func UnpromptedCauses() []string {
+	return []string{"System.gc()", "Timer", "Proactive", "G1 Periodic Collection", "Diagnostic Command"}
+}

@@ -5,12 +5,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"math"
-	"strings"
-
-	"github.com/gcbench/gcbench/internal/base/lists"
-	"github.com/gcbench/gcbench/internal/logs/counters"
-	"github.com/gcbench/gcbench/internal/logs/gclog"
 )
 
 // perfData is the file of counters that HotSpot keeps for jstat.
@@ -57,49 +51,4 @@ func (d perfData) sum(format string, indexes ...int) (total float64) {
 		total += d.numbers["sun.gc."+fmt.Sprintf(format, i)]
 	}
 	return total
-}
-
-// A heapWatch turns readings of hsperfdata into counters. The JVM keeps no total of what it has
-// allocated, only what its threads took between the last two collections.
-type heapWatch struct {
-	last                          perfData
-	allocatedBytes, promotedBytes float64
-	liveBytes                     float64
-}
-
-func (w *heapWatch) read(d perfData, r *counters.Reading) {
-	names := lists.Map([]int{0, 1, 2}, func(i int) string { return d.texts[fmt.Sprintf("sun.gc.collector.%d.name", i)] })
-	r.Collector = counters.CollectorNamed("|" + strings.Join(names, "|") + "|")
-	v, ticks := &r.Values, d.numbers["sun.os.hrt.frequency"]
-	const invocations, oldUsed, wordBytes = "collector.%d.invocations", "generation.%d.space.0.used", 8
-	// A cycle of ZGC has three pauses, and those are what it counts.
-	cycles := func(d perfData) float64 {
-		switch r.Collector {
-		case gclog.ZGC:
-			return math.Floor(d.sum(invocations, 0, 1, 2) / 3)
-		case gclog.Shenandoah:
-			return math.NaN()
-		}
-		return d.sum(invocations, 0, 1)
-	}
-	used := d.sum(oldUsed, 1)
-	if r.Collector == gclog.ZGC || r.Collector == gclog.Shenandoah {
-		used = math.NaN() // it moves all the time
-	} else {
-		v[counters.PauseSeconds], v[counters.OldPauseSeconds] = d.sum("collector.%d.time", 0, 1, 2)/ticks, d.sum("collector.%d.time", 1, 2)/ticks
-	}
-	if w.last.numbers != nil {
-		w.allocatedBytes += (cycles(d) - cycles(w.last)) * d.numbers["sun.gc.tlab.alloc"] * wordBytes
-		if grown := used - w.last.sum(oldUsed, 1); grown >= 0 {
-			w.promotedBytes += grown
-		} else if grown < 0 {
-			w.liveBytes = used
-		}
-	}
-	w.last = d
-	v[counters.Cycles], v[counters.AllocatedBytes], v[counters.PromotedBytes] = cycles(d), w.allocatedBytes+0*cycles(d), w.promotedBytes+0*used
-	v[counters.UsedBytes], v[counters.HeapBytes] = used+d.sum("generation.0.space.%d.used", 1, 2), d.sum("generation.%d.capacity", 0, 1)
-	if w.liveBytes > 0 {
-		v[counters.LiveBytes] = w.liveBytes
-	}
 }

@@ -131,6 +131,9 @@ func TestAJVMsAllocationIsAddedUp(t *testing.T) {
 	if gib := span.Values[counters.AllocatedBytes] / units.GiB; err != nil || gib < 1.5 || gib > 2.5 || span.Collector != gclog.Serial || !(span.Values[counters.GCThreadSeconds] > 0) {
 		t.Errorf("got %v, %v", span, err)
 	}
+	if v := span.Values; v[counters.ForcedCycles] != 1 || !(v[counters.ForcedSeconds] > 0) || v[counters.LimitBytes] != 96*units.MiB || !after.Has(counters.LiveBytes) {
+		t.Errorf("its System.gc() and its -Xmx are not in %v", span)
+	}
 	if got := strings.Join(p.Settings, " "); got != "-XX:+UseSerialGC -Xmx96m -Xms96m" {
 		t.Errorf("the settings are %q", got)
 	}

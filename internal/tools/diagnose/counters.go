@@ -35,29 +35,41 @@ func (e *evidence) addCounters(s *intake.Sources) {
 	fill(&c.Cycles, v[counters.Cycles], Measured, source)
 	fill(&c.Paused, v[counters.PauseSeconds]/seconds, Measured, source)
 	e.rssBytes = span.Or(counters.RSSBytes, 0)
-	basis := Measured
+	if limit := v[counters.LimitBytes]; limit < intake.NoLimitBytes {
+		e.limitBytes = limit
+	}
+	basis, bytes := Measured, v[counters.AllocatedBytes]
 	if span.IsGo() {
 		e.addGoCounters(span, s.Memory.Latest)
 	} else {
-		basis = Estimated // a JVM adds up what it allocated only as it collects
 		e.addJVMCounters(s)
+		// A JVM adds up what it allocated only as it collects.
+		if basis = Estimated; bytes == 0 {
+			bytes = math.NaN()
+		}
 	}
 	// Counts are better than a profile's samples.
-	a.Bytes = cmp.Or(figureOf(v[counters.AllocatedBytes], basis, source), a.Bytes)
+	a.Bytes = cmp.Or(figureOf(bytes, basis, source), a.Bytes)
 	a.Objects = cmp.Or(figureOf(v[counters.AllocatedObjects], basis, source), a.Objects)
-	a.BytesPerSecond = cmp.Or(figureOf(v[counters.AllocatedBytes]/seconds, basis, source), a.BytesPerSecond)
+	a.BytesPerSecond = cmp.Or(figureOf(bytes/seconds, basis, source), a.BytesPerSecond)
 	if c.Share != nil {
 		fill(&c.Cores, c.Share.Value*cores, c.Share.Basis, c.Share.Source)
 	}
-	if v[counters.Cycles] == 0 && span.IsGo() {
+	switch cycles := v[counters.Cycles]; {
+	case cycles == 0 && e.gogc < 0:
+		e.warnf("no cycle ended in the interval; with GOGC=off, only GOMEMLIMIT or a call starts one")
+	case cycles == 0 && span.IsGo():
 		e.warnf("no cycle ended in the interval; an idle program collects every two minutes, which --interval 130s would catch")
-	} else if cycles := v[counters.Cycles]; cycles < target.MinCycles && len(s.Logs) == 0 {
+	case cycles == 0 && len(s.Logs) == 0:
+		e.warnf("the JVM did not collect in the interval, so what it allocates is unavailable; watch for longer, or under more load")
+	case cycles < target.MinCycles && len(s.Logs) == 0:
 		e.warnf("the interval holds only %s, so its shares are rough; watch for longer, or under more load", units.Count(int64(cycles), "collection"))
 	}
 }
 
 func (e *evidence) addGoCounters(span *intake.Span, memory *profiles.File) {
 	c, l, v := &e.CPU, &e.Live, &span.Values
+	e.gogc = span.Or(counters.GOGC, 0)
 	if c.Share == nil {
 		c.Share = figureOf(min(1, v[counters.GCClassSeconds]/span.Or(counters.BusyClassSeconds, v[counters.CPUSeconds])), Estimated, span.Source+": Go's CPU classes")
 		c.Explicit = c.Share
@@ -76,14 +88,8 @@ func (e *evidence) addGoCounters(span *intake.Span, memory *profiles.File) {
 	}
 	fill(&l.Bytes, pace.LiveBytes, basis, span.Source)
 	fill(&l.Scanned, min(1, v[counters.ScannedBytes]/pace.LiveBytes), Measured, span.Source)
-	if cycles := v[counters.Cycles]; cycles > 0 {
-		unprompted, periods := v[counters.ForcedCycles], v[counters.Seconds]/intake.ForcedPeriod.Seconds()
-		// No more cycles than the timer alone would start, and too little allocation to start them.
-		if cycles-span.Or(counters.ForcedCycles, 0) <= periods+1 && v[counters.AllocatedBytes]/periods < pace.HeadroomBytes/2 {
-			unprompted = cycles
-		}
-		fill(&c.Unprompted, unprompted/cycles, Estimated, span.Source)
-	}
+	fill(&c.Unprompted, span.Unprompted(pace), Estimated, span.Source)
+	e.unpromptedInferred = !span.Has(counters.ForcedCycles)
 	if pace.HeadroomBytes > 0 {
 		l.Headroom = &Figure{pace.HeadroomBytes, basis, span.Source}
 		steady := cycle{liveBytes: pace.LiveBytes, rootBytes: span.Or(counters.RootBytes, 0), headroomBytes: pace.HeadroomBytes}
@@ -109,10 +115,12 @@ func (e *evidence) addJVMCounters(s *intake.Sources) {
 		e.Warnings = append(e.Warnings, warn.JITInShare(c.Share.Value, jitShare).Message)
 	}
 	fill(&c.Old, v[counters.OldPauseSeconds]/v[counters.PauseSeconds], Measured, source)
-	fill(&c.Unprompted, v[counters.ForcedCycles]/v[counters.Cycles], Estimated, source)
+	collectingSeconds := v[counters.PauseSeconds] + span.Or(counters.ConcurrentSeconds, 0)
+	fill(&c.Unprompted, min(1, v[counters.ForcedSeconds]/collectingSeconds), Estimated, source)
+	fill(&c.Unprompted, min(1, v[counters.ForcedCycles]/v[counters.Cycles]), Estimated, source)
 	fill(&e.Live.Bytes, v[counters.LiveBytes], Estimated, source+": after the last old collection")
 	fill(&e.Live.Bytes, v[counters.UsedBytes], Estimated, source+": at most, as no old collection was seen")
-	if share := (v[counters.PauseSeconds] + span.Or(counters.ConcurrentSeconds, 0)) / v[counters.Seconds]; share > 0 {
+	if share := collectingSeconds / v[counters.Seconds]; share > 0 {
 		e.collectingShare = share
 	}
 	e.capacityBytes = cmp.Or(e.capacityBytes, span.Or(counters.HeapBytes, 0))

@@ -80,3 +80,28 @@ func TestTwoProfilesGiveTheirDifference(t *testing.T) {
 		t.Errorf("got %+v, %+v and %+v", d.Allocation, d.Live, d.CPU)
 	}
 }
+
+func TestAJVMThatHasNotCollectedShowsNoSizes(t *testing.T) {
+	scrape := func(n int) []byte {
+		return fmt.Appendf(nil, "jvm_gc_memory_allocated_bytes_total 0\njvm_memory_used_bytes{area=\"heap\",id=\"G1 Old Gen\"} 0\nprocess_uptime_seconds %d\n", n)
+	}
+	if d := diagnoseData(t, scrape(10), scrape(20)); d.Allocation.Bytes != nil || d.Allocation.BytesPerSecond != nil || d.Live.Bytes != nil {
+		t.Errorf("got %+v and %+v", d.Allocation, d.Live)
+	}
+}
+
+func TestAFewForcedCollectionsCanBeMostOfTheCost(t *testing.T) {
+	scrape := func(n int) []byte {
+		return fmt.Appendf(nil, `jvm_gc_pause_seconds_count{action="end of minor GC",cause="Allocation Failure",gc="Copy"} %[1]d00
+jvm_gc_pause_seconds_sum{action="end of minor GC",cause="Allocation Failure",gc="Copy"} %[1]d
+jvm_gc_pause_seconds_count{action="end of major GC",cause="System.gc()",gc="MarkSweepCompact"} %[1]d
+jvm_gc_pause_seconds_sum{action="end of major GC",cause="System.gc()",gc="MarkSweepCompact"} %[2]d
+process_cpu_seconds_total %[1]d0
+`, n, 3*n)
+	}
+	d := diagnoseData(t, scrape(1), scrape(2))
+	// Only the full collections trace what lasts.
+	if s := d.Verdict.Savings[0]; !near(d.CPU.Unprompted.or(0), 0.75) || s.Lever != FewerPointers || !near(s.Share.Value, 0.15) {
+		t.Errorf("got %+v and %+v", d.CPU.Unprompted, s.Share)
+	}
+}

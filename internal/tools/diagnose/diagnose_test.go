@@ -123,6 +123,7 @@ func TestTheLeverFollowsTheCause(t *testing.T) {
 		want     Lever
 		doubtful bool
 	}{
+		"wide objects, linked":    {[][]byte{cpuProfile(500, 300), trace{live: []int{200}, goal: byDefault, scannedPart: 0.06}.text()}, FewerPointers, false},
 		"small, though tight":     {[][]byte{cpuProfile(10, 10), limited.text()}, None, false},
 		"on the line":             {[][]byte{cpuProfile(45, 10), steady.text()}, None, true},
 		"a tiny heap":             {[][]byte{cpuProfile(300, 100), trace{live: []int{1}, goal: byDefault}.text()}, AllocateLess, false},

@@ -147,6 +147,8 @@ type evidence struct {
 	collectingShare float64
 	// liveSizeVaries says that Lasting comes from a few cycles whose live sizes differ widely.
 	liveSizeVaries bool
+	// unpromptedInferred says that forced cycles were not counted, and only show in how many there are.
+	unpromptedInferred bool
 }
 
 // grounds are what a prediction needs beyond the figures.
@@ -155,6 +157,10 @@ type grounds struct {
 	shareError float64
 	// rssBytes is the process's memory today, or 0.
 	rssBytes float64
+	// gogc is Go's setting as its counters give it: 0 if they do not, and below 0 for off.
+	gogc float64
+	// limitBytes is GOMEMLIMIT or -Xmx, or 0 if none is known.
+	limitBytes float64
 	// pacing is nil unless Go's headroom is known.
 	pacing *pacing
 	// workload is for fitting a model to a JVM. If it is nil, noWorkload may say why.

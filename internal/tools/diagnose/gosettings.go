@@ -20,25 +20,31 @@ const usualImplicitPart = 0.25
 // It was about a tenth of their own cost in goimports and in go list, which are not among the programs that check the prediction.
 const usualUnseenPart, maxUnseenPart = 0.1, 0.5
 
+// A limit covers all of the runtime's memory, of which about a tenth is not heap.
+const heapPart = 0.9
+
 func (d *Diagnosis) predictGo(roomBytes float64) {
+	d.readGoEnvironment()
 	p := d.pacing
-	if p == nil {
-		if d.CPU.Share == nil {
-			return
-		}
+	switch {
+	case p != nil:
+	case d.gogc < 0:
+		d.note("No setting is predicted: GOGC is off, and no full heap has started a cycle. Any other GOGC would cost more CPU, and need less memory.")
+		return
+	case d.CPU.Share == nil:
+		return
+	default:
 		// Above Go's least heap, the ratio of two headrooms is that of the settings, whatever is live.
-		p = &pacing{gogc: defaultGOGC, steady: cycle{liveBytes: units.GiB}}
-		d.note("The headroom is unknown, so today's is taken to be that of GOGC=100 with no limit.")
+		p = &pacing{gogc: cmp.Or(d.gogc, defaultGOGC), steady: cycle{liveBytes: units.GiB}}
+		d.note("The headroom is unknown, so today's is taken to be that of GOGC=%v with no limit.", p.gogc)
 	}
 	cost := d.costOfCycles(p)
 	_, heapBytes := p.under(p.today())
-	add := func(setting string, headroom policy) {
+	add := func(setting string, headroom policy) *Setting {
 		ratio, bytes := p.under(headroom)
-		prompted := 1 - d.CPU.Unprompted.or(0)
-		whole := func(part float64) float64 { return 1 - prompted*(1-part) }
-		s := Setting{Setting: setting, Basis: Modelled, CostRatio: Range{whole(ratio.Value), whole(ratio.Lo), whole(ratio.Hi)}}
-		if len(d.Settings) == 0 {
-			s.Today, s.CostRatio = true, Range{1, 1, 1}
+		s := Setting{Setting: setting, Basis: Modelled, CostRatio: d.prompted(ratio), Today: len(d.Settings) == 0}
+		if s.Today {
+			s.CostRatio = Range{1, 1, 1}
 		}
 		if cost != nil {
 			s.CPUSaving = saving(*cost, s.CostRatio)
@@ -46,26 +52,53 @@ func (d *Diagnosis) predictGo(roomBytes float64) {
 		if d.pacing != nil {
 			s.MemoryBytes = new(int64(d.besideHeap(heapBytes) + bytes))
 		}
+		s.liftsLimit = !s.Today && d.limitBytes > 0 && (d.pacing == nil || bytes > heapPart*d.limitBytes)
 		d.Settings = append(d.Settings, s)
+		return &d.Settings[len(d.Settings)-1]
 	}
 	add(d.todayOnGo(p), p.today())
 	for _, gogc := range []float64{100, 200, 400, 800} {
-		if gogc != p.gogc {
-			add(fmt.Sprint("GOGC=", gogc), byGOGC(gogc))
+		if gogc == p.gogc {
+			continue
+		}
+		// The limit would stay, and hold the heap below what is predicted.
+		if s := add(fmt.Sprint("GOGC=", gogc), byGOGC(gogc)); s.liftsLimit {
+			s.Setting += " GOMEMLIMIT=off"
 		}
 	}
-	given := slices.ContainsFunc(d.Environment, func(item string) bool { return strings.HasPrefix(item, "GOGC=") })
-	if p.gogc == 0 {
+	given := d.inEnvironment("GOGC") != ""
+	if p.gogc == 0 && d.limitBytes == 0 {
 		d.note("A limit, an unusual GOGC or the program itself sets today's headroom. Each GOGC is predicted with no GOMEMLIMIT.")
-	} else if d.program != "" && !slices.Contains(d.Environment, d.todayOnGo(p)) && (given || p.gogc != defaultGOGC) {
+	} else if p.gogc > 0 && d.program != "" && !slices.Contains(d.Environment, d.todayOnGo(p)) && (given || p.gogc != defaultGOGC) {
 		d.note("Today's GOGC is not that of the environment, so the program sets it itself. Change it there, in debug.SetGCPercent.")
 	}
-	// A limit covers all of the runtime's memory, of which about a tenth is not heap.
-	const heapPart = 0.9
 	_, leastBytes := p.under(byGOGC(defaultGOGC / 2))
 	if limit := math.Floor((roomBytes - d.besideHeap(heapBytes)) / units.MiB); d.pacing != nil && heapPart*limit*units.MiB > leastBytes {
 		add(fmt.Sprintf("GOGC=off GOMEMLIMIT=%.0fMiB", limit), byLimit(heapPart*limit*units.MiB))
 	}
+}
+
+func (d *Diagnosis) inEnvironment(name string) string {
+	for _, item := range d.Environment {
+		if value, found := strings.CutPrefix(item, name+"="); found {
+			return value
+		}
+	}
+	return ""
+}
+
+// readGoEnvironment is for where the runtime's counters do not give its settings. What is no number leaves one unknown.
+func (d *Diagnosis) readGoEnvironment() {
+	if d.gogc != 0 {
+		return
+	}
+	gogc := d.inEnvironment("GOGC")
+	if d.gogc, _ = units.ParseNumber(gogc); gogc == "off" {
+		d.gogc = -1
+	}
+	// Go takes a bare number as bytes.
+	limitBytes, _ := units.ParseBytes(strings.TrimSuffix(d.inEnvironment("GOMEMLIMIT"), "B") + "B")
+	d.limitBytes = float64(limitBytes)
 }
 
 func (d *Diagnosis) todayOnGo(p *pacing) string {
@@ -73,7 +106,7 @@ func (d *Diagnosis) todayOnGo(p *pacing) string {
 		return fmt.Sprint("GOGC=", p.gogc)
 	}
 	given := lists.Filter(d.Environment, func(item string) bool { return gclog.HasAnyPrefix(item, "GOGC=", "GOMEMLIMIT=") })
-	return cmp.Or(strings.Join(given, " "), "as it is")
+	return cmp.Or(strings.Join(given, " "), asItIs)
 }
 
 // costOfCycles is the share of the process's CPU that comes and goes with the number of cycles, or nil.

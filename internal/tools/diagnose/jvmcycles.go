@@ -59,8 +59,7 @@ func (j *jvmCycles) add(e *gclog.Event) {
 		j.young += e.YoungPart.Value
 		j.rest += d - e.YoungPart.Value
 	}
-	switch e.Cause {
-	case "System.gc()", "Timer", "Proactive", "G1 Periodic Collection", "Diagnostic Command":
+	if slices.Contains(gclog.UnpromptedCauses(), e.Cause) {
 		j.unprompted += d
 	}
 	if e.Heap.CapacityBytes.Known && e.Heap.AfterBytes.Known {
@@ -71,7 +70,7 @@ func (j *jvmCycles) add(e *gclog.Event) {
 
 func (e *evidence) addJVMCycles(j *jvmCycles, report *logreport.Report) {
 	const source = "GC log"
-	e.failures = j.failures
+	e.failures, e.limitBytes = j.failures, float64(report.MaxHeapBytes)
 	// A JVM may wait long for its work, and that time would hide what the work costs.
 	if j.count > 1 && j.atWork > 0 {
 		e.collectingShare = float64(j.young+j.rest) / float64(j.atWork)

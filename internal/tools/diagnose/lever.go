@@ -50,6 +50,8 @@ const (
 	largeObjectBytes = 512
 	// With less of it scanned, nine tenths of a heap is as free of pointers as it can be made.
 	sparseShare = 0.1
+	// Past this share of the collecting, what no full heap started outweighs all that a setting governs.
+	mostly = 0.5
 )
 
 // decide follows from GC's cost being cycles × the cost of a cycle. Cycles are
@@ -78,7 +80,7 @@ func (e *evidence) decide() Verdict {
 	default:
 		v.Lever = AllocateLess
 	}
-	if e.cycleRatio == 0 && v.Lever != MoreMemory && e.CPU.Unprompted.or(0) <= 0.5 {
+	if e.cycleRatio == 0 && v.Lever != MoreMemory && e.CPU.Unprompted.or(0) <= mostly {
 		v.doubt("The headroom is unknown, and too little memory can look the same.")
 	}
 	e.advise(&v)
@@ -128,11 +130,14 @@ func (e *evidence) isSmall(v *Verdict) bool {
 
 // isUnprompted finds cycles that neither allocation nor headroom brought on, which leaves only what each costs.
 func (e *evidence) isUnprompted(v *Verdict) bool {
-	if e.CPU.Unprompted.or(0) <= 0.5 {
+	if e.CPU.Unprompted.or(0) <= mostly {
 		return false
 	}
 	v.because("A timer or an explicit call started %s of the collecting, so neither allocating less nor more memory would stop it.", units.Percent(e.CPU.Unprompted.Value))
 	v.Advice = append(v.Advice, "If the program asks for these collections (runtime.GC, System.gc), first see whether it needs to.")
+	if e.unpromptedInferred {
+		v.doubt("The counters do not say what started a cycle, only that there are far more than the allocation explains. --pid would tell.")
+	}
 	if !e.holdsPointers() {
 		v.doubt("Little of the heap is pointers, so collecting less often is the better cure.")
 	}
@@ -165,9 +170,11 @@ func (l *Live) lastingShare() float64 {
 	return l.Lasting.Value / l.Bytes.Value
 }
 
-// holdsPointers is false where something shows that the heap has few pointers to lose.
+// holdsPointers is false where something shows that the heap has few pointers to lose. Wide objects
+// with a pointer each are a small share of the bytes scanned, and can still be many to visit.
 func (e *evidence) holdsPointers() bool {
-	return e.Live.Scanned.or(1) >= sparseShare
+	scanned := e.Live.Scanned.or(1)
+	return scanned >= sparseShare || scanned*e.Live.Bytes.or(0) >= minHeapBytes
 }
 
 // tracingDominates weighs the cost of what is kept against the cost of what is thrown away.
@@ -246,8 +253,9 @@ func (e *evidence) modelSavings(v *Verdict) {
 	tracing := c.Explicit.Value + c.Barriers.or(0)
 	prompted := tracing * (1 - c.Unprompted.or(0))
 	add(AllocateLess, "allocate half as much", (prompted+c.Sweeping.or(0)+c.Allocating.or(0))/2)
-	if e.Live.Bytes.or(minHeapBytes) >= minHeapBytes && e.holdsPointers() {
-		add(FewerPointers, "halve the live pointers, in as many bytes", tracing/2)
+	// A young collection does not trace the data that lasts.
+	if old := c.Old.or(1); old > 0 && e.Live.Bytes.or(minHeapBytes) >= minHeapBytes && e.holdsPointers() {
+		add(FewerPointers, "halve the live pointers, in as many bytes", old*tracing/2)
 	}
 	if headroom := e.Live.Headroom; headroom != nil {
 		live, factor, more := e.Live.Bytes.or(0), 2.0, headroom.Value

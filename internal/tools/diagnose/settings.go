@@ -28,6 +28,8 @@ type Setting struct {
 
 	// otherCollector keeps it from being recommended, since it changes the pauses too.
 	otherCollector bool
+	// liftsLimit says that it takes more than today's GOMEMLIMIT allows, which only --memory can vouch for.
+	liftsLimit bool
 }
 
 // A Range is a predicted value, and how far off it may be.
@@ -52,7 +54,12 @@ const (
 	usableMemory = 0.9
 	// worthwhile is the least share of the CPU for which more memory is recommended, where there is no bound.
 	worthwhile = 0.02
+	// noticeable is the least that does not print as 0%.
+	noticeable = 0.005
 )
+
+// asItIs stands for today's setting where that is no one value to paste.
+const asItIs = "as it is"
 
 // Predict works out what other settings would save.
 func (d *Diagnosis) Predict(ctx context.Context, o Options) error {
@@ -86,6 +93,13 @@ func (d *Diagnosis) note(format string, args ...any) {
 // besideHeap is the process's memory today that is not its heap.
 func (d *Diagnosis) besideHeap(heapBytes float64) float64 { return max(0, d.rssBytes-heapBytes) }
 
+// prompted applies a ratio to the part of the collecting that a setting governs.
+func (d *Diagnosis) prompted(ratio Range) Range {
+	part := 1 - d.CPU.Unprompted.or(0)
+	whole := func(ratio float64) float64 { return 1 - part*(1-ratio) }
+	return Range{whole(ratio.Value), whole(ratio.Lo), whole(ratio.Hi)}
+}
+
 // recommend picks the best that fits, or with no bound the last whose memory is well spent.
 func (d *Diagnosis) recommend(roomBytes float64) {
 	var best *Setting
@@ -94,8 +108,13 @@ func (d *Diagnosis) recommend(roomBytes float64) {
 		if s.otherCollector || roomBytes > 0 && (s.MemoryBytes == nil || float64(*s.MemoryBytes) > roomBytes) {
 			continue
 		}
-		if best == nil || roomBytes > 0 && s.CostRatio.Value < best.CostRatio.Value ||
+		if best == nil || roomBytes > 0 && s.CostRatio.Value < best.CostRatio.Value && d.helps(s) ||
 			s.CPUSaving != nil && best.CPUSaving != nil && s.CPUSaving.Value >= best.CPUSaving.Value+worthwhile {
+			if s.liftsLimit && roomBytes == 0 {
+				d.note("A heap past today's GOMEMLIMIT of %s would save more. Give --memory, and the best that fits is recommended.", units.Bytes(d.limitBytes))
+				best.Recommended = !best.Today
+				return
+			}
 			best = s
 		}
 	}
@@ -107,6 +126,11 @@ func (d *Diagnosis) recommend(roomBytes float64) {
 	case roomBytes > 0 || best.CPUSaving != nil:
 		best.Recommended = true
 	}
+}
+
+// helps is false where nothing shows that a setting would save anything, as in an idle program.
+func (d *Diagnosis) helps(s *Setting) bool {
+	return d.CPU.Cycles.or(1) > 0 && (s.CPUSaving == nil || s.CPUSaving.Value >= noticeable)
 }
 
 // saving is the part of a cost that goes, at the least and the most that both ranges allow. It is at most the whole.

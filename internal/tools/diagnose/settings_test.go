@@ -94,3 +94,97 @@ func TestAJVMsHeapsArePredictedOnItsModel(t *testing.T) {
 		t.Errorf("got %+v", s)
 	}
 }
+
+func notes(d *Diagnosis) string { return strings.Join(d.SettingsNotes, "\n") }
+
+// limitedScrape is the nth of a Go program with 100 MiB live, whose counters give its settings.
+func limitedScrape(n int64, gogc, limitBytes float64) []byte {
+	return fmt.Appendf(goScrape(n, true), "go_gc_gogc_percent %g\ngo_gc_gomemlimit_bytes %g\n", gogc, limitBytes)
+}
+
+func TestASettingThatPassesTheLimitLiftsIt(t *testing.T) {
+	scrapes := [][]byte{limitedScrape(1, 100, 400*units.MiB), limitedScrape(2, 100, 400*units.MiB)}
+	d := predicted(t, 0, scrapes...)
+	within, past := settingNamed(t, d, "GOGC=200"), settingNamed(t, d, "GOGC=400")
+	if within.Setting != "GOGC=200" || !within.Recommended || past.Setting != "GOGC=400 GOMEMLIMIT=off" || past.Recommended || !strings.Contains(notes(d), "--memory") {
+		t.Errorf("got %+v and %q", d.Settings, d.SettingsNotes)
+	}
+	if d := predicted(t, units.GiB, scrapes...); !settingNamed(t, d, "GOGC=off").Recommended {
+		t.Errorf("with a bound: %+v", d.Settings)
+	}
+}
+
+func TestACollectorThatIsOffIsNotTakenForTheDefault(t *testing.T) {
+	scrape := func(n int) []byte {
+		return fmt.Appendf(nil, `go_gc_duration_seconds_count 0
+go_memstats_alloc_bytes_total %[1]d000000
+go_memstats_next_gc_bytes 8.5e+18
+go_gc_gogc_percent 1.8e+19
+go_cpu_classes_gc_total_cpu_seconds_total 0
+go_cpu_classes_user_cpu_seconds_total %[1]d
+`, n)
+	}
+	if d := predicted(t, 0, scrape(1), scrape(2)); len(d.Settings) > 0 || !strings.Contains(notes(d), "GOGC is off") || strings.Contains(d.Warnings[0], "two minutes") {
+		t.Errorf("got %+v, %q and %q", d.Settings, d.SettingsNotes, d.Warnings)
+	}
+}
+
+func TestCyclesThatAllocationCannotExplainAreNotSaved(t *testing.T) {
+	// It allocates one headroom in 20 cycles, and the client counts no forced ones.
+	scrape := func(n int64) []byte {
+		return bytes.Replace(limitedScrape(n, 100, math.MaxInt64), fmt.Append(nil, (9000+2000*n)*units.MiB), fmt.Append(nil, 100*n*units.MiB), 1)
+	}
+	d := predicted(t, 0, scrape(1), scrape(2))
+	if !near(d.Live.Bytes.or(0), 100*units.MiB) || !near(d.CPU.Unprompted.or(0), 0.95) || settingNamed(t, d, "GOGC=400").CostRatio.Value < 0.95 || len(d.Verdict.Doubts) == 0 {
+		t.Errorf("got %+v, %+v and %+v", d.Live.Bytes, d.CPU.Unprompted, d.Settings)
+	}
+}
+
+func TestAnIdleProgramIsLeftAsItIs(t *testing.T) {
+	if d := predicted(t, units.GiB, trace{live: []int{100}, goal: byDefault}.text(), cpuProfile(2, 0)); !d.Settings[0].Recommended {
+		t.Errorf("got %+v", d.Settings)
+	}
+}
+
+func TestAJVMsForcedCollectionsAreNotSaved(t *testing.T) {
+	log := func(forcedMs string) []byte {
+		text := "[0.001s][info][gc] Using G1\n"
+		for i := range 40 {
+			text += fmt.Sprintf("[%d.000s][info][gc] GC(%d) Pause Young (Normal) (G1 Evacuation Pause) 39M->8M(40M) 3.000ms\n", i+1, i)
+		}
+		return []byte(text + "[41.000s][info][gc] GC(40) Pause Full (System.gc()) 20M->8M(40M) " + forcedMs + "ms\n")
+	}
+	if s := settingNamed(t, predicted(t, 0, log("110.000")), "-Xms160m"); s.CostRatio.Lo < 110.0/230 {
+		t.Errorf("got %+v", s)
+	}
+	if d := predicted(t, 0, log("900.000")); len(d.Settings) > 0 || !strings.Contains(notes(d), "DisableExplicitGC") {
+		t.Errorf("got %+v and %q", d.Settings, d.SettingsNotes)
+	}
+}
+
+func TestAHeapThatMayGrowKeepsItsLimit(t *testing.T) {
+	log := bytes.ReplaceAll(javaLog("Young (Normal) (G1 Evacuation Pause)", 8, 40), []byte("300.000ms"), []byte("3.000ms"))
+	log = bytes.Replace(log, []byte("G1\n"), []byte("G1\n[0.002s][info][gc,init] Heap Max Capacity: 100M\n"), 1)
+	d := predicted(t, 0, log)
+	names := lists.Map(d.Settings[:4], func(s Setting) string { return s.Setting })
+	if want := []string{"as it is", "-XX:+UseG1GC -Xms60m", "-XX:+UseG1GC -Xms80m", "-XX:+UseG1GC -Xms160m -Xmx160m"}; !slices.Equal(names, want) {
+		t.Errorf("got %q", names)
+	}
+	// Under a bound, the heap must not grow past its row.
+	if got := d.jvmFlags(fit.Alternative{Collector: "G1", HeapBytes: 60 * units.MiB}, d.workload.Today(), true); got != "-XX:+UseG1GC -Xms60m -Xmx60m" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAHeapUnlikeTheModelsIsNotPredicted(t *testing.T) {
+	for collector, want := range map[string]string{"Serial": "young generation is far smaller", "G1": "times as often"} {
+		text := "[0.001s][info][gc] Using " + collector + "\n"
+		after := map[string]int{"Serial": 61, "G1": 8}[collector]
+		for i := range 40 {
+			text += fmt.Sprintf("[%d.000s][info][gc] GC(%d) Pause Young (Allocation Failure) %dM->%dM(66M) 0.200ms\n", i+1, i, after+4, after)
+		}
+		if d := predicted(t, 0, []byte(text)); len(d.Settings) > 0 || !strings.Contains(notes(d), want) {
+			t.Errorf("%s: got %+v and %q", collector, d.Settings, d.SettingsNotes)
+		}
+	}
+}

@@ -1,13 +1,13 @@
 package fit
 
 import (
+	"errors"
 	"fmt"
 	"math"
-	"strings"
 
-	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/logs/counters"
+	"github.com/gcbench/gcbench/internal/logs/gclog"
 	"github.com/gcbench/gcbench/internal/logs/profiles"
 	"github.com/gcbench/gcbench/internal/measure/gostack"
 	"github.com/gcbench/gcbench/internal/measure/target"
@@ -15,7 +15,7 @@ import (
 	"github.com/gcbench/gcbench/internal/tools/intake"
 )
 
-// Counted returns the evidence in a runtime's counters, and in any samples of the same time.
+// Counted returns the evidence in a runtime's counters, and in any samples of the same time. Its error does not name the source.
 func Counted(sources *intake.Sources) (*Evidence, error) {
 	span := sources.Span
 	v, o := &span.Values, Observation{Figures: Unknown(), Collector: span.Collector, CPUs: int(min(span.Or(counters.CPUs, 0), program.MaxThreads))}
@@ -28,7 +28,7 @@ func Counted(sources *intake.Sources) (*Evidence, error) {
 	o.Heap, o.Figures[Live] = heapIn(span, sources.Memory.Latest)
 	o.Figures[Floor] = v[counters.UsedBytes]
 	if problem := unusable(span, &o, seconds); problem != "" {
-		return nil, fault.Inputf("%s: %s", sources.Subject, strings.Join(append([]string{problem}, sources.Warnings...), "\n"))
+		return nil, errors.New(problem)
 	}
 	f := &o.Figures
 	f[Rate] = bytes / seconds
@@ -37,13 +37,15 @@ func Counted(sources *intake.Sources) (*Evidence, error) {
 	f.setPerGB(GCCPU, span.Or(counters.GCThreadSeconds, cpuSeconds*v[counters.GCClassSeconds]/span.Or(counters.BusyClassSeconds, cpuSeconds)), bytes)
 	if o.pausesDoTheWork() {
 		f.setPerGB(Pauses, v[counters.PauseSeconds], bytes)
-		f.setPerGB(YoungPauses, v[counters.PauseSeconds]-v[counters.OldPauseSeconds], bytes)
+		// The difference of two equal sums need not be quite 0.
+		f.setPerGB(YoungPauses, math.Round(1e6*(v[counters.PauseSeconds]-v[counters.OldPauseSeconds]))/1e6, bytes)
 		f[Promoted] = v[counters.PromotedBytes] / bytes
 	} else {
 		f.setPerGB(Concurrent, v[counters.ConcurrentSeconds], bytes)
 	}
 	e := &Evidence{allocatedBytes: bytes, Source: fmt.Sprintf("The counters are of %s: %s and %s allocated in %s", o.title(),
 		units.Count(int64(v[counters.Cycles]), "collection"), units.Bytes(bytes), units.Seconds(seconds))}
+	e.warnIfForced(int64(span.Or(counters.ForcedCycles, 0)), int64(v[counters.Cycles]))
 	if o.has(ProcessCPU) {
 		e.cpuFrom = "the process's CPU time"
 	}
@@ -79,11 +81,16 @@ func unusable(span *intake.Span, o *Observation, seconds float64) string {
 func heapIn(span *intake.Span, memory *profiles.File) (heap target.Heap, liveBytes float64) {
 	if !span.IsGo() {
 		const alignment = 2 * units.MiB
-		return target.Heap{LimitBytes: int64(math.Ceil(span.Or(counters.HeapBytes, 0)/alignment)) * alignment}, span.Values[counters.LiveBytes]
+		bytes := span.Or(counters.HeapBytes, 0)
+		// These pace themselves by the most that they may take.
+		if span.Collector == gclog.ZGC || span.Collector == gclog.Shenandoah {
+			bytes = span.Or(counters.LimitBytes, bytes)
+		}
+		return target.Heap{LimitBytes: int64(math.Ceil(bytes/alignment)) * alignment}, span.Values[counters.LiveBytes]
 	}
 	pace := span.Pace(memory)
 	if pace.GOGC > 0 {
 		return target.Heap{GOGC: int(pace.GOGC)}, pace.LiveBytes
 	}
-	return target.Heap{LimitBytes: int64(min(orZero(pace.LiveBytes+pace.HeadroomBytes), units.TiB*1024)) &^ (units.MiB - 1)}, pace.LiveBytes
+	return target.Heap{LimitBytes: int64(min(orZero(pace.LiveBytes+pace.HeadroomBytes), intake.NoLimitBytes)) &^ (units.MiB - 1)}, pace.LiveBytes
 }

@@ -64,6 +64,13 @@ func (e *Evidence) warnf(format string, args ...any) {
 	e.warnings = append(e.warnings, fmt.Sprintf(format, args...))
 }
 
+func (e *Evidence) warnIfForced(forced, cycles int64) {
+	if 4*forced > cycles {
+		e.warnf("the program forced %d of its %d collections and the workload forces none, so it will collect less often; add collect_every to it if that matters",
+			forced, cycles)
+	}
+}
+
 func (o *Observation) isGo() bool { return o.Collector == gclog.Go }
 
 // pausesDoTheWork reports whether the collector copies its young objects in pauses.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gcbench/gcbench/internal/base/fault"
 	"github.com/gcbench/gcbench/internal/base/lists"
@@ -87,9 +88,10 @@ func From(ctx context.Context, sources *intake.Sources, o Options) (e *Evidence,
 	case o.CPUTime > 0 || o.hasWindow():
 		err = fault.Inputf("--cpu-time, --since and --until are for a log; leave them out")
 	default:
-		if e, err = Counted(sources); err == nil {
-			err = e.applyGiven(o, "as they show")
+		if e, err = Counted(sources); err != nil {
+			return nil, fault.Inputf("%s: %s", sources.Subject, strings.Join(append([]string{err.Error()}, sources.Warnings...), "\n"))
 		}
+		err = e.applyGiven(o, "as they show")
 		// Its CPU profile is among the figures already.
 		sources = new(*sources)
 		sources.CPU = intake.Profiles{}

@@ -137,10 +137,7 @@ func (l *log) evidence() *Evidence {
 	if l.cycles < steadyCycles {
 		e.warnf("the log holds only %s, so its figures are rough; give one with %d or more", units.Count(l.cycles, "collection"), steadyCycles)
 	}
-	if 4*l.forced > l.cycles {
-		e.warnf("the program forced %d of its %d collections and the workload forces none, so it will collect less often; add collect_every to it if that matters",
-			l.forced, l.cycles)
-	}
+	e.warnIfForced(l.forced, l.cycles)
 	return e
 }
 

@@ -42,6 +42,8 @@ type Span struct {
 	counters.Reading
 	// Source is in words that follow "measured,".
 	Source string
+	// SinceStart says that it takes in the process's start-up.
+	SinceStart bool
 }
 
 // IsGo is false for a JVM.
@@ -60,7 +62,7 @@ func (s *Sources) warnf(format string, args ...any) {
 
 func (s *Sources) setSpan(source string, readings ...counters.Reading) {
 	span, restarted := counters.Between(readings)
-	s.Span = &Span{span, source}
+	s.Span = &Span{span, source, len(readings) == 1}
 	if restarted {
 		s.warnf("its counters went back, so it restarted or several processes answer there, and every rate and share is unavailable; read one process twice")
 	}

@@ -23,19 +23,25 @@ type Pace struct {
 	Exact bool
 }
 
+// NoLimitBytes and more is what the runtime gives for a limit or a goal that is off.
+const NoLimitBytes = 1024 * units.TiB
+
+// leastUsedHeadroom is the part of it before which Go's pacer starts no cycle.
+const leastUsedHeadroom = 0.7
+
 // Pace reads it from a Go program's counters. Where they lack the live size, a heap profile helps, which may be nil.
 func (s *Span) Pace(memory *profiles.File) Pace {
 	v := &s.Values
 	p, goal := Pace{LiveBytes: v[counters.LiveBytes], Exact: s.Has(counters.LiveBytes)}, v[counters.HeapBytes]
-	// With GOGC=off and no limit, the goal is near the greatest integer.
-	if goal > units.TiB*1024 {
+	if goal >= NoLimitBytes {
 		goal = math.NaN()
 	}
 	gogc, roots := s.Or(counters.GOGC, 100), s.Or(counters.RootBytes, 0)
 	explains := func(liveBytes, tolerance float64) bool {
 		return gogc > 0 && math.Abs(gclog.GoalBytes(gogc, liveBytes, roots)/goal-1) < tolerance
 	}
-	if !p.Exact {
+	// With no limit, the setting alone makes the goal, whatever starts the cycles.
+	if certain := s.Has(counters.GOGC) && v[counters.LimitBytes] >= NoLimitBytes && goal > gclog.GoalBytes(gogc, 0, 0); !p.Exact && !certain {
 		p.LiveBytes = s.boundedLive(goal, memory)
 	}
 	switch {
@@ -51,7 +57,23 @@ func (s *Span) Pace(memory *profiles.File) Pace {
 	return p
 }
 
-// boundedLive rests on what was allocated for each cycle, which bounds the headroom: the pacer starts none before 70% of that is used.
+// Unprompted is the share of Go's cycles that a call or the timer started, or NaN.
+func (s *Span) Unprompted(p Pace) float64 {
+	v := &s.Values
+	bytes, cycles, periods := v[counters.AllocatedBytes], v[counters.Cycles], v[counters.Seconds]/ForcedPeriod.Seconds()
+	// No more cycles than the timer alone would start, and too little allocation to start them.
+	if cycles > 0 && cycles-s.Or(counters.ForcedCycles, 0) <= periods+1 && bytes/periods < p.HeadroomBytes/2 {
+		return 1
+	}
+	// The Go client does not count forced cycles by default. A goal that swings explains some surplus, and start-up any.
+	const maxSurplus = 2
+	if !s.Has(counters.ForcedCycles) && !s.SinceStart && cycles > maxSurplus*(bytes/(leastUsedHeadroom*p.HeadroomBytes)+1) {
+		return 1 - bytes/p.HeadroomBytes/cycles
+	}
+	return v[counters.ForcedCycles] / cycles
+}
+
+// boundedLive rests on what was allocated for each cycle, which bounds the headroom.
 func (s *Span) boundedLive(goalBytes float64, memory *profiles.File) float64 {
 	bytes, cycles := s.Values[counters.AllocatedBytes], s.Values[counters.Cycles]
 	byAllocation := s.Or(counters.ForcedCycles, 0) == 0 && cycles > s.Or(counters.Seconds, 0)/ForcedPeriod.Seconds()+1
@@ -65,7 +87,7 @@ func (s *Span) boundedLive(goalBytes float64, memory *profiles.File) float64 {
 		headroom = max(headroom, bytes/(cycles+1))
 	}
 	if byAllocation {
-		headroom = min(headroom, bytes/(0.7*(cycles-1)))
+		headroom = min(headroom, bytes/(leastUsedHeadroom*(cycles-1)))
 	}
 	return max(0, goalBytes-headroom)
 }

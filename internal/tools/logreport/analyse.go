@@ -229,7 +229,7 @@ func (a *analysis) report(summary gclog.Summary) *Report {
 		Pauses: a.tallies[gclog.Pause].distribution(), Stalls: stalls.distribution(), RelocationStalls: a.tallies[gclog.RelocationStall].distribution(),
 		Concurrent: a.tallies[gclog.Concurrent].distribution(), Cycles: a.tallies[gclog.Cycle].distribution(),
 		Safepoints: a.tallies[gclog.Safepoint].describe("safepoint_lines"), Statistics: a.tallies[gclog.SafepointRow].describe("statistics"),
-		LateThreads: []Counted{},
+		LateThreads: []Counted{}, MaxHeapBytes: summary.MaxHeapBytes,
 	}
 	r.Safepoints = cmp.Or(r.Safepoints, r.Statistics)
 	for _, thread := range a.lateThreads.sorted() {

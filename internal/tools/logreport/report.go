@@ -93,6 +93,9 @@ type Report struct {
 	// Unavailable says, by key, why a figure is missing and what would log it.
 	Unavailable map[string]string `json:"unavailable"`
 
+	// MaxHeapBytes is the -Xmx that a JVM stated as it started, or 0.
+	MaxHeapBytes int64 `json:"-"`
+
 	timeline *timeline
 }
 
