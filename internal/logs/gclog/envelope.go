@@ -16,10 +16,19 @@ type envelope struct {
 	pieces [2]string
 	// writer tells apart the processes that share a log, where the prefix does.
 	writer string
+	// nameWords is how many words of a prefix that it does not know name the writer, or 0.
+	nameWords int
 }
 
 // open returns the program's own line, and the shipper's stamp if it has a fine one.
 func (v *envelope) open(line string) (text string, at Stamp) {
+	if text, at = v.openKnown(line); v.nameWords > 0 {
+		v.writer = v.nameIn(text)
+	}
+	return text, at
+}
+
+func (v *envelope) openKnown(line string) (text string, at Stamp) {
 	if line == "" {
 		return "", at
 	}

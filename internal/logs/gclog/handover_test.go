@@ -31,9 +31,11 @@ func TestAStretchThatComesAgainCountsOnce(t *testing.T) {
 				starts = append(starts, i)
 			}
 		}
-		// The stretch holds several events, so its first line is older than its last.
 		first := rapid.IntRange(0, len(starts)-5).Draw(t, "first")
 		from, to := starts[first], starts[rapid.IntRange(first+4, len(starts)-1).Draw(t, "last")]
+		if stamp, _, _ := strings.Cut(lines[from], "]"); strings.HasPrefix(lines[to-1], stamp) {
+			t.Skip("a stretch within one millisecond does not go back")
+		}
 		if summary := wantSameEvents(t, log, strings.Join(slices.Concat(lines[:to], lines[from:]), "")); summary.Repeats == 0 {
 			t.Fatalf("no repeat was counted")
 		}
@@ -109,5 +111,44 @@ func TestLikePausesWithinAMillisecondAreNoRepeats(t *testing.T) {
 [1.000s][info][gc,phases] GC(1) Pause Relocate Start 0.010ms`)
 	if got := durations(events, Pause); len(got) != 3 {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestAnyPrefixThatNamesAWriterTellsProcessesApart(t *testing.T) {
+	logs := fixtures(t)
+	rapid.Check(t, func(t *rapid.T) {
+		log := logs[rapid.SampledFrom([]string{"go1.26.log", "jdk25-g1.log"}).Draw(t, "log")]
+		format := rapid.SampledFrom([]string{
+			"web-%s app ", "pods/%s.log:", `2024-03-01T10:00:01Z {app="web", pod="%s"} `, "2024-03-01T10:00:01.123000+00:00 ecs/web/%s ", "Mar  1 10:00:01 app[web.%s]: ",
+		}).Draw(t, "prefix")
+		lines := slices.Collect(strings.Lines(log))
+		// The second process is a third of the log behind the first.
+		var mixed []string
+		for i := range len(lines) + len(lines)/3 {
+			if i < len(lines) {
+				mixed = append(mixed, fmt.Sprintf(format, "a")+lines[i])
+			}
+			if j := i - len(lines)/3; j >= 0 {
+				mixed = append(mixed, fmt.Sprintf(format, "b")+lines[j])
+			}
+		}
+		if rapid.Bool().Draw(t, "newest first") {
+			slices.Reverse(mixed)
+		}
+		if summary := wantSameEvents(t, log+log, strings.Join(mixed, "")); summary.Switches > 0 {
+			t.Fatalf("got %+v", summary)
+		}
+	})
+}
+
+func TestShortRunsInTurnAreNotSortedByTheirWords(t *testing.T) {
+	var log string
+	for run := range 5 {
+		for id := range 2 {
+			log += fmt.Sprintf("web [0.%d%d0s][info][gc] GC(%[1]d) Pause Young 3M->1M(9M) 1ms\n", id*5, run)
+		}
+	}
+	if events, _ := readText(t, log); len(durations(events, Begin)) != 5 {
+		t.Errorf("got %q", brief(events))
 	}
 }

@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"hash/maphash"
 	"io"
-	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gcbench/gcbench/internal/base/lists"
@@ -21,6 +19,8 @@ type disorder struct {
 	newestFirst, interleaved bool
 	// byPID says that the number among the decorators tells processes apart. It may be a thread's.
 	byPID bool
+	// nameWords is for the envelope.
+	nameWords int
 }
 
 // putInOrder reads a file into memory, if its beginning shows that it cannot be read as it comes.
@@ -35,6 +35,7 @@ func (t *track) putInOrder(text unwrap.Text) unwrap.Text {
 			break
 		}
 	}
+	t.envelope.nameWords = t.nameWords
 	if !t.newestFirst && !t.interleaved {
 		return text
 	}
@@ -56,7 +57,7 @@ func (t *track) putInOrder(text unwrap.Text) unwrap.Text {
 		slices.Reverse(places)
 	}
 	if t.interleaved {
-		var v envelope
+		v := envelope{nameWords: t.nameWords}
 		places = slices.Concat(lists.GroupBy(places, func(i int) string { return v.writerOf(lines[i], t.byPID) })...)
 	}
 	sorted, numbers := bytes.NewBuffer(data[:0]), make([]int64, len(lines))
@@ -91,22 +92,43 @@ func findJstatColumns(lines []string) []string {
 	return nil
 }
 
-// decoratorsIn reads those of a line that has left its envelope, behind any prefix.
-func decoratorsIn(text string, k *calendar) (decorators, string) {
-	d, message := readDecorators(text, k)
-	if i := findDecorators(text, k); !d.recognised && i > 0 {
-		return readDecorators(text[i:], k)
-	}
-	return d, message
+// A mark is an event that shows which way its log runs, and the line that it came from.
+type mark struct {
+	Event
+	writer, line string
 }
 
-func (v *envelope) writerOf(line string, byPID bool) string {
-	text, _ := v.open(line)
-	if !byPID {
-		return v.writer
+// steps counts how often a writer's next event of a kind is later, and earlier.
+type steps struct {
+	forward, back int
+	// toPrevious says that the last step back was to the collection just before.
+	toPrevious bool
+}
+
+// countSteps leaves out those in time that are within the slack.
+func countSteps(marks []mark, slack time.Duration) (s steps) {
+	type stream struct {
+		writer string
+		kind   Kind
 	}
-	d, _ := decoratorsIn(text, &v.calendar)
-	return v.writer + d.number
+	last := map[stream]Event{}
+	for _, m := range marks {
+		before, seen := last[stream{m.writer, m.Kind}]
+		last[stream{m.writer, m.Kind}] = m.Event
+		step, timed := m.At.Sub(before.At)
+		if !timed {
+			step = time.Duration(m.ID.Value - before.ID.Value)
+		} else if step.Abs() <= slack {
+			continue
+		}
+		if seen && step > 0 {
+			s.forward++
+		} else if seen && step < 0 {
+			s.back++
+			s.toPrevious = m.ID.Known && m.Name == before.Name && m.ID.Value == before.ID.Value-1
+		}
+	}
+	return s
 }
 
 // findDisorder reads some lines as they stand, and sees which way their events run, and how many there are.
@@ -114,14 +136,9 @@ func findDisorder(lines []string) (found disorder, events int) {
 	p := parser{summary: &Summary{}, seed: maphash.MakeSeed(), disorder: disorder{byPID: numbersAreProcesses(lines)}}
 	p.jstat.columns = findJstatColumns(lines)
 	found = p.disorder
-	type stream struct {
-		writer string
-		kind   Kind
-	}
 	var writers []string
-	var forward, back int
-	var toPrevious bool
-	last := map[stream]Event{}
+	var marks []mark
+	lastLine := map[Kind]int64{}
 	for _, line := range lines {
 		p.line++
 		p.readLine(line)
@@ -131,63 +148,22 @@ func findDisorder(lines []string) (found disorder, events int) {
 			writers = append(writers, p.writer)
 		}
 		for _, e := range p.queue {
-			before, seen := last[stream{p.writer, e.Kind}]
-			if e.Kind != Pause && e.Kind != Cycle && e.Kind != Safepoint || before.Line == e.Line {
-				continue
-			}
-			last[stream{p.writer, e.Kind}], events = e, events+1
-			step, timed := e.At.Sub(before.At)
-			if !timed {
-				step = time.Duration(e.ID.Value - before.ID.Value)
-			}
-			if seen && step > 0 {
-				forward++
-			} else if seen && step < 0 {
-				back++
-				toPrevious = e.ID.Known && e.Name == before.Name && e.ID.Value == before.ID.Value-1
+			if (e.Kind == Pause || e.Kind == Cycle || e.Kind == Safepoint) && lastLine[e.Kind] != e.Line {
+				marks, lastLine[e.Kind] = append(marks, mark{e, p.writer, lines[e.Line-1]}), e.Line
 			}
 		}
 		p.queue = p.queue[:0]
 	}
+	if len(writers) < 2 {
+		found.nameWords, marks = findNameWords(marks)
+		found.interleaved = found.nameWords > 0
+	}
+	s := countSteps(marks, 0)
 	// jstat's pauses are made up from its rows, so they run forward in any case.
 	if p.jstat.forward+p.jstat.back > 0 {
-		forward, back = p.jstat.forward, p.jstat.back
+		s.forward, s.back = p.jstat.forward, p.jstat.back
 	}
 	// A restart goes back too, but only once among many steps forward, and hardly to the collection just before.
-	found.newestFirst = (back >= 2 || toPrevious) && back > 2*forward
-	return found, events
-}
-
-// numbersAreProcesses reports whether lines with different numbers among their decorators cannot be of one JVM.
-func numbersAreProcesses(lines []string) bool {
-	var v envelope
-	var last decorators
-	pausedBy := map[string]string{}
-	// Of one JVM's threads, only one logs young and full pauses, and the one that starts it logs none.
-	pauses, alone := map[string]bool{}, false
-	for _, line := range lines {
-		text, _ := v.open(line)
-		d, message := decoratorsIn(text, &v.calendar)
-		if d.number == "" || d.tags == "" && !strings.HasPrefix(message, "GC(") {
-			continue
-		}
-		// The process comes before the thread.
-		if d.numbers > 1 {
-			return true
-		}
-		if step, timed := d.at.Sub(last.at); timed && d.number != last.number && step < -time.Second && d.at.Uptime > 0 {
-			return true
-		}
-		pauses[d.number] = pauses[d.number] || strings.Contains(message, " Pause ") || strings.Contains(message, " Collection (")
-		alone = alone || strings.HasPrefix(message, "Using ") || strings.Contains(message, ") Pause Young")
-		if id, rest, isPause := strings.Cut(message, ") Pause "); isPause && strings.HasSuffix(rest, "ms") {
-			pause := id + readTitle(rest).name
-			if other, seen := pausedBy[pause]; seen && other != d.number {
-				return true
-			}
-			pausedBy[pause] = d.number
-		}
-		last = d
-	}
-	return alone && len(pauses) > 1 && !slices.Contains(slices.Collect(maps.Values(pauses)), false)
+	found.newestFirst = (s.back >= 2 || s.toPrevious) && s.back > 2*s.forward
+	return found, len(marks)
 }
