@@ -2,6 +2,7 @@ package gclog
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -33,7 +34,7 @@ func TestAStretchThatComesAgainCountsOnce(t *testing.T) {
 		}
 		first := rapid.IntRange(0, len(starts)-5).Draw(t, "first")
 		from, to := starts[first], starts[rapid.IntRange(first+4, len(starts)-1).Draw(t, "last")]
-		if stamp, _, _ := strings.Cut(lines[from], "]"); strings.HasPrefix(lines[to-1], stamp) {
+		if uptime := regexp.MustCompile(`\[[\d.]+s\]`).FindString(lines[from]); uptime != "" && strings.Contains(lines[to-1], uptime) {
 			t.Skip("a stretch within one millisecond does not go back")
 		}
 		if summary := wantSameEvents(t, log, strings.Join(slices.Concat(lines[:to], lines[from:]), "")); summary.Repeats == 0 {
