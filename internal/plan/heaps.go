@@ -3,9 +3,11 @@ package plan
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/gcbench/gcbench/internal/base/suggest"
 	"github.com/gcbench/gcbench/internal/base/units"
@@ -57,6 +59,9 @@ func ParseHeap(text string) (Heap, error) {
 		}
 		return Heap{Size: fmt.Sprint("gogc=", n), gogc: int(n)}, nil
 	}
+	if ends := typedRange().FindStringSubmatch(text); ends != nil {
+		return Heap{}, fmt.Errorf("%q is a range; list its heaps, or in a sweep write {from: %s, to: %s, steps: 3}", text, ends[1], ends[2])
+	}
 	number, unit := units.Split(lower)
 	if number == "" {
 		return Heap{}, fmt.Errorf("%q is not a heap; write one such as 256MiB, 2x, gogc=200 or default", text)
@@ -77,6 +82,11 @@ func ParseHeap(text string) (Heap, error) {
 	}
 	return Heap{Size: units.Tidy(text), bytes: bytes}, err
 }
+
+// typedRange matches such as 2x-4x and 64MiB..1GiB.
+var typedRange = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^([\d.]+ ?[xX×]|[\d.]+ ?[a-zA-Z]*[bB]) ?(?:-|–|\.\.|to) ?(\d.*)$`)
+})
 
 // ParseFixedHeap reads a heap that means the same for any workload: a size, or a GOGC.
 func ParseFixedHeap(text string) (target.Heap, error) {

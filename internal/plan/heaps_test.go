@@ -25,6 +25,7 @@ func TestBadHeapsOfOneWorkload(t *testing.T) {
 		"[2x, {workload: xalan, heaps: 2x}]": "2x comes twice",
 		"[{workload: xalan, heaps: 2x}, 2x]": "2x comes twice",
 		"[2x, {workload: xalan}]":            "heaps",
+		"2x-4x":                              "{from: 2x, to: 4x, steps: 3}",
 		"[2x, {heaps: 3x}]":                  "workload",
 	} {
 		_, err := decodeSweep("workloads: [tasks, xalan]\nheaps: " + heaps)

@@ -55,8 +55,13 @@ func head(path string) string {
 	defer file.Close()
 	// Whoever reads the whole file reports its errors.
 	data, _ := io.ReadAll(io.LimitReader(textfile.Decode(file), headBytes))
-	return string(data)
+	return unstamped(string(data))
 }
+
+// stamp is what GitHub Actions, Jenkins and "docker logs --timestamps" put before each line.
+var stamp = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\[?\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-][\d:]+)\]? `) })
+
+func unstamped(text string) string { return stamp().ReplaceAllString(text, "") }
 
 func formatOf(path string) *format {
 	start := head(path)
@@ -81,7 +86,7 @@ func Open(path string) (*record.Run, error) {
 	if err != nil {
 		return nil, fault.Input(err)
 	}
-	run, err := f.read(path, text)
+	run, err := f.read(path, unstamped(text))
 	return run, fault.Input(err)
 }
 

@@ -171,3 +171,10 @@ func TestADateComesFromTheContentOrTheName(t *testing.T) {
 		}
 	}
 }
+
+func TestACIJobsStampsAreLeftOut(t *testing.T) {
+	for _, stamp := range []string{"2024-03-01T10:00:01.1234567Z ", "[2024-03-01T10:00:01.123Z] "} {
+		text := stamp + strings.ReplaceAll("goos: linux\npkg: example.com/shop/cart\nBenchmarkAdd-2 100 50 ns/op\nPASS", "\n", "\n"+stamp)
+		wantCells(t, open(t, text), record.Wall, "Add cpus=2 cart ok [5e-08]")
+	}
+}

@@ -89,6 +89,6 @@ func (r *Result) warnOfImported(was, now *record.Imported) {
 
 func noBenchmarkInCommon(base, newRun *record.Run) error {
 	return fault.Inputf("nothing to compare: the runs have no benchmark in common. %s has such as %q, and %s such as %q; "+
-		"give both from one tool, with the same go test -cpu, or the same mode and threads of JMH",
+		"give both from one tool, with the same go test -cpu and the pkg: lines kept, or with the same mode and threads of JMH",
 		base.Source, base.Forks[0].Cell, newRun.Source, newRun.Forks[0].Cell)
 }
