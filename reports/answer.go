@@ -56,7 +56,7 @@ func (s *workloadReport) newAnswer() *answer {
 		if len(shape.Fitting) == 0 {
 			continue
 		}
-		if from, choice := choose(shape); a.choice == nil || choice.Get(s.cost).Value < a.choice.Get(s.cost).Value {
+		if from, choice := choose(shape, s.cost); a.choice == nil || choice.Get(s.cost).Value < a.choice.Get(s.cost).Value {
 			a.shape, a.from, a.choice = shape, from, choice
 		}
 	}
@@ -67,12 +67,15 @@ func (s *workloadReport) newAnswer() *answer {
 }
 
 // choose returns a curve's default or smallest heap, and the one past which memory stops paying.
-func choose(shape analysis.Shape) (from, choice *cell) {
+func choose(shape analysis.Shape, cost record.Metric) (from, choice *cell) {
 	cells := shape.Fitting
 	from, choice = cells[max(0, slices.IndexFunc(cells, (*cell).IsDefault))], cmp.Or(shape.Plateau.From, cells[len(cells)-1])
 	// A larger heap is worth naming only if it pays by itself.
 	if first := slices.Index(cells, choice); first > slices.Index(cells, from) {
 		choice = cells[first+max(0, slices.IndexFunc(cells[first:], func(c *cell) bool { return shape.Step(from, c).Pays() }))]
+		if choice.Get(cost).Value >= from.Get(cost).Value {
+			choice = from
+		}
 	}
 	return from, choice
 }

@@ -117,3 +117,15 @@ func TestTheAnswerIsTheCheapestOfTheChosenHeaps(t *testing.T) {
 	setInEach(run, record.ProcessCPU, func(f *record.Fork) float64 { return cpu[f.Collector+f.Heap] })
 	expect(t, answerOf(t, run), `^shop spends .* at 64MiB under b\. More`)
 }
+
+func TestALargerHeapThatCostsMoreIsNotChosen(t *testing.T) {
+	run := synthetic.Sweep{Workloads: []string{"shop"}, Collectors: []string{"go"}, HeapsMiB: []int{64, 128, 256}, Forks: 1}.Run(1)
+	for _, f := range run.Forks {
+		for i := range f.Iterations {
+			f.Iterations[i].Values.Set(record.ProcessCPU, map[string]float64{"64MiB": 2, "128MiB": 9, "256MiB": 6}[f.Heap])
+		}
+	}
+	if got := strings.Join(strings.Fields(summaryOf(t, run)), " "); strings.Contains(got, "raises CPU") {
+		t.Error(got)
+	}
+}

@@ -15,6 +15,7 @@ type Code string
 // wording. docs/results.md and docs/library.md say what each means.
 const (
 	BusyHost         Code = "busy_host"
+	CoarseAllocation Code = "coarse_allocation"
 	Extrapolated     Code = "extrapolated"
 	FewCycles        Code = "few_cycles"
 	FixedLayout      Code = "fixed_layout"

@@ -42,6 +42,7 @@ func (a *attempt) conclude(ctx context.Context, profile *sampler.Profile) (err e
 	if a.Status == record.OK {
 		a.warnOfProcesses()
 		a.warnOfCycles()
+		log.WarnIfCoarse(&a.Outcome)
 		live, _ := stats.Median(a.liveBytes) // with none it is NaN, which is over no limit
 		target.CheckLive(&a.Outcome, live, float64(cmp.Or(a.settings.HeapBytes, a.settings.MemoryLimitBytes)))
 	}

@@ -4,6 +4,8 @@ import (
 	"math"
 	"sort"
 
+	"github.com/gcbench/gcbench/internal/base/units"
+	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
 	"github.com/gcbench/gcbench/internal/record"
 )
@@ -12,6 +14,10 @@ import (
 type allocation struct {
 	// allocatedBytes are those of coveredNs of the span's time.
 	allocatedBytes, coveredNs float64
+	// coveredToNs is the end of the last stretch, and mostBytes the largest.
+	coveredToNs, mostBytes int64
+	// estimatedBytes is the figure that was recorded from them, or 0.
+	estimatedBytes float64
 	// shared says that several processes wrote one log, so that its heap sizes cannot be told apart.
 	shared bool
 	// detailed counts the young collections that gave their generations' sizes.
@@ -29,6 +35,7 @@ func (l *Log) spread(stretch gclog.Stretch) {
 		withinNs := float64(min(toNs, s.EndNs) - max(fromNs, s.StartNs))
 		s.allocatedBytes += float64(stretch.Bytes) * withinNs / float64(toNs-fromNs)
 		s.coveredNs += withinNs
+		s.coveredToNs, s.mostBytes = max(s.coveredToNs, min(toNs, s.EndNs)), max(s.mostBytes, stretch.Bytes)
 	}
 }
 
@@ -45,14 +52,41 @@ func (a *allocation) addSurvivors(e *gclog.Event) {
 	}
 }
 
-// setAllocation takes what the log leaves out to be like what it shows, if that is at least half.
-// It leaves alone a figure that the runtime has counted.
+// estimateBytes takes what the log leaves out to be like what it shows. It is unknown if that is under half.
+func (s *Span) estimateBytes() (bytes float64, known bool) {
+	if s.shared || s.Cycles == 0 || s.allocatedBytes <= 0 {
+		return 0, false
+	}
+	perNs := s.allocatedBytes / s.coveredNs
+	bytes = max(s.allocatedBytes, perNs*float64(s.coveredToNs-s.StartNs))
+	// However long it went on after its last collection, it did not allocate enough for another.
+	bytes += min(perNs*float64(s.EndNs-s.coveredToNs), max(float64(s.mostBytes), bytes/float64(s.Cycles)))
+	return math.Round(bytes), 2*s.allocatedBytes >= bytes
+}
+
+// WarnIfCoarse warns if the measured iterations' allocation rests on sizes that the log has rounded by much of a cycle.
+func (l *Log) WarnIfCoarse(o *record.Outcome) {
+	// A cycle's bytes are the difference of two sizes in whole MiB, so with fewer they may be a fifth off.
+	const leastCycleBytes = 5 * units.MiB
+	var bytes, cycles float64
+	for i, s := range l.Spans {
+		if s.estimatedBytes > 0 && !o.Iterations[i].Warmup {
+			bytes, cycles = bytes+s.estimatedBytes, cycles+float64(s.Cycles)
+		}
+	}
+	if bytes < leastCycleBytes*cycles {
+		o.Warn(warn.CoarseAllocation(bytes / cycles))
+	}
+}
+
+// setAllocation leaves alone a figure that the runtime has counted.
 func (s *Span) setAllocation(v *record.Values) {
 	if s.shared {
 		return
 	}
-	if lengthNs := float64(s.EndNs - s.StartNs); !v.Has(record.AllocBytes) && s.Cycles > 0 && 2*s.coveredNs >= lengthNs && s.allocatedBytes > 0 {
-		v.Set(record.AllocBytes, math.Round(s.allocatedBytes*max(1, lengthNs/s.coveredNs)))
+	if bytes, known := s.estimateBytes(); known && !v.Has(record.AllocBytes) {
+		s.estimatedBytes = bytes
+		v.Set(record.AllocBytes, bytes)
 	}
 	if s.detailed > 0 && 2*s.detailed >= s.young {
 		scale := float64(s.young) / float64(s.detailed)

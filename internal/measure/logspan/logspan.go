@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"sort"
+	"strings"
 	"time"
 
 	"github.com/montanaflynn/stats"
@@ -47,6 +48,7 @@ type Span struct {
 	reachingNs, stallNs                       simulation.Tally
 	fullCycles, peakHeapBytes, peakAfterBytes int64
 	goalBytes                                 []float64
+	lastTraced                                gclog.Maybe[int64]
 	// cycleEndsNs are a JVM's, timed from StartNs.
 	cycleEndsNs []int64
 	allocation
@@ -153,14 +155,29 @@ func (s *Span) add(e *gclog.Event, at record.Pause) {
 	if e.Heap.AfterBytes.Value < e.Heap.BeforeBytes.Value || e.Full {
 		s.peakAfterBytes = max(s.peakAfterBytes, e.Heap.AfterBytes.Value)
 	}
-	if e.Full {
+	// A cycle of Shenandoah that degenerates after its marking has traced the heap once.
+	if tracesOld(e) && (e.Name != degenerated || e.ID != s.lastTraced) {
 		s.fullCycles++
+		s.lastTraced = e.ID
 	}
 	s.addSurvivors(e)
 	// After any other collection, the heap still holds garbage.
 	if e.Full && e.Heap.AfterBytes.Known {
 		s.LiveBytes = append(s.LiveBytes, float64(e.Heap.AfterBytes.Value))
 	}
+}
+
+const degenerated = "Degenerated GC"
+
+// tracesOld picks one event of each collection that traces the old generation or the whole heap.
+func tracesOld(e *gclog.Event) bool {
+	if e.Full || e.Generation == "young" {
+		return e.Full
+	}
+	if e.Collector == gclog.ZGC {
+		return e.Kind == gclog.Cycle
+	}
+	return e.Kind == gclog.Pause && (strings.HasSuffix(e.Name, "Remark") || e.Name == "Final Mark" || e.Name == degenerated)
 }
 
 func (s *Span) addGo(e *gclog.Event) {

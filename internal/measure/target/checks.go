@@ -3,11 +3,9 @@ package target
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/montanaflynn/stats"
 
-	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/base/warning/warn"
 	"github.com/gcbench/gcbench/internal/measure/host"
@@ -44,20 +42,31 @@ func WarnFewCycles(o *record.Outcome, fork Fork, word func(int, warn.Remedy) rec
 	o.Warn(word(cycles, remedy))
 }
 
-// WarnIfOverloaded warns if a fork's requests arrived faster than it served them.
+// WarnIfOverloaded warns if a fork's requests arrived faster than it served them, in any phase.
 func WarnIfOverloaded(o *record.Outcome, p *program.Program) {
 	if p == nil || p.RatePerSecond == 0 || !o.Status.Completed() {
 		return
 	}
-	wallSeconds, _ := stats.Median(o.Measured(record.Wall))
-	requests := float64(p.Requests)
-	cpuSeconds, _ := stats.Median(o.Measured(record.ProcessCPU))
-	// The last request may come late by chance, and each phase waits for its own last one.
-	slack := 1.1 + 3/math.Sqrt(requests)
-	waitNs := slices.Max(lists.Map(p.Kinds, func(k program.RequestKind) int64 { return k.WaitNs }))
-	drainSeconds := float64(max(1, len(p.Phases))) * (float64(waitNs)/1e9 + max(0, cpuSeconds)/requests)
-	if wallSeconds > slack*requests/p.RatePerSecond+drainSeconds {
-		o.Warn(warn.Overloaded(requests/wallSeconds, p.RatePerSecond))
+	for i := range p.Phases {
+		phase, part, name := &p.Phases[i], o, ""
+		if len(p.Phases) > 1 {
+			name = phase.Name
+			part = &(&record.Fork{Outcome: *o}).InPhase(name).Outcome
+		}
+		wallSeconds, _ := stats.Median(part.Measured(record.Wall))
+		cpuSeconds, _ := stats.Median(part.Measured(record.ProcessCPU))
+		// The last request may come late by chance, and the phase waits for it.
+		requests := float64(phase.Requests())
+		slack := 1.1 + 3/math.Sqrt(requests)
+		drainSeconds := float64(p.LongestWaitNs(phase))/1e9 + max(0, cpuSeconds)/requests
+		// A restart's collection comes before the first arrival.
+		if gcSeconds, _ := stats.Median(part.Measured(record.GCCPU)); phase.Restart {
+			drainSeconds += max(0, gcSeconds)
+		}
+		if wallSeconds > slack*requests/p.RatePerSecond+drainSeconds {
+			o.Warn(warn.Overloaded(name, requests/wallSeconds, p.RatePerSecond))
+			return
+		}
 	}
 }
 

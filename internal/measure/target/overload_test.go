@@ -1,6 +1,7 @@
 package target
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/gcbench/gcbench/internal/model/program"
@@ -11,14 +12,28 @@ func TestARateThatIsNotServedIsWarnedOf(t *testing.T) {
 	for _, c := range []struct {
 		rate, wallSeconds, cpuSeconds float64
 		waitNs                        int64
-		phases, want                  int
-	}{{2000, 1.02, 0.1, 5e6, 1, 1}, {2000, 0.23, 0.1, 5e6, 1, 0}, {2000, 1.2, 0.1, 1e9, 1, 0}, {0, 1.02, 0.1, 5e6, 1, 0}, {2000, 0.4, 0.1, 5e7, 4, 0}, {2000, 0.45, 100, 0, 1, 0}} {
+		want                          int
+	}{{2000, 1.02, 0.1, 5e6, 1}, {2000, 0.23, 0.1, 5e6, 0}, {2000, 1.2, 0.1, 1e9, 0}, {0, 1.02, 0.1, 5e6, 0}, {2000, 0.45, 100, 0, 0}} {
 		o := record.Outcome{Status: record.OK, Iterations: make([]record.Iteration, 1)}
 		o.Iterations[0].Values.Set(record.Wall, c.wallSeconds)
 		o.Iterations[0].Values.Set(record.ProcessCPU, c.cpuSeconds)
-		WarnIfOverloaded(&o, &program.Program{Phases: make([]program.Phase, c.phases), Requests: 400, RatePerSecond: c.rate, Kinds: []program.RequestKind{{WaitNs: c.waitNs}}})
+		WarnIfOverloaded(&o, &program.Program{Phases: []program.Phase{{End: 400, Bounds: []int64{1 << 32}}}, RatePerSecond: c.rate, Kinds: []program.RequestKind{{WaitNs: c.waitNs}}})
 		if len(o.Warnings) != c.want {
 			t.Errorf("%+v gave %v", c, o.Warnings)
 		}
+	}
+}
+
+func TestOneOverloadedPhaseIsNamed(t *testing.T) {
+	all := []int64{1 << 32}
+	p := &program.Program{RatePerSecond: 500, Kinds: make([]program.RequestKind, 1), Phases: []program.Phase{{Name: "day", End: 1800, Bounds: all}, {Name: "batch", First: 1800, End: 2000, Bounds: all}}}
+	it := record.Iteration{Phases: []record.Phase{{Name: "day"}, {Name: "batch"}}}
+	for i, seconds := range []float64{3.6, 0.6} {
+		it.Phases[i].Values.Set(record.Wall, seconds)
+		it.Phases[i].Values.Set(record.ProcessCPU, 0.1)
+	}
+	o := record.Outcome{Status: record.OK, Iterations: []record.Iteration{it}}
+	if WarnIfOverloaded(&o, p); len(o.Warnings) != 1 || !strings.Contains(o.Warnings[0].Message, `"batch", the threads served 333`) {
+		t.Errorf("got %v", o.Warnings)
 	}
 }

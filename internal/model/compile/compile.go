@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/model/program"
 	"github.com/gcbench/gcbench/workloads"
 )
@@ -49,7 +50,26 @@ func Program(w *workloads.Workload, cpus int) (p *program.Program, warnings []st
 	}
 	addKinds(p, w)
 	addPhases(p, w)
-	return p, append(warnings, sizeQueues(p, w.Name)...)
+	return p, slices.Concat(warnings, sizeQueues(p, w.Name), warnOfQueueing(p, w.Name))
+}
+
+// warnOfQueueing finds requests that wait behind a slow one while other threads are idle, as they would not in a pool.
+func warnOfQueueing(p *program.Program, name string) []string {
+	for i := range p.Phases {
+		phase := &p.Phases[i]
+		var meanNs float64
+		for kind := range p.Kinds {
+			meanNs += phase.Share(kind) * float64(p.Kinds[kind].WaitNs)
+		}
+		// With the mean over the turn too, no pool could serve the rate either.
+		turnNs, longestNs := 1e9*float64(p.Threads)/p.RatePerSecond, float64(p.LongestWaitNs(phase))
+		if p.Threads > 1 && longestNs > turnNs && meanNs < turnNs {
+			return []string{fmt.Sprintf(
+				"the threads of %s take requests in turn, one each %s, so some queue behind a wait of %s while other threads are idle, and that sets the tail of the latency; use %.0f threads or more",
+				name, units.Seconds(turnNs/1e9), units.Seconds(longestNs/1e9), math.Ceil(longestNs/1e9*p.RatePerSecond))}
+		}
+	}
+	return nil
 }
 
 func compilePool(source workloads.Pool) program.Pool {

@@ -131,3 +131,36 @@ func TestThePeakIsOverThePhases(t *testing.T) {
 		}
 	}
 }
+
+func TestALifetimeInRequestsIsOfThoseBesideIt(t *testing.T) {
+	p, _, _ := compiled(t, `{name: w, requests: 20000, threads: 2, phases: [{name: a, share: 1, weights: {small: 0}}, {name: b, share: 1, weights: {big: 0}}],
+  kinds: [{name: small, objects: {size: 1KiB, lifetime: 100 requests}}, {name: big, objects: {size: 64KiB, temporary: 1}}]}`)
+	if got := p.Footprint(program.Nominal).Queued.Bytes / 1024; math.Abs(got/200-1) > 0.05 {
+		t.Errorf("%v KiB are held, want 100 for each thread", got)
+	}
+}
+
+func TestTheLiveSizeHoldsARareObject(t *testing.T) {
+	p, _, _ := compiled(t, "{name: w, requests: 2000, threads: 2, objects: [{count: 100, size: 64}, {count: 0.01, size: 32MiB}]}")
+	if got := p.Footprint(program.Nominal).Live.Bytes / (1 << 20); got < 32 || got > 33 {
+		t.Errorf("got %v MiB", got)
+	}
+}
+
+func TestARestartCutsLifetimesShort(t *testing.T) {
+	p, _, _ := compiled(t, "{name: w, requests: 400, threads: 1, objects: {size: 1MiB, lifetime: 300MiB}, phases: [{name: a, share: 1, restart: true}]}")
+	curve := p.SurvivalCurve()
+	if len(curve) != 2 || curve[0].Fate != program.Restarted || math.Abs(curve[0].Share-0.75) > 0.01 || math.Abs(curve[0].AgeBytes/(150<<20)-1) > 0.01 {
+		t.Errorf("got %v", curve)
+	}
+}
+
+func TestRequestsThatQueueBehindASlowOneAreWarnedOf(t *testing.T) {
+	const text = "{name: w, requests: 4000, threads: %d, rate: 2000/s, kinds: [{name: fast, weight: 99, wait: 1ms, objects: {size: 64}}, {name: slow, wait: 200ms}]}"
+	if _, warnings, _ := compiled(t, fmt.Sprintf(text, 32)); len(warnings) != 1 || !strings.Contains(warnings[0], "use 400 threads") {
+		t.Errorf("got %q", warnings)
+	}
+	if _, warnings, _ := compiled(t, fmt.Sprintf(text, 400)); len(warnings) > 0 {
+		t.Errorf("got %q", warnings)
+	}
+}

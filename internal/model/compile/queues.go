@@ -31,6 +31,19 @@ func (t timeline) periodBytes() float64 { return t.startBytes[len(t.Phases)] }
 // threads counts those that have requests.
 func (t timeline) threads() float64 { return float64(min(t.Threads, t.Requests)) }
 
+// requestBytesBeside returns the size of the mean request in the phases that a kind is in.
+func (t timeline) requestBytesBeside(kind int) float64 {
+	var bytes, requests float64
+	for i := range t.Phases {
+		share := t.Phases[i].Share(kind)
+		bytes, requests = bytes+float64(share*(t.startBytes[i+1]-t.startBytes[i])), requests+float64(share*float64(t.Phases[i].Requests()))
+	}
+	if requests == 0 {
+		return 0
+	}
+	return bytes / requests
+}
+
 // A moment is a time within a phase, which at the phase's end is still before the next one's restart.
 type moment struct {
 	phase int
@@ -143,7 +156,7 @@ func flowsOf(t timeline) (flows []*flow, unresolvedBytes int64) {
 			}
 			f := &flow{timeline: t, group: g, lifetimeBytes: float64(g.Queue.LifetimeBytes)}
 			if requests := g.Queue.LifetimeRequests; requests > 0 {
-				f.lifetimeBytes = max(requestBytes, float64(requests)*t.threads()*t.periodBytes()/float64(t.Requests))
+				f.lifetimeBytes = max(requestBytes, float64(requests)*t.threads()*t.requestBytesBeside(kind))
 			}
 			if f.lifetimeBytes < requestBytes {
 				unresolvedBytes = max(unresolvedBytes, g.Queue.LifetimeBytes)

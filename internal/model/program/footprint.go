@@ -85,6 +85,8 @@ func (p *Program) Footprint(f Format) Footprint {
 	fp := p.EveryRequest(f)
 	peak := &p.Phases[p.PeakPhase]
 	var queuedBytes, mostHeldBytes float64
+	// rare is the largest structure that only some requests build.
+	var rare Amount
 	for kind, share := range p.KindShares() {
 		if share == 0 {
 			continue
@@ -105,6 +107,9 @@ func (p *Program) Footprint(f Format) Footprint {
 				queuedBytes += kept.Bytes * max(0, q.Peak-float64(p.Threads))
 			} else {
 				held = held.plus(kept, g.Frequency())
+				if g.Frequency() < 1 && kept.Bytes > rare.Bytes {
+					rare = kept
+				}
 			}
 		}
 		// On the clock of bytes, a request lasts in proportion to what it allocates.
@@ -112,6 +117,10 @@ func (p *Program) Footprint(f Format) Footprint {
 		mostHeldBytes = max(mostHeldBytes, held.Bytes)
 	}
 	fp.Live = fp.Pools.plus(fp.Queued, 1).plus(fp.Held, float64(min(p.Threads, peak.Requests())))
+	// A heap that is sized by the mean must still hold the one request that does.
+	if alone := fp.Pools.plus(rare, 1); alone.Bytes > fp.Live.Bytes {
+		fp.Live = alone
+	}
 	fp.leastLiveBytes = fp.Pools.Bytes + max(queuedBytes, mostHeldBytes, float64(fp.LargestBytes))
 	return fp
 }

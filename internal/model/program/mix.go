@@ -68,6 +68,16 @@ func (p *Program) MeanRequest() (rounds, serialRounds, waitSeconds float64) {
 	return rounds, serialRounds, waitSeconds
 }
 
+// LongestWaitNs returns that of the kinds that a phase has.
+func (p *Program) LongestWaitNs(phase *Phase) (ns int64) {
+	for kind := range p.Kinds {
+		if phase.Share(kind) > 0 {
+			ns = max(ns, p.Kinds[kind].WaitNs)
+		}
+	}
+	return ns
+}
+
 // Sleeps reports whether a thread ever waits for the clock.
 func (p *Program) Sleeps() bool {
 	_, _, waitSeconds := p.MeanRequest()

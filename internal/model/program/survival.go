@@ -45,14 +45,15 @@ func (p *Program) SurvivalCurve() (steps []Step) {
 		for _, g := range p.Groups[k.FirstGroup:k.EndGroup] {
 			kept, allocated := g.Amounts(Nominal)
 			add(Temporary, 0, share*g.Frequency()*(allocated.Bytes-kept.Bytes))
-			fate, ageBytes := Held, float64(k.Bytes)*threads
-			if g.Queue != nil {
-				fate, ageBytes = Expired, float64(g.Queue.LifetimeBytes)*threads
+			keptBytes := share * g.Frequency() * kept.Bytes
+			if g.Queue == nil {
+				add(Held, float64(k.Bytes)*threads, keptBytes)
+				continue
 			}
-			if fate == Expired && ageBytes >= lifeOfProcess {
-				fate, ageBytes = Restarted, lifeOfProcess/2
-			}
-			add(fate, ageBytes, share*g.Frequency()*kept.Bytes)
+			// What is built within a lifetime of a restart goes with it, at half that age on average.
+			ageBytes := min(float64(g.Queue.LifetimeBytes)*threads, lifeOfProcess)
+			add(Restarted, ageBytes/2, keptBytes*ageBytes/lifeOfProcess)
+			add(Expired, ageBytes, keptBytes*(1-ageBytes/lifeOfProcess))
 		}
 	}
 	// By Little's law, what replaces one of n things at some rate lives for n ÷ that rate.

@@ -159,8 +159,8 @@ func prepareGo(p *command.Program, dir string, wantProfile bool) (profilePath st
 // addRun takes the CPU's split from the run, in place of what the log suggested.
 func (e *evidence) addRun(r *command.Result, executable string) {
 	for _, w := range r.Warnings {
-		// These are about timing, and only shares are read here.
-		if !warning.SharedCPUs.Matches(w) && !warning.BusyHost.Matches(w) {
+		// These are about timing and a column, and only shares are read here.
+		if !warning.SharedCPUs.Matches(w) && !warning.BusyHost.Matches(w) && !warning.CoarseAllocation.Matches(w) {
 			e.Warnings = append(e.Warnings, w.Message)
 		}
 	}

@@ -45,7 +45,9 @@ const (
 	maxStoresPerByte                = 0.5
 	minBurstBytes, maxBurstBytes    = 2 * requestBytes, 512 * units.MiB
 	// An iteration has so many collections, which leaves enough to attribute in a heap twice as large.
-	iterationCycles   = 6
+	iterationCycles = 6
+	// growthCycles are enough to follow a heap that grows.
+	growthCycles      = 40
 	minIterationBytes = 192 * units.MiB
 	// leastCompiledMethods is about what a JVM compiles for an empty program.
 	leastCompiledMethods = 150
@@ -117,6 +119,17 @@ func draft(name string, e *Evidence, threads int) design {
 	return d.bounded()
 }
 
+// growthIterationBytes goes through a long log faster, by the same sizes. That promotes more for each byte,
+// so where there are generations it is put off for as long as trials stay brief.
+func (e *Evidence) growthIterationBytes() float64 {
+	const maxGenerationalBytes = 8 * units.GiB
+	bytes := growthCycles * e.main().cycleBytes()
+	if !e.main().isGo() {
+		bytes = max(bytes, maxGenerationalBytes)
+	}
+	return min(e.allocatedBytes, bytes)
+}
+
 func (d *design) draftLifetimes(e *Evidence) {
 	o := e.main()
 	if e.growth != nil {
@@ -124,9 +137,7 @@ func (d *design) draftLifetimes(e *Evidence) {
 		for i, bytes := range e.growth[1:] {
 			d.growth = append(d.growth, bytes-e.growth[i])
 		}
-		// A long log is gone through faster, by the same sizes.
-		const maxCycles = 40
-		d.iterationBytes = min(e.allocatedBytes, maxCycles*o.cycleBytes())
+		d.iterationBytes = e.growthIterationBytes()
 	}
 	// Of the lifetimes that the evidence allows, the shorter are the likelier.
 	d.lifetimeBytes, d.lastingBytes = o.cycleBytes(), usualLastingPart*d.liveBytes

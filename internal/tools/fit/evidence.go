@@ -44,6 +44,8 @@ type Evidence struct {
 	allocatedBytes float64
 	// growth is the live size at even steps of those bytes, if it grows.
 	growth []float64
+	// lastLeftBytes is what a log's last collection left, or 0.
+	lastLeftBytes float64
 	// lasting is what a heap profile shows of the data that is neither temporary nor kept for good, or nil.
 	lasting *lasting
 	// Each says in words where that is from, or is empty.

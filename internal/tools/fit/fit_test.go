@@ -130,6 +130,12 @@ func TestSurvivorsThatComeInBurstsGiveAKindOfRequest(t *testing.T) {
 	}
 }
 
+func TestAHeapThatRisesWithNoOldCollectionIsWarnedOf(t *testing.T) {
+	if warnings := strings.Join(mustRead(t, serialLog(30)).warnings, "\n"); !strings.Contains(warnings, "either garbage or a leak") || strings.Contains(warnings, "upper bound") {
+		t.Error(warnings)
+	}
+}
+
 func TestTheHeapSettingIsToldFromTheGoals(t *testing.T) {
 	wavering := func(cycle int) int { return 100 + cycle%3*10 }
 	for want, goal := range map[target.Heap]func(int) int{

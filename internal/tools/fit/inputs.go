@@ -102,6 +102,9 @@ func From(ctx context.Context, sources *intake.Sources, o Options) (e *Evidence,
 	return e, e.complete(sources)
 }
 
+// risingHeap is a rise from the low point that is worth a warning.
+const risingHeap = 1.25
+
 // complete adds the profiles, and warns of what the evidence lacks.
 func (e *Evidence) complete(sources *intake.Sources) error {
 	e.warnings = append(e.warnings, sources.Warnings...)
@@ -123,12 +126,18 @@ func (e *Evidence) complete(sources *intake.Sources) error {
 		}
 	}
 	if main := e.main(); !main.has(Live) {
-		e.warnf("there are too few collections of the whole heap to show the live size, so %s is an upper bound; give a longer log, or a class histogram",
+		e.warnf("there are too few collections of the whole heap to show the live size, so it is taken to be %s, a low point that holds garbage too; give a longer log, or a class histogram",
 			units.Bytes(main.liveBytes()))
+		if e.lastLeftBytes > risingHeap*main.liveBytes() {
+			e.warnf("what collections leave has risen to %s by the end, which is either garbage or a leak; the workload takes it for garbage", units.Bytes(e.lastLeftBytes))
+		}
 	}
 	if e.growth != nil {
-		e.warnf("the live size grows from %s to %s, so an iteration is one run of the program; if that is only start-up, leave it out with --since",
+		e.warnf("the live size grows from %s to %s, so an iteration goes through all of that and restarts; if it is only start-up, leave it out with --since",
 			units.Bytes(e.growth[0]), units.Bytes(e.growth[growthSteps]))
+		if faster := e.allocatedBytes / e.growthIterationBytes(); faster > 1.5 && !e.main().isGo() {
+			e.warnf("the log is long, so the workload grows %s times as fast for each byte, and its young collections cost more; fit a shorter time with --since and --until", units.Digits(faster, 2))
+		}
 	}
 	return nil
 }

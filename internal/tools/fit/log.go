@@ -123,7 +123,7 @@ func (l *log) setGenerations(f *Figures, allocatedBytes float64) {
 
 // evidence says all that the log does.
 func (l *log) evidence() *Evidence {
-	e := &Evidence{Observations: []Observation{l.observation()}, allocatedBytes: l.allocatedBytes(), warnings: l.report.Warnings}
+	e := &Evidence{Observations: []Observation{l.observation()}, allocatedBytes: l.allocatedBytes(), warnings: l.report.Warnings, lastLeftBytes: float64(l.lastAfterBytes)}
 	o := e.main()
 	e.Source = fmt.Sprintf("The log is of %s: %s and %s allocated in %s", o.title(),
 		units.Count(l.cycles, "collection"), units.Bytes(e.allocatedBytes), units.Seconds(l.span.Seconds()))

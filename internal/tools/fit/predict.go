@@ -50,6 +50,7 @@ func Predict(ctx context.Context, e *Evidence, alternatives []Alternative, o Opt
 	d := draft(o.Name, e, 0)
 	// A program that waits would only make the model wait.
 	d.bytesPerSecond = 0
+	d.iterationBytes = min(d.iterationBytes, max(minIterationBytes, growthCycles*main.cycleBytes()))
 	b, err := onModels(e, d, o)
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/gcbench/gcbench/internal/measure/modelled"
 	"github.com/gcbench/gcbench/internal/measure/target"
@@ -35,7 +36,12 @@ func (b *bench) simulate(ctx context.Context, s *setting, w *workloads.Workload)
 	if err != nil {
 		return Figures{}, err
 	}
-	return modelledFigures(reports, s.Observation), nil
+	got := modelledFigures(reports, s.Observation)
+	// A log's mean is over its cycles and the model's over its requests, which are alike only while the live size holds still.
+	if b.evidence.growth != nil {
+		got[Live] = math.NaN()
+	}
+	return got, nil
 }
 
 func modelledFigures(reports []simulation.Report, o *Observation) Figures {

@@ -153,7 +153,7 @@ func (a *Advice) warnOfDeafness() {
 // warnOfForks passes on the forks' own warnings, once for each kind.
 func (a *Advice) warnOfForks(points []*point) {
 	// A good setting collects seldom, and the advice rests on process CPU, not on GC's share of it.
-	told := []warning.Code{warning.FewCycles, warning.NeverCollected, warning.Profile, warning.NoSampler}
+	told := []warning.Code{warning.CoarseAllocation, warning.FewCycles, warning.NeverCollected, warning.Profile, warning.NoSampler}
 	var trials []trial
 	for _, p := range points {
 		trials = append(trials, p.trials...)

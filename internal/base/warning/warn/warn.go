@@ -261,7 +261,16 @@ func NoTurns(why string) Warning {
 	return warning.NoTurns.Newf("it ran alone, and its ratios are the noisier for that, since %s; --schedule alone skips the attempt", why)
 }
 
-func Overloaded(servedPerSecond, ratePerSecond float64) Warning {
-	return warning.Code("overloaded").Newf("the threads served %s requests a second of the %s that arrived, so latency is that of a growing queue; lower the rate, or give it more threads or heap",
-		units.Digits(servedPerSecond, 3), units.Digits(ratePerSecond, 3))
+func CoarseAllocation(cycleBytes float64) Warning {
+	return warning.CoarseAllocation.Newf("a cycle allocates only about %s and the log gives whole MiB, so alloc_bytes may be a third off; take it from a cell with a larger heap",
+		units.Bytes(cycleBytes))
+}
+
+// Overloaded is of one phase, unless that is "".
+func Overloaded(phase string, servedPerSecond, ratePerSecond float64) Warning {
+	if phase != "" {
+		phase = fmt.Sprintf("in the phase %q, ", phase)
+	}
+	return warning.Code("overloaded").Newf("%sthe threads served %s requests a second of the %s that arrived, so latency is that of a growing queue; lower the rate, or give it more threads or heap",
+		phase, units.Digits(servedPerSecond, 3), units.Digits(ratePerSecond, 3))
 }
