@@ -2,8 +2,11 @@ package collectors
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
+
+	"github.com/gcbench/gcbench/internal/model/simulation"
 )
 
 // The most kinds of work and counters that a collector may add.
@@ -60,6 +63,17 @@ func (o *ownParts) costOf(w Work) unitCost {
 	return unitCost{o.works[w-works].Name, picoseconds(o.works[w-works].PriceNs)}
 }
 
+// check finds what a collector has counted or charged that no result could hold.
+func (o *ownParts) check(counts []simulation.Count) error {
+	if i := slices.IndexFunc(o.sums, func(sum float64) bool { return math.IsNaN(sum) || math.IsInf(sum, 0) }); i >= 0 {
+		return fmt.Errorf("the collector's counter %q came to %v", o.counters[i].Name, o.sums[i])
+	}
+	if i := slices.IndexFunc(counts, func(c simulation.Count) bool { return c.N < 0 }); i >= 0 {
+		return fmt.Errorf("the collector charged %d of the work %q, which is below 0", counts[i].N, counts[i].Work)
+	}
+	return nil
+}
+
 // ownProblem says what is wrong with the parts that a definition adds, or returns "".
 func (d *Definition) ownProblem() string {
 	const maxPriceNs = 1e9
@@ -68,6 +82,9 @@ func (d *Definition) ownProblem() string {
 	}
 	if d.RunBytes < 0 || d.RunBytes > MaxRunBytes {
 		return fmt.Sprintf("has a RunBytes outside 0 to %d", MaxRunBytes)
+	}
+	if calibrated := []string{"go", "serial", "parallel", "g1", "zgc", "shenandoah"}; d.PricesOf != "" && !slices.Contains(calibrated, strings.TrimPrefix(d.PricesOf, "model/")) {
+		return fmt.Sprintf("borrows the prices of %q, which has no calibration; name one of %s", d.PricesOf, strings.Join(calibrated, ", "))
 	}
 	names := CostNames()
 	var prices []float64

@@ -2,6 +2,8 @@ package collectors_test
 
 import (
 	"errors"
+	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -71,4 +73,31 @@ func TestWorkThatIsNotDeclaredIsNamed(t *testing.T) {
 	if _, err := runBumper(func(d *collectors.Definition) { d.Works = nil }); err == nil || !strings.Contains(err.Error(), `"find_line" is not among`) {
 		t.Error(err)
 	}
+}
+
+func TestASumThatNoResultCouldHoldIsNamed(t *testing.T) {
+	_, err := runBumper(func(d *collectors.Definition) {
+		d.New = func(m *collectors.Machine) collectors.Collector {
+			return &poisoner{bumper{collectors.Space{End: 1 << 30}, findLine.On(m), placed.On(m)}}
+		}
+	})
+	if err == nil || !strings.Contains(err.Error(), `"placed" came to NaN`) {
+		t.Error(err)
+	}
+}
+
+type poisoner struct{ bumper }
+
+func (p *poisoner) Allocate(t *collectors.Thread, a collectors.Allocation) bool {
+	*p.placed = math.NaN()
+	return p.bumper.Allocate(t, a)
+}
+
+func TestPricesOfAModelWithNoCalibrationAreRefused(t *testing.T) {
+	defer func() {
+		if got := fmt.Sprint(recover()); !strings.Contains(got, "name one of go, serial") {
+			t.Error(got)
+		}
+	}()
+	collectors.Register(collectors.Definition{Name: "borrower", PricesOf: "cms", New: func(*collectors.Machine) collectors.Collector { return nil }})
 }

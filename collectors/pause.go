@@ -11,6 +11,8 @@ import (
 type pause struct {
 	name    string
 	sharing bool
+	// sharedBytes is the memory traffic of its gangs, which have waited for it themselves.
+	sharedBytes int64
 }
 
 // Pause stops every other thread, runs work on this one, and lets them go on.
@@ -53,7 +55,11 @@ func (t *Thread) stopWorld(name string, account simulation.Account, work func())
 		begunPs = t.clockPs
 	}
 	t.Charge(beginPause, 1)
+	startBytes := movedBytes(t.counts)
 	work()
+	if aloneBytes := movedBytes(t.counts) - startBytes - t.pause.sharedBytes; aloneBytes > 0 && m.hardware.memoryPsPerByte > 0 {
+		t.Charge(nanosecond, max(0, m.hardware.served(begunPs, aloneBytes)-t.clockPs)/psPerNs)
+	}
 	m.use(t.core, t.clockPs, account, name)
 	for i := range m.cores {
 		m.leaveUnused(&m.cores[i], t.clockPs, simulation.Idle)
@@ -104,6 +110,7 @@ func (t *Thread) Share(g Gang, work func()) {
 	// Each worker claims objects against, steals from and shares cache lines with each of the others.
 	t.Charge(contend, (lanes-1)*(t.clockPs-startPs)/psPerNs)
 	t.pause.sharing = false
+	t.pause.sharedBytes += movedBytes(t.counts) - startBytes
 
 	sharedPs := int64(float64(t.clockPs-startPs)*(1-g.SerialShare)) / lanes
 	var wakingNs int64

@@ -105,8 +105,8 @@ var defaultCosts = [works]unitCost{
 	stopWorld:    {"stop_world", 20_000_000}, // two rounds of futex calls
 	stopCores:    {"stop_cores", 20_000_000}, // waking a core that has gone to sleep
 	stopThread:   {"stop_thread", 1_000_000},
-	startWorker:  {"start_worker", 5_000_000}, // a futex wake
-	contend:      {"contend_nanosecond", 100}, // each further worker adds a tenth to shared work
+	startWorker:  {"start_worker", 5_000_000},  // a futex wake
+	contend:      {simulation.Contention, 100}, // each further worker adds a tenth to shared work
 	nanosecond:   {simulation.Nanosecond, 1_000},
 	serveRequest: {"serve_request", 100_000}, // keying the generator, and reading the clock
 	computeRound: {"compute_round", 1_600},   // a shift, an xor and a multiply in a chain: five cycles

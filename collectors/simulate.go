@@ -191,8 +191,12 @@ func (s *model) Iterate(iteration int, measured bool) (simulation.Report, error)
 	whole := m.progressSince(startPs)
 	r.WallPs, r.AccountPs, r.AllocBytes, r.PauseNs = whole.WallPs, whole.AccountPs, whole.AllocBytes, whole.PauseNs
 	r.BarrierPs = m.ledger.barriers(m.prices)
+	counts := m.countWork()
+	if err := m.own.check(counts); err != nil {
+		return simulation.Report{}, err
+	}
 	if m.job.CountWork {
-		r.Counts = m.countWork()
+		r.Counts = counts
 	}
 	r.AllocObjects = m.ledger.total(buildObject)
 	r.MarkedObjects, r.CopiedBytes = m.ledger.total(MarkObject), m.ledger.total(CopyByte)

@@ -125,7 +125,8 @@ func (r *report) briefNotes(rows []*cell) string {
 	if slices.ContainsFunc(rows, (*cell).Modelled) {
 		notes = append(notes, "A model's memory is its heap, not RSS.")
 	}
-	say("The seconds of %s are those of gcbench's reference machine.", func(c *cell) bool { return c.Modelled() && c.Setup.Origin() == record.BuiltInCosts })
+	say("The seconds of %s are those of gcbench's reference machine.", func(c *cell) bool { return c.OnReferenceMachine() })
+	say("The seconds of %s are those of the machine that the sweep describes.", func(c *cell) bool { return c.Setup.Machine != "" })
 	say(summary.RefinementLeftOut, func(c *cell) bool { return c.Refinement() == summary.RefinementImplicit })
 	stating := lists.Filter(rows, func(c *cell) bool { return c.StatedError() != "" && !c.Extrapolates() })
 	if errors := lists.Distinct(stating, func(c *cell) string { return c.StatedError() + " for " + c.Collector }); len(errors) > 0 {

@@ -29,7 +29,7 @@ func (a *answer) caveat() string {
 		if stated := a.choice.StatedError(); stated != "" && !a.choice.Extrapolates() {
 			reasons[0] += ", with a usual error of " + stated + " in GC CPU"
 		} else if factor := a.choice.Get(record.ModelWallFactor); factor.Known() && !a.choice.Extrapolates() {
-			reasons[0] += fmt.Sprintf(", and on many cores the model's wall times have been off by a factor of %.2f", factor.Value)
+			reasons[0] += fmt.Sprintf(", and on many cores only ratios of its wall times were checked, which were off by a factor of %.2f", factor.Value)
 		}
 	} else if len(a.choice.Forks) < 2 {
 		reasons = append(reasons, "one fork gives no interval")

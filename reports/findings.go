@@ -193,11 +193,13 @@ func (s *workloadReport) effectOf(a axis, cells []*cell) string {
 func (s *workloadReport) whatNotToTrust() string {
 	const wide = 0.1 // twice the change that the gate looks for
 	var parts []string
-	errors := lists.Map(s.Cells, func(c *cell) float64 { return c.Get(record.ModelGCError).Value })
-	factors := lists.Map(s.Cells, func(c *cell) float64 { return c.Get(record.ModelWallFactor).Value })
-	if largest := slices.MaxFunc(errors, cmp.Compare); largest > 0 {
+	stating := lists.Filter(s.Cells, func(c *cell) bool { return !c.Extrapolates() })
+	most := func(m record.Metric) float64 {
+		return slices.MaxFunc(append(lists.Map(stating, func(c *cell) float64 { return c.Get(m).Value }), 0), cmp.Compare)
+	}
+	if largest := most(record.ModelGCError); largest > 0 {
 		parts = append(parts, fmt.Sprintf("small gaps between modelled cells, whose GC CPU has a median error of up to %s", units.Percent(largest)))
-	} else if largest := slices.MaxFunc(factors, cmp.Compare); largest > 0 {
+	} else if largest := most(record.ModelWallFactor); largest > 0 {
 		parts = append(parts, fmt.Sprintf("small gaps between modelled cells, whose wall times on many cores are off by a factor of up to %.2f", largest))
 	} else if slices.ContainsFunc(s.Cells, (*cell).Modelled) {
 		parts = append(parts, "the seconds of modelled cells, whose error is unknown")

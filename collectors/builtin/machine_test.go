@@ -42,6 +42,23 @@ func TestMemoryBandwidthCapsTheAllocationRate(t *testing.T) {
 	}
 }
 
+func TestMemoryBandwidthCapsALoneWorkersCopying(t *testing.T) {
+	t.Parallel()
+	w := parse(t, "{name: w, requests: 2000, threads: 1, objects: {count: 16, size: 4KiB, lifetime: 4MiB}}")
+	r := cell{collector: "serial", workload: w, cores: 2, heapMiB: 256, tweak: on(simulation.Machine{MemoryBytesPerSecond: 1e9})}.run(t)
+	if rate := float64(r.CopiedBytes) / float64(r.PauseNs) * 1e9; !(rate > 0 && rate < 0.4e9) {
+		t.Errorf("it copied %.3g bytes a second", rate)
+	}
+}
+
+func TestZGCHasOneGenerationBeforeJDK21(t *testing.T) {
+	t.Parallel()
+	w := parse(t, "{name: w, requests: 4000, threads: 2, objects: {count: 16, size: 4KiB, lifetime: 4MiB}}")
+	if r := (cell{collector: "zgc", workload: w, cores: 2, heapMiB: 64, tweak: on(simulation.Machine{JDK: 17})}).run(t); r.Cycles == 0 || r.FullCycles != r.Cycles {
+		t.Errorf("%d of %d cycles were of the whole heap", r.FullCycles, r.Cycles)
+	}
+}
+
 func TestManyWorkersCostMoreThanTheySave(t *testing.T) {
 	t.Parallel()
 	w := parse(t, "{name: w, requests: 3000, threads: 2, objects: {count: 200, size: 64, refs: 2, shape: tree, lifetime: {0: 0.98, 8MiB: 0.02}}}")

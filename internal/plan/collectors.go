@@ -162,6 +162,7 @@ func (s *Draft) configure(v Variant) {
 		}
 		if model, isModel := c.Target.(target.Model); isModel {
 			model.UseMachine(s.sweep.Machine.Simulated())
+			c.Machine = s.sweep.Machine.words()
 		}
 		s.price(c)
 		s.Collectors = append(s.Collectors, c)

@@ -2,6 +2,8 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/gcbench/gcbench/internal/base/schema"
@@ -31,7 +33,7 @@ func (m *Machine) keys() []schema.Key {
 		schema.Field("threads_per_core", &m.ThreadsPerCore, schema.Int(1, mostThreadsPerCore).Default(1), "Hardware threads that share each."),
 		schema.Field("shared_throughput", &m.SharedThroughput, schema.Float(1, mostThreadsPerCore).Default(usualSharedThroughput), "What a core gets done with all its threads busy, over what it does with one."),
 		schema.Field("speed", &m.Speed, schema.Float(0.01, 100).Default(1), "The speed of a thread, over that of one on the calibration's machine."),
-		schema.Field("bandwidth", &m.MemoryBytesPerSecond, schema.Bytes(100*units.MiB, 100*units.TiB), "The bytes that all cores together can move to and from memory in a second. Default: no limit."),
+		schema.Field("bandwidth", &m.MemoryBytesPerSecond, schema.BytesPerSecond(100*units.MiB, 100*units.TiB), "The bytes that all cores together can move to and from memory in a second. Default: no limit."),
 		schema.Field("cache", &m.CacheBytes, schema.Bytes(units.KiB, units.TiB).Default(simulation.DefaultCacheBytes), "The last level of cache, in all."),
 		schema.Field("wake", &m.Wake, schema.Duration(time.Nanosecond, time.Millisecond).Default(simulation.DefaultWake), "What each further thread adds when many are stopped or started together."),
 		schema.Field("jdk", &m.JDK, schema.Int(oldestJDK, 99).Default(simulation.DefaultJDK), "The release that models of HotSpot follow, where releases differ."),
@@ -58,6 +60,22 @@ func (m *Machine) Simulated() simulation.Machine {
 		Cores: m.Cores, ThreadsPerCore: m.ThreadsPerCore, SharedThroughput: m.SharedThroughput, Speed: m.Speed,
 		MemoryBytesPerSecond: m.MemoryBytesPerSecond, CacheBytes: m.CacheBytes, WakeNs: m.Wake.Nanoseconds(), JDK: m.JDK,
 	}
+}
+
+// words describes the machine for a report. That of a nil one is "".
+func (m *Machine) words() string {
+	if m == nil {
+		return ""
+	}
+	parts := []string{units.Count(m.Cores, "core")}
+	if m.ThreadsPerCore > 1 {
+		parts[0] += fmt.Sprintf(" of %d threads", m.ThreadsPerCore)
+	}
+	parts = append(parts, fmt.Sprintf("%v times the speed of the calibration's", cmp.Or(m.Speed, 1)), units.Bytes(cmp.Or(m.CacheBytes, simulation.DefaultCacheBytes))+" of cache")
+	if m.MemoryBytesPerSecond > 0 {
+		parts = append(parts, units.Bytes(m.MemoryBytesPerSecond)+"/s to memory")
+	}
+	return strings.Join(append(parts, fmt.Sprint("JDK ", cmp.Or(m.JDK, simulation.DefaultJDK))), ", ")
 }
 
 // allCPUs is what "all" means for a variant.

@@ -92,6 +92,8 @@ type Collector struct {
 	Options map[string]string `json:"options,omitempty"`
 	// Runtime names the runtime's version, or the model's unit costs.
 	Runtime string `json:"runtime"`
+	// Machine says in words what a model ran on, if the sweep describes one.
+	Machine string `json:"machine,omitempty"`
 	// Calibration holds a model's unit costs and error, as a calibration file would.
 	Calibration json.RawMessage `json:"calibration,omitempty"`
 }

@@ -167,6 +167,9 @@ var (
 	GCCPUDearest  = mean("model_gc_cpu_high_s", Seconds)
 	// ModelWallFactor is the factor by which its wall times on many cores missed published ones.
 	ModelWallFactor = mean("model_wall_error_factor", Number)
+	// These are the process's CPU with that GC CPU, and with what a plug-in prices itself in barriers and allocation halved or doubled.
+	ProcessCPUCheapest = mean("model_process_cpu_low_s", Seconds)
+	ProcessCPUDearest  = mean("model_process_cpu_high_s", Seconds)
 )
 
 // Metrics lists every metric, in the order of the columns.

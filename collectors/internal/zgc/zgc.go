@@ -41,7 +41,8 @@ var Definition = collectors.Definition{
 }
 
 const (
-	smallPageBytes = 2 << 20
+	firstGenerationalJDK = 21
+	smallPageBytes       = 2 << 20
 	// A medium page is a 32nd of the heap, up to this.
 	maxMediumPageBytes = 32 << 20
 	// A page holds objects of up to an eighth of its size.
@@ -90,7 +91,7 @@ func newCollector(m *collectors.Machine) collectors.Collector {
 	h := m.Heap()
 	c := &collector{
 		machine: m, heap: h, pages: regions.NewMapped(m, smallPageBytes),
-		generational: generational.Bool(m), barrier: collectors.BarrierOption.Bool(m), markingBarrier: hotspot.MarkingBarrier.Bool(m),
+		generational: generational.Bool(m) && m.JDK() >= firstGenerationalJDK, barrier: collectors.BarrierOption.Bool(m), markingBarrier: hotspot.MarkingBarrier.Bool(m),
 		young:      generation{tracer: h.NewTracer(), garbageLimit: youngCompactionLimit.Float(m)},
 		old:        generation{tracer: h.NewTracer(), garbageLimit: fragmentationLimit.Float(m)},
 		remembered: h.NewRememberedSet(), previous: h.NewRememberedSet(),

@@ -26,6 +26,11 @@ func (c *Cell) StatedError() string {
 	return ""
 }
 
+// OnReferenceMachine reports whether the cell is modelled, with the seconds of the built-in calibration's own machine.
+func (c *Cell) OnReferenceMachine() bool {
+	return c.Basis == record.Modelled && c.Setup.Origin() == record.BuiltInCosts && c.Setup.Machine == ""
+}
+
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 
 // ModelError says in a few words how far the cell's GC CPU may be from a real collector's, and how
@@ -61,7 +66,10 @@ func ModelErrors(cells []*Cell) string {
 			sentences = append(sentences, fmt.Sprintf(format, english.WordSeries(names, "and")))
 		}
 	}
-	say("The seconds of %s are those of gcbench's reference machine, and not of the one that ran the sweep.", func(c *Cell) bool { return c.Setup.Origin() == record.BuiltInCosts })
+	say("The seconds of %s are those of gcbench's reference machine, and not of the one that ran the sweep.", (*Cell).OnReferenceMachine)
+	if machines := lists.Distinct(modelled, func(c *Cell) string { return c.Setup.Machine }); len(machines) > 0 {
+		sentences = append(sentences, "The models ran on a described machine: "+strings.Join(machines, "; ")+".")
+	}
 	say("The unit costs of %s were scaled to the machine that ran the sweep.", func(c *Cell) bool { return c.Setup.Origin() == record.HostCosts })
 	sentences = append(sentences, TwinErrors(cells)...)
 	known := func(c *Cell) bool { return c.StatedError() != "" }
@@ -76,14 +84,15 @@ func ModelErrors(cells []*Cell) string {
 		return fmt.Sprintf("%.2f for %s", c.Get(record.ModelWallFactor).Value, c.Collector)
 	})
 	if len(factors) > 0 {
-		sentences = append(sentences, "On many cores, the ratios between the model's wall times missed those that DaCapo publishes by a mean factor of "+strings.Join(factors, ", ")+". Its GC CPU was not checked there.")
+		sentences = append(sentences, "On many cores, the ratios between the model's wall times missed those that DaCapo publishes by a mean factor of "+strings.Join(factors, ", ")+". Only G1 was compared in more than one heap, and GC CPU was not checked.")
 	}
 	for _, group := range lists.GroupBy(lists.Filter(modelled, func(c *Cell) bool { return c.Get(record.GCCPUDearest).Value > 0 }), name) {
-		over := func(m record.Metric) float64 {
-			return stats.Median(lists.Map(group, func(c *Cell) float64 { return c.Get(m).Value / c.Get(record.GCCPU).Value }))
+		over := func(m, base record.Metric) float64 {
+			return stats.Median(lists.Map(group, func(c *Cell) float64 { return c.Get(m).Value / c.Get(base).Value }))
 		}
-		sentences = append(sentences, fmt.Sprintf("%s borrows its unit costs. With those of any other model, and its own halved or doubled, the same work takes %.2f to %.2f times its GC CPU, at the median of its cells.",
-			group[0].Collector, over(record.GCCPUCheapest), over(record.GCCPUDearest)))
+		sentences = append(sentences, fmt.Sprintf("%s borrows its unit costs. With those of any other model, and its own halved or doubled, the same work takes %.2f to %.2f times its GC CPU, and %.2f to %.2f times its whole CPU, at the median of its cells.",
+			group[0].Collector, over(record.GCCPUCheapest, record.GCCPU), over(record.GCCPUDearest, record.GCCPU),
+			over(record.ProcessCPUCheapest, record.ProcessCPU), over(record.ProcessCPUDearest, record.ProcessCPU)))
 	}
 	if extrapolated := lists.Count(modelled, (*Cell).Extrapolates); extrapolated > 0 {
 		sentences = append(sentences, fmt.Sprintf("The model extrapolates in %d of its %d cells, where its error is unknown.", extrapolated, len(modelled)))

@@ -45,7 +45,8 @@ func (c *Cell) Imitates() string {
 
 // twinKey is the same for a model's cell and for that of its real twin. It is "" for a cell that can have none.
 func (c *Cell) twinKey() string {
-	if c.Imitates() == "" || c.Status != record.OK {
+	// A model of another machine is no model of what ran here.
+	if c.Imitates() == "" || c.Status != record.OK || c.Setup.Machine != "" {
 		return ""
 	}
 	// These two say how a collector is checked or found, and not how it works.

@@ -120,6 +120,12 @@ func Bytes(least, most int64) Type[int64] {
 	return bounded(Matching(BytesPattern), least, most, units.ParseBytes, func(n int64) string { return fmt.Sprint(n, "B") }, units.Bytes[int64])
 }
 
+// BytesPerSecond is a size, with or without "/s".
+func BytesPerSecond(least, most int64) Type[int64] {
+	parse := func(text string) (int64, error) { return units.ParseBytes(strings.TrimSuffix(text, "/s")) }
+	return bounded(Matching(BytesPattern+`(/s)?`), least, most, parse, func(n int64) string { return fmt.Sprint(n, "B") }, units.Bytes[int64])
+}
+
 // SmallBytes is a size for which a bare number means bytes.
 func SmallBytes(least, most int) Type[int] {
 	json := Int(least, most).JSON

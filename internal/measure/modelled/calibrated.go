@@ -1,6 +1,7 @@
 package modelled
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"maps"
@@ -24,7 +25,7 @@ import (
 // fallbackModel returns the model whose unit costs one with no real twin borrows: that of its choice, or the plainest with its layout.
 func fallbackModel(d collectors.Definition) string {
 	if d.PricesOf != "" {
-		return d.PricesOf
+		return strings.TrimPrefix(d.PricesOf, "model/")
 	}
 	switch d.Properties.Layout {
 	case collectors.SizeClasses:
@@ -64,9 +65,7 @@ func (c *collector) Runtime() string {
 
 func (c *collector) Mismatches(host record.Host, peers []record.Collector) (warnings []string) {
 	fit := c.pricing.Fit
-	if fit == nil && c.definition.PricesOf != "" {
-		return []string{fmt.Sprintf("model/%s borrows the unit costs of %q, which no calibration has, so its own are uncalibrated", c.definition.Name, c.definition.PricesOf)}
-	} else if fit == nil {
+	if fit == nil {
 		return nil
 	}
 	// A JVM's version is known only if the sweep runs it.
@@ -100,10 +99,13 @@ func (c *collector) unusual(fork target.Fork) (things []string) {
 			things = append(things, "this "+o.Name)
 		}
 	}
-	p := fork.Program
+	// DaCapo's results are from this release, and the validation from the default one.
+	const publishedJDK = 21
+	p, jdk := fork.Program, cmp.Or(c.job.Machine.JDK, simulation.DefaultJDK)
 	others := map[string]bool{
 		"this cache": c.ownCache && c.job.CacheBytes != simulation.DefaultCacheBytes, "stop_every": c.job.StopEveryNs > 0, "a rate": p.RatePerSecond > 0, "a loop": p.Loop != nil,
 		"unpolled work": p.Unpolled.Rounds > 0, "collect_every": p.CollectEveryNs > 0, "a leak": p.Leaks(), "over four threads for each core": p.Threads > 4*fork.CPUs,
+		"this jdk":     c.definition.Properties.Layout != collectors.SizeClasses && (jdk < publishedJDK || jdk > simulation.DefaultJDK),
 		"this machine": c.job.Machine != simulation.Machine{} && c.pricing.ManyCoreFactor(fork.CPUs) == 0,
 	}
 	maps.DeleteFunc(others, func(_ string, used bool) bool { return !used })

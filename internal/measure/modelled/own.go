@@ -18,10 +18,11 @@ func (c *collector) convertOwn(r simulation.Report, it *record.Iteration) {
 	if !c.pricing.Borrowed {
 		return
 	}
-	least, most := r.Seconds(simulation.GCAccounts...), r.Seconds(simulation.GCAccounts...)
+	// A price that no calibration has is a guess, which may well be off by this much.
+	const guessFactor = 2
+	gcSeconds := r.Seconds(simulation.GCAccounts...)
+	least, most := gcSeconds, gcSeconds
 	for _, twin := range record.Twins {
-		// A price that no calibration has is a guess, which may well be off by this much.
-		const guessFactor = 2
 		if other := c.pricing.File.Price(twin.Model, twin.Model).Fit; other != nil {
 			least = min(least, c.repriced(r, other, 1.0/guessFactor))
 			most = max(most, c.repriced(r, other, guessFactor))
@@ -29,21 +30,54 @@ func (c *collector) convertOwn(r simulation.Report, it *record.Iteration) {
 	}
 	it.Values.Set(record.GCCPUCheapest, least)
 	it.Values.Set(record.GCCPUDearest, most)
+	// Guesses in barriers and in allocation move the process's CPU too.
+	var guessedSeconds float64
+	for _, count := range r.Counts {
+		if !slices.Contains(simulation.GCAccounts, count.Account) && c.isGuess(count.Work) {
+			guessedSeconds += float64(count.N) * float64(count.PricePs) / 1e12
+		}
+	}
+	restSeconds := r.CPUSeconds() - gcSeconds - guessedSeconds
+	it.Values.Set(record.ProcessCPUCheapest, restSeconds+least+guessedSeconds/guessFactor)
+	it.Values.Set(record.ProcessCPUDearest, restSeconds+most+guessedSeconds*guessFactor)
+}
+
+// isGuess reports whether the collector prices a kind of work itself.
+func (c *collector) isGuess(work string) bool {
+	for w := range c.definition.PricesNs {
+		if collectors.CostNames()[w] == work {
+			return true
+		}
+	}
+	return slices.ContainsFunc(c.definition.Works, func(w collectors.OwnWork) bool { return w.Name == work })
 }
 
 // repriced returns the GC CPU of the same work at another fit's unit costs, with the collector's own times a factor.
 func (c *collector) repriced(r simulation.Report, other *calibration.Fit, ownFactor float64) (seconds float64) {
+	machine := c.job.Machine
+	// Contention is counted in the nanoseconds of the work that workers share, so it moves with that work's price.
+	var contendedPs, sharedWasPs, sharedNowPs float64
 	for _, count := range r.Counts {
-		ps := float64(count.PricePs)
-		switch {
-		case !slices.Contains(simulation.GCAccounts, count.Account):
+		if !slices.Contains(simulation.GCAccounts, count.Account) {
 			continue
-		case slices.ContainsFunc(c.definition.Works, func(w collectors.OwnWork) bool { return w.Name == count.Work }):
-			ps *= ownFactor
-		case other.CostsPs[count.Work] > 0:
-			ps = float64(other.CostsPs[count.Work]) / cmp.Or(c.job.Machine.Speed, 1)
 		}
-		seconds += float64(count.N) * ps / 1e12
+		n, ps := float64(count.N), float64(cmp.Or(other.CostsPs[count.Work], count.ReasonedPs))
+		switch {
+		case count.Work == simulation.Contention:
+			contendedPs += n * ps
+			continue
+		case c.isGuess(count.Work):
+			ps = ownFactor * float64(count.PricePs)
+		case count.Work == simulation.Nanosecond, machine.WakeNs > 0 && count.PricePs == 1000*machine.WakeNs:
+			seconds += n * float64(count.PricePs) / 1e12 // the machine states these
+			continue
+		default:
+			ps /= cmp.Or(machine.Speed, 1)
+		}
+		seconds += n * ps / 1e12
+		if count.Account == simulation.Pause {
+			sharedWasPs, sharedNowPs = sharedWasPs+n*float64(count.PricePs), sharedNowPs+n*ps
+		}
 	}
-	return seconds
+	return seconds + contendedPs*sharedNowPs/max(1, sharedWasPs)/1e12
 }

@@ -105,3 +105,15 @@ func TestBeyond(t *testing.T) {
 		}
 	}
 }
+
+func TestManyCoresDoNotExcuseAnUnlikeWorkload(t *testing.T) {
+	p := BuiltIn().Price("parallel", "")
+	use := Use{CPUs: 32, HeapBytes: 3 * 400 << 20, LiveBytes: 400 << 20}
+	if reasons := p.Beyond(use); len(reasons) > 0 {
+		t.Errorf("got %q", reasons)
+	}
+	use.Features = Features{"largest_object_bytes": 16 << 20}
+	if got := fmt.Sprint(p.Beyond(use)); !strings.Contains(got, "its largest object is 16 MiB") {
+		t.Errorf("got %s", got)
+	}
+}

@@ -116,9 +116,10 @@ func (p Pricing) Beyond(u Use) (reasons []string) {
 	case p.validated() == nil:
 		return []string{"its calibration has not been validated"}
 	}
-	r, heap := p.validated(), float64(u.HeapBytes)/float64(u.LiveBytes)
+	r, heap := *p.validated(), float64(u.HeapBytes)/float64(u.LiveBytes)
 	if p.ManyCoreFactor(u.CPUs) > 0 {
-		return u.beyondPublished()
+		// The published programs ran in 2 to 10 times their least heaps. They are like the validation's workloads, but for h2's live size.
+		r.MaxCPUs, r.MinHeap, r.MaxHeap, r.MaxLiveBytes = u.CPUs, 2, 16, max(r.MaxLiveBytes, 464*units.MiB)
 	}
 	if u.CPUs > r.MaxCPUs {
 		reasons = append(reasons, fmt.Sprintf("it has %d cores, and the validation at most %d", u.CPUs, r.MaxCPUs))
@@ -132,18 +133,6 @@ func (p Pricing) Beyond(u Use) (reasons []string) {
 		reasons = append(reasons, fmt.Sprintf("it keeps %s live, and the validation at most %s", units.Bytes(u.LiveBytes), units.Bytes(r.MaxLiveBytes)))
 	}
 	reasons = append(reasons, u.Features.beyond(r.Features)...)
-	if len(u.Unusual) > 0 {
-		reasons = append(reasons, "the validation never tried "+strings.Join(u.Unusual, ", "))
-	}
-	return reasons
-}
-
-// beyondPublished is for a cell on many cores. The published programs are of all kinds, in heaps of 2 to 10 times their least.
-func (u Use) beyondPublished() (reasons []string) {
-	const leastHeap, mostHeap = 2, 16
-	if heap := float64(u.HeapBytes) / float64(u.LiveBytes); heap < leastHeap/heapSlack || heap > mostHeap*heapSlack {
-		reasons = append(reasons, "on this many cores, it was held against published results only in heaps of about 2x to 16x")
-	}
 	if len(u.Unusual) > 0 {
 		reasons = append(reasons, "the validation never tried "+strings.Join(u.Unusual, ", "))
 	}

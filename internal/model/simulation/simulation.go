@@ -137,6 +137,9 @@ type Count struct {
 // Nanosecond is the one kind of work whose cost is known: time that is stated, such as a spin.
 const Nanosecond = "nanosecond"
 
+// Contention is the work that each further worker adds to a nanosecond of what they share.
+const Contention = "contend_nanosecond"
+
 // Tally is the count, sum and greatest of some values.
 type Tally struct{ Count, Total, Max int64 }
 
