@@ -120,12 +120,12 @@ func draft(name string, e *Evidence, threads int) design {
 }
 
 // growthIterationBytes goes through a long log faster, by the same sizes. That promotes more for each byte,
-// so where there are generations it is put off for as long as trials stay brief.
+// so where pauses copy the survivors it is put off for as long as trials stay brief.
 func (e *Evidence) growthIterationBytes() float64 {
-	const maxGenerationalBytes = 8 * units.GiB
+	const maxCopyingBytes = 4 * units.GiB
 	bytes := growthCycles * e.main().cycleBytes()
-	if !e.main().isGo() {
-		bytes = max(bytes, maxGenerationalBytes)
+	if e.main().pausesDoTheWork() {
+		bytes = max(bytes, maxCopyingBytes)
 	}
 	return min(e.allocatedBytes, bytes)
 }

@@ -136,7 +136,7 @@ func (e *Evidence) complete(sources *intake.Sources) error {
 		e.warnf("the live size grows from %s to %s, so an iteration goes through all of that and restarts; if it is only start-up, leave it out with --since",
 			units.Bytes(e.growth[0]), units.Bytes(e.growth[growthSteps]))
 		if faster := e.allocatedBytes / e.growthIterationBytes(); faster > 1.5 && !e.main().isGo() {
-			e.warnf("the log is long, so the workload grows %s times as fast for each byte, and its young collections cost more; fit a shorter time with --since and --until", units.Digits(faster, 2))
+			e.warnf("the log is long, so the workload grows %s times as fast for each byte, and promotes more under a generational collector; fit a shorter time with --since and --until", units.Digits(faster, 2))
 		}
 	}
 	return nil

@@ -97,8 +97,8 @@ func (s *setting) describe(d design) []string {
 func (r *Result) howToCompare() []string {
 	e, bytes := r.evidence, rounded(r.design.iterationBytes/requestBytes)*requestBytes
 	lengths := fmt.Sprintf("On the program's runtime an iteration allocates %s, as the program does in %s", units.Bytes(bytes), units.Seconds(bytes/e.main().Figures[Rate]))
-	if e.allocatedBytes > 0 {
-		lengths += fmt.Sprintf("; the whole log is %s times that", units.Short(e.allocatedBytes/bytes))
+	if times := units.Short(e.allocatedBytes / bytes); e.allocatedBytes > 0 && times != "1" {
+		lengths += fmt.Sprintf("; the whole log is %s iterations", times)
 	}
 	return []string{"An iteration is no unit of the program's work, so compare for each byte allocated: gc_cpu_s / alloc_bytes.", lengths + "."}
 }
