@@ -169,7 +169,7 @@ func (c *collector) compact(t *collectors.Thread, name string, failed bool) {
 		c.tracer.Within = nil
 		c.changed.Clear()
 		c.old.sortObjects()
-		space := collectors.Space{End: c.old.sizeBytes, UsedBytes: c.old.usedBytes, Objects: c.old.objects}
+		space := collectors.Space{End: c.old.sizeBytes, UsedBytes: c.old.usedBytes, Objects: c.old.objects, Placed: int64(len(c.old.objects))}
 		c.Compact(t, c.tracer, &space, hotspot.Compaction{WalksDead: true})
 		c.old.objects = space.Objects
 		c.old.rebuild()

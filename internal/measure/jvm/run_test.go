@@ -91,8 +91,9 @@ func TestZGCsHeapIsResidentOnce(t *testing.T) {
 func TestForcedCyclesOfG1AreConcurrent(t *testing.T) {
 	t.Parallel()
 	o := run(t, prepared(t, "g1", ""), forkOf(t, "{name: w, requests: 20, rate: 100/s, collect_every: 1ms, loop: {operation: reread, count: 1}}", 32))
-	if o.Sum(record.GCCycles) < 2 || o.Sum(record.GCFullCycles) != 0 {
-		t.Errorf("%v cycles, of which %v were full", o.Sum(record.GCCycles), o.Sum(record.GCFullCycles))
+	// A young collection starts each marking. Full pauses would come alone.
+	if cycles, old := o.Sum(record.GCCycles), o.Sum(record.GCFullCycles); old < 1 || cycles < 1.5*old {
+		t.Errorf("%v cycles, of which %v traced the old generation", cycles, old)
 	}
 	if wall := o.Iterations[0].Values.Get(record.Wall); wall < 0.19 {
 		t.Errorf("20 requests at 100/s took %v s", wall)
