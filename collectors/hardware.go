@@ -76,7 +76,7 @@ func (t *Thread) startContending() { t.contendedPs, t.contendedBytes = t.clockPs
 
 // JDK returns the release that a model of HotSpot should follow, where releases differ.
 func (m *Machine) JDK() int {
-	return cmp.Or(m.hardware.JDK, simulation.DefaultJDK)
+	return m.hardware.Release()
 }
 
 // CompiledMethods returns those of the program that the workload stands for. It is 0 unless the sweep

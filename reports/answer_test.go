@@ -26,14 +26,14 @@ func TestASweepOfGOGCIsAnsweredFromTheDefault(t *testing.T) {
 		f.Heap, f.HeapBytes = map[string]string{"16MiB": "gogc=25", "64MiB": "default", "1024MiB": "gogc=1600", "2048MiB": "gogc=3200"}[f.Heap], 0
 	}
 	// GC takes a quarter of a second beside the application's one, and then a sixty-fourth.
-	expect(t, strings.Join(strings.Fields(summaryOf(t, run)), " "),
+	expect(t, answerOf(t, run),
 		`^shop spends 20% .*of its CPU on GC at the default\. Choose GOGC=1600, which cuts CPU by 19% \(1\d to [12]\d\).*\. More memory than that saves under [1-3]%\.`)
 	expect(t, read(t, write(t, run), "report.md"), `^# gcbench report\n\n## Answers\n\n.*\n\n### shop\n\nshop spends`, `The cliff: for go, \+(5[89]|6[012]).* from default down to gogc=25`)
 }
 
 func TestASavingThatNoiseHidesIsOnlyAGuess(t *testing.T) {
 	run := synthetic.Sweep{Workloads: []string{"shop"}, Collectors: []string{"go"}, HeapsMiB: []int{64, 1024}, Forks: 3, Noise: 0.2}.Run(1)
-	expect(t, strings.Join(strings.Fields(summaryOf(t, run)), " "), `The best guess is 1024MiB, which cuts CPU by \d+% \(-\d+ to`)
+	expect(t, answerOf(t, run), `The best guess is 1024MiB, which cuts CPU by \d+% \(-\d+ to`)
 }
 
 func TestALargeSweepTakesOneScreen(t *testing.T) {
@@ -120,12 +120,8 @@ func TestTheAnswerIsTheCheapestOfTheChosenHeaps(t *testing.T) {
 
 func TestALargerHeapThatCostsMoreIsNotChosen(t *testing.T) {
 	run := synthetic.Sweep{Workloads: []string{"shop"}, Collectors: []string{"go"}, HeapsMiB: []int{64, 128, 256}, Forks: 1}.Run(1)
-	for _, f := range run.Forks {
-		for i := range f.Iterations {
-			f.Iterations[i].Values.Set(record.ProcessCPU, map[string]float64{"64MiB": 2, "128MiB": 9, "256MiB": 6}[f.Heap])
-		}
-	}
-	if got := strings.Join(strings.Fields(summaryOf(t, run)), " "); strings.Contains(got, "raises CPU") {
+	setInEach(run, record.ProcessCPU, func(f *record.Fork) float64 { return map[string]float64{"64MiB": 2, "128MiB": 9, "256MiB": 6}[f.Heap] })
+	if got := answerOf(t, run); strings.Contains(got, "raises CPU") {
 		t.Error(got)
 	}
 }

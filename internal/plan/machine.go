@@ -75,7 +75,7 @@ func (m *Machine) words() string {
 	if m.MemoryBytesPerSecond > 0 {
 		parts = append(parts, units.Bytes(m.MemoryBytesPerSecond)+"/s to memory")
 	}
-	return strings.Join(append(parts, fmt.Sprint("JDK ", cmp.Or(m.JDK, simulation.DefaultJDK))), ", ")
+	return strings.Join(append(parts, fmt.Sprint("JDK ", m.Simulated().Release())), ", ")
 }
 
 // allCPUs is what "all" means for a variant.

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// SetsRuntime reports whether an environment variable is a setting of Go, a JVM or their allocator. Any other may hold a secret.
-func SetsRuntime(name string) bool {
+// setsRuntime reports whether an environment variable is a setting of Go, a JVM or their allocator. Any other may hold a secret.
+func setsRuntime(name string) bool {
 	return slices.Contains([]string{
 		"GOGC", "GOMEMLIMIT", "GOMAXPROCS", "GODEBUG", "GOTRACEBACK", "GORACE", "GOEXPERIMENT", "GOFLAGS", "GOTOOLCHAIN", "GOROOT",
 		"GOOS", "GOARCH", "GOAMD64", "GOARM", "GOARM64", "GO386", "GOPPC64", "GORISCV64", "GOFIPS140", "CGO_ENABLED",
@@ -22,7 +22,7 @@ func SetsRuntime(name string) bool {
 // MayBeSecret reports whether a variable's value must stay out of a run folder. A JVM's options may set a password too.
 func MayBeSecret(name, value string) bool {
 	value = strings.ToLower(value)
-	return !SetsRuntime(name) || slices.ContainsFunc([]string{"passw", "secret", "token", "key="}, func(word string) bool { return strings.Contains(value, word) })
+	return !setsRuntime(name) || slices.ContainsFunc([]string{"passw", "secret", "token", "key="}, func(word string) bool { return strings.Contains(value, word) })
 }
 
 // concealer takes the values of variables out of a manifest's workloads, since people share run folders.

@@ -52,12 +52,10 @@ type Shape struct {
 func ShapeOf(curve []*Cell, m record.Metric) Shape {
 	curve = ByMemory(lists.Filter(curve, func(c *Cell) bool { return !c.Unsimulated() }))
 	s := Shape{Fitting: usable(curve, m), metric: m}
-	for i := 0; i < len(curve) && !curve[i].Fits(); i++ {
-		s.Fails = curve[i]
+	for len(curve) > 0 && !curve[0].Fits() {
+		s.Fails, curve = curve[0], curve[1:]
 	}
-	if first := slices.IndexFunc(curve, (*Cell).Fits); first >= 0 {
-		s.FailsLarger = lists.Filter(curve[first:], func(c *Cell) bool { return !c.Fits() })
-	}
+	s.FailsLarger = lists.Filter(curve, func(c *Cell) bool { return !c.Fits() })
 	cells := s.Fitting
 	if len(cells) < 2 {
 		return s

@@ -18,8 +18,8 @@ const maxIterations = 100_000
 type listener struct {
 	spec *Spec
 	now  func() moment
-	// conceal takes secrets out of what is kept.
-	conceal func([]byte) []byte
+	// secrets takes the values of variables out of what is kept.
+	secrets concealer
 
 	trace     *bufio.Writer
 	traceLine *regexp.Regexp
@@ -38,7 +38,7 @@ type listener struct {
 }
 
 func newListener(spec *Spec, trace *bufio.Writer, now func() moment) *listener {
-	l := &listener{spec: spec, now: now, conceal: (&output{secrets: spec.secrets()}).conceal, trace: trace, ready: make(chan struct{}, 1)}
+	l := &listener{spec: spec, now: now, secrets: spec.secrets(), trace: trace, ready: make(chan struct{}, 1)}
 	l.traceLine = regexp.MustCompile(`gc \d+ @\d+\.\d+s \d+%`)
 	l.tracesPacer = strings.Contains(strings.Join(spec.Env, " "), "gcpacertrace=1")
 	if spec.IterationStart == nil {
@@ -51,7 +51,7 @@ func newListener(spec *Spec, trace *bufio.Writer, now func() moment) *listener {
 func (l *listener) handleLine(line []byte, isStderr bool) bool {
 	if isStderr && l.spec.Runtime == Go {
 		if at := l.traceLine.FindIndex(line); at != nil {
-			l.addToTrace(l.conceal(line[at[0]:]))
+			l.addToTrace(l.secrets.conceal(line[at[0]:]))
 			// The runtime writes a line in pieces, and the program's own output can land among them.
 			if at[0] == 0 && (bytes.HasSuffix(line, []byte(" P")) || bytes.HasSuffix(line, []byte(" P (forced)"))) {
 				return false
@@ -68,7 +68,7 @@ func (l *listener) handleLine(line []byte, isStderr bool) bool {
 		return false
 	}
 	if l.outOfMemory == "" && l.saysOutOfMemory(line, isStderr) {
-		safe := l.conceal(line)
+		safe := l.secrets.conceal(line)
 		l.outOfMemory = strings.ToValidUTF8(string(bytes.TrimSpace(safe[:min(len(safe), 200)])), "")
 	}
 	if pattern := l.spec.Ready.Line; pattern != nil && len(l.ready) == 0 && pattern.Match(line) {

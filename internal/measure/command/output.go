@@ -28,8 +28,8 @@ type output struct {
 	// onLine, which may be nil, sees each line first, and reports whether it is the program's own.
 	onLine func(line []byte, isStderr bool) bool
 
-	// secrets, which may be nil, takes the values of variables out of what is stored.
-	secrets *strings.Replacer
+	// secrets takes the values of variables out of what is stored.
+	secrets concealer
 
 	mu             sync.Mutex
 	stdout, stderr []byte
@@ -82,15 +82,8 @@ func (o *output) add(line []byte, isStderr bool) {
 	if o.fileBytes > maxFileBytes {
 		line = []byte("\n[gcbench keeps no more of this output]\n")
 	}
-	_, err := o.file.Write(o.conceal(line))
+	_, err := o.file.Write(o.secrets.conceal(line))
 	o.err = cmp.Or(o.err, err)
-}
-
-func (o *output) conceal(text []byte) []byte {
-	if o.secrets == nil {
-		return text
-	}
-	return []byte(o.secrets.Replace(string(text)))
 }
 
 // finish waits for the last of the output, once the command has ended.
@@ -113,9 +106,9 @@ func (o *output) ending() string {
 	const maxLines, maxLineLength = 8, 300
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	what, lines := "error output", nonBlankLines(o.conceal(o.stderr))
+	what, lines := "error output", nonBlankLines(o.secrets.conceal(o.stderr))
 	if len(lines) == 0 {
-		what, lines = "output", nonBlankLines(o.conceal(o.stdout))
+		what, lines = "output", nonBlankLines(o.secrets.conceal(o.stdout))
 	}
 	if len(lines) == 0 {
 		return "; it wrote nothing"

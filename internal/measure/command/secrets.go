@@ -10,9 +10,19 @@ import (
 	"github.com/gcbench/gcbench/internal/record"
 )
 
-// secrets returns what writes ${NAME} for each value of Env that may be secret, or nil if there is none.
+// A concealer writes ${NAME} in place of a variable's value. The zero one changes nothing.
+type concealer struct{ replacer *strings.Replacer }
+
+func (c concealer) conceal(text []byte) []byte {
+	if c.replacer == nil {
+		return text
+	}
+	return []byte(c.replacer.Replace(string(text)))
+}
+
+// secrets conceals each value of Env that may be secret.
 // A program may print them, and its output goes into a run folder that people share.
-func (s *Spec) secrets() *strings.Replacer {
+func (s *Spec) secrets() concealer {
 	// Shorter text, such as 1 or true, turns up by chance, and to replace it would garble the output.
 	const leastBytes = 6
 	var pairs [][]string
@@ -30,9 +40,9 @@ func (s *Spec) secrets() *strings.Replacer {
 		}
 	}
 	if len(pairs) == 0 {
-		return nil
+		return concealer{}
 	}
 	// One value may start another.
 	slices.SortStableFunc(pairs, func(a, b []string) int { return len(b[0]) - len(a[0]) })
-	return strings.NewReplacer(slices.Concat(pairs...)...)
+	return concealer{strings.NewReplacer(slices.Concat(pairs...)...)}
 }

@@ -54,7 +54,7 @@ func (a *allocation) addSurvivors(e *gclog.Event) {
 
 // estimateBytes takes what the log leaves out to be like what it shows. It is unknown if that is under half.
 func (s *Span) estimateBytes() (bytes float64, known bool) {
-	if s.shared || s.Cycles == 0 || s.allocatedBytes <= 0 {
+	if s.Cycles == 0 || s.allocatedBytes <= 0 {
 		return 0, false
 	}
 	perNs := s.allocatedBytes / s.coveredNs

@@ -1,7 +1,6 @@
 package modelled
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"maps"
@@ -101,7 +100,7 @@ func (c *collector) unusual(fork target.Fork) (things []string) {
 	}
 	// DaCapo's results are from this release, and the validation from the default one.
 	const publishedJDK = 21
-	p, jdk := fork.Program, cmp.Or(c.job.Machine.JDK, simulation.DefaultJDK)
+	p, jdk := fork.Program, c.job.Machine.Release()
 	others := map[string]bool{
 		"this cache": c.ownCache && c.job.CacheBytes != simulation.DefaultCacheBytes, "stop_every": c.job.StopEveryNs > 0, "a rate": p.RatePerSecond > 0, "a loop": p.Loop != nil,
 		"unpolled work": p.Unpolled.Rounds > 0, "collect_every": p.CollectEveryNs > 0, "a leak": p.Leaks(), "over four threads for each core": p.Threads > 4*fork.CPUs,

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gcbench/gcbench/collectors"
+	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/model/calibration"
 	"github.com/gcbench/gcbench/internal/model/simulation"
 	"github.com/gcbench/gcbench/internal/record"
@@ -20,12 +21,13 @@ func (c *collector) convertOwn(r simulation.Report, it *record.Iteration) {
 	}
 	// A price that no calibration has is a guess, which may well be off by this much.
 	const guessFactor = 2
+	guessed := c.guessedWorks()
 	gcSeconds := r.Seconds(simulation.GCAccounts...)
 	least, most := gcSeconds, gcSeconds
 	for _, twin := range record.Twins {
 		if other := c.pricing.File.Price(twin.Model, twin.Model).Fit; other != nil {
-			least = min(least, c.repriced(r, other, 1.0/guessFactor))
-			most = max(most, c.repriced(r, other, guessFactor))
+			least = min(least, c.repriced(r, other, guessed, 1.0/guessFactor))
+			most = max(most, c.repriced(r, other, guessed, guessFactor))
 		}
 	}
 	it.Values.Set(record.GCCPUCheapest, least)
@@ -33,7 +35,7 @@ func (c *collector) convertOwn(r simulation.Report, it *record.Iteration) {
 	// Guesses in barriers and in allocation move the process's CPU too.
 	var guessedSeconds float64
 	for _, count := range r.Counts {
-		if !slices.Contains(simulation.GCAccounts, count.Account) && c.isGuess(count.Work) {
+		if !slices.Contains(simulation.GCAccounts, count.Account) && slices.Contains(guessed, count.Work) {
 			guessedSeconds += float64(count.N) * float64(count.PricePs) / 1e12
 		}
 	}
@@ -42,18 +44,18 @@ func (c *collector) convertOwn(r simulation.Report, it *record.Iteration) {
 	it.Values.Set(record.ProcessCPUDearest, restSeconds+most+guessedSeconds*guessFactor)
 }
 
-// isGuess reports whether the collector prices a kind of work itself.
-func (c *collector) isGuess(work string) bool {
+// guessedWorks names the kinds of work that the collector prices itself.
+func (c *collector) guessedWorks() []string {
+	names := collectors.CostNames()
+	guessed := lists.Map(c.definition.Works, func(w collectors.OwnWork) string { return w.Name })
 	for w := range c.definition.PricesNs {
-		if collectors.CostNames()[w] == work {
-			return true
-		}
+		guessed = append(guessed, names[w])
 	}
-	return slices.ContainsFunc(c.definition.Works, func(w collectors.OwnWork) bool { return w.Name == work })
+	return guessed
 }
 
-// repriced returns the GC CPU of the same work at another fit's unit costs, with the collector's own times a factor.
-func (c *collector) repriced(r simulation.Report, other *calibration.Fit, ownFactor float64) (seconds float64) {
+// repriced returns the GC CPU of the same work at another fit's unit costs, with the guessed ones times a factor.
+func (c *collector) repriced(r simulation.Report, other *calibration.Fit, guessed []string, ownFactor float64) (seconds float64) {
 	machine := c.job.Machine
 	// Contention is counted in the nanoseconds of the work that workers share, so it moves with that work's price.
 	var contendedPs, sharedWasPs, sharedNowPs float64
@@ -66,7 +68,7 @@ func (c *collector) repriced(r simulation.Report, other *calibration.Fit, ownFac
 		case count.Work == simulation.Contention:
 			contendedPs += n * ps
 			continue
-		case c.isGuess(count.Work):
+		case slices.Contains(guessed, count.Work):
 			ps = ownFactor * float64(count.PricePs)
 		case count.Work == simulation.Nanosecond, machine.WakeNs > 0 && count.PricePs == 1000*machine.WakeNs:
 			seconds += n * float64(count.PricePs) / 1e12 // the machine states these

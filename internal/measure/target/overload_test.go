@@ -37,3 +37,18 @@ func TestOneOverloadedPhaseIsNamed(t *testing.T) {
 		t.Errorf("got %v", o.Warnings)
 	}
 }
+
+func TestEachPhaseMayWaitForItsLastRequest(t *testing.T) {
+	p := &program.Program{RatePerSecond: 2000, Kinds: []program.RequestKind{{WaitNs: 5e7}}}
+	var it record.Iteration
+	for i, name := range []string{"a", "b", "c", "d"} {
+		p.Phases = append(p.Phases, program.Phase{Name: name, First: 100 * i, End: 100 * (i + 1), Bounds: []int64{1 << 32}})
+		it.Phases = append(it.Phases, record.Phase{Name: name})
+		it.Phases[i].Values.Set(record.Wall, 0.1)
+		it.Phases[i].Values.Set(record.ProcessCPU, 0.025)
+	}
+	o := record.Outcome{Status: record.OK, Iterations: []record.Iteration{it}}
+	if WarnIfOverloaded(&o, p); len(o.Warnings) > 0 {
+		t.Errorf("got %v", o.Warnings)
+	}
+}

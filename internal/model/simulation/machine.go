@@ -1,6 +1,9 @@
 package simulation
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Machine is what a model runs on, beyond a count of CPUs. In the zero Machine every CPU is a
 // core of the calibration's own machine, with the JDK that the models are made after.
@@ -22,6 +25,9 @@ type Machine struct {
 
 // CPUs returns the hardware threads, or 0 if the machine has as many as a job asks for.
 func (m Machine) CPUs() int { return m.Cores * max(1, m.ThreadsPerCore) }
+
+// Release returns the JDK that the models follow on it.
+func (m Machine) Release() int { return cmp.Or(m.JDK, DefaultJDK) }
 
 // DefaultJDK is the release that the models of HotSpot's collectors are made after.
 const DefaultJDK = 25

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
+	"github.com/gcbench/gcbench/internal/tools/intake"
 )
 
 const defaultGOGC = 100
@@ -55,7 +56,9 @@ func (p *pacing) today() policy {
 // used is the part of a headroom that a program gets to allocate. The pacer starts a cycle early by
 // what marking may need, which follows the live size and not the goal, but never before 70% is used.
 func (p *pacing) used(headroom policy) policy {
-	return func(c cycle) float64 { return max(headroom(c)-p.earlyPart*c.liveBytes, 0.7*headroom(c)) }
+	return func(c cycle) float64 {
+		return max(headroom(c)-p.earlyPart*c.liveBytes, intake.LeastUsedHeadroom*headroom(c))
+	}
 }
 
 // under returns the cycles' cost under a policy as a part of today's, and the largest heap.

@@ -74,8 +74,7 @@ func Predict(ctx context.Context, e *Evidence, alternatives []Alternative, o Opt
 		group.Go(func() error {
 			got, err := b.tryElsewhere(ctx, s.best.design, a)
 			if predictions[i] = (Prediction{Alternative: a, Fails: errors.Is(err, errTrialFailed)}); err == nil {
-				got[Cycles] *= b.settings[0].scale
-				predictions[i].compare(main, &today, &got)
+				predictions[i].compare(e, &today, &got)
 			} else if !predictions[i].Fails {
 				return err
 			}
@@ -86,14 +85,15 @@ func Predict(ctx context.Context, e *Evidence, alternatives []Alternative, o Opt
 }
 
 // compare takes the model's figures for today's heap and for the prediction's.
-func (p *Prediction) compare(o *Observation, today, got *Figures) {
-	headroom := func(heapBytes int64) float64 { return max(units.MiB, float64(heapBytes)-o.liveBytes()) }
+func (p *Prediction) compare(e *Evidence, today, got *Figures) {
+	now := e.Today()
+	headroom := func(heapBytes int64) float64 { return max(units.MiB, float64(heapBytes)-e.main().liveBytes()) }
 	// A trial in a far larger heap can end before its first collection.
-	p.CycleRatio = cmp.Or(orZero(got[Cycles]/today[Cycles]), headroom(o.Heap.LimitBytes)/headroom(p.HeapBytes))
+	p.CycleRatio = cmp.Or(orZero(got[Cycles]/today[Cycles]), headroom(now.HeapBytes)/headroom(p.HeapBytes))
 	collecting := cmp.Or(orZero(got[GCCPU]/today[GCCPU]), p.CycleRatio)
 	besides := (got[ProcessCPU] - orZero(got[GCCPU]) - today[ProcessCPU] + today[GCCPU]) / today[GCCPU]
 	// More room does not make a collector work harder. Where little survives, a shrunken trial can say so by chance.
-	if p.Collector == cmp.Or(o.Collector, gclog.G1) && p.HeapBytes > o.Heap.LimitBytes {
+	if p.Collector == now.Collector && p.HeapBytes > now.HeapBytes {
 		collecting = min(collecting, 1)
 	}
 	p.CostRatio = collecting + max(0, besides)
@@ -126,5 +126,6 @@ func (b *bench) tryElsewhere(ctx context.Context, d design, a Alternative) (Figu
 	moved.Collector, moved.Heap.LimitBytes = a.Collector, a.HeapBytes
 	moved.Figures[Cycles] /= within(float64(a.HeapBytes)/float64(s.Heap.LimitBytes), 1, 2)
 	s.Observation = &moved
-	return b.simulate(ctx, &s, s.shrunk(d).workload())
+	got, err := b.simulate(ctx, &s, s.shrunk(d).workload())
+	return s.scaledBack(got, d), err
 }

@@ -26,8 +26,8 @@ type Pace struct {
 // NoLimitBytes and more is what the runtime gives for a limit or a goal that is off.
 const NoLimitBytes = 1024 * units.TiB
 
-// leastUsedHeadroom is the part of it before which Go's pacer starts no cycle.
-const leastUsedHeadroom = 0.7
+// LeastUsedHeadroom is the part of a headroom before which Go's pacer starts no cycle.
+const LeastUsedHeadroom = 0.7
 
 // Pace reads it from a Go program's counters. Where they lack the live size, a heap profile helps, which may be nil.
 func (s *Span) Pace(memory *profiles.File) Pace {
@@ -67,7 +67,7 @@ func (s *Span) Unprompted(p Pace) float64 {
 	}
 	// The Go client does not count forced cycles by default. A goal that swings explains some surplus, and start-up any.
 	const maxSurplus = 2
-	if !s.Has(counters.ForcedCycles) && !s.SinceStart && cycles > maxSurplus*(bytes/(leastUsedHeadroom*p.HeadroomBytes)+1) {
+	if !s.Has(counters.ForcedCycles) && !s.SinceStart && cycles > maxSurplus*(bytes/(LeastUsedHeadroom*p.HeadroomBytes)+1) {
 		return 1 - bytes/p.HeadroomBytes/cycles
 	}
 	return v[counters.ForcedCycles] / cycles
@@ -87,7 +87,7 @@ func (s *Span) boundedLive(goalBytes float64, memory *profiles.File) float64 {
 		headroom = max(headroom, bytes/(cycles+1))
 	}
 	if byAllocation {
-		headroom = min(headroom, bytes/(leastUsedHeadroom*(cycles-1)))
+		headroom = min(headroom, bytes/(LeastUsedHeadroom*(cycles-1)))
 	}
 	return max(0, goalBytes-headroom)
 }

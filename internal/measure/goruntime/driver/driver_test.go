@@ -117,7 +117,7 @@ func TestTheChecksumFollowsTheSeedAndTheGraphButNotTheSchedule(t *testing.T) {
 func TestEveryFieldOfAReportIsSent(t *testing.T) {
 	sent := Report{Checksum: math.MaxUint64, Latency: [][2]int64{{1, 2}, {3, 4}}, CyclePauses: [][2]int64{{5, 6}}}
 	sent.KindLatency = []histogram.Sparse{{{7, 8}}, {}}
-	sent.Phases = []Progress{{1, 2, 3, 4, 5, 6, 7}, {}}
+	sent.Phases = []Progress{{1, 2, 3, 4, 5, 6}, {}}
 	for i, fields := 0, reflect.ValueOf(&sent).Elem(); i < fields.NumField(); i++ {
 		if fields.Field(i).CanInt() {
 			fields.Field(i).SetInt(int64(i + 1))

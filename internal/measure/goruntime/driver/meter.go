@@ -145,7 +145,6 @@ func (m *meter) endPhase(r *Report) Progress {
 	return Progress{
 		WallNs: r.WallNs, ProcessCPUNs: r.ProcessCPUNs, Cycles: since(cycles), AllocBytes: since(allocBytes),
 		GCNs:         since(dedicatedSeconds) + since(idleMarkSeconds) + since(assistSeconds) + since(pauseCPUSeconds),
-		OtherNs:      since(userSeconds) + since(scavengeSeconds),
 		PauseTotalNs: int64(m.pauses.stats.PauseTotal) - m.pauses.totalBeforeNs,
 	}
 }

@@ -40,8 +40,8 @@ type Report struct {
 // Progress is an iteration's account from its start to the end of a phase.
 type Progress struct {
 	WallNs, ProcessCPUNs, PauseTotalNs int64
-	// GCNs and OtherNs add up the runtime's classes of time on a P.
-	GCNs, OtherNs      int64
+	// GCNs adds up the collector's classes of time on a P.
+	GCNs               int64
 	Cycles, AllocBytes int64
 }
 
@@ -91,7 +91,7 @@ func (r *Report) appendMessage(out []byte) []byte {
 func (p *Progress) appendTo(out []byte) []byte {
 	out = strconv.AppendInt(append(out, `{"WallNs":`...), p.WallNs, 10)
 	out = appendCounts(out, []count{
-		{"ProcessCPUNs", p.ProcessCPUNs}, {"PauseTotalNs", p.PauseTotalNs}, {"GCNs", p.GCNs}, {"OtherNs", p.OtherNs},
+		{"ProcessCPUNs", p.ProcessCPUNs}, {"PauseTotalNs", p.PauseTotalNs}, {"GCNs", p.GCNs},
 		{"Cycles", p.Cycles}, {"AllocBytes", p.AllocBytes},
 	})
 	return append(out, '}')
