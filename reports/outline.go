@@ -77,7 +77,7 @@ func huesOf(collectors []string, cells []*cell) map[string]int {
 	for i, name := range collectors {
 		hues[name] = i
 	}
-	firsts := lists.Map(lists.GroupBy(cells, func(c *cell) string { return c.Collector }), func(same []*cell) *cell { return same[0] })
+	firsts := lists.FirstOfEach(cells, func(c *cell) string { return c.Collector })
 	var imitated []string
 	for _, model := range lists.Filter(firsts, func(c *cell) bool { return c.Modelled() && c.Imitates() != "" }) {
 		// A second variant of one model keeps its own.

@@ -45,8 +45,9 @@ func (s *selection) xAxis() (x chart.Axis, place func(*entry) float64, inRow boo
 	}
 	places := lists.Map(s.entries, place)
 	if inRow = slices.ContainsFunc(places, math.IsNaN); inRow {
-		values := lists.Map(lists.GroupBy(s.entries, func(en *entry) string { return en.place[key] }), func(same []*entry) string { return same[0].place[key] })
-		place, tick = func(en *entry) float64 { return float64(slices.Index(values, en.place[key])) }, func(en *entry) string { return cmp.Or(en.place[key], "unset") }
+		valueOf := func(en *entry) string { return en.place[key] }
+		values := lists.Map(lists.FirstOfEach(s.entries, valueOf), valueOf)
+		place, tick = func(en *entry) float64 { return float64(slices.Index(values, valueOf(en))) }, func(en *entry) string { return cmp.Or(valueOf(en), "unset") }
 		x.Named = true
 		x.Label, x.Covers = strings.TrimSuffix(x.Label, " (MiB)"), []float64{-0.4, float64(len(values)) - 0.6}
 	} else if least := slices.Min(places); least > 0 && slices.Max(places) >= 8*least {

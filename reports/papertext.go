@@ -112,7 +112,7 @@ func (s *selection) caption(shown []*entry, along string, marks ...string) strin
 	for _, en := range shown {
 		cells = append(cells, en.involved()...)
 	}
-	cells = lists.Map(lists.GroupBy(cells, func(c *cell) *cell { return c }), func(same []*cell) *cell { return same[0] })
+	cells = lists.FirstOfEach(cells, func(c *cell) *cell { return c })
 	for _, same := range analysis.ByBasis(cells) {
 		names := list(lists.Distinct(same, func(c *cell) string { return s.label(c.Collector, c.Collector) }))
 		forks := lists.Map(same, func(c *cell) int { return len(c.Forks) + len(c.Failed) })

@@ -34,6 +34,11 @@ func GroupBy[T any, K comparable](items []T, key func(T) K) [][]T {
 	return groups
 }
 
+// FirstOfEach returns the first item that has each key, in their order.
+func FirstOfEach[T any, K comparable](items []T, key func(T) K) []T {
+	return Map(GroupBy(items, key), func(same []T) T { return same[0] })
+}
+
 // Distinct returns each name that the items have, once, in order of first appearance. It leaves out the empty one.
 func Distinct[T any](items []T, name func(T) string) (names []string) {
 	for _, item := range items {

@@ -35,7 +35,7 @@ func (n *Numbering) Of(e *Event) Maybe[int64] {
 		}
 		n.cycle = n.next()
 		return n.cycle
-	case "Remark", "Cleanup", "Final Mark", "Final Evac", "Init Update Refs", "Final Update Refs", "Degenerated GC":
+	case "Remark", "Cleanup", "Final Mark", "Final Evac", "Init Update Refs", "Final Update Refs", Degenerated:
 		if !n.cycle.Known || e.Cause == "Outside of Cycle" {
 			n.cycle = n.next()
 		}

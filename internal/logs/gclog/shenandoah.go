@@ -5,6 +5,9 @@ import "strings"
 // WholeCycle is the name of the concurrent event in which Shenandoah sums up a cycle.
 const WholeCycle = "GC"
 
+// Degenerated is the name of the pause in which Shenandoah finishes a cycle that ran out of memory.
+const Degenerated = "Degenerated GC"
+
 // shenandoahState is what the lines of a cycle have said so far.
 type shenandoahState struct {
 	id int64

@@ -301,7 +301,7 @@ func (p *parser) describePause(e *Event, name string, groups *cursor) {
 		p.setCollector(CMS)
 	case name == "Mark Start", name == "Mark End", name == "Relocate Start":
 		p.setCollector(ZGC)
-	case name == "Init Mark", name == "Final Mark", name == "Degenerated GC":
+	case name == "Init Mark", name == "Final Mark", name == Degenerated:
 		p.setCollector(Shenandoah)
 	}
 }

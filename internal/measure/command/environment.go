@@ -20,17 +20,18 @@ func CollectorVariables() []string {
 	return []string{"GOGC", "GOMEMLIMIT", "GOMAXPROCS", "GODEBUG", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"}
 }
 
-// environment holds NAME=value items, with each name once.
-type environment []string
-
-func (e environment) get(name string) string {
-	for _, item := range e {
+// Getenv returns a variable's first value among some NAME=value items, or "".
+func Getenv(items []string, name string) string {
+	for _, item := range items {
 		if value, found := strings.CutPrefix(item, name+"="); found {
 			return value
 		}
 	}
 	return ""
 }
+
+// environment holds NAME=value items, with each name once.
+type environment []string
 
 func (e environment) without(names ...string) environment {
 	return slices.DeleteFunc(slices.Clone(e), func(item string) bool {
@@ -68,10 +69,10 @@ func (p *Program) environment(s target.Settings, cpus int, scratch string) envir
 	env := p.plainEnvironment(CollectorVariables()...)
 	if p.Runtime == JVM {
 		// This variable is read after the command line, so its flags win.
-		return env.with("_JAVA_OPTIONS=" + strings.TrimSpace(env.get("_JAVA_OPTIONS")+" "+p.jvmOptions(s, cpus, scratch)))
+		return env.with("_JAVA_OPTIONS=" + strings.TrimSpace(Getenv(env, "_JAVA_OPTIONS")+" "+p.jvmOptions(s, cpus, scratch)))
 	}
 	// The last of two settings wins, so Spec.Env can turn the trace off.
-	env = env.with("GODEBUG="+strings.TrimSuffix("gctrace=1,"+env.get("GODEBUG"), ","), marks.Variable+"="+filepath.Join(scratch, marksFile))
+	env = env.with("GODEBUG="+strings.TrimSuffix("gctrace=1,"+Getenv(env, "GODEBUG"), ","), marks.Variable+"="+filepath.Join(scratch, marksFile))
 	return env.with(s.GoVariables(cpus)...)
 }
 

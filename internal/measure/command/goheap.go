@@ -33,7 +33,7 @@ func (p *Program) ignoresMemoryLimit() bool {
 // goProcs returns the GOMAXPROCS that the program starts with, on that many CPUs.
 func (p *Program) goProcs(cpus int) int {
 	env := p.environment(target.Settings{}, cpus, "")
-	if procs, err := strconv.Atoi(env.get("GOMAXPROCS")); err == nil && procs > 0 {
+	if procs, err := strconv.Atoi(Getenv(env, "GOMAXPROCS")); err == nil && procs > 0 {
 		return procs
 	}
 	return cpus

@@ -172,7 +172,7 @@ func (a *attempt) hidesTrace(sampled samples) bool {
 		return sampled.Explicit() > 0
 	}
 	// A wrapper may keep the trace to itself.
-	if path, _ := a.Find(a.Args[0]); path != a.Executable || strings.Contains(environment(a.Env).get("GODEBUG"), "gctrace=0") {
+	if path, _ := a.Find(a.Args[0]); path != a.Executable || strings.Contains(Getenv(a.Env, "GODEBUG"), "gctrace=0") {
 		return true
 	}
 	// With the runtime's default of a first cycle at 4 MiB, nothing so large has gone uncollected.

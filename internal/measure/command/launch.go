@@ -27,7 +27,7 @@ func (s *Spec) Find(name string) (string, error) {
 		return path
 	}
 	if filepath.Base(name) == name {
-		for _, dir := range filepath.SplitList(s.plainEnvironment().get("PATH") + environment(os.Environ()).get("Path")) {
+		for _, dir := range filepath.SplitList(Getenv(s.plainEnvironment(), "PATH") + Getenv(os.Environ(), "Path")) {
 			if path, err := exec.LookPath(inDir(filepath.Join(dir, name))); err == nil && dir != "" {
 				return path, nil
 			}

@@ -156,7 +156,7 @@ func (s *Span) add(e *gclog.Event, at record.Pause) {
 		s.peakAfterBytes = max(s.peakAfterBytes, e.Heap.AfterBytes.Value)
 	}
 	// A cycle of Shenandoah that degenerates after its marking has traced the heap once.
-	if tracesOld(e) && (e.Name != degenerated || e.ID != s.lastTraced) {
+	if tracesOld(e) && (e.Name != gclog.Degenerated || e.ID != s.lastTraced) {
 		s.fullCycles++
 		s.lastTraced = e.ID
 	}
@@ -167,8 +167,6 @@ func (s *Span) add(e *gclog.Event, at record.Pause) {
 	}
 }
 
-const degenerated = "Degenerated GC"
-
 // tracesOld picks one event of each collection that traces the old generation or the whole heap.
 func tracesOld(e *gclog.Event) bool {
 	if e.Full || e.Generation == "young" {
@@ -177,7 +175,7 @@ func tracesOld(e *gclog.Event) bool {
 	if e.Collector == gclog.ZGC {
 		return e.Kind == gclog.Cycle
 	}
-	return e.Kind == gclog.Pause && (strings.HasSuffix(e.Name, "Remark") || e.Name == "Final Mark" || e.Name == degenerated)
+	return e.Kind == gclog.Pause && (strings.HasSuffix(e.Name, "Remark") || e.Name == "Final Mark" || e.Name == gclog.Degenerated)
 }
 
 func (s *Span) addGo(e *gclog.Event) {

@@ -10,6 +10,7 @@ import (
 	"github.com/gcbench/gcbench/internal/base/lists"
 	"github.com/gcbench/gcbench/internal/base/units"
 	"github.com/gcbench/gcbench/internal/logs/gclog"
+	"github.com/gcbench/gcbench/internal/measure/command"
 )
 
 // Where no samples show them, barriers and sweeping are taken to add this part to what marking costs. The range runs from none to twice that.
@@ -66,7 +67,7 @@ func (d *Diagnosis) predictGo(roomBytes float64) {
 			s.Setting += " GOMEMLIMIT=off"
 		}
 	}
-	given := d.inEnvironment("GOGC") != ""
+	given := command.Getenv(d.Environment, "GOGC") != ""
 	if p.gogc == 0 && d.limitBytes == 0 {
 		d.note("A limit, an unusual GOGC or the program itself sets today's headroom. Each GOGC is predicted with no GOMEMLIMIT.")
 	} else if p.gogc > 0 && d.program != "" && !slices.Contains(d.Environment, d.todayOnGo(p)) && (given || p.gogc != defaultGOGC) {
@@ -78,26 +79,17 @@ func (d *Diagnosis) predictGo(roomBytes float64) {
 	}
 }
 
-func (d *Diagnosis) inEnvironment(name string) string {
-	for _, item := range d.Environment {
-		if value, found := strings.CutPrefix(item, name+"="); found {
-			return value
-		}
-	}
-	return ""
-}
-
 // readGoEnvironment is for where the runtime's counters do not give its settings. What is no number leaves one unknown.
 func (d *Diagnosis) readGoEnvironment() {
 	if d.gogc != 0 {
 		return
 	}
-	gogc := d.inEnvironment("GOGC")
+	gogc := command.Getenv(d.Environment, "GOGC")
 	if d.gogc, _ = units.ParseNumber(gogc); gogc == "off" {
 		d.gogc = -1
 	}
 	// Go takes a bare number as bytes.
-	limitBytes, _ := units.ParseBytes(strings.TrimSuffix(d.inEnvironment("GOMEMLIMIT"), "B") + "B")
+	limitBytes, _ := units.ParseBytes(strings.TrimSuffix(command.Getenv(d.Environment, "GOMEMLIMIT"), "B") + "B")
 	d.limitBytes = float64(limitBytes)
 }
 

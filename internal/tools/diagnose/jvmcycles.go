@@ -29,7 +29,7 @@ type jvmCycles struct {
 }
 
 func (j *jvmCycles) add(e *gclog.Event) {
-	if e.Kind == gclog.Stall || e.Failure != "" || e.Name == "Degenerated GC" {
+	if e.Kind == gclog.Stall || e.Failure != "" || e.Name == gclog.Degenerated {
 		j.failures++
 	}
 	// Taking a histogram or a dump collects the heap, which is not the program's doing.

@@ -73,8 +73,8 @@ func (h *heapTracker) addLive(e *gclog.Event, at time.Duration, placed bool) {
 		bytes, source = e.Heap.LiveBytes.Value, afterMarking
 	case e.Full:
 		source = afterMarking
-	case h.youngCollected, e.Generation == "young" && (e.Name == gclog.WholeCycle || e.Name == "Degenerated GC"):
-	case h.oldCollected, e.Name == "Mixed", e.Kind == gclog.Concurrent && e.Name == gclog.WholeCycle, e.Name == "Degenerated GC", e.Kind == gclog.Cycle && e.Generation == "":
+	case h.youngCollected, e.Generation == "young" && (e.Name == gclog.WholeCycle || e.Name == gclog.Degenerated):
+	case h.oldCollected, e.Name == "Mixed", e.Kind == gclog.Concurrent && e.Name == gclog.WholeCycle, e.Name == gclog.Degenerated, e.Kind == gclog.Cycle && e.Generation == "":
 		source = afterOld
 	case e.Kind == gclog.Concurrent, e.Name != "Initial Mark" && !strings.HasPrefix(e.Name, "Young") && e.Kind == gclog.Pause,
 		e.Name == "Initial Mark" && e.Collector == gclog.CMS:
